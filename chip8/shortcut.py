@@ -44,8 +44,8 @@ def _is_plain(name: str, suffix: str) -> bool:
 
 def _assemble(file: str, output: str) -> bool:
     gc.disable()  # The process is about to end, and makes many objects but no garbage.
-    from chip8.loading.files import replacing
     from chip8.loading.inputs import read_input
+    from chip8.storage.files import replacing
 
     try:
         if not Path(file).is_file():  # The usual way may have to read it again.

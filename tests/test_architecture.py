@@ -10,15 +10,31 @@ FORBIDDEN = {
     "octo": ("chip8", "numpy", "pygame", "click"),
     "chip8/machine": (
         "octo",
+        "chip8.storage",
         "chip8.loading",
         "chip8.player",
         "chip8.debug",
         "chip8.cli",
         "pygame",
     ),
+    "chip8/storage": (
+        "chip8.loading",
+        "chip8.player",
+        "chip8.debug",
+        "chip8.cli",
+        "pygame",
+        "click",
+    ),
     "chip8/loading": ("chip8.player", "chip8.debug", "chip8.cli", "pygame", "click"),
     "chip8/player": ("chip8.debug", "chip8.cli", "click"),
-    "chip8/debug": ("chip8.loading", "chip8.player", "chip8.cli", "pygame", "click"),
+    "chip8/debug": (
+        "chip8.storage",
+        "chip8.loading",
+        "chip8.player",
+        "chip8.cli",
+        "pygame",
+        "click",
+    ),
     "chip8/cli": ("pygame",),
 }
 

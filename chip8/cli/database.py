@@ -6,6 +6,7 @@ import click
 
 from chip8.cli.output import say
 from chip8.loading import database
+from chip8.storage.database import stored_path, stored_roms
 from octo.text import count_of
 
 
@@ -18,7 +19,7 @@ def command(ctx: click.Context) -> None:
     """
     if ctx.invoked_subcommand:
         return
-    if (roms := database.stored_roms()) is None:
+    if (roms := stored_roms()) is None:
         click.echo("No database is stored. `chip8 database update` downloads it.")
     else:
         click.echo(_describe(len(roms)))
@@ -39,4 +40,4 @@ def import_(folder: Path) -> None:
 
 
 def _describe(count: int) -> str:
-    return f"{count_of(count, 'ROM')} in {database.stored_path()}"
+    return f"{count_of(count, 'ROM')} in {stored_path()}"

@@ -5,9 +5,9 @@ import click
 from chip8.cli.output import report, say
 from chip8.debug.internals import word_at
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
+from chip8.storage.recording import Recording
 
 
 def explain_end(

@@ -11,11 +11,11 @@ import click
 from chip8.cli.output import say
 from chip8.loading.game import Game, load
 from chip8.loading.quirks import parse_quirk
-from chip8.loading.recording import Recording, read_recording
 from chip8.loading.settings import Overrides
 from chip8.machine.platforms import MAX_IPF, PLATFORMS
 from chip8.machine.script import Event, Script, parse_keys
 from chip8.machine.values import as_number
+from chip8.storage.recording import Recording, read_recording
 
 DEFAULT_FRAMES = 600
 

@@ -10,7 +10,7 @@ from typing import BinaryIO, TextIO
 
 import click
 
-from chip8.loading.files import replacing
+from chip8.storage.files import replacing
 from octo.errors import InputError
 from octo.text import printable
 

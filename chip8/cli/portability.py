@@ -15,8 +15,8 @@ from chip8.debug.portability.check import check
 from chip8.debug.portability.report import failing, report
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
 from chip8.machine.platforms import PLATFORMS
+from chip8.storage.recording import Recording
 from octo.errors import InputError
 from octo.text import printable
 

@@ -10,8 +10,8 @@ from chip8.cli.progress import Progress
 from chip8.debug.names import Names
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
 from chip8.machine.faults import MachineError
+from chip8.storage.recording import Recording
 from octo.text import printable
 
 

@@ -19,9 +19,9 @@ from chip8.cli.progress import Progress
 from chip8.cli.screen import screen_text
 from chip8.debug.trace import trace_frame
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
+from chip8.storage.recording import Recording
 
 _INSTRUCTIONS_PER_UPDATE = 2**18  # Between looks at the clock and at Ctrl-C.
 

@@ -1,22 +1,21 @@
 """The community's ROM database, github.com/chip-8/chip-8-database, which is keyed by SHA-1."""
 
 import hashlib
-import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.files import MAX_FILE_SIZE, data_folder, parse_json, read_bytes, replacing
 from chip8.loading.layers import OCTO_COLORS, Layer, as_color, rotation_and_keys
 from chip8.machine.platforms import MAX_IPF, font_fields
 from chip8.machine.values import as_number
+from chip8.storage.database import store_roms, stored_path
+from chip8.storage.files import MAX_FILE_SIZE, parse_json, read_bytes
 from octo.errors import InputError
 from octo.text import decode_text
 
 URL = "https://raw.githubusercontent.com/chip-8/chip-8-database/master/database/programs.json"
-VERSION = 1
 TIMEOUT_SECONDS = 30
 
 _PLATFORMS = {
@@ -34,10 +33,6 @@ _FLAGS = {
     "jump": "jump_adds_vx",
     "logic": "logic_clears_vf",
 }
-
-
-def stored_path() -> Path:
-    return data_folder() / "database.json"
 
 
 def download(url: str) -> int:
@@ -67,20 +62,6 @@ def import_clone(folder: Path) -> int:
     raise InputError(f"{folder}: there is no database/programs.json here; is it the right clone?")
 
 
-def stored_roms() -> Mapping[str, Any] | None:
-    """Each ROM's entry by SHA-1, or None if no database is stored."""
-    path = stored_path()
-    if not path.exists():
-        return None
-    stored = parse_json(decode_text(read_bytes(path)), str(path))
-    if not isinstance(stored, dict) or not isinstance(stored.get("roms"), dict):
-        raise InputError(f"{path}: this is not a stored ROM database")
-    if stored.get("version") != VERSION:
-        raise InputError(f"{path}: this release cannot read version {stored.get('version')}")
-    roms: Mapping[str, Any] = stored["roms"]
-    return roms
-
-
 def look_up(roms: Mapping[str, Any], rom: bytes) -> Layer | None:
     digest = hashlib.sha1(rom).hexdigest()
     return _layer(roms[digest], f"{stored_path()}: {digest}") if digest in roms else None
@@ -100,9 +81,7 @@ def _store(data: bytes, name: str) -> int:
         raise InputError(f"{name}: this is not the database's list of programs and their ROMs")
     for digest, entry in roms.items():
         _layer(entry, f"{name}: {digest}")  # Find a bad entry now, while the old copy stands.
-    stored_path().parent.mkdir(parents=True, exist_ok=True)
-    with replacing(stored_path()) as file:
-        file.write(json.dumps({"version": VERSION, "roms": roms}).encode())
+    store_roms(roms)
     return len(roms)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chip8.loading.bundled import bundled_games
-from chip8.loading.files import read_bytes
+from chip8.storage.files import read_bytes
 from octo.errors import InputError
 from octo.filetypes import foreign_format, is_binary, is_gif
 from octo.opcodes import MAX_ROM_SIZE

@@ -12,6 +12,7 @@ from chip8.loading.layers import OCTO_COLORS, Color, Layer, color_text
 from chip8.loading.option_files import file_beside, layer_from_options, read_options
 from chip8.loading.trial import with_trial
 from chip8.machine.platforms import OCTO_TICK_RATE, ORIGIN, PLATFORMS, Platform
+from chip8.storage.database import stored_roms
 from octo.errors import InputError
 
 _COMMAND_LINE = "command line"
@@ -108,7 +109,7 @@ def _stated_layers(input: Input, overrides: Overrides, beside: Path | None) -> I
 def _ask_database(rom: bytes) -> tuple[Layer | None, str]:
     """Its entry, and what the user can do if that names no platform."""
     try:
-        roms = database.stored_roms()
+        roms = stored_roms()
         if roms is None:
             return None, "run `chip8 database update`, or give --platform and --ipf"
         remedy = "the database has none for it, so try --platform and --ipf"

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from chip8.loading.files import replacing
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides, Settings
 from chip8.machine.platforms import Platform
@@ -11,6 +10,7 @@ from chip8.player.keymap import COMMANDS
 from chip8.player.live import LiveWindow, Preferences
 from chip8.player.playback import Host, Playback
 from chip8.player.watch import Watcher
+from chip8.storage.files import replacing
 from octo.diagnostics import AssemblyError
 from octo.errors import InputError
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chip8.capture import GifWriter, picture
-from chip8.loading.files import replacing
 from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
+from chip8.storage.files import replacing
 
 
 def save_screenshot(screen: NDArray[np.uint8], settings: Settings) -> Path:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from chip8.loading.storage import Storage
 from chip8.player.pacing import Clock
+from chip8.storage.saves import Storage
 from octo.errors import InputError
 
 _INTERVAL_SECONDS = 0.5  # Some games write their flags in every frame.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pygame
 
-from chip8.loading.files import data_folder, parse_json, read_bytes
 from chip8.player.keypad import ROWS
+from chip8.storage.files import data_folder, parse_json, read_bytes
 from octo.errors import InputError
 from octo.suggestions import did_you_mean
 from octo.text import decode_text

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from chip8.loading.game import Game
 from chip8.loading.settings import Overrides
-from chip8.loading.storage import RESUME, Storage
 from chip8.machine.machine import seed_or_random
 from chip8.machine.platforms import MAX_IPF
 from chip8.player.flags import FlagKeeper
@@ -15,6 +14,7 @@ from chip8.player.inspection import Inspector
 from chip8.player.live import LiveWindow
 from chip8.player.session import Session
 from chip8.player.transport import Transport
+from chip8.storage.saves import RESUME, Storage
 from octo.errors import InputError
 
 SLOTS = 9

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
 from chip8.player.history import PER_SECOND, History
 from chip8.player.inspection import Inspector
+from chip8.storage.recording import Recording
 
 
 @dataclass

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import octo
 from chip8 import Machine
 from chip8.debug.commands import COMMANDS
-from chip8.loading.recording import Recording
 from chip8.machine.script import Event, Script
+from chip8.storage.recording import Recording
 
 COUNTER = """
     :alias hit-count v3

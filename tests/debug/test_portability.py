@@ -12,10 +12,10 @@ import chip8
 import octo
 from chip8.debug.internals import full_picture, transplant
 from chip8.debug.portability.quirks import HELD_EQUAL, QUIRKS
-from chip8.loading.recording import Recording
 from chip8.machine.engine import COMPILED
 from chip8.machine.platforms import PLATFORMS, Platform
 from chip8.machine.script import Script, parse_keys
+from chip8.storage.recording import Recording
 
 ALL = " ".join(PLATFORMS)
 HP_48 = "chip48 schip10 schip11"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from chip8.loading.storage import Storage
+from chip8.storage.saves import Storage
 from octo import assemble_file
 from octo.errors import InputError
 

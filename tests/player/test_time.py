@@ -9,8 +9,8 @@ from pathlib import Path
 import pygame
 import pytest
 
-from chip8.loading.recording import read_recording
 from chip8.player.history import History
+from chip8.storage.recording import read_recording
 from octo import assemble
 
 SAMPLES = Path(__file__).parent.parent / "samples"

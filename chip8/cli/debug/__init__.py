@@ -5,7 +5,7 @@ import click
 from chip8.cli.faults import mention_disassembly
 from chip8.cli.options import scripted_run
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
+from chip8.storage.recording import Recording
 
 PATIENCE = 3600
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from chip8.debug.commands.command import MAX_LINE_LENGTH
-from chip8.loading.files import data_folder
+from chip8.storage.files import data_folder
 from octo.text import decode_text, printable
 
 PROMPT = "(chip8) "

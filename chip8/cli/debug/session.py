@@ -14,9 +14,9 @@ from chip8.debug.commands.command import Output, Quit
 from chip8.debug.debugger import Debugger, Interruption, Reason, Stop
 from chip8.debug.faults import ExplainedError
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
+from chip8.storage.recording import Recording
 from octo.errors import InputError
 from octo.text import printable
 

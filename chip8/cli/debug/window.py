@@ -15,10 +15,10 @@ from chip8.debug import wording
 from chip8.debug.debugger import Reason, Stop
 from chip8.debug.views import current_address
 from chip8.loading.game import Game
-from chip8.loading.recording import Recording
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
 from chip8.player.live import LiveWindow
+from chip8.storage.recording import Recording
 from octo.errors import InputError
 
 _COMMANDS = {

@@ -9,8 +9,8 @@ import zlib
 from itertools import count
 from pathlib import Path
 
-from chip8.loading.files import data_folder, read_bytes, replacing
 from chip8.machine.machine import Machine
+from chip8.storage.files import data_folder, read_bytes, replacing
 from octo.errors import InputError
 
 VERSION = 1

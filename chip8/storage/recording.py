@@ -8,11 +8,11 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.files import parse_json, read_bytes
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.machine.script import Event, Script
 from chip8.machine.values import as_number
+from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
 from octo.text import decode_text
 
