@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from octo.diagnostics import Diagnostic
+from octo.opcodes import ORIGIN
 
 
 class Location(NamedTuple):
@@ -46,6 +47,7 @@ class Monitor(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Program:
     rom: bytes
+    origin: int = ORIGIN  # The address of its first byte.
     labels: Mapping[str, int]
     constants: Mapping[str, float]
     aliases: Mapping[str, int]  # As last defined.

@@ -18,6 +18,7 @@ from octo.assembler.project import DIRECTIVES, Project
 from octo.assembler.source import FatalError, Source, Span
 from octo.diagnostics import AssemblyError, Diagnostic
 from octo.filetypes import foreign_text, is_binary
+from octo.opcodes import ORIGIN
 from octo.program import Program
 from octo.text import decode_text, normalize
 
@@ -33,14 +34,16 @@ def assemble(
     defines: Iterable[str] = (),
     preprocess: bool = True,
     target: Target | None = None,
+    origin: int | None = None,
 ) -> Program:
     """Assemble a text, or raise `AssemblyError`. No file is read: `:include` is an error.
 
     `filename` is for messages. `defines` are the names that `:if` finds set. With a `target`,
-    such as a `chip8.Platform`, instructions and sizes that it lacks are errors.
+    such as a `chip8.Platform`, instructions and sizes that it lacks are errors. `origin` is the
+    address at which the ROM loads: by default the target's, or else 0x200.
     """
     project = Project(Source(filename, normalize(text)), None)
-    return _assemble(project, defines, preprocess, target)
+    return _assemble(project, defines, preprocess, target, origin)
 
 
 def assemble_file(
@@ -49,11 +52,14 @@ def assemble_file(
     defines: Iterable[str] = (),
     preprocess: bool = True,
     target: Target | None = None,
+    origin: int | None = None,
 ) -> Program:
     """Assemble a source file and those that it includes. The options are `assemble`'s."""
     with Path(path).open("rb") as file:
         data = file.read(MAX_SOURCE_SIZE + 1)
-    return assemble_content(data, Path(path), defines=defines, preprocess=preprocess, target=target)
+    return assemble_content(
+        data, Path(path), defines=defines, preprocess=preprocess, target=target, origin=origin
+    )
 
 
 def assemble_content(
@@ -63,20 +69,29 @@ def assemble_content(
     defines: Iterable[str] = (),
     preprocess: bool = True,
     target: Target | None = None,
+    origin: int | None = None,
 ) -> Program:
     """`assemble_file` for a file that has been read already, and may be a pipe."""
     project = Project(Source(str(path), decode_text(data)), path)
     project.size = len(data) - len(project.main_file.text)  # The limit is on bytes, not letters.
-    return _assemble(project, defines, preprocess, target)
+    return _assemble(project, defines, preprocess, target, origin)
 
 
 def _assemble(
-    project: Project, defines: Iterable[str], preprocess: bool, target: Target | None
+    project: Project,
+    defines: Iterable[str],
+    preprocess: bool,
+    target: Target | None,
+    origin: int | None,
 ) -> Program:
+    if origin is None:
+        origin = getattr(target, "origin", ORIGIN)
+    if not 0 <= origin < 0xFFF:
+        raise ValueError(f"origin must be an address from 0 to 0xFFE, not {origin:#x}")
     options = {defines} if isinstance(defines, str) else set(defines)
     errors, notes = _read(project, options, preprocess)
     if not errors:
-        assembly = Assembly(project.words, project.main_file)
+        assembly = Assembly(project.words, project.main_file, origin)
         assembly.run()
         # Octo's error stays first, and the rest follow the order of the source.
         ranks = {name: rank for rank, name in enumerate(project.sources)}

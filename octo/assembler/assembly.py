@@ -17,20 +17,19 @@ from octo.assembler.stream import Stream
 from octo.assembler.terminals import Terminals
 from octo.assembler.words import Word
 from octo.diagnostics import Diagnostic
-from octo.opcodes import ORIGIN
 
 if TYPE_CHECKING:
     from octo.assembler.recovery import Recovery
 
 
 class Assembly:
-    def __init__(self, words: list[Word], main_file: Source) -> None:
+    def __init__(self, words: list[Word], main_file: Source, origin: int) -> None:
         self.words = words
         self.main_file = main_file
         self.errors: list[Diagnostic] = []
         self.stream = Stream(words)
         self.names = Names()
-        self.memory = Memory(self.stream, self.names)
+        self.memory = Memory(self.stream, self.names, origin)
         self.macros = Macros(self.stream, self.names)
         self.control = ControlFlow(self.stream, self.memory)
         self.directives = Directives(self.stream, self.names, self.memory)
@@ -68,7 +67,8 @@ class Assembly:
             if main is None or main < 0 or main > 0xFFF or "main" in self.names.registers:
                 self._recovery.report_main(main)
             else:
-                self.memory.bytes[ORIGIN : ORIGIN + 2] = (JUMP | truncate(main)).to_bytes(2)
+                origin = self.memory.origin
+                self.memory.bytes[origin : origin + 2] = (JUMP | truncate(main)).to_bytes(2)
         if self.names.references or self.control.loops or self.control.branches:
             self._recovery.report_loose_ends()
 

@@ -8,7 +8,7 @@ from octo.assembler.assembly import Assembly
 from octo.assembler.memory import Emission
 from octo.assembler.source import MistakeError, Note, quote
 from octo.assembler.stream import Expansion
-from octo.opcodes import ORIGIN, decode
+from octo.opcodes import decode
 
 _SET_NAMES = {"schip10": "SUPER-CHIP", "schip11": "SUPER-CHIP 1.1", "xochip": "XO-CHIP"}
 _LONG_LOAD = b"\xf0\x00"
@@ -98,7 +98,7 @@ def _is_inside(emission: Emission, call: Expansion) -> bool:
 
 def find_misfits(assembly: Assembly, target: Target) -> Iterator[Finding]:
     memory = assembly.memory
-    end = ORIGIN + target.max_rom_size
+    end = memory.origin + target.max_rom_size
     beyond = [emission for emission in memory.emissions if emission.address + emission.size > end]
     first_beyond = min(beyond, key=lambda emission: emission.address, default=None)
     for emission in memory.emissions:

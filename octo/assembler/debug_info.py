@@ -13,7 +13,6 @@ from octo.assembler.project import Project
 from octo.assembler.source import Source
 from octo.assembler.words import comments_in
 from octo.diagnostics import Diagnostic
-from octo.opcodes import ORIGIN
 from octo.program import Program, Statement
 
 History = dict[str, list[tuple[int, int]]]  # For each alias: when it was defined, and as what.
@@ -24,9 +23,11 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
     emissions = list(memory.emissions)
     if memory.needs_jump_to_main:
         main = names.definition_of("main")
-        emissions.append(Emission(ORIGIN, 2, "code", [main._replace(value="jump"), main], None, 0))
+        words = [main._replace(value="jump"), main]
+        emissions.append(Emission(memory.origin, 2, "code", words, None, 0))
     return Program(
         rom=memory.rom,
+        origin=memory.origin,
         labels=names.labels,
         constants={
             name: int(value) if value % 1 == 0 else value
@@ -36,7 +37,7 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         aliases=dict(names.alias_history),
         breakpoints=assembly.directives.breakpoints,
         monitors=list(assembly.directives.monitors.values()),
-        statements=Statements(emissions, names.alias_history),
+        statements=Statements(emissions, names.alias_history, memory.origin),
         comments=Comments(list(project.sources.values())),
         sources={name: source.text for name, source in project.sources.items()},
         files=list(project.files),
@@ -46,7 +47,10 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
 
 
 class Statements(Sequence[Statement]):
-    def __init__(self, emissions: list[Emission], alias_history: list[tuple[str, int]]) -> None:
+    def __init__(
+        self, emissions: list[Emission], alias_history: list[tuple[str, int]], origin: int
+    ) -> None:
+        self._origin = origin
         self._emissions = emissions
         self._alias_history = alias_history
 
@@ -71,11 +75,13 @@ class Statements(Sequence[Statement]):
         return [
             statement
             for emission in sorted(self._emissions, key=lambda emission: emission.address)
-            for statement in _statements_of(emission, aliases[emission.alias_count])
+            for statement in _statements_of(emission, aliases[emission.alias_count], self._origin)
         ]
 
 
-def _statements_of(emission: Emission, aliases: Mapping[str, int]) -> Iterator[Statement]:
+def _statements_of(
+    emission: Emission, aliases: Mapping[str, int], origin: int
+) -> Iterator[Statement]:
     call_site = None
     if emission.expansion:
         *_, outermost = emission.expansion.outwards()
@@ -86,7 +92,7 @@ def _statements_of(emission: Emission, aliases: Mapping[str, int]) -> Iterator[S
         location = emission.written(first).span.location
         return Statement(address, size, emission.kind == "code", text, location, call_site, aliases)
 
-    left_out = max(ORIGIN - emission.address, 0)
+    left_out = max(origin - emission.address, 0)
     if emission.kind != "numbers":
         yield statement(
             emission.address + left_out, emission.size - left_out, 0, len(emission.words)

@@ -10,7 +10,6 @@ from octo.assembler.parser import Token
 from octo.assembler.source import MistakeError, quote
 from octo.assembler.stream import Stream
 from octo.assembler.terminals import out_of_range
-from octo.opcodes import ORIGIN
 from octo.program import Monitor
 
 
@@ -24,9 +23,9 @@ class Directives:
 
     def define_label(self, name: Token, offset: int = 0) -> None:
         address = self._memory.here + offset
-        if name.value == "main" and address in (ORIGIN, ORIGIN + 2):
+        if name.value == "main" and address - self._memory.origin in (0, 2):
             self._memory.start_at_main()
-            address = ORIGIN
+            address = self._memory.origin
         self._names.define_label(name.word, address)
 
     def define_next(self, name: Token) -> None:

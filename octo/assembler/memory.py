@@ -6,7 +6,7 @@ from octo.assembler.names import Names
 from octo.assembler.source import FatalError, MistakeError, Note
 from octo.assembler.stream import Expansion, Stream
 from octo.assembler.words import Word
-from octo.opcodes import MEMORY_SIZE, ORIGIN
+from octo.opcodes import MEMORY_SIZE
 
 
 class Emission(NamedTuple):
@@ -30,28 +30,29 @@ class Emission(NamedTuple):
 
 
 class Memory:
-    def __init__(self, stream: Stream, names: Names) -> None:
+    def __init__(self, stream: Stream, names: Names, origin: int) -> None:
         self._stream = stream
         self._names = names
+        self.origin = origin
         self.bytes = bytearray(MEMORY_SIZE)
         self._written = bytearray(MEMORY_SIZE)
         self.emissions: list[Emission] = []
-        # A program starts at 0x200, so two bytes wait there for a jump to main.
+        # A program starts at its origin, so two bytes wait there for a jump to main.
         self.needs_jump_to_main = True
-        self._written[ORIGIN : ORIGIN + 2] = b"\1\1"
-        self.here = ORIGIN + 2
+        self._written[self.origin : self.origin + 2] = b"\1\1"
+        self.here = self.origin + 2
         self._overlap_reported = False  # Since the last :org.
         self._clashes: set[int] = set()
 
     @property
     def rom(self) -> bytes:
-        return bytes(self.bytes[ORIGIN : self._written.rfind(1) + 1])
+        return bytes(self.bytes[self.origin : self._written.rfind(1) + 1])
 
     def start_at_main(self) -> None:
         """Give up the jump to main, which turns out to come first."""
         self.needs_jump_to_main = False
-        self._written[ORIGIN : ORIGIN + 2] = b"\0\0"
-        self.here = ORIGIN
+        self._written[self.origin : self.origin + 2] = b"\0\0"
+        self.here = self.origin
 
     def move_to(self, address: int) -> None:
         self.here = address
@@ -76,8 +77,8 @@ class Memory:
             word = emission.word_at(MEMORY_SIZE)
             raise FatalError("the program runs past 0xFFFF, the end of memory", word.span)
         self.bytes[start:end] = content
-        if end > ORIGIN:  # Bytes below it can be read with @, but are not part of the ROM.
-            start = max(start, ORIGIN)
+        if end > self.origin:  # Bytes below it can be read with @, but are not part of the ROM.
+            start = max(start, self.origin)
             self._written[start:end] = b"\1" * (end - start)
             self.emissions.append(emission)
 

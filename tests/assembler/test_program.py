@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 import octo
 from octo.program import Location, Monitor
 
@@ -83,3 +85,13 @@ def test_threads_do_not_disturb_each_other():
         roms = [program.rom for program in pool.map(octo.assemble, sources)]
 
     assert roms == [bytes([0x60, number]) * 500 for number in range(8)]
+
+
+@pytest.mark.parametrize("origin", [0x200, 0x300, 0x600])
+def test_a_program_is_assembled_at_its_origin(origin):
+    first = octo.assemble(": main i := dot : dot 1", origin=origin)
+    later = octo.assemble(": dot 1 : main jump main", origin=origin)
+
+    assert (first.origin, first.rom.hex()) == (origin, f"a{origin + 2:x}01")
+    assert later.rom.hex() == f"1{origin + 3:x}011{origin + 3:x}"
+    assert [each.address - origin for each in later.statements] == [0, 2, 3]
