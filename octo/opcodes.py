@@ -1,12 +1,12 @@
 """The one table of opcodes: disassembler, listings, traces and debugger all read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 ORIGIN = 0x200
-"""The address of a ROM's first byte."""
+"""The address of a ROM's first byte, on most platforms."""
 
 MEMORY_SIZE = 0x10000
 MAX_ROM_SIZE = MEMORY_SIZE - ORIGIN
@@ -31,12 +31,21 @@ class Opcode(NamedTuple):
     pattern: str
     syntax: str
     flow: Flow = Flow.NEXT
-    instruction_set: str = "chip8"
+    extension: str = "chip8"  # A platform has the opcode if this is among its `extensions`.
     size: int = 2
+
+    @property
+    def is_octo(self) -> bool:
+        """Whether Octo has a statement for it."""
+        return self.extension not in ("chip8x", "eti660")
 
     def matches(self, word: int) -> bool:
         digits = zip(self.pattern, f"{word:04X}", strict=True)
         return all(wanted in ("X", "Y", "N", digit) for wanted, digit in digits)
+
+    @property
+    def instruction_set(self) -> str:
+        return self.extension
 
     def is_in(self, instruction_set: str) -> bool:
         rank = INSTRUCTION_SETS.index
@@ -45,15 +54,15 @@ class Opcode(NamedTuple):
 
 # The first match wins. Octo spells a skip by the condition under which it does *not* skip.
 OPCODES = (
-    Opcode("00CN", "scroll-down {n}", instruction_set="schip11"),
-    Opcode("00DN", "scroll-up {n}", instruction_set="xochip"),
+    Opcode("00CN", "scroll-down {n}", extension="schip11"),
+    Opcode("00DN", "scroll-up {n}", extension="xochip"),
     Opcode("00E0", "clear"),
     Opcode("00EE", "return", Flow.RETURN),
-    Opcode("00FB", "scroll-right", instruction_set="schip11"),
-    Opcode("00FC", "scroll-left", instruction_set="schip11"),
+    Opcode("00FB", "scroll-right", extension="schip11"),
+    Opcode("00FC", "scroll-left", extension="schip11"),
     Opcode("00FD", "exit", Flow.HALT, "schip10"),
-    Opcode("00FE", "lores", instruction_set="schip10"),
-    Opcode("00FF", "hires", instruction_set="schip10"),
+    Opcode("00FE", "lores", extension="schip10"),
+    Opcode("00FF", "hires", extension="schip10"),
     Opcode("0000", "native {address}", Flow.HALT),
     Opcode("0NNN", "native {address}"),
     Opcode("1NNN", "jump {address}", Flow.JUMP),
@@ -61,8 +70,8 @@ OPCODES = (
     Opcode("3XNN", "if {vx} != {nn} then", Flow.SKIP),
     Opcode("4XNN", "if {vx} == {nn} then", Flow.SKIP),
     Opcode("5XY0", "if {vx} != {vy} then", Flow.SKIP),
-    Opcode("5XY2", "save {vx} - {vy}", instruction_set="xochip"),
-    Opcode("5XY3", "load {vx} - {vy}", instruction_set="xochip"),
+    Opcode("5XY2", "save {vx} - {vy}", extension="xochip"),
+    Opcode("5XY3", "load {vx} - {vy}", extension="xochip"),
     Opcode("6XNN", "{vx} := {nn}"),
     Opcode("7XNN", "{vx} += {nn}"),
     Opcode("8XY0", "{vx} := {vy}"),
@@ -81,43 +90,72 @@ OPCODES = (
     Opcode("DXYN", "sprite {vx} {vy} {n}"),
     Opcode("EX9E", "if {vx} -key then", Flow.SKIP),
     Opcode("EXA1", "if {vx} key then", Flow.SKIP),
-    Opcode("F000", "i := long {address}", instruction_set="xochip", size=4),
-    Opcode("FX01", "plane {x}", instruction_set="xochip"),
-    Opcode("F002", "audio", instruction_set="xochip"),
+    Opcode("F000", "i := long {address}", extension="xochip", size=4),
+    Opcode("FX01", "plane {x}", extension="xochip"),
+    Opcode("F002", "audio", extension="xochip"),
     Opcode("FX07", "{vx} := delay"),
     Opcode("FX0A", "{vx} := key"),
     Opcode("FX15", "delay := {vx}"),
     Opcode("FX18", "buzzer := {vx}"),
     Opcode("FX1E", "i += {vx}"),
     Opcode("FX29", "i := hex {vx}"),
-    Opcode("FX30", "i := bighex {vx}", instruction_set="schip10"),
+    Opcode("FX30", "i := bighex {vx}", extension="schip10"),
     Opcode("FX33", "bcd {vx}"),
-    Opcode("FX3A", "pitch := {vx}", instruction_set="xochip"),
+    Opcode("FX3A", "pitch := {vx}", extension="xochip"),
     Opcode("FX55", "save {vx}"),
     Opcode("FX65", "load {vx}"),
-    Opcode("FX75", "saveflags {vx}", instruction_set="schip10"),
-    Opcode("FX85", "loadflags {vx}", instruction_set="schip10"),
+    Opcode("FX75", "saveflags {vx}", extension="schip10"),
+    Opcode("FX85", "loadflags {vx}", extension="schip10"),
 )
 
 
+# These give new meanings to words above, so they count only on a platform that has them. Octo has
+# no statement for them, and their syntax is a description.
+VARIANT_OPCODES = (
+    Opcode("02A0", "next background colour", extension="chip8x"),
+    Opcode("5XY1", "{vx} += {vy}, each digit modulo 8", extension="chip8x"),
+    Opcode("BXY0", "colour {vy} for the zones at {vx}", extension="chip8x"),
+    Opcode("BXYN", "colour {vy} for {n} rows at {vx}", extension="chip8x"),
+    Opcode("EXF2", "skip if key {vx} is down on keypad 2", Flow.SKIP, "chip8x"),
+    Opcode("EXF5", "skip if key {vx} is up on keypad 2", Flow.SKIP, "chip8x"),
+    Opcode("FXF8", "tone := {vx}", extension="chip8x"),
+    Opcode("FXFB", "{vx} := input port", extension="chip8x"),
+    Opcode("00F8", "display on", extension="eti660"),
+    Opcode("00FC", "display off", extension="eti660"),
+    Opcode("00FF", "do nothing", extension="eti660"),
+    Opcode("FX00", "tone := {vx}", extension="eti660"),
+)
+
+
+def decode(word: int, extensions: Container[str] = ()) -> Opcode | None:
+    """The row for a 16-bit word, or None. A platform's `extensions` bring in its variant's rows."""
+    for row in _rows_for(word):
+        if row.is_octo or row.extension in extensions:
+            return row
+    return None
+
+
 @cache
-def decode(word: int) -> Opcode | None:
-    """The table's row for a 16-bit word, or None if no platform knows it."""
+def _rows_for(word: int) -> list[Opcode]:
     first_digit = f"{word >> 12:X}"
-    rows = (row for row in OPCODES if row.pattern[0] == first_digit and row.matches(word))
-    return next(rows, None)
+    rows = (*VARIANT_OPCODES, *OPCODES)
+    return [row for row in rows if row.pattern[0] == first_digit and row.matches(word)]
 
 
 def spell(
-    word: int, next_word: int = 0, name_address: Callable[[int], str] = "0x{:03X}".format
+    word: int,
+    next_word: int = 0,
+    name_address: Callable[[int], str] = "0x{:03X}".format,
+    extensions: Container[str] = (),
 ) -> str:
     """An instruction in Octo's words. Only `i := long` reads `next_word`."""
-    opcode = decode(word)
+    opcode = decode(word, extensions)
+    as_bytes = f"0x{word >> 8:02X} 0x{word & 0xFF:02X}"
     if opcode is None:
-        return f"0x{word >> 8:02X} 0x{word & 0xFF:02X}"
+        return as_bytes
     x, y, nn = word >> 8 & 0xF, word >> 4 & 0xF, word & 0xFF
     address = next_word if opcode.size == 4 else word & 0xFFF
-    return opcode.syntax.format(
+    text = opcode.syntax.format(
         vx=f"v{x:x}",
         vy=f"v{y:x}",
         x=x,
@@ -126,3 +164,4 @@ def spell(
         mask=f"0x{nn:02X}",
         address=name_address(address) if "{address}" in opcode.syntax else "",
     )
+    return text if opcode.is_octo else f"{as_bytes}  # {text}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from chip8.debug.internals import word_at
 from chip8.machine.machine import Machine
-from octo.disassembler.flow import Memory
+from octo.disassembler import RomImage
 from octo.opcodes import ORIGIN, Flow
 
 
@@ -17,7 +17,7 @@ class Leak(NamedTuple):
 
 def find_leak(machine: Machine) -> Leak | None:
     """The first subroutine on the stack whose way to the next call is through a caller's code."""
-    memory = Memory(bytes(machine.memory[ORIGIN:]))
+    memory = RomImage(bytes(machine.memory[ORIGIN:]))
     calls = [address - 2 for address in machine.stack]
     callers_code = set(_routes(memory, ORIGIN))
     for call, next_call in zip(calls, [*calls[1:], machine.pc], strict=True):
@@ -32,7 +32,7 @@ def find_leak(machine: Machine) -> Leak | None:
     return None
 
 
-def _routes(memory: Memory, entry: int) -> dict[int, int]:
+def _routes(memory: RomImage, entry: int) -> dict[int, int]:
     """All that `entry` reaches, stepping over calls, each with the address before it on the way."""
     routes, pending = {entry: entry}, deque([entry])
     while pending:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chip8.loading.inputs import Input
 from chip8.loading.layers import Layer
 from chip8.machine.platforms import PLATFORMS
-from octo.disassembler.flow import reachable
+from octo.disassembler import reachable
 from octo.opcodes import decode
 
 _SMALLEST_FIRST = ("chip8", "schip", "xochip")

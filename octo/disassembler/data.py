@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from octo.disassembler.flow import Instruction, Memory
+from octo.disassembler.flow import Instruction, RomImage
 
 LOOK_AHEAD = 60  # Instructions searched for the use of an address.
 SHEET_SIZE = 1024  # The most bytes taken for sprites when `i += vx` chooses among them.
@@ -31,13 +31,13 @@ def pixels(row: bytes) -> str:
     return f"{int.from_bytes(row):0{8 * len(row)}b}".translate(_PIXELS)
 
 
-def find_uses(memory: Memory, code: Mapping[int, Instruction]) -> dict[int, Use]:
+def find_uses(image: RomImage, code: Mapping[int, Instruction]) -> dict[int, Use]:
     """The most telling use of each address that is loaded into `i`."""
     planes = 2 if any(step.word == 0xF301 for step in code.values()) else 1
     uses: dict[int, list[Use]] = {}
     for step in code.values():
-        if step.sets_i and step.target is not None and step.target in memory.addresses:
-            uses.setdefault(step.target, []).extend(_uses_after(step, memory, code, planes))
+        if step.sets_i and step.target is not None and step.target in image.addresses:
+            uses.setdefault(step.target, []).extend(_uses_after(step, image, code, planes))
     return {
         address: max(found, key=lambda use: (_BY_WEIGHT.index(use.kind), use.size))
         for address, found in uses.items()
@@ -46,7 +46,7 @@ def find_uses(memory: Memory, code: Mapping[int, Instruction]) -> dict[int, Use]
 
 
 def _uses_after(
-    load: Instruction, memory: Memory, code: Mapping[int, Instruction], planes: int
+    load: Instruction, image: RomImage, code: Mapping[int, Instruction], planes: int
 ) -> Iterator[Use]:
     pending, seen = [(load.end, False)], set[int]()
     while pending and len(seen) < LOOK_AHEAD:
@@ -63,4 +63,4 @@ def _uses_after(
             yield Use(_KINDS[pattern])
         elif not step.sets_i and pattern not in ("FX29", "FX30"):
             indexed = indexed or pattern == "FX1E"
-            pending += [(successor, indexed) for successor in memory.successors(step)]
+            pending += [(successor, indexed) for successor in image.successors(step)]

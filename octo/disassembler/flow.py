@@ -1,7 +1,7 @@
 """Follow control flow from a ROM's first byte, to learn which bytes are surely instructions."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from octo.opcodes import ORIGIN, Flow, Opcode, decode
@@ -28,12 +28,14 @@ class Instruction(NamedTuple):
         return self.opcode.pattern in ("0NNN", "0000")
 
 
-class Memory:
+class RomImage:
     """A ROM at its load address, read as instructions."""
 
-    def __init__(self, rom: bytes) -> None:
-        self.bytes = bytes(ORIGIN) + rom
-        self.addresses = range(ORIGIN, len(self.bytes))
+    def __init__(self, rom: bytes, origin: int = ORIGIN, extensions: Collection[str] = ()) -> None:
+        self.bytes = bytes(origin) + rom
+        self.origin = origin
+        self.addresses = range(origin, len(self.bytes))
+        self.extensions = frozenset(extensions)
         self._decoded: dict[int, Instruction | None] = {}
 
     def word(self, address: int) -> int:
@@ -47,8 +49,8 @@ class Memory:
 
     def _decode(self, address: int) -> Instruction | None:
         word = self.word(address)
-        opcode = decode(word)
-        if opcode is None or address < ORIGIN or address + opcode.size > len(self.bytes):
+        opcode = decode(word, self.extensions)
+        if opcode is None or address < self.origin or address + opcode.size > len(self.bytes):
             return None
         if opcode.pattern == "FX01" and word > 0xF301:  # There are two planes.
             return None
@@ -82,16 +84,18 @@ class Memory:
             yield address
 
 
-def reachable(rom: bytes) -> Mapping[int, int]:
+def reachable(
+    rom: bytes, origin: int = ORIGIN, extensions: Collection[str] = ()
+) -> Mapping[int, int]:
     """The opcode word at each address that control flow reaches. When in doubt, it is left out."""
-    code = follow(Memory(rom))
+    code = follow(RomImage(rom, origin, extensions))
     return {address: code[address].word for address in sorted(code)}
 
 
-def follow(memory: Memory) -> dict[int, Instruction]:
+def follow(image: RomImage) -> dict[int, Instruction]:
     """The instructions that are reached from the start, without a guess."""
-    walk = Walk(memory, dead_ends=_never_returning(memory))
-    walk.enter(ORIGIN, trusted=True)
+    walk = Walk(image, dead_ends=_never_returning(image))
+    walk.enter(image.origin, trusted=True)
     return walk.code
 
 
@@ -102,8 +106,8 @@ class Walk:
     does: in a jump, a skip, a call, a return or other code.
     """
 
-    def __init__(self, memory: Memory, dead_ends: Container[int] = ()) -> None:
-        self.memory = memory
+    def __init__(self, image: RomImage, dead_ends: Container[int] = ()) -> None:
+        self.image = image
         self.code: dict[int, Instruction] = {}
         self.broken: dict[int, int] = {}  # From the start of each refused run to its bad word.
         self._dead_ends = dead_ends
@@ -114,7 +118,7 @@ class Walk:
         pending = [start]
         while pending:
             address = pending.pop()
-            if address in self.code or address not in self.memory.addresses:
+            if address in self.code or address not in self.image.addresses:
                 continue
             run, bad_word = self._run(address, trusted)
             if bad_word is not None and not trusted:
@@ -131,8 +135,8 @@ class Walk:
         while address not in self.code:
             if address in self._leads_to and not trusted:
                 return run, self._leads_to[address]
-            step = self.memory.instruction(address)
-            if step is None or (step.is_native and step.target not in self.memory.addresses):
+            step = self.image.instruction(address)
+            if step is None or (step.is_native and step.target not in self.image.addresses):
                 return run, address
             run.append(step)
             # Machine code may read the bytes after its call, so a run ends there too.
@@ -142,23 +146,23 @@ class Walk:
         return run, None
 
     def _exits(self, last: Instruction) -> Iterable[int]:
-        exits = self.memory.successors(last)
+        exits = self.image.successors(last)
         stuck = last.opcode.flow is Flow.CALL and last.target in self._dead_ends
         return exits[:1] if stuck else exits
 
 
-def _never_returning(memory: Memory) -> set[int]:
+def _never_returning(image: RomImage) -> set[int]:
     """The addresses from which no path leads to a `return`. Data may follow a call to one."""
     comes_from: dict[int, list[Instruction]] = defaultdict(list)
-    seen, pending, returning = {ORIGIN}, [ORIGIN], []
+    seen, pending, returning = {image.origin}, [image.origin], []
     while pending:
         address = pending.pop()
-        step = memory.instruction(address)
+        step = image.instruction(address)
         # What cannot be read now may be written while the program runs, and return.
         if step is None or step.word == 0 or step.opcode.flow in (Flow.RETURN, Flow.COMPUTED_JUMP):
             returning.append(address)
         if step is not None:
-            for successor in memory.successors(step):
+            for successor in image.successors(step):
                 comes_from[successor].append(step)
                 if successor not in seen:
                     seen.add(successor)

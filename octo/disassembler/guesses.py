@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from octo.disassembler.flow import JUMP_TABLE_REACH, Instruction, Memory, Walk, follow
+from octo.disassembler.flow import JUMP_TABLE_REACH, Instruction, RomImage, Walk, follow
 from octo.opcodes import Flow
 
 CALLABLE_END = 0x1000  # Jumps and calls have 12 bits.
@@ -10,9 +10,9 @@ LOOK_AHEAD = 48  # Instructions that must make sense before unreached bytes coun
 ROUNDS = 12  # Each guess may lead to others; real programs settle within a few rounds.
 
 
-def find_code(memory: Memory) -> dict[int, Instruction]:
+def find_code(image: RomImage) -> dict[int, Instruction]:
     """The instructions by address, in order, none overlapping another."""
-    search = _Search(memory)
+    search = _Search(image)
     for _ in range(ROUNDS):
         known = len(search.code)
         search.resume_broken_runs()
@@ -32,11 +32,11 @@ def find_code(memory: Memory) -> dict[int, Instruction]:
 
 
 class _Search:
-    def __init__(self, memory: Memory) -> None:
-        self.memory = memory
-        self.walk = Walk(memory)
+    def __init__(self, image: RomImage) -> None:
+        self.image = image
+        self.walk = Walk(image)
         self.code = self.walk.code
-        self.code.update(follow(memory))
+        self.code.update(follow(image))
         self._covered: set[int] = set()
         self._pointed_at: set[int] = set()
         self._noted = 0
@@ -45,19 +45,19 @@ class _Search:
     def resume_broken_runs(self) -> None:
         """Go on past a placeholder that the program overwrites, and up to a final halt."""
         for step in list(self.code.values()):
-            for address in self.memory.successors(step):
+            for address in self.image.successors(step):
                 if address not in self.code and self._resumes(step, address):
                     self._enter(address)
             if step.opcode.flow is Flow.NEXT:
                 self._skip_placeholder(step.end)
         for start, bad_word in list(self.walk.broken.items()):
-            halts = self.memory.word(bad_word) == 0 and self._is_free(start, bad_word)
+            halts = self.image.word(bad_word) == 0 and self._is_free(start, bad_word)
             if halts or self._is_patched(bad_word) or self._patches_itself(start, bad_word):
                 self._enter(start, trusted=True)
                 self._skip_placeholder(bad_word)
 
     def _patches_itself(self, start: int, placeholder: int) -> bool:
-        words = (self.memory.word(address) for address in range(start, placeholder, 2))
+        words = (self.image.word(address) for address in range(start, placeholder, 2))
         return any(word - 0xA000 in (placeholder, placeholder + 1) for word in words)
 
     def _resumes(self, step: Instruction, address: int) -> bool:
@@ -69,7 +69,7 @@ class _Search:
         while address not in self.code and self._is_patched(address):
             if not self._is_free(address, address + 2):
                 return
-            if placeholder := self.memory.instruction(address):
+            if placeholder := self.image.instruction(address):
                 self.code[address] = placeholder
             address += 2
             self._enter(address)
@@ -80,7 +80,7 @@ class _Search:
             if step.opcode.flow is Flow.COMPUTED_JUMP and step.target is not None:
                 self._follow_cases(step.target)
             elif step.word & 0xF0F0 in (0x6010, 0x6020):
-                low = self.memory.word(step.end)
+                low = self.image.word(step.end)
                 address = (step.word & 0xF) << 8 | low & 0xFF
                 if low >> 8 == (step.word >> 8) + 1 and self._score(address) >= 4:
                     self._enter(address)
@@ -93,15 +93,15 @@ class _Search:
                 self._enter(address)
             if address in self.code:
                 address = self.code[address].end
-            elif self.memory.bytes[address : address + 1] == b"\0":
+            elif self.image.bytes[address : address + 1] == b"\0":
                 address += 1
             else:
                 return
 
     def sweep_gaps(self) -> None:
         """Bytes that nothing reads as data, and that make good sense as code."""
-        end = min(self.memory.addresses.stop, CALLABLE_END)
-        for address in range(self.memory.addresses.start, end):
+        end = min(self.image.addresses.stop, CALLABLE_END)
+        for address in range(self.image.addresses.start, end):
             if address in self._covered or address in self._pointed_at:
                 continue
             needed = 3 if address - 1 in self._covered else 8
@@ -117,7 +117,7 @@ class _Search:
             if address in self.code:
                 links += 2
             elif address not in seen:
-                step = self.memory.instruction(address)
+                step = self.image.instruction(address)
                 if step is None or step.is_native or not self._is_free(address, step.end):
                     patched = any(
                         earlier.target == address for earlier in seen.values() if earlier.sets_i
@@ -128,7 +128,7 @@ class _Search:
                     return 0
                 seen[address] = step
                 links += step.opcode.flow is Flow.RETURN or step.target in self._pointed_at
-                pending += self.memory.successors(step)
+                pending += self.image.successors(step)
         # Pictures repeat their rows, and code seldom repeats a word.
         variety = len({step.word for step in seen.values()})
         return variety + links if links or variety > 8 else min(variety, 2)

@@ -3,8 +3,8 @@
 from collections.abc import Container, Mapping
 
 from octo.disassembler.data import Use
-from octo.disassembler.flow import Instruction, Memory
-from octo.opcodes import ORIGIN, Flow
+from octo.disassembler.flow import Instruction, RomImage
+from octo.opcodes import Flow
 
 
 def find_loops(code: Mapping[int, Instruction]) -> dict[int, int]:
@@ -13,7 +13,7 @@ def find_loops(code: Mapping[int, Instruction]) -> dict[int, int]:
     A loop is unbroken code within one subroutine, and lies wholly inside or outside any other.
     """
     entries = {step.target for step in code.values() if step.opcode.flow is Flow.CALL}
-    block_start, previous_end = ORIGIN, None
+    block_start, previous_end = 0, None
     candidates: dict[int, int] = {}
     for step in code.values():
         if step.address != previous_end or step.address in entries:
@@ -34,12 +34,12 @@ def find_loops(code: Mapping[int, Instruction]) -> dict[int, int]:
 
 
 def name_addresses(
-    memory: Memory, code: Mapping[int, Instruction], uses: Mapping[int, Use], loops: Container[int]
+    image: RomImage, code: Mapping[int, Instruction], uses: Mapping[int, Use], loops: Container[int]
 ) -> dict[int, str]:
     """A name for each address in the ROM that an instruction mentions."""
     kinds: dict[int, str] = {}
     for step in sorted(code.values(), key=lambda step: step.opcode.flow is Flow.CALL):
-        if step.target is None or step.target not in memory.addresses or step.address in loops:
+        if step.target is None or step.target not in image.addresses or step.address in loops:
             continue
         if step.sets_i:
             use = uses.get(step.target)
@@ -52,7 +52,7 @@ def name_addresses(
         if address in inside_code and kind in ("buffer", "digits"):
             kinds[address] = "patch"
     names = {address: f"{kind}-{address:03X}" for address, kind in kinds.items()}
-    return names | {ORIGIN: "main"}
+    return names | {image.origin: "main"}
 
 
 _CODE_KINDS = {Flow.CALL: "sub", Flow.JUMP: "label", Flow.COMPUTED_JUMP: "cases"}

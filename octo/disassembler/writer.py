@@ -1,10 +1,10 @@
 """Lay a ROM's instructions and data out as Octo source."""
 
 from octo.disassembler.data import LARGEST_LIKELY_SPRITE, find_uses, pixels
-from octo.disassembler.flow import Instruction, Memory
+from octo.disassembler.flow import Instruction, RomImage
 from octo.disassembler.guesses import find_code
 from octo.disassembler.structure import find_loops, name_addresses
-from octo.opcodes import ORIGIN, Flow, spell
+from octo.opcodes import Flow, spell
 
 INDENT = "  "
 DEEPEST_INDENT = 12
@@ -12,21 +12,21 @@ BYTES_PER_LINE = 8
 
 
 class Writer:
-    def __init__(self, rom: bytes) -> None:
-        self.memory = Memory(rom)
-        self.code = find_code(self.memory)
-        self.uses = find_uses(self.memory, self.code)
+    def __init__(self, image: RomImage) -> None:
+        self.image = image
+        self.code = find_code(self.image)
+        self.uses = find_uses(self.image, self.code)
         self.loops = find_loops(self.code)
         self.loop_starts = set(self.loops.values())
-        self.names = name_addresses(self.memory, self.code, self.uses, self.loops)
+        self.names = name_addresses(self.image, self.code, self.uses, self.loops)
         self.constants: list[str] = []
         self.lines: list[str] = []
         self.depth = 1
 
     def source(self) -> str:
         self.lines.append(": main")
-        address = ORIGIN
-        while address in self.memory.addresses:
+        address = self.image.origin
+        while address in self.image.addresses:
             if address in self.code:
                 address = self._write_code(address)
             else:
@@ -37,7 +37,7 @@ class Writer:
         self.lines.append(INDENT * min(self.depth, DEEPEST_INDENT) + text)
 
     def _write_label(self, address: int, *, apart: bool) -> None:
-        if address == ORIGIN:
+        if address == self.image.origin:
             return
         name = self.names.get(address)
         if apart or (name and name.startswith(("sub", "cases"))):
@@ -84,15 +84,18 @@ class Writer:
         target = step.target or 0
         if step.opcode.flow is Flow.CALL and (target in self.code and target in self.names):
             return self.names[target]
-        return spell(step.word, target, lambda address: self.names.get(address, f"0x{address:03X}"))
+        return spell(step.word, target, self._name, self.image.extensions)
+
+    def _name(self, address: int) -> str:
+        return self.names.get(address, f"0x{address:03X}")
 
     def _write_data(self, start: int) -> int:
         """Write bytes up to the next name or instruction, and return its address."""
         self._write_label(start, apart=True)
         end = start + 1
-        while end in self.memory.addresses and end not in self.names and end not in self.code:
+        while end in self.image.addresses and end not in self.names and end not in self.code:
             end += 1
-        block = self.memory.bytes[start:end]
+        block = self.image.bytes[start:end]
 
         drawn = 0
         if (use := self.uses.get(start)) and use.size:

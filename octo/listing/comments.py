@@ -28,7 +28,7 @@ def undecorated(comment: str) -> str:
     return comment[: len(comment) - (right.end() if right else 0)].rstrip()
 
 
-class Comments:
+class CommentPool:
     """Hands out a program's comments. Each is given once, though a macro's line runs often."""
 
     def __init__(self, program: Program) -> None:

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from octo.disassembler.data import Use, find_uses, pixels
-from octo.disassembler.flow import Memory
-from octo.listing.comments import Comments, tidy
+from octo.disassembler.flow import RomImage
+from octo.listing.comments import CommentPool, tidy
 from octo.opcodes import ORIGIN, spell
 from octo.program import Program, Statement
 
@@ -56,12 +56,12 @@ def _is_blank(item: Entry | Gap) -> bool:
 class _Cutter:
     def __init__(self, program: Program, dense: bool) -> None:
         self.dense = dense
-        self.memory = Memory(program.rom)
-        self.comments = Comments(program)
+        self.image = RomImage(program.rom)
+        self.comments = CommentPool(program)
         self.statements = {
             statement.address: statement
             for statement in program.statements
-            if statement.size and statement.address in self.memory.addresses
+            if statement.size and statement.address in self.image.addresses
         }
         self.prefaces = {
             address: preface
@@ -76,13 +76,13 @@ class _Cutter:
             for statement in self.statements.values()
             if statement.is_code
             for address in range(statement.address, statement.address + statement.size, 2)
-            if (step := self.memory.instruction(address))
+            if (step := self.image.instruction(address))
         }
-        self.uses = find_uses(self.memory, code)
+        self.uses = find_uses(self.image, code)
 
     def cut(self) -> Iterator[Entry | Gap]:
         address, use = ORIGIN, None
-        while address in self.memory.addresses:
+        while address in self.image.addresses:
             statement = self.statements.get(address)
             if statement and statement.is_code:
                 end, use = address + statement.size, None
@@ -94,9 +94,9 @@ class _Cutter:
                 yield from self._data(address, end, use)
             else:
                 end = address + 1
-                while end in self.memory.addresses and end not in self.statements:
+                while end in self.image.addresses and end not in self.statements:
                     end += 1
-                if any(self.memory.bytes[address:end]):
+                if any(self.image.bytes[address:end]):
                     yield from self._data(address, end, None)
                 else:
                     yield Gap(address, end)
@@ -116,14 +116,14 @@ class _Cutter:
         for address in range(start, end, 2):
             if address == start:
                 remark = self.comments.beside(statement) or tidy(statement.text)
-            elif self.memory.word(address - 2) == 0xF000 and address == start + 2:
+            elif self.image.word(address - 2) == 0xF000 and address == start + 2:
                 remark = "(its address)"
             else:
-                remark = f"({spell(self.memory.word(address))})"
+                remark = f"({spell(self.image.word(address))})"
             yield self._entry(address, end, [remark])
 
     def _data(self, start: int, end: int, use: Use | None) -> Iterator[Entry]:
-        block = self.memory.bytes[start:end]
+        block = self.image.bytes[start:end]
         is_sprite = bool(use.size) if use else any(block)
         is_wide = use is not None and use.row_size == 2
         for address in range(start, end, 2):
@@ -149,7 +149,7 @@ class _Cutter:
         return comment if comment.strip(".# ") else ""  # Some draw the row, as the listing does.
 
     def _entry(self, address: int, end: int, remarks: list[str]) -> Entry:
-        data = self.memory.bytes[address : min(address + 2, end)]
+        data = self.image.bytes[address : min(address + 2, end)]
         if len(data) == 2 and (inner := self.labels.get(address + 1)):
             remarks[-1] += f" ({', '.join(inner)} is at {address + 1:04X})"
         labels = self.labels.get(address, ())

@@ -20,7 +20,7 @@ _INLINE_LABEL = re.compile(r"[\w-]{1,5}:")
 T = TypeVar("T")
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     """What is keyed in, and the remark after it. The manual sets the first in bold."""
 
     code: str = ""
@@ -41,7 +41,7 @@ class Sheet(NamedTuple):
         return self.first_height if page_number == 1 else self.height
 
 
-Page = list[Line]
+Page = list[PrintedLine]
 PLAIN_SHEET = Sheet(width=80, height=56, first_height=56)
 
 
@@ -108,28 +108,32 @@ def _viper(items: Sequence[Entry | Gap], checksums: bool, sheet: Sheet | None) -
 
 def _viper_lines(
     item: Entry | Gap, previous: Entry | Gap | None, checksums: bool, sheet: Sheet | None
-) -> list[Line]:
+) -> list[PrintedLine]:
     margin = " " * len("0200 ")
     if isinstance(item, Gap):
-        return [Line(margin + gap_mark(*item), " -- Nothing here but zeros")]
+        return [PrintedLine(margin + gap_mark(*item), " -- Nothing here but zeros")]
 
     def remark_lines(indent: str, remarks: Sequence[str]) -> list[str]:
         if sheet:
             remarks = list(_rewrap(remarks, sheet.width - len(indent + "-- ")))
         return [f"-- {remark}" for remark in remarks if remark]
 
-    lines = [Line()] if item.preface and previous else []
-    lines += [Line(margin, remark) for remark in remark_lines(margin, item.preface)]
+    lines = [PrintedLine()] if item.preface and previous else []
+    lines += [PrintedLine(margin, remark) for remark in remark_lines(margin, item.preface)]
 
     labels = [f"{label}:" for label in item.labels]
     inline = labels.pop() if labels and _INLINE_LABEL.fullmatch(labels[-1]) else ""
     for label in labels:
         too_long = sheet and len(margin + label) > sheet.width
-        lines.append(Line(margin + (f"{label[:40]}...:" if too_long else label)))
+        lines.append(PrintedLine(margin + (f"{label[:40]}...:" if too_long else label)))
 
     code = f"{_address(item, previous)} {inline:{LABEL_WIDTH}}{_word(item, checksums)} "
     first, *others = remark_lines(code, item.remarks) or [""]
-    return [*lines, Line(code, first), *(Line(" " * len(code), other) for other in others)]
+    return [
+        *lines,
+        PrintedLine(code, first),
+        *(PrintedLine(" " * len(code), other) for other in others),
+    ]
 
 
 def _rewrap(remarks: Sequence[str], width: int) -> Iterator[str]:
@@ -162,7 +166,7 @@ def _columns(items: Sequence[Entry | Gap], checksums: bool, sheet: Sheet) -> lis
             + _word(item, checksums)
             for index, item in enumerate(share)
         ]
-        pages.append([Line(_side_by_side(cells[row::rows])) for row in range(rows)])
+        pages.append([PrintedLine(_side_by_side(cells[row::rows])) for row in range(rows)])
     return pages
 
 
@@ -170,11 +174,13 @@ def _side_by_side(cells: Sequence[str]) -> str:
     return "".join(f"{cell:19}" for cell in cells).rstrip()
 
 
-def _dump(rom: bytes, checksums: bool) -> Iterator[Line]:
+def _dump(rom: bytes, checksums: bool) -> Iterator[PrintedLine]:
     for offset in range(0, len(rom), DUMP_ROW):
         address, row = ORIGIN + offset, rom[offset : offset + DUMP_ROW]
         digits = row.hex(" ").upper()
-        yield Line(f"{address:04X}  {digits:{3 * DUMP_ROW - 1}}{_check(address, row, checksums)}")
+        yield PrintedLine(
+            f"{address:04X}  {digits:{3 * DUMP_ROW - 1}}{_check(address, row, checksums)}"
+        )
 
 
 def _cut(items: Sequence[T], sheet: Sheet, per_line: int = 1) -> Iterator[list[T]]:

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import octo
-from octo.disassembler import program_for
-from octo.disassembler.flow import reachable
+from octo.disassembler import program_for, reachable
 from octo.errors import InputError
 
 

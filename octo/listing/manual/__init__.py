@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from octo.listing.checks import HEADING, total_line
-from octo.listing.layouts import Line, Sheet, column_heads, paginate
+from octo.listing.layouts import PrintedLine, Sheet, column_heads, paginate
 from octo.listing.manual import figures
 from octo.listing.manual.article import Article, read_article
 from octo.listing.manual.typewriter import BOTTOM_MARGIN, PITCH, WIDTH, Typewriter
@@ -172,7 +172,7 @@ def _listing(page: Typewriter, program: Program, layout: str, checksums: bool) -
     page.type(page.left, page.y - 17, total_line(program.rom), CODE_SIZE, bold=True)
 
 
-def _pixels(line: Line) -> str:
+def _pixels(line: PrintedLine) -> str:
     """The pixels in a line's remark, if there is room to draw them beside it."""
     pixels = _PIXELS.match(line.remark)
     taken = (len(line.code + line.remark) + 1) * CODE_SIZE * PITCH
@@ -180,7 +180,7 @@ def _pixels(line: Line) -> str:
     return pixels[1] if pixels and fits else ""
 
 
-def _code_lines(page: Typewriter, lines: Sequence[Line]) -> None:
+def _code_lines(page: Typewriter, lines: Sequence[PrintedLine]) -> None:
     """Pale bands, as on printer paper, help a typist to keep their place."""
     edges = [0]
     for index, line in enumerate(lines):
