@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from chip8.cli.options import load_game, machine_options
-from chip8.loading.layers import OCTO_COLORS, color_text
+from chip8.loading.colors import color_text
 from chip8.loading.quirks import FIELDS
 from chip8.loading.settings import Overrides, Settings
 from octo.text import printable
@@ -40,8 +40,8 @@ def _rows(settings: Settings) -> Iterator[tuple[str, str, str]]:
         value = getattr(platform, name)
         text = ("yes" if value else "no") if isinstance(value, bool) else str(value)
         yield name, text, origins.get(name, f"platform {platform.name}")
-    for name in OCTO_COLORS:
-        yield f"color {name}", color_text(getattr(settings, name)), origins.get(name, "default")
+    for name, color in settings.colors.items():
+        yield f"color {name}", color_text(color), origins.get(name, "default")
     yield "rotation", str(settings.rotation), origins.get("rotation", "default")
     for control, key in settings.keys.items():
         yield f"key {control}", f"{key:X}", origins["keys"]

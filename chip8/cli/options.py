@@ -11,11 +11,12 @@ import click
 from chip8.cli.output import say
 from chip8.loading.game import Game, load
 from chip8.loading.quirks import parse_quirk
+from chip8.loading.replay import FixedSettingsError, load_replay
 from chip8.loading.settings import Overrides
 from chip8.machine.platforms import MAX_IPF, PLATFORMS
 from chip8.machine.script import Event, Script, parse_keys
 from chip8.machine.values import as_number
-from chip8.storage.recording import Recording, read_recording
+from chip8.storage.recording import Recording
 
 DEFAULT_FRAMES = 600
 
@@ -131,15 +132,20 @@ def scripted_run(command: Command) -> Command:
         **others: Any,
     ) -> None:
         if replay:
-            game, recording = _load_replay(file, overrides, replay)
+            try:
+                game, recording = load_replay(file, overrides, replay)
+            except FixedSettingsError as error:
+                raise click.UsageError(str(error)) from None
         else:
-            game = load_game(file, overrides)
+            game = load(file, overrides)
             recording = Recording(
                 rom=game.input.rom,
                 platform=game.settings.platform,
                 seed=game.seed,
                 frames=DEFAULT_FRAMES,
             )
+        if game.settings.notice:
+            say(game.settings.notice)
         game.machine()  # Refuses a ROM that does not fit, by its name.
         recording = replace(
             recording,
@@ -149,20 +155,3 @@ def scripted_run(command: Command) -> Command:
         command(game=game, recording=recording, **others)
 
     return with_recording
-
-
-def _load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Recording]:
-    """The recording's settings hold, except where flags override them."""
-    game = load(file, overrides)
-    recording, same_rom = read_recording(path, game.input.rom)
-    if not same_rom:
-        say(f"warning: {path} was recorded with another version of {game.input.name}")
-    if overrides.platform or overrides.options_file:
-        platform = game.settings.platform
-    else:
-        platform = replace(recording.platform, **overrides.fields)
-    seed = recording.seed if overrides.seed is None else overrides.seed
-    if recording.start and (platform, seed) != (recording.platform, recording.seed):
-        raise click.UsageError(f"{path} starts from a saved state, so its settings cannot change")
-    settings = replace(game.settings, platform=platform, files=(*game.settings.files, path))
-    return Game(game.input, settings, seed), replace(recording, platform=platform, seed=seed)

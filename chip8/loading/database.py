@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.layers import OCTO_COLORS, Layer, as_color, rotation_and_keys
+from chip8.loading.colors import PALETTE_NAMES, as_color
+from chip8.loading.layers import Layer, rotation_and_keys
 from chip8.machine.platforms import MAX_IPF, font_fields
 from chip8.machine.values import as_number
 from chip8.storage.database import store_roms, stored_path
@@ -117,7 +118,7 @@ def _quirk_fields(quirks: Mapping[str, object]) -> dict[str, Any]:
 
 def _presentation(entry: Mapping[str, Any]) -> dict[str, Any]:
     colors = entry.get("colors", {})
-    named = dict(zip(OCTO_COLORS, colors.get("pixels", [])[:4], strict=False))
+    named = dict(zip(PALETTE_NAMES, colors.get("pixels", []), strict=False))
     named |= {"buzz": colors.get("buzzer"), "quiet": colors.get("silence")}
     found: dict[str, Any] = {name: as_color(text, name) for name, text in named.items() if text}
     found["title"] = str(entry.get("title", ""))

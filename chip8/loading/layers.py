@@ -1,23 +1,10 @@
 """What one origin, such as a flag, a file or the database, says about how to run a program."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from chip8.machine.values import as_number
-
-Color = tuple[int, int, int]
-
-# Our names for the colours, with Octo's. The first four are the screen's colour indices.
-OCTO_COLORS = {
-    "background": "backgroundColor",
-    "fill": "fillColor",
-    "fill2": "fillColor2",
-    "blend": "blendColor",
-    "buzz": "buzzColor",
-    "quiet": "quietColor",
-}
 
 
 @dataclass(frozen=True)
@@ -27,29 +14,6 @@ class Layer:
     fields: Mapping[str, Any] = field(default_factory=dict)  # Of `Platform`.
     presentation: Mapping[str, Any] = field(default_factory=dict)  # Of `Settings`.
     as_in_octo: bool = False  # Then the speed, if nobody gives one, is Octo's.
-
-
-def as_color(value: object, name: str) -> Color:
-    """Hex with or without `#`, long or short, or anything else that CSS knows."""
-    text = str(value).strip()
-    if match := re.fullmatch("#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})", text):
-        digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
-        red, green, blue = bytes.fromhex(digits)
-        return red, green, blue
-
-    from PIL import ImageColor
-
-    try:
-        red, green, blue = (min(part, 255) for part in ImageColor.getrgb(text)[:3])
-    except ValueError:
-        raise ValueError(
-            f"{name} must be a colour such as #FFCC00 or gold, not {value!r:.40}"
-        ) from None
-    return red, green, blue
-
-
-def color_text(color: Color) -> str:
-    return f"#{bytes(color).hex().upper()}"
 
 
 def rotation_and_keys(options: Mapping[str, object]) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.layers import OCTO_COLORS, Layer, as_color, rotation_and_keys
+from chip8.loading.colors import OCTO_COLORS, as_color
+from chip8.loading.layers import Layer, rotation_and_keys
 from chip8.loading.quirks import quirk_fields
 from chip8.machine.platforms import OCTO_QUIRKS, PLATFORMS, fields_from_octo_options
 from chip8.storage.files import parse_json, read_bytes

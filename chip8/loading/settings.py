@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from chip8.loading import database
+from chip8.loading.colors import OCTO_COLORS, OCTO_PALETTE, PALETTE_NAMES, Color, color_text
 from chip8.loading.guess import guess_platform
 from chip8.loading.inputs import Input
-from chip8.loading.layers import OCTO_COLORS, Color, Layer, color_text
+from chip8.loading.layers import Layer
 from chip8.loading.option_files import file_beside, layer_from_options, read_options
 from chip8.loading.trial import with_trial
 from chip8.machine.platforms import OCTO_TICK_RATE, ORIGIN, PLATFORMS, Platform
@@ -34,10 +35,7 @@ class Settings:
     platform: Platform  # With the speed, the quirks and the font.
     title: str = ""
     description: str = ""
-    background: Color = (0x99, 0x66, 0x00)  # The default colours are Octo's.
-    fill: Color = (0xFF, 0xCC, 0x00)
-    fill2: Color = (0xFF, 0x66, 0x00)
-    blend: Color = (0x66, 0x22, 0x00)
+    palette: tuple[Color, ...] = OCTO_PALETTE  # The colour of each index in `Machine.screen`.
     buzz: Color = (0xFF, 0xAA, 0x00)  # Around the screen, while the speaker is on.
     quiet: Color = (0x00, 0x00, 0x00)
     rotation: int = 0  # Clockwise.
@@ -48,9 +46,10 @@ class Settings:
     files: tuple[Path, ...] = ()  # The option files that were read.
 
     @property
-    def palette(self) -> tuple[Color, Color, Color, Color]:
-        """The colour of each index in `Machine.screen`."""
-        return self.background, self.fill, self.fill2, self.blend
+    def colors(self) -> dict[str, Color]:
+        """The palette and the two surrounding colours, by name."""
+        palette = dict(zip(PALETTE_NAMES, self.palette, strict=False))
+        return palette | {"buzz": self.buzz, "quiet": self.quiet}
 
     @property
     def turns(self) -> int:
@@ -58,7 +57,7 @@ class Settings:
         return -self.rotation // 90
 
     def to_octo_options(self) -> dict[str, object]:
-        colors = {name: color_text(getattr(self, ours)) for ours, name in OCTO_COLORS.items()}
+        colors = {name: color_text(self.colors[ours]) for ours, name in OCTO_COLORS.items()}
         return self.platform.to_octo_options() | colors | {"screenRotation": self.rotation}
 
 
@@ -84,6 +83,9 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
     for layer in reversed(layers):
         presentation |= layer.presentation
         origins |= dict.fromkeys(layer.presentation, layer.origin)
+    defaults = zip(PALETTE_NAMES, OCTO_PALETTE, strict=False)
+    presentation["palette"] = tuple(presentation.pop(name, color) for name, color in defaults)
+    presentation = {name: value for name, value in presentation.items() if not name.isdigit()}
     files = tuple(path for path in (overrides.options_file, beside) if path)
     return Settings(platform=platform, origins=origins, notice=notice, files=files, **presentation)
 

@@ -154,4 +154,4 @@ class Player:
 
 
 def _blank_settings(file: str) -> Settings:
-    return Settings(platform=Platform(), title=Path(file).stem, background=(0, 0, 0), origins={})
+    return Settings(platform=Platform(), title=Path(file).stem, palette=((0, 0, 0),), origins={})

@@ -1,12 +1,11 @@
 """Palettes, and the phosphor that turns a machine's screen into coloured pixels."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.loading.layers import OCTO_COLORS, as_color
+from chip8.loading.colors import palette_of
 from chip8.loading.settings import Settings
 
 # Background, the two planes, both planes, the buzzer and the surround.
@@ -23,11 +22,11 @@ _AFTERGLOW = 0.72  # The share of its light that a pixel keeps from one frame to
 
 
 def recolored(settings: Settings, palette: str) -> Settings:
-    colors: dict[str, Any] = {
-        name: as_color(text, name)
-        for name, text in zip(OCTO_COLORS, PALETTES[palette].split(), strict=False)
-    }
-    return replace(settings, **colors)
+    """A program with more than four colours keeps the others."""
+    if not PALETTES[palette]:
+        return settings
+    *four, buzz, quiet = palette_of(PALETTES[palette])
+    return replace(settings, palette=(*four, *settings.palette[4:]), buzz=buzz, quiet=quiet)
 
 
 class Phosphor:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chip8.loading.layers import Color
+from chip8.loading.colors import Color
 from chip8.player.inspection import Inspection, Monitors
 
 

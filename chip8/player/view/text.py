@@ -8,7 +8,7 @@ from warnings import catch_warnings
 
 import pygame
 
-from chip8.loading.layers import Color
+from chip8.loading.colors import Color
 from octo.text import printable
 
 PANEL = (0x17, 0x19, 0x20)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from chip8.loading.layers import Color
+from chip8.loading.colors import Color
 from chip8.loading.settings import Settings
 from chip8.player.quiet import quietly
 from chip8.player.view import text
