@@ -1,44 +1,33 @@
 """Text as people really save it, and text that is safe to show."""
 
-import codecs
+import math
 import re
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from charset_normalizer import from_bytes
+
+# Latin-1 reads any bytes at all, so there is always a reading.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 # Control characters, bidirectional overrides and lone surrogates.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def decode_text(data: bytes) -> str:
     """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, without marks and with LF line ends."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return normalize(text)
+    # The library judges by what looks like prose, and so takes some code in UTF-8 for another
+    # encoding. All that we read is mostly ASCII, which is the surer sign.
+    readings = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    return normalize(max(map(str, readings), key=_share_of_ascii))
+
+
+def _share_of_ascii(text: str) -> float:
+    return len(text.encode("ascii", errors="ignore").replace(b"\0", b"")) / (len(text) + 1)
 
 
 def normalize(text: str) -> str:
     """Without byte-order marks, and with LF line ends."""
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Unmarked UTF-16 shows itself by the zero half of each Latin letter.
-    even, odd = data[0:512:2], data[1:512:2]
-    if odd.count(0) * 2 > len(odd) and even.count(0) * 8 < len(even):
-        return "utf-16-le"
-    if even.count(0) * 2 > len(even) and odd.count(0) * 8 < len(odd):
-        return "utf-16-be"
-    return "utf-8"
 
 
 def printable(text: str) -> str:
