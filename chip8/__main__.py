@@ -1,3 +1,3 @@
-from chip8.shortcut import main
+from chip8.cli import main
 
 main()

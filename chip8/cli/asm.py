@@ -19,9 +19,10 @@ from chip8.loading.inputs import (
     assemble_input,
     read_raw,
 )
-from chip8.shortcut import describe_size, free_space
 from octo.diagnostics import AssemblyError, Diagnostic
 from octo.errors import InputError
+from octo.opcodes import ORIGIN
+from octo.text import count_of
 
 if TYPE_CHECKING:
     from chip8.machine.platforms import Platform
@@ -118,11 +119,17 @@ def command(
 
     assert input.program
     size = len(input.rom)
-    free, where = (
-        (platform.capacity - size, f"on {platform.name}") if platform else free_space(size)
-    )
-    summary = describe_size(size, free, where)
+    free, where = _free_space(size, platform)
+    summary = f"{count_of(size, 'byte')}, {free:,} free {where}"
     _report_success(as_json, output, summary, input.program.warnings, size=size, free=free)
+
+
+def _free_space(size: int, platform: "Platform | None") -> tuple[int, str]:
+    """With no platform named, a ROM is measured against the smaller memory that holds it."""
+    if platform:
+        return platform.capacity - size, f"on {platform.name}"
+    memory = 0x1000 if ORIGIN + size <= 0x1000 else 0x10000
+    return memory - ORIGIN - size, f"of {memory // 1024}K"
 
 
 @contextmanager
@@ -198,13 +205,9 @@ def _report_success(
     if as_json:
         _print_json(output, [warning.to_json() for warning in warnings], **sizes)
         return
-    show_warnings(warnings)
-    say(summary if output == "-" else f"{output}: {summary}")
-
-
-def show_warnings(warnings: Sequence[Diagnostic]) -> None:
     for warning in warnings:
         click.echo(warning.render(color=messages_in_color()), err=True, nl=False)
+    say(summary if output == "-" else f"{output}: {summary}")
 
 
 def _diagnostics_of(error: InputError, file: str) -> list[dict[str, object]]:

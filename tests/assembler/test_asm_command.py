@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from chip8 import shortcut
-
 SOURCE = ": main\n\tclear\n"
 
 
@@ -116,39 +114,12 @@ def test_symbols_hold_no_formula(cli):
         ]
 
 
-@pytest.mark.parametrize(
-    "source", [SOURCE, ": main 256", ":const K 1 : main K", ': main\n:include "out.ch8"']
-)
-@pytest.mark.parametrize("line", ["game.8o", "game.8o -o out.ch8", "no.8o", "game.8o -o a/b.ch8"])
-def test_the_shortcut_does_what_the_full_command_does(cli, capsys, monkeypatch, source, line):
-    def outcome(status, messages):
-        files = {file.name: file.read_bytes() for file in Path().iterdir()}
-        Path("game.ch8").unlink(missing_ok=True)
-        Path("out.ch8").write_text("old")
-        return status, messages, files
-
-    Path("game.8o").write_text(source)
-    Path("out.ch8").write_text("old")
-    full = cli("asm", *line.split())
-    expected = outcome(full.exit_code, full.stderr)
-    monkeypatch.setattr(sys, "argv", ["chip8", "asm", *line.split()])
-    monkeypatch.setattr("gc.disable", lambda: None)
-
-    with pytest.raises(SystemExit) as caught:
-        sys.exit(shortcut.main() or 0)
-
-    assert outcome(caught.value.code, capsys.readouterr().err) == expected
-
-
-@pytest.mark.parametrize(
-    ("options", "unused"),
-    [([], {"click", "numpy", "pygame", "PIL"}), (["--platform=vip"], {"numpy", "pygame", "PIL"})],
-)
-def test_start_up_imports_little(options, unused):
+@pytest.mark.parametrize("options", [[], ["--platform=vip"]])
+def test_start_up_imports_little(options):
     command = [sys.executable, "-X", "importtime", "-m", "chip8", "asm", "game.8o", *options]
 
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "octo.assembler" in imported
-    assert imported.isdisjoint(unused)
+    assert imported.isdisjoint({"numpy", "pygame", "PIL"})
