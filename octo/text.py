@@ -22,7 +22,8 @@ def decode_text(data: bytes) -> str:
 
 
 def _share_of_ascii(text: str) -> float:
-    return len(text.encode("ascii", errors="ignore").replace(b"\0", b"")) / (len(text) + 1)
+    visible = text.encode("ascii", errors="ignore").translate(None, bytes(range(32)))
+    return len(visible) / (len(text) + 1)
 
 
 def normalize(text: str) -> str:

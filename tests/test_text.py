@@ -13,7 +13,7 @@ OTHER = ["█▀▄", "→", "日本語", "Игла", "😀"]
 
 def texts(foreign):
     words = st.lists(st.sampled_from(CODE + foreign), max_size=40)
-    return words.map(lambda chosen: " ".join([": main", *chosen]))
+    return words.map(lambda chosen: " ".join([": main\n\tclear\n", *chosen]))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
