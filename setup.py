@@ -5,11 +5,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from setuptools import Extension, find_packages, setup
+from setuptools import Extension, find_namespace_packages, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 MACHINE = Path("chip8/machine")
-HOT_MODULES = sorted(path.stem for path in (MACHINE / "core").glob("*.pxd"))
+SOURCES = runpy.run_path(str(MACHINE / "checksum.py"))
+HOT_MODULES = {name: name.replace(".", "/") + ".py" for name in SOURCES["hot_modules"](MACHINE)}
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # The annotations are for mypy; the C types are in the .pxd files.
@@ -22,15 +23,15 @@ DIRECTIVES = {
 
 def stage(folder: Path) -> None:
     """Copy the core under its compiled name, stamping each module with the sources' checksum."""
-    checksum = runpy.run_path(str(MACHINE / "checksum.py"))["core_checksum"](MACHINE)
+    checksum = SOURCES["core_checksum"](MACHINE)
     shutil.rmtree(folder, ignore_errors=True)
     compiled = folder / MACHINE / "compiled"
     shutil.copytree(MACHINE / "core", compiled)
     shutil.copy(MACHINE / "operations.pxd", folder / MACHINE)
     for package in (compiled.parent, compiled.parent.parent):
         (package / "__init__.py").touch()
-    for name in HOT_MODULES:
-        with (compiled / f"{name}.py").open("a", encoding="utf-8") as source:
+    for file in HOT_MODULES.values():
+        with (compiled / file).open("a", encoding="utf-8") as source:
             source.write(f"\nSOURCE_CHECKSUM = {checksum}\n")
 
 
@@ -50,17 +51,21 @@ class CompileCore(build_ext):
 
 
 setup(
-    packages=[*find_packages(include=["chip8*", "octo*"]), "chip8.games"],
+    packages=[
+        *find_packages(include=["chip8*", "octo*"]),
+        "chip8.games",
+        *(f"chip8.games.{name}" for name in find_namespace_packages("games")),
+    ],
     package_dir={"chip8.games": "games"},
     cmdclass={"build_ext": CompileCore},
     ext_modules=[
         Extension(
             f"chip8.machine.compiled.{name}",
-            [(MACHINE / "core" / f"{name}.py").as_posix()],
+            [(MACHINE / "core" / file).as_posix()],
             # The loops are a few bytes long, so vectorising them only adds a prologue.
             extra_compile_args=[] if sys.platform == "win32" else ["-g0", "-fno-tree-vectorize"],
             optional=True,
         )
-        for name in HOT_MODULES
+        for name, file in HOT_MODULES.items()
     ],
 )

@@ -54,8 +54,8 @@ class Pixel(NamedTuple):
         return int(screen[self.y, self.x]) if self.y < height and self.x < width else 0
 
     def arm(self, probe: Probe) -> None:
-        probe.pixel_word = self.y * 2 + self.x // 64
-        probe.pixel_mask = 1 << 63 - self.x % 64
+        probe.pixel_x, probe.pixel_y = self.x, self.y
+        probe.watches_pixel = True
 
 
 Target = Register | Span | Pixel

@@ -1,11 +1,19 @@
-"""A checksum of all that goes into the compiled core. setup.py runs this file too."""
+"""What goes into the compiled core, and its checksum. setup.py runs this file too."""
 
 import zlib
 from pathlib import Path
 
 
+def hot_modules(machine_folder: Path) -> list[str]:
+    """The dotted names, within the core's package, of the modules that have C types."""
+    core = machine_folder / "core"
+    paths = (path.relative_to(core).with_suffix("") for path in core.rglob("*.pxd"))
+    return sorted(".".join(path.parts) for path in paths)
+
+
 def core_sources(machine_folder: Path) -> list[Path]:
-    hot = [path for path in (machine_folder / "core").iterdir() if path.suffix in (".py", ".pxd")]
+    core = machine_folder / "core"
+    hot = [*core.rglob("*.py"), *core.rglob("*.pxd")]
     return [*sorted(hot), machine_folder / "operations.py", machine_folder / "operations.pxd"]
 
 

@@ -6,13 +6,14 @@ shadow an edited source. Setting CHIP8_INTERPRETED=1 passes them over.
 
 import os
 import warnings
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from chip8.machine.checksum import core_checksum
+from chip8.machine.checksum import core_checksum, hot_modules
 
-_HOT_MODULES = [path.stem for path in (Path(__file__).parent / "core").glob("*.pxd")]
+_HOT_MODULES = hot_modules(Path(__file__).parent)
 
 
 def _obstacle() -> str | None:
@@ -34,6 +35,7 @@ _OBSTACLE = _obstacle()
 COMPILED = _OBSTACLE is None
 
 
+@cache
 def hot_module(name: str) -> ModuleType:
     """A module of chip8.machine.core, in its compiled form if that can be used."""
     return import_module(f"chip8.machine.{'compiled' if COMPILED else 'core'}.{name}")

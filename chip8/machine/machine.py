@@ -2,29 +2,30 @@
 
 import operator
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chip8.machine import snapshot, sound
-from chip8.machine.core.processor import NOT_WAITING, Processor
+from chip8.machine.core.base import Core
 from chip8.machine.engine import hot_module
-from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
-from chip8.machine.platforms import MAX_IPF, ORIGIN, PLATFORMS, Platform
+from chip8.machine.platforms import MAX_IPF, PLATFORMS, Platform
+from chip8.machine.state import copy_state
 
 _INSTRUCTIONS_PER_CALL = 2**20  # Python sees Ctrl-C only between calls into the core.
 
 
 class Machine:
-    """A machine with `rom` loaded at 0x200. The same ROM, settings, seed and keys always give the
-    same frames.
+    """A machine with `rom` loaded at the platform's origin. The same ROM, settings, seed and keys
+    always give the same frames.
 
     `ipf` is the number of instructions per frame, by default the platform's.
     """
 
     __slots__ = ("_core",)
-    _core_class: type[Processor] = hot_module("processor").Processor
 
     def __init__(
         self,
@@ -38,13 +39,8 @@ class Machine:
             platform = Platform.named(platform)
         rom = _as_bytes("the ROM", rom)
         _check_fit(len(rom), platform)
-        self._core = self._core_class(platform)
-        for address, content in (
-            (SMALL_FONT_ADDRESS, SMALL_FONTS[platform.small_font]),
-            (LARGE_FONT_ADDRESS, LARGE_FONTS[platform.large_font]),
-            (ORIGIN, rom),
-        ):
-            self.memory[address : address + len(content)] = content
+        self._core = _new_core(platform)
+        self._core.load(rom)
         if ipf is not None:
             self.ipf = ipf
         self._core.random_state = seed_or_random(seed) % 2**32
@@ -78,16 +74,12 @@ class Machine:
 
     @property
     def screen(self) -> NDArray[np.uint8]:
-        """A new array [y, x] of colour indices: 1 for the first plane, plus 2 for the second."""
-        display = self._core.display
-        rows = display.halves() * 32
-        first, second = display.packed(0), display.packed(1)
-        pixels = _unpack(first) if first else np.zeros(rows * rows * 2, np.uint8)
-        if second:
-            high = _unpack(second)
-            pixels += high
-            pixels += high
-        return pixels.reshape(rows, rows * 2)
+        """A new array [y, x] of colour indices."""
+        return self._core.picture()
+
+    def pixel(self, x: int, y: int) -> int:
+        """One colour index of `screen`, or 0 outside it."""
+        return self._core.pixel(_within("x", x, 0, 0xFFFF), _within("y", y, 0, 0xFFFF))
 
     def audio(self, rate: int = 48_000) -> NDArray[np.float32]:
         """The sound of the frame that ended last, as mono samples between -1 and 1."""
@@ -104,11 +96,30 @@ class Machine:
         machine.__setstate__(data)
         return machine
 
+    def moved_to(self, platform: Platform) -> Self:
+        """A copy that carries on under another platform's rules."""
+        moved = type(self).__new__(type(self))
+        moved._core = _new_core(platform)
+        if type(moved._core) is not type(self._core):
+            raise ValueError(f"a machine cannot move from {self.platform.name} to {platform.name}")
+        copy_state(self._core, moved._core, self._core.STATE)
+        moved._core.adopt_picture(self.screen)
+        return moved
+
+    @contextmanager
+    def calling(self, entry: int) -> Iterator[None]:
+        """Enter a subroutine, and however it ends, go back to where the program was."""
+        place = self._core.divert(_within("the address", entry, 0, 0xFFFF))
+        try:
+            yield
+        finally:
+            self._core.resume(place)
+
     def __getstate__(self) -> bytes:
         return self.snapshot()
 
     def __setstate__(self, data: bytes) -> None:
-        self._core = snapshot.load(_as_bytes("a snapshot", data), self._core_class)
+        self._core = snapshot.load(_as_bytes("a snapshot", data), _new_core)
 
     def __repr__(self) -> str:
         return f"<Machine {self.platform.name} at 0x{self.pc:03X} in frame {self.frames}>"
@@ -186,7 +197,7 @@ class Machine:
     @property
     def stack(self) -> tuple[int, ...]:
         """The return addresses, outermost first."""
-        return tuple(self._core.stack[: self._core.depth])
+        return self._core.calls
 
     @property
     def keys(self) -> frozenset[int]:
@@ -196,7 +207,7 @@ class Machine:
     @property
     def waiting(self) -> bool:
         """Is FX0A waiting for a key's release? `pc` is already past it."""
-        return self._core.key_register != NOT_WAITING
+        return self._core.waiting
 
     @property
     def halted(self) -> bool:
@@ -209,12 +220,12 @@ class Machine:
 
     @property
     def hires(self) -> bool:
-        return self._core.display.hires
+        return self._core.hires
 
     @property
     def planes(self) -> int:
         """A bit for each plane that drawing touches."""
-        return self._core.display.planes
+        return self._core.planes
 
     @property
     def frames(self) -> int:
@@ -223,6 +234,30 @@ class Machine:
     @property
     def instructions(self) -> int:
         return self._core.instructions
+
+    @property
+    def spent(self) -> int:
+        """How many instructions this frame has run so far."""
+        return self._core.spent
+
+    @property
+    def pitch(self) -> int:
+        return self._core.speaker.pitch
+
+    @property
+    def pattern(self) -> bytes:
+        """The sixteen bytes that the speaker plays."""
+        return bytes(self._core.speaker.pattern)
+
+    @property
+    def core(self) -> Core:
+        """For the debugging loops of chip8.machine.core.probe, which drive it directly."""
+        return self._core
+
+
+def _new_core(platform: Platform) -> Core:
+    core: Core = hot_module("processor").Processor(platform)
+    return core
 
 
 def seed_or_random(seed: int | None) -> int:
@@ -263,7 +298,3 @@ def _overwrite(name: str, buffer: bytearray, values: bytes) -> None:
     if len(content) != len(buffer):
         raise ValueError(f"{name} takes {len(buffer):,} bytes, not {len(content):,}")
     buffer[:] = content
-
-
-def _unpack(plane: bytearray) -> NDArray[np.uint8]:
-    return np.unpackbits(np.frombuffer(plane, np.uint8))

@@ -7,20 +7,32 @@ from typing import Any, final
 from chip8.machine.fonts import FONT_STYLES, LARGE_FONTS, SMALL_FONTS
 from chip8.machine.values import as_flag, as_number
 
-ORIGIN = 0x200
+ORIGIN = 0x200  # Where most platforms load a program.
 MAX_IPF = 10_000_000
 OCTO_TICK_RATE = 20
-INSTRUCTION_SETS = ("chip8", "schip10", "schip11", "xochip")  # Each holds those before it.
+
+# Each instruction set, as the extensions that it holds. An extension is the instructions that one
+# interpreter added, and has that interpreter's name.
+INSTRUCTION_SETS = {
+    "chip8": frozenset({"chip8"}),
+    "schip10": frozenset({"chip8", "schip10"}),
+    "schip11": frozenset({"chip8", "schip10", "schip11"}),
+    "xochip": frozenset({"chip8", "schip10", "schip11", "xochip"}),
+}
 
 # What each field that is not a plain yes or no may hold.
 CHOICES: dict[str, range | tuple[str | int, ...]] = {
-    "instruction_set": INSTRUCTION_SETS,
+    "instruction_set": tuple(INSTRUCTION_SETS),
+    "origin": (ORIGIN, 0x300, 0x600),
     "memory_size": (0x1000, 0x10000),
     "max_rom_size": range(1, 0x10000 - ORIGIN + 1),
     "stack_depth": range(1, 256),
     "flag_registers": range(17),
     "ipf": range(1, MAX_IPF + 1),
     "frame_rate": range(1, 1001),
+    "screen_width": (64, 128),
+    "screen_height": (32, 48, 64),
+    "plane_count": (2, 4),
     "load_store_advance": ("x+1", "x", "0"),
     "index_overflow": ("continue", "wrap", "fault"),
     "display_wait": ("always", "lores", "never"),
@@ -49,12 +61,16 @@ class Platform:
 
     name: str = "xochip"
     instruction_set: str = "xochip"
+    origin: int = ORIGIN  # Where the ROM is loaded, and starts.
     memory_size: int = 0x10000
     max_rom_size: int = 65024
     stack_depth: int = 16
     flag_registers: int = 16  # FX75, FX85
     ipf: int = 100  # Instructions per frame, unless the machine is given its own.
     frame_rate: int = 60
+    screen_width: int = 64  # In low resolution.
+    screen_height: int = 32
+    plane_count: int = 2  # FX01
 
     shifts_in_place: bool = False  # 8XY6, 8XYE
     logic_clears_vf: bool = False  # 8XY1, 8XY2, 8XY3
@@ -92,11 +108,33 @@ class Platform:
     @property
     def capacity(self) -> int:
         """The size of the largest ROM that can be loaded."""
-        return min(self.max_rom_size, self.memory_size - ORIGIN)
+        return min(self.max_rom_size, self.memory_size - self.origin)
+
+    @property
+    def extensions(self) -> frozenset[str]:
+        return INSTRUCTION_SETS[self.instruction_set]
 
     def has(self, instruction_set: str) -> bool:
-        rank = INSTRUCTION_SETS.index
-        return rank(instruction_set) <= rank(self.instruction_set)
+        """Does it run all of that instruction set?"""
+        return instruction_set in self.extensions
+
+    @property
+    def color_count(self) -> int:
+        """How many colour indices the screen can show."""
+        return 1 << self.plane_count if self.has("xochip") else 2
+
+    @property
+    def doubles_lores(self) -> bool:
+        """Is a low-resolution pixel four high-resolution ones, as on the HP-48?"""
+        shares_pixels = self.lores_scrolls_half_pixels or not self.mode_switch_clears
+        return shares_pixels and (self.screen_width, self.screen_height) == (64, 32)
+
+    @property
+    def largest_screen(self) -> tuple[int, int]:
+        """The width and height in the highest resolution."""
+        if self.has("schip10") or self.doubles_lores:
+            return 128, 64
+        return self.screen_width, self.screen_height
 
     @staticmethod
     def named(name: str) -> "Platform":

@@ -1,8 +1,11 @@
 """A machine's whole state as bytes.
 
-Version 1, big-endian: the magic, a 16-bit version, a 16-bit length and that much JSON for the
-platform, `_SCALARS`, v, the flag registers, the audio pattern, the stack (two bytes a call), both
-planes (128x64 each), all of memory, and the CRC-32 of everything before it.
+Big-endian: the magic, a 16-bit version, a 16-bit length and that much JSON for the platform, the
+sections, and the CRC-32 of everything before it.
+
+A section is an 8-bit length and that much ASCII for its name, then a 32-bit length and that many
+bytes. There is one for each attribute in the core's `STATE`, holding its numbers in the fewest of
+1, 2, 4 or 8 bytes that suit their range. Version 1 had the same frame around nameless sections.
 """
 
 import json
@@ -10,63 +13,29 @@ import struct
 import zlib
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from io import BytesIO
 
-from chip8.machine.core.processor import Processor
-from chip8.machine.platforms import MAX_IPF, Platform
+from chip8.machine.core.base import Core
+from chip8.machine.platforms import Platform
+from chip8.machine.state import Slot, slots
 
 MAGIC = b"CHIP8SNAP"
-VERSION = 1
-
-# Whose attribute it is, its name, its struct code, and the values that it can take.
-_SCALARS = (
-    ("processor", "pc", "H", range(2**16)),
-    ("processor", "i", "H", range(2**16)),
-    ("processor", "depth", "B", range(256)),
-    ("processor", "delay", "B", range(256)),
-    ("processor", "keys", "H", range(2**16)),
-    ("processor", "key_register", "b", range(-1, 16)),
-    ("processor", "random_state", "I", range(2**32)),
-    ("processor", "halted", "?", range(2)),
-    ("processor", "ipf", "I", range(1, MAX_IPF + 1)),
-    ("processor", "spent", "I", range(MAX_IPF)),
-    ("processor", "frames", "Q", range(2**63)),
-    ("processor", "instructions", "Q", range(2**63)),
-    ("display", "hires", "?", range(2)),
-    ("display", "planes", "B", range(4)),
-    ("speaker", "timer", "B", range(256)),
-    ("speaker", "playing", "?", range(2)),
-    ("speaker", "pitch", "B", range(256)),
-    ("speaker", "phase", "I", range(2**32)),
-    ("speaker", "heard", "?", range(2)),
-    ("speaker", "heard_from", "I", range(2**32)),
-)
+VERSION = 2
 _HEADER = struct.Struct(f">{len(MAGIC)}sHH")
-_SCALAR_BLOCK = struct.Struct(">" + "".join(code for _, _, code, _ in _SCALARS))
-_PLANES = struct.Struct(">256Q")
 
 
-def dump(core: Processor) -> bytes:
+def dump(core: Core) -> bytes:
     platform = _platform_to_json(core.platform)
-    owners = _owners(core)
-    body = b"".join(
-        (
-            _HEADER.pack(MAGIC, VERSION, len(platform)),
-            platform,
-            _SCALAR_BLOCK.pack(*(getattr(owners[owner], name) for owner, name, _, _ in _SCALARS)),
-            core.v_buffer,
-            core.flags_buffer,
-            bytes(core.speaker.pattern),
-            struct.pack(f">{core.depth}H", *core.stack[: core.depth]),
-            _PLANES.pack(*core.display.words),
-            core.memory_buffer,
-        )
-    )
+    pieces: list[bytes | bytearray] = [_HEADER.pack(MAGIC, VERSION, len(platform)), platform]
+    for slot in slots(core, core.STATE):
+        content = _encode(slot)
+        pieces += len(slot.path).to_bytes(1), slot.path.encode(), len(content).to_bytes(4), content
+    body = b"".join(pieces)
     return body + zlib.crc32(body).to_bytes(4)
 
 
-def load(snapshot: bytes, new_core: Callable[[Platform], Processor]) -> Processor:
+def load(snapshot: bytes, new_core: Callable[[Platform], Core]) -> Core:
     if not snapshot or not MAGIC.startswith(snapshot[: len(MAGIC)]):
         raise ValueError("this is not a snapshot of a CHIP-8 machine")
     if len(snapshot) < _HEADER.size:
@@ -83,34 +52,79 @@ def load(snapshot: bytes, new_core: Callable[[Platform], Processor]) -> Processo
     try:
         stream = BytesIO(body[_HEADER.size :])
         core = new_core(_platform_from_json(stream.read(platform_size)))
-        _read_state(stream, core)
+        sections = _read_version_1(stream) if version == 1 else _read_sections(stream)
+        for slot in slots(core, core.STATE):
+            if slot.path not in sections:
+                raise ValueError(f"it has no section {slot.path}")
+            _decode(slot, sections[slot.path])
     except (ValueError, TypeError, RecursionError, struct.error) as error:
         raise ValueError(f"the snapshot is damaged: {error}") from None
     return core
 
 
-def _read_state(stream: BytesIO, core: Processor) -> None:
-    owners = _owners(core)
-    values = _SCALAR_BLOCK.unpack(stream.read(_SCALAR_BLOCK.size))
-    for (owner, name, _, allowed), value in zip(_SCALARS, values, strict=True):
-        if value not in allowed:
-            raise ValueError(f"{name} cannot be {value}")
-        setattr(owners[owner], name, value)
-    if core.depth > core.platform.stack_depth:
-        raise ValueError(f"the stack cannot hold {core.depth} calls")
-    core.v_buffer[:], core.flags_buffer[:], pattern = struct.unpack("16s16s16s", stream.read(48))
-    core.speaker.pattern = list(pattern)
-    calls = struct.unpack(f">{core.depth}H", stream.read(2 * core.depth))
-    core.stack = [*calls, *[0] * (256 - core.depth)]
-    core.display.words = list(_PLANES.unpack(stream.read(_PLANES.size)))
-    memory = stream.read()
-    if len(memory) != len(core.memory_buffer):
-        raise ValueError(f"its memory has {len(memory)} bytes, not {len(core.memory_buffer)}")
-    core.memory_buffer[:] = memory
+def _encode(slot: Slot) -> bytes | bytearray:
+    value = getattr(slot.owner, slot.name)
+    if isinstance(value, bytearray):
+        return value
+    numbers = (value,) if isinstance(value, int) else value
+    return struct.pack(f">{len(numbers)}{_struct_code(slot.allowed)}", *numbers)
 
 
-def _owners(core: Processor) -> dict[str, object]:
-    return {"processor": core, "display": core.display, "speaker": core.speaker}
+def _decode(slot: Slot, content: bytes) -> None:
+    """Checks everything, because the compiled cores trust their state."""
+    blank = getattr(slot.owner, slot.name)
+    if not isinstance(blank, tuple) and len(content) != len(_encode(slot)):
+        raise ValueError(f"{slot.path} cannot have {len(content):,} bytes")
+    if isinstance(blank, bytearray):
+        blank[:] = content
+        return
+    code = _struct_code(slot.allowed)
+    numbers = struct.unpack(f">{len(content) // struct.calcsize(code)}{code}", content)
+    for number in (min(numbers), max(numbers)) if numbers else ():
+        if number not in slot.allowed:
+            raise ValueError(f"{slot.path} cannot hold {number}")
+    setattr(slot.owner, slot.name, type(blank)(numbers[0] if isinstance(blank, int) else numbers))
+
+
+@cache
+def _struct_code(allowed: range) -> str:
+    is_signed = allowed.start < 0
+    bits = max(allowed.stop - 1, ~allowed.start).bit_length() + is_signed
+    code = next(code for code in "BHIQ" if bits <= struct.calcsize(f">{code}") * 8)
+    return code.lower() if is_signed else code
+
+
+def _read_sections(stream: BytesIO) -> dict[str, bytes]:
+    sections = {}
+    while size := stream.read(1):
+        name = stream.read(size[0]).decode("ascii")
+        sections[name] = stream.read(int.from_bytes(stream.read(4)))
+    return sections
+
+
+_VERSION_1_SIZES = {
+    "pc": 2, "i": 2, "depth": 1, "delay": 1, "keys": 2, "key_register": 1, "random_state": 4,
+    "halted": 1, "ipf": 4, "spent": 4, "frames": 8, "instructions": 8,
+    "display.hires": 1, "display.planes": 1,
+    "speaker.timer": 1, "speaker.playing": 1, "speaker.pitch": 1, "speaker.phase": 4,
+    "speaker.heard": 1, "speaker.heard_from": 4,
+    "v_buffer": 16, "flags_buffer": 16, "speaker.pattern": 16,
+}  # fmt: skip
+
+
+def _read_version_1(stream: BytesIO) -> dict[str, bytes]:
+    """It had two planes and sixteen keys, and FF as the key register while nothing waited."""
+    old = {name: stream.read(size) for name, size in _VERSION_1_SIZES.items()}
+    is_waiting = old["key_register"] != b"\xff"
+    return old | {
+        "calls": stream.read(2 * int.from_bytes(old["depth"])),
+        "display.words": stream.read(2048) + bytes(2048),
+        "memory_buffer": stream.read(),
+        "keys": bytes(2) + old["keys"],
+        "tested_keys": bytes(4),
+        "waiting": bytes([is_waiting]),
+        "key_register": old["key_register"] if is_waiting else bytes(1),
+    }
 
 
 @lru_cache(maxsize=32)

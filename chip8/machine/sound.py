@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.machine.core.processor import Processor
+from chip8.machine.core.base import Core
 from chip8.machine.tones import BUZZER_PATTERN, repeats_per_second
 
 AMPLITUDE = 0.3  # Of a square wave. The most lopsided pattern still peaks below 1.
@@ -13,7 +13,7 @@ _TABLE_SIZE = 2**15
 _HIGHEST_HERTZ = 20_000
 
 
-def last_frame(core: Processor, rate: int) -> NDArray[np.float32]:
+def last_frame(core: Core, rate: int) -> NDArray[np.float32]:
     """The samples of the frame that ended last."""
     platform, speaker = core.platform, core.speaker
     # Frames do not last a whole number of samples, so each takes those that fall within it.

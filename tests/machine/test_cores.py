@@ -10,6 +10,7 @@ import subprocess
 import sys
 from dataclasses import fields, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -23,13 +24,16 @@ from chip8.machine.platforms import CHOICES, PLATFORMS
 from octo.opcodes import OPCODES
 
 
-class InterpretedMachine(chip8.Machine):
-    _core_class = Processor
+def interpreted(*arguments, **options):
+    with patch("chip8.machine.machine._new_core", Processor):
+        return chip8.Machine(*arguments, **options)
 
 
 def random_platform(rng, base):
     names = [field.name for field in fields(base)]
-    names = rng.sample(sorted({*names} - {"name", "max_rom_size"}), rng.choice([0, 0, 3, 12]))
+    names = rng.sample(
+        sorted({*names} - {"name", "max_rom_size", "origin"}), rng.choice([0, 0, 3, 12])
+    )
     return replace(base, **{name: rng.choice(CHOICES.get(name, (True, False))) for name in names})
 
 
@@ -77,7 +81,7 @@ def test_whole_frames_agree_with_interpreted_single_steps(base, seed):
     platform = random_platform(rng, base)
     rom, ipf = random_program(rng, platform), rng.randint(1, 60)
     subject = chip8.Machine(rom, platform, ipf=ipf, seed=seed)
-    reference = InterpretedMachine(rom, platform, ipf=ipf, seed=seed)
+    reference = interpreted(rom, platform, ipf=ipf, seed=seed)
     for _ in range(25):
         fault = outcome(lambda machine: machine.run_frames(1), subject)
         assert fault == outcome(step_through_frame, reference)
@@ -101,7 +105,7 @@ def test_whole_frames_agree_with_interpreted_single_steps(base, seed):
 @pytest.mark.skipif(not COMPILED, reason="there is no compiled core to go stale")
 def test_an_edited_source_wins_over_the_compiled_core(tmp_path):
     shutil.copytree(Path(chip8.__file__).parent, tmp_path / "chip8")
-    source = tmp_path / "chip8/machine/core/processor.py"
+    source = tmp_path / "chip8/machine/core/base.py"
     source.write_text(source.read_text().replace("self.i = 0\n", "self.i = 77\n"))
     result = subprocess.run(
         [sys.executable, "-c", "import chip8; print(chip8.Machine(b'a').i)"],

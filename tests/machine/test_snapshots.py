@@ -75,8 +75,8 @@ def test_any_cut_or_changed_byte_is_refused(data):
 
 
 def test_a_newer_version_is_refused():
-    with pytest.raises(ValueError, match=r"version 2.*newer"):
-        chip8.Machine.restore(SAMPLE.read_bytes().replace(b"SNAP\0\1", b"SNAP\0\2"))
+    with pytest.raises(ValueError, match=r"version 3.*newer"):
+        chip8.Machine.restore(SAMPLE.read_bytes().replace(b"SNAP\0\1", b"SNAP\0\3"))
 
 
 @given(st.lists(st.tuples(st.integers(-4, 110), st.integers(0, 255)), min_size=1, max_size=4))

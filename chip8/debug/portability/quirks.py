@@ -10,6 +10,7 @@ HELD_EQUAL = (
     "name", "ipf", "frame_rate", "display_wait",  # Only timing.
     "key_wait_beeps", "plain_buzzer",  # The interpreter's own sounds.
     "max_rom_size",  # Needs no run.
+    "origin", "screen_width", "screen_height", "plane_count",  # Alike on all that are compared.
 )  # fmt: skip
 
 

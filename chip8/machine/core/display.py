@@ -1,42 +1,56 @@
-"""The display: two planes of 128x64 pixels, each row held as two 64-bit words.
+"""The display: up to four planes of 128x64 pixels, each row held as two 64-bit words.
 
 The leftmost pixel is a word's highest bit, so a sprite's row is drawn with one shift and one XOR.
-Low resolution uses the top left quarter, except on the HP-48, which doubles each pixel.
+Low resolution uses the top left corner, except on the HP-48, which doubles each pixel.
 """
 
-from chip8.machine.platforms import Platform
+import numpy as np
+from numpy.typing import NDArray
 
-WORD = 0xFFFFFFFFFFFFFFFF
+from chip8.machine.platforms import Platform
+from chip8.machine.state import FLAG, QWORD, declare
+
+ALL_PIXELS = 0xFFFFFFFFFFFFFFFF  # Of one word.
 
 
 class Display:
+    STATE = declare(words=QWORD, hires=FLAG, planes=range(16))
+
     def __init__(self, platform: Platform, memory: bytearray) -> None:
         self.memory = memory
         self.memory_mask = len(memory) - 1
         self.pin = memoryview(memory)  # Compiled, `memory` is a pointer that this keeps valid.
-        self.words = [0] * 256  # By plane * 128 + row * 2 + half.
+        self.words = [0] * 512  # By plane * 128 + row * 2 + half.
         self.hires = False
         self.planes = 1  # A bit for each plane that drawing, clearing and scrolling touch.
 
+        self.plane_count = platform.plane_count
+        self.lores_columns = platform.screen_width
+        self.lores_rows = platform.screen_height
         self.sprites_wrap = platform.sprites_wrap
         self.collision_counts_rows = platform.collision_counts_rows
         self.mode_switch_clears = platform.mode_switch_clears
         self.scrolls_half_pixels = platform.lores_scrolls_half_pixels
-        self.doubles_lores = self.scrolls_half_pixels or not self.mode_switch_clears
+        self.doubles_lores = platform.doubles_lores
         self.draws_plainly = not (self.doubles_lores or self.collision_counts_rows)
         self.lores_big_width = {"nothing": 0, "8x16": 1, "16x16": 2}[platform.lores_big_sprite]
 
-    def halves(self) -> int:
-        """How many words of each row are in use. There are 32 times as many rows."""
-        return 2 if self.hires or self.doubles_lores else 1
+    def columns(self) -> int:
+        return 128 if self.hires or self.doubles_lores else self.lores_columns
+
+    def rows(self) -> int:
+        return 64 if self.hires or self.doubles_lores else self.lores_rows
+
+    def select(self, planes: int) -> None:
+        self.planes = planes & ((1 << self.plane_count) - 1)
 
     def set_resolution(self, hires: bool) -> None:
         self.hires = hires
         if self.mode_switch_clears:
-            self.clear(0b11)
+            self.clear(0b1111)
 
     def clear(self, planes: int) -> None:
-        for plane in range(2):
+        for plane in range(self.plane_count):
             if planes >> plane & 1:
                 for word in range(128):
                     self.words[plane * 128 + word] = 0
@@ -51,7 +65,7 @@ class Display:
         height = n or 16
         width = 1 if n else 2 if self.hires else self.lores_big_width  # In bytes.
         rows_hit = 0
-        for plane in range(2):
+        for plane in range(self.plane_count):
             if width and self.planes >> plane & 1:
                 if self.doubles_lores and not self.hires:
                     rows_hit += self.xor_doubled(plane, address, x, y, width, height)
@@ -64,14 +78,14 @@ class Display:
 
     def xor_sprite(self, plane: int, address: int, x: int, y: int, width: int, height: int) -> int:
         """Returns how many rows had a pixel go dark."""
-        size = 64 if self.hires else 32  # The height, and half the width.
-        x &= size * 2 - 1
-        y &= size - 1
+        columns, rows = self.columns(), self.rows()
+        x &= columns - 1
+        y %= rows
         rows_hit = 0
-        for line in range(self.visible_rows(y, height, size)):
-            row = plane * 128 + ((y + line) & (size - 1)) * 2
+        for line in range(self.visible_rows(y, height, rows)):
+            row = y + line if y + line < rows else y + line - rows
             bits = self.sprite_row(address + line * width, width) << 48
-            rows_hit += self.xor_row(row, size * 2, x, bits, width * 8)
+            rows_hit += self.xor_row(plane * 128 + row * 2, columns, x, bits, width * 8)
         return rows_hit
 
     def xor_doubled(self, plane: int, address: int, x: int, y: int, width: int, height: int) -> int:
@@ -89,7 +103,7 @@ class Display:
             for block in range(x >> 3, (x >> 3) + width + 1):  # Of 16 pixels each.
                 if block < 8 or self.sprites_wrap:
                     word = upper + (block >> 2 & 1)
-                    stretch = (WORD ^ WORD >> 16) >> (block & 3) * 16
+                    stretch = (ALL_PIXELS ^ ALL_PIXELS >> 16) >> (block & 3) * 16
                     self.words[word + 2] ^= (self.words[word] ^ self.words[word + 2]) & stretch
         return rows_hit
 
@@ -98,7 +112,8 @@ class Display:
         hit = self.xor_word(row + (x >> 6), bits >> (x & 63))
         room = 64 - (x & 63)
         if length > room and (self.sprites_wrap or x + room < columns):
-            hit |= self.xor_word(row + (((x + room) & (columns - 1)) >> 6), bits << room & WORD)
+            next_word = row + (((x + room) & (columns - 1)) >> 6)
+            hit |= self.xor_word(next_word, bits << room & ALL_PIXELS)
         return hit != 0
 
     def xor_word(self, word: int, bits: int) -> int:
@@ -119,8 +134,8 @@ class Display:
         if self.doubles_lores and not (self.hires or self.scrolls_half_pixels):
             right *= 2
             down *= 2
-        rows = self.halves() * 32
-        for plane in range(2):
+        rows, is_wide = self.rows(), self.columns() == 128
+        for plane in range(self.plane_count):
             if not self.planes >> plane & 1:
                 continue
             for step in range(rows):
@@ -130,25 +145,54 @@ class Display:
                     first = self.words[plane * 128 + (row - down) * 2]
                     second = self.words[plane * 128 + (row - down) * 2 + 1]
                 if right > 0:
-                    second = (second >> right | first << 64 - right) & WORD
+                    second = (second >> right | first << 64 - right) & ALL_PIXELS
                     first >>= right
                 elif right < 0:
-                    first = (first << -right | second >> 64 + right) & WORD
-                    second = second << -right & WORD
+                    first = (first << -right | second >> 64 + right) & ALL_PIXELS
+                    second = second << -right & ALL_PIXELS
                 self.words[plane * 128 + row * 2] = first
-                self.words[plane * 128 + row * 2 + 1] = second if rows == 64 else 0
+                self.words[plane * 128 + row * 2 + 1] = second if is_wide else 0
 
-    def packed(self, plane: int) -> bytearray | None:
-        """A plane at eight pixels a byte, or None if it is blank."""
-        halves = self.halves()
-        packed = bytearray(halves * halves * 256)
+    def pixel(self, x: int, y: int) -> int:
+        """A colour index has a bit from each plane, the first plane's lowest."""
+        color = 0
+        if x < self.columns() and y < self.rows():
+            for plane in range(self.plane_count):
+                word = self.words[plane * 128 + y * 2 + (x >> 6)]
+                color |= (word >> 63 - (x & 63) & 1) << plane
+        return color
+
+    def picture(self) -> NDArray[np.uint8]:
+        """Every pixel's colour index. Most programs leave all planes but the first blank."""
+        colors = self.unpacked(0)
+        for plane in range(1, self.plane_count):
+            if not self.is_blank(plane):
+                colors |= self.unpacked(plane) * np.uint8(1 << plane)
+        return colors.reshape(self.rows(), self.columns())
+
+    def paint(self, picture: NDArray[np.uint8]) -> None:
+        """Replace everything with a picture, stretched or shrunk to fit."""
+        rows, columns = self.rows(), self.columns()
+        canvas = np.zeros((64, 128), np.uint8)
+        down = np.arange(rows) * picture.shape[0] // rows
+        across = np.arange(columns) * picture.shape[1] // columns
+        canvas[:rows, :columns] = np.maximum.reduceat(np.maximum.reduceat(picture, down), across, 1)
+        self.words = np.packbits([canvas >> plane & 1 for plane in range(4)]).view(">u8").tolist()
+
+    def is_blank(self, plane: int) -> bool:
+        lit = 0
+        for word in range(128):
+            lit |= self.words[plane * 128 + word]
+        return lit == 0
+
+    def unpacked(self, plane: int) -> NDArray[np.uint8]:
+        """A plane's pixels as zeros and ones, row after row."""
+        rows, halves = self.rows(), self.columns() // 64
+        packed = bytearray(rows * halves * 8)
         out = packed  # Compiled, this is a plain pointer.
-        blank = True
-        for row in range(halves * 32):
+        for row in range(rows):
             for half in range(halves):
-                word = self.words[(plane & 1) * 128 + row * 2 + half]
-                if word:
-                    blank = False
+                if word := self.words[plane * 128 + row * 2 + half]:
                     for byte in range(8):
                         out[(row * halves + half) * 8 + byte] = word >> 56 - byte * 8 & 0xFF
-        return None if blank else packed
+        return np.unpackbits(np.frombuffer(packed, np.uint8))

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from .processor cimport Processor
+from .base cimport Core
 
 cdef uint8_t BREAK, WATCH, CODE, IDLE
 cdef int NOWHERE
@@ -15,9 +15,9 @@ cdef class Probe:
     cdef object pin
 
     cdef public uint64_t armed_from
-    cdef public size_t floor, pixel_word
+    cdef public size_t floor, pixel_x, pixel_y
     cdef public uint32_t watched_registers
-    cdef public uint64_t pixel_mask
+    cdef public bint watches_pixel
     cdef public bint stops_at_output
 
     cdef public int last_pc, left_code_at, left_code_for
@@ -26,16 +26,15 @@ cdef class Probe:
     cdef uint16_t[16] old_bytes, old_registers
 
     @cython.locals(frame=uint64_t, _=size_t, marked=uint8_t)
-    cpdef str run(self, Processor core, size_t limit)
+    cpdef str run(self, Core core, size_t limit)
 
     @cython.locals(
         memory=cython.p_uchar, mask=size_t, i=size_t, frame=uint64_t, pc=size_t, opcode=size_t,
         written=size_t, offset=size_t, register=size_t, address=size_t, pixel=int, changed=bint,
     )
-    cdef inline bint step(self, Processor core) except -1
+    cdef inline bint step(self, Core core) except -1
 
-    @cython.locals(word=size_t, first=int, second=int)
-    cdef inline int pixel(self, Processor core) noexcept
+    cdef inline int pixel(self, Core core) except -1
 
     cpdef tuple last_write(self, size_t address)
 
@@ -49,7 +48,7 @@ cdef class Tally:
     cdef uint64_t[256] entered_at
 
     @cython.locals(frame=uint64_t, pc=size_t, depth=uint8_t)
-    cpdef run_frame(self, Processor core)
+    cpdef run_frame(self, Core core)
 
     cdef inline void enter(self, uint8_t depth, uint16_t entry) noexcept
 

@@ -2,7 +2,7 @@
 plain loop pays nothing for them. chip8.debug is their only user.
 """
 
-from .processor import Processor
+from .base import Core
 
 # Compiled, these are C variables. The first four are the bits that mark an address.
 BREAK, WATCH, CODE, IDLE = 1, 2, 4, 8
@@ -21,8 +21,8 @@ class Probe:
         self.armed_from = 0  # Breakpoints stop nothing until so many instructions have run.
         self.floor = 0  # Stop when the stack holds fewer calls.
         self.watched_registers = 0  # A bit for each, and then one for i.
-        self.pixel_word = 0
-        self.pixel_mask = 0
+        self.watches_pixel = False
+        self.pixel_x = self.pixel_y = 0
         self.stops_at_output = False  # After anything that may be seen or heard.
 
         self.last_pc = NOWHERE
@@ -34,9 +34,9 @@ class Probe:
         self.old_bytes = [0] * 16
         self.old_registers = [0] * 16
 
-    def run(self, core: Processor, limit: int) -> str | None:
-        """Like `Processor.run`, but returns why it stopped early: break, change or return."""
-        if core.halted or core.key_register >= 0:
+    def run(self, core: Core, limit: int) -> str | None:
+        """Like `Core.run`, but returns why it stopped early: break, change or return."""
+        if core.halted or core.waiting:
             core.run(1)
             return None
         frame = core.frames
@@ -52,7 +52,7 @@ class Probe:
                 break
         return None
 
-    def step(self, core: Processor) -> bool:
+    def step(self, core: Core) -> bool:
         """Run one instruction. Did it change anything that is watched?"""
         memory, mask, i, frame = core.memory, core.memory_mask, core.i, core.frames
         pc = core.pc & mask
@@ -63,7 +63,7 @@ class Probe:
         if self.watched_registers:
             for register in range(16):
                 self.old_registers[register] = core.v[register]
-        pixel = self.pixel(core) if self.pixel_mask else 0
+        pixel = self.pixel(core) if self.watches_pixel else 0
 
         core.run(1)
 
@@ -82,13 +82,10 @@ class Probe:
             for register in range(16):
                 if self.watched_registers >> register & 1:
                     changed |= core.v[register] != self.old_registers[register]
-        return changed or (self.pixel_mask != 0 and self.pixel(core) != pixel)
+        return changed or (self.watches_pixel and self.pixel(core) != pixel)
 
-    def pixel(self, core: Processor) -> int:
-        word = self.pixel_word & 127
-        first = core.display.words[word] & self.pixel_mask != 0
-        second = core.display.words[word + 128] & self.pixel_mask != 0
-        return first + second * 2
+    def pixel(self, core: Core) -> int:
+        return core.pixel(self.pixel_x, self.pixel_y)
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """The instruction's address and the frame, if this probe has seen the byte change."""
@@ -116,7 +113,7 @@ class Tally:
         for depth, entry in enumerate(entries):
             self.enter(depth, entry)
 
-    def run_frame(self, core: Processor) -> None:
+    def run_frame(self, core: Core) -> None:
         frame = core.frames
         while core.frames == frame:
             pc, depth = core.pc & core.memory_mask, core.depth

@@ -3,43 +3,27 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from chip8.machine cimport operations as op
 
+from .base cimport Core
 from .display cimport Display
-from .speaker cimport Speaker
 
 cdef size_t SMALL_DIGITS, LARGE_DIGITS, BEYOND_REACH
-cdef int NOT_WAITING
-cdef uint32_t DWORD, GOLDEN_RATIO, FIRST_MIXER, SECOND_MIXER
 
 
-@cython.final
-cdef class Processor:
-    cdef uint8_t* memory
-    cdef uint8_t* v
+cdef class Processor(Core):
     cdef uint8_t* flags
     cdef uint8_t* operations
-    cdef readonly bytearray memory_buffer, v_buffer, flags_buffer
     cdef bytearray operations_buffer
-    cdef list pins
 
-    cdef public size_t pc, i, ipf, spent
-    cdef public uint16_t[256] stack
-    cdef public uint8_t depth, delay
-    cdef public uint16_t keys
-    cdef public int key_register
-    cdef public uint32_t random_state
-    cdef public bint halted
-    cdef public uint64_t frames, instructions
+    cdef uint16_t[256] stack
+    cdef public uint8_t key_register
     cdef readonly Display display
-    cdef readonly Speaker speaker
 
-    cdef readonly object platform
-    cdef size_t memory_mask, pc_mask, index_mask, index_limit, key_mask
+    cdef size_t pc_mask, index_mask, index_limit, key_mask
     cdef size_t stack_depth, flag_registers, load_store_extra
     cdef bint shifts_in_place, logic_clears_vf, result_overwrites_flag, load_store_advances
     cdef bint jump_adds_vx, skips_long_load, waits_in_hires, key_wait_beeps
 
-    @cython.locals(_=size_t)
-    cpdef run_frames(self, size_t count)
+    cpdef int pixel(self, size_t x, size_t y) except -1
 
     @cython.locals(before=uint64_t, stop=size_t, frame_over=bint)
     cpdef Py_ssize_t run(self, size_t limit) except -1
@@ -59,8 +43,6 @@ cdef class Processor:
     )
     cdef bint perform(self) except -1
 
-    cpdef press(self, uint8_t key)
-    cpdef release(self, uint8_t key)
     cdef inline bint is_down(self, size_t key) noexcept
 
     cdef inline size_t size_of(self, size_t opcode) noexcept
@@ -70,9 +52,6 @@ cdef class Processor:
 
     @cython.locals(test=size_t)
     cdef inline bint polls_delay(self, size_t address, size_t x) noexcept
-
-    @cython.locals(mixed=uint32_t)
-    cdef inline uint8_t random_byte(self) noexcept
 
 
 cdef size_t word_at(uint8_t* memory, size_t mask, size_t address) noexcept

@@ -4,59 +4,41 @@ Names are the field's own: in an opcode, X and Y are register numbers, and N, NN
 last one, two and three hex digits. `i` is the index register, and vF doubles as the flag.
 """
 
+import numpy as np
+from numpy.typing import NDArray
+
 from chip8.machine import operations as op
 from chip8.machine.faults import diagnose
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, SMALL_FONT_ADDRESS
-from chip8.machine.platforms import ORIGIN, Platform
+from chip8.machine.platforms import Platform
+from chip8.machine.state import WORD, declare
 
+from .base import Core
 from .display import Display
-from .speaker import Speaker
 
 # Compiled, these are C variables.
 SMALL_DIGITS = SMALL_FONT_ADDRESS
 LARGE_DIGITS = LARGE_FONT_ADDRESS
-NOT_WAITING = -1
 BEYOND_REACH = 0xFFFFF  # More than any sum of `i` and a register.
-DWORD = 0xFFFFFFFF
-GOLDEN_RATIO = 0x9E3779B9
-FIRST_MIXER = 0x85EBCA6B
-SECOND_MIXER = 0xC2B2AE35
 
 
-class Processor:
+class Processor(Core):
+    STATE = declare(
+        **Core.STATE,
+        calls=WORD,
+        key_register=range(16),
+        display=Display.STATE,
+    )
+
     def __init__(self, platform: Platform) -> None:
-        # Python reads the buffers; compiled code holds pointers into them under the short names.
-        self.memory_buffer = bytearray(platform.memory_size)
-        self.v_buffer = bytearray(16)
-        self.flags_buffer = bytearray(16)
-        self.operations_buffer = op.table_for(platform)
-        self.memory = self.memory_buffer
-        self.v = self.v_buffer
-        self.flags = self.flags_buffer
-        self.operations = self.operations_buffer
-        # A bytearray refuses to be resized while it has a view, so the pointers stay valid.
-        buffers = [self.memory_buffer, self.v_buffer, self.flags_buffer, self.operations_buffer]
-        self.pins = [memoryview(buffer) for buffer in buffers]
-
-        self.pc = ORIGIN
-        self.i = 0
+        super().__init__(platform)
         self.stack = [0] * 256
-        self.depth = 0
-        self.delay = 0
-        self.keys = 0  # A bit for each key that is down.
-        self.key_register = NOT_WAITING  # Where FX0A will put the key.
-        self.random_state = 0
-        self.halted = False
+        self.key_register = 0  # Where FX0A will put the key.
         self.display = Display(platform, self.memory_buffer)
-        self.speaker = Speaker(platform)
 
-        self.ipf = platform.ipf
-        self.spent = 0  # Of this frame's `ipf`.
-        self.frames = 0
-        self.instructions = 0
-
-        self.platform = platform
-        self.memory_mask = len(self.memory_buffer) - 1
+        self.flags = self.flags_buffer
+        self.operations_buffer = op.table_for(platform)
+        self.operations = self.operations_buffer
         self.pc_mask = self.memory_mask if platform.pc_wraps else 0xFFFF
         self.index_mask = 0xFFF if platform.index_overflow == "wrap" else 0xFFFF
         self.index_limit = 0xFFF if platform.index_overflow == "fault" else BEYOND_REACH
@@ -73,9 +55,46 @@ class Processor:
         self.waits_in_hires = platform.display_wait == "always"
         self.key_wait_beeps = platform.key_wait_beeps
 
-    def run_frames(self, count: int) -> None:
-        for _ in range(count):
-            self.run(self.ipf)
+    @property
+    def calls(self) -> tuple[int, ...]:
+        return tuple([self.stack[level] for level in range(self.depth)])
+
+    @calls.setter
+    def calls(self, addresses: tuple[int, ...]) -> None:
+        if len(addresses) > 255:
+            raise ValueError(f"the stack cannot hold {len(addresses)} calls")
+        self.stack = [*addresses, *[0] * (256 - len(addresses))]
+        self.depth = len(addresses)
+
+    def divert(self, entry: int) -> tuple[int, ...]:
+        if self.depth >= self.stack_depth:
+            raise ValueError("the stack is full")
+        place = self.pc, self.depth, self.key_register, self.waiting, self.halted
+        self.calls = (*self.calls, self.pc)
+        self.pc, self.waiting, self.halted = entry, False, False
+        return place
+
+    def resume(self, place: tuple[int, ...]) -> None:
+        self.pc, self.depth, self.key_register, waiting, halted = place
+        self.waiting, self.halted = bool(waiting), bool(halted)
+
+    def picture(self) -> NDArray[np.uint8]:
+        return self.display.picture()
+
+    def pixel(self, x: int, y: int) -> int:
+        return self.display.pixel(x, y)
+
+    def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
+        if picture.shape != (self.display.rows(), self.display.columns()):
+            self.display.paint(picture)
+
+    @property
+    def hires(self) -> bool:
+        return self.display.hires
+
+    @property
+    def planes(self) -> int:
+        return self.display.planes
 
     def run(self, limit: int) -> int:
         """Run up to `limit` instructions of this frame, and end it if it is over.
@@ -84,7 +103,7 @@ class Processor:
         """
         before = self.instructions
         stop = min(self.ipf, self.spent + limit)
-        frame_over = self.halted or self.key_register != NOT_WAITING
+        frame_over = self.halted or self.waiting
         while self.spent < stop and not frame_over:
             self.compute(stop - self.spent)
             if self.spent < stop:
@@ -94,7 +113,7 @@ class Processor:
         return self.instructions - before
 
     def end_frame(self) -> None:
-        if self.key_wait_beeps and self.keys and self.key_register != NOT_WAITING:
+        if self.key_wait_beeps and self.keys and self.waiting:
             self.speaker.set_timer(4)
         self.speaker.end_frame()
         if self.delay:
@@ -177,7 +196,7 @@ class Processor:
             elif operation == op.DRAW:  # DXYN
                 v[0xF] = self.display.draw(i, v[x], v[nn >> 4], nn & 0xF)
             elif operation == op.PLANES:  # FX01
-                self.display.planes = x & 0b11
+                self.display.select(x)
             elif operation == op.AND:  # 8XY2
                 self.set_logic(v, x, v[x] & v[nn >> 4])
             elif operation == op.OR:  # 8XY1
@@ -290,7 +309,7 @@ class Processor:
                 v[register] = self.flags[register]
         elif operation == op.WAIT_KEY:  # FX0A
             self.key_register = x
-            ends_frame = True
+            self.waiting = ends_frame = True
         elif operation == op.HALT:  # 00FD
             self.halted = ends_frame = True
         elif operation == op.UNDECODED:
@@ -304,15 +323,11 @@ class Processor:
         self.instructions += 1
         return ends_frame
 
-    def press(self, key: int) -> None:
-        self.keys |= 1 << (key & 0xF)
-
     def release(self, key: int) -> None:
-        if self.keys >> (key & 0xF) & 1:
-            self.keys ^= 1 << (key & 0xF)
-            if self.key_register != NOT_WAITING:
-                self.v[self.key_register & 0xF] = key
-                self.key_register = NOT_WAITING
+        if self.waiting and self.keys >> key & 1:
+            self.v[self.key_register] = key
+            self.waiting, self.key_register = False, 0
+        super().release(key)
 
     def is_down(self, key: int) -> bool:
         key &= self.key_mask
@@ -348,13 +363,6 @@ class Processor:
             and address < 0x1000
             and word_at(self.memory, self.memory_mask, address + 4) == 0x1000 + address
         )
-
-    def random_byte(self) -> int:
-        """A counter through a mixing function: any seed is good, and other tools can match it."""
-        self.random_state = (self.random_state + GOLDEN_RATIO) & DWORD
-        mixed = (self.random_state ^ self.random_state >> 16) * FIRST_MIXER & DWORD
-        mixed = (mixed ^ mixed >> 13) * SECOND_MIXER & DWORD
-        return mixed >> 24
 
 
 def word_at(memory: bytearray, mask: int, address: int) -> int:

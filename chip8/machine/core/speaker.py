@@ -4,12 +4,23 @@ The phase moves here, frame by frame, so that it is the same whether or not anyo
 """
 
 from chip8.machine.platforms import Platform
+from chip8.machine.state import BYTE, DWORD, FLAG, declare
 from chip8.machine.tones import phase_steps
 
 PHASE_MASK = 0xFFFFFFFF  # One pass through the pattern is 2**32.
 
 
 class Speaker:
+    STATE = declare(
+        timer=BYTE,
+        playing=FLAG,
+        pattern=BYTE,
+        pitch=BYTE,
+        phase=DWORD,
+        heard=FLAG,
+        heard_from=DWORD,
+    )
+
     def __init__(self, platform: Platform) -> None:
         self.timer = 0
         self.playing = False

@@ -1,0 +1,32 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from .speaker cimport Speaker
+
+cdef uint32_t LOW_32_BITS, GOLDEN_RATIO, FIRST_MIXER, SECOND_MIXER
+cdef size_t WHOLE_FRAME
+
+
+cdef class Core:
+    cdef uint8_t* memory
+    cdef uint8_t* v
+    cdef size_t memory_mask
+    cdef readonly bytearray memory_buffer, v_buffer, flags_buffer
+    cdef list pins
+    cdef readonly object platform
+
+    cdef public size_t pc, i, ipf, spent
+    cdef public uint8_t depth, delay
+    cdef public uint32_t keys, tested_keys, random_state
+    cdef public bint waiting, halted
+    cdef public uint64_t frames, instructions
+    cdef readonly Speaker speaker
+
+    cpdef Py_ssize_t run(self, size_t limit) except -1
+    cpdef int pixel(self, size_t x, size_t y) except -1
+
+    @cython.locals(_=size_t)
+    cpdef run_frames(self, size_t count)
+
+    @cython.locals(mixed=uint32_t)
+    cdef uint8_t random_byte(self) noexcept

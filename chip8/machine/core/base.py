@@ -1,0 +1,141 @@
+"""What every core is, seen from outside. `Machine` and the debugging loops know nothing else.
+
+Between two runs these fields are the truth, and their users may write them. A core that keeps them
+elsewhere while it runs takes them in at the start of `run`, and puts them back at its end.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
+from chip8.machine.platforms import MAX_IPF, Platform
+from chip8.machine.state import BYTE, COUNT, DWORD, FLAG, WORD, declare
+
+from .speaker import Speaker
+
+# Compiled, these are C variables.
+LOW_32_BITS = 0xFFFFFFFF
+GOLDEN_RATIO = 0x9E3779B9
+FIRST_MIXER = 0x85EBCA6B
+SECOND_MIXER = 0xC2B2AE35
+WHOLE_FRAME = MAX_IPF
+
+
+class Core:
+    STATE = declare(
+        memory_buffer=BYTE,
+        v_buffer=BYTE,
+        flags_buffer=BYTE,
+        pc=WORD,
+        i=WORD,
+        delay=BYTE,
+        keys=DWORD,
+        tested_keys=DWORD,
+        waiting=FLAG,
+        halted=FLAG,
+        random_state=DWORD,
+        ipf=range(1, MAX_IPF + 1),
+        spent=range(MAX_IPF),
+        frames=COUNT,
+        instructions=COUNT,
+        speaker=Speaker.STATE,
+    )
+
+    def __init__(self, platform: Platform) -> None:
+        self.platform = platform
+
+        # Python reads the buffers; compiled code holds pointers into them under the short names.
+        self.memory_buffer = bytearray(platform.memory_size)
+        self.v_buffer = bytearray(16)
+        self.flags_buffer = bytearray(16)
+        self.memory = self.memory_buffer
+        self.v = self.v_buffer
+        self.memory_mask = len(self.memory_buffer) - 1
+        # A bytearray refuses to be resized while it has a view, so the pointers stay valid.
+        buffers = (self.memory_buffer, self.v_buffer, self.flags_buffer)
+        self.pins = [memoryview(buffer) for buffer in buffers]
+
+        self.pc = platform.origin
+        self.i = 0
+        self.depth = 0  # How many calls have not yet returned.
+        self.delay = 0
+        self.keys = 0  # A bit for each key that is down,
+        self.tested_keys = 0  # and for each that the program has ever asked about.
+        self.waiting = False  # For a key, in FX0A.
+        self.halted = False
+        self.random_state = 0
+        self.speaker = Speaker(platform)
+
+        self.ipf = platform.ipf
+        self.spent = 0  # Instructions so far in this frame.
+        self.frames = 0
+        self.instructions = 0
+
+    # Each core has its own version of these.
+
+    def run(self, limit: int) -> int:
+        """Run up to `limit` instructions of this frame, and end it if it is over.
+
+        Returns how many ran.
+        """
+        raise NotImplementedError
+
+    def picture(self) -> NDArray[np.uint8]:
+        """A new array [y, x] of colour indices."""
+        raise NotImplementedError
+
+    def pixel(self, x: int, y: int) -> int:
+        """One colour index of the picture, or 0 outside it."""
+        raise NotImplementedError
+
+    @property
+    def calls(self) -> tuple[int, ...]:
+        """The return addresses, outermost first."""
+        raise NotImplementedError
+
+    def divert(self, entry: int) -> tuple[int, ...]:
+        """Call a subroutine, even from a wait or a halt. Returns what `resume` needs."""
+        raise NotImplementedError
+
+    def resume(self, place: tuple[int, ...]) -> None:
+        """Go back to where the program was diverted, however the subroutine ended."""
+        raise NotImplementedError
+
+    # These suit most cores as they are.
+
+    def load(self, rom: bytes) -> None:
+        """Fill the memory of a machine that has just been switched on."""
+        for address, content in (
+            (SMALL_FONT_ADDRESS, SMALL_FONTS[self.platform.small_font]),
+            (LARGE_FONT_ADDRESS, LARGE_FONTS[self.platform.large_font]),
+            (self.platform.origin, rom),
+        ):
+            self.memory_buffer[address : address + len(content)] = content
+
+    def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
+        """After a move from another platform, redraw its picture if this one's size differs."""
+
+    @property
+    def hires(self) -> bool:
+        return False
+
+    @property
+    def planes(self) -> int:
+        return 1
+
+    def run_frames(self, count: int) -> None:
+        for _ in range(count):
+            self.run(WHOLE_FRAME)
+
+    def press(self, key: int) -> None:
+        self.keys |= 1 << key
+
+    def release(self, key: int) -> None:
+        self.keys &= ~(1 << key)
+
+    def random_byte(self) -> int:
+        """A counter through a mixing function: any seed is good, and other tools can match it."""
+        self.random_state = (self.random_state + GOLDEN_RATIO) & LOW_32_BITS
+        mixed = (self.random_state ^ self.random_state >> 16) * FIRST_MIXER & LOW_32_BITS
+        mixed = (mixed ^ mixed >> 13) * SECOND_MIXER & LOW_32_BITS
+        return mixed >> 24
