@@ -19,10 +19,11 @@ _LONGEST_GIF_DELAY = 60_000
 
 
 def picture(screen: NDArray[np.uint8], settings: Settings) -> Image.Image:
-    """The screen in the program's colours and rotation, the same size in either resolution."""
-    scale = PICTURE_WIDTH // screen.shape[1]
-    pixels = np.rot90(screen, settings.turns).repeat(scale, 0).repeat(scale, 1)
-    image = Image.fromarray(pixels)
+    """The screen in the program's colours and rotation, the same size in every resolution."""
+    platform = settings.platform
+    size = PICTURE_WIDTH, PICTURE_WIDTH * platform.screen_height // platform.screen_width
+    image = Image.fromarray(screen).resize(size, Image.Resampling.NEAREST)
+    image = image.rotate(-settings.rotation, expand=True)
     image.putpalette([part for color in settings.palette for part in color])
     return image
 
@@ -33,7 +34,7 @@ class GifWriter:
     def __init__(self, file: BinaryIO, settings: Settings) -> None:
         self._file = file
         self._settings = settings
-        self._screen = np.zeros((32, 64), np.uint8)  # Unwritten until its duration is known.
+        self._screen = np.zeros((1, 1), np.uint8)  # Unwritten until its duration is known.
         self._frames = 0
         self._written = 0  # In hundredths of a second.
         header, _ = GifImagePlugin.getheader(picture(self._screen, settings), info={"loop": 0})

@@ -128,5 +128,5 @@ def _state(machine: Machine, game: Game, fault: MachineError | None) -> dict[str
         "waiting": machine.waiting,
         "seed": game.seed,
         "fault": fault and str(fault),
-        "screen": ["".join(map(str, row)) for row in machine.screen.tolist()],
+        "screen": ["".join(f"{pixel:x}" for pixel in row) for row in machine.screen.tolist()],
     }

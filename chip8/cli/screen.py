@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from chip8.loading.settings import Settings
 
-_SYMBOLS = ".#+@"  # Off, the first plane, the second, both.
+_SYMBOLS = ".#+@456789abcdef"  # Off, the first plane, the second, both, and further colours.
 
 
 def screen_text(screen: NDArray[np.uint8], settings: Settings) -> str:

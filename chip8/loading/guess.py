@@ -27,6 +27,6 @@ def _needs(input: Input) -> Iterator[tuple[str, str]]:
     for address, word in sorted(reachable(input.rom).items()):
         if opcode := decode(word):
             big_sprite = word & 0xF00F == 0xD000
-            wanted = "schip10" if big_sprite else opcode.instruction_set
+            wanted = "schip10" if big_sprite else opcode.extension
             name = next(name for name in _SMALLEST_FIRST if PLATFORMS[name].has(wanted))
             yield name, f"opcode {word:04X} at 0x{address:03X}"

@@ -12,7 +12,7 @@ from chip8.loading.inputs import Input
 from chip8.loading.layers import Layer
 from chip8.loading.option_files import file_beside, layer_from_options, read_options
 from chip8.loading.trial import with_trial
-from chip8.machine.platforms import OCTO_TICK_RATE, ORIGIN, PLATFORMS, Platform
+from chip8.machine.platforms import OCTO_TICK_RATE, PLATFORMS, Platform
 from chip8.storage.database import stored_roms
 from octo.errors import InputError
 
@@ -133,7 +133,7 @@ def _merge_platform(layers: list[Layer], rom: bytes) -> tuple[Platform, dict[str
     if layers[rank].as_in_octo:
         adopt({"ipf": OCTO_TICK_RATE}, "Octo's default")
     if layers[rank].origin != _COMMAND_LINE:  # A platform named there is taken at its word.
-        if base.capacity < len(rom) <= base.memory_size - ORIGIN:
+        if base.capacity < len(rom) <= base.memory_size - base.origin:
             adopt({"max_rom_size": len(rom)}, "the ROM's size")
         if not base.plain_buzzer and _LOAD_AUDIO not in rom:
             adopt({"plain_buzzer": True}, "no `audio` instruction")  # Else it would be silent.
