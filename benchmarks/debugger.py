@@ -13,9 +13,9 @@ from pathlib import Path
 import chip8
 import octo
 from chip8.debug.debugger import Debugger
-from chip8.debug.names import Names
+from chip8.debug.names import ProgramNames
 from chip8.debug.profiler import Profiler
-from chip8.debug.targets import Pixel, Span
+from chip8.debug.targets import MemoryRange, Pixel, Register
 from chip8.machine.engine import COMPILED, describe_core
 from chip8.machine.script import Event, Script
 
@@ -24,7 +24,7 @@ IPF = 200_000
 FRAMES = 3600 if COMPILED else 3
 COLUMNS = (
     "Workload", "Debugging", "Profiling", "`back`, worst", "`back` 30 s", "`back` there",
-    "`who` byte", "`who` pixel", "Snapshots",
+    "`who` byte", "`who` pixel", "`who` register", "Snapshots",
 )  # fmt: skip
 
 
@@ -60,14 +60,16 @@ def measure(path: Path) -> list[str]:
 
     sample = FRAMES // 10 + 1
     plain = seconds(machine().run_frames, sample) / sample
-    profiler = Profiler(Names(program), machine(), Script())
+    profiler = Profiler(ProgramNames(program), machine(), Script())
     profiling = sum(seconds(profiler.run_frame) for _ in range(sample)) / sample
     debugger = Debugger(program, machine(), Script(), Nobody(), FRAMES)
-    debugging = seconds(debugger.run_frames, FRAMES) / FRAMES
-    size = sum(len(each.snapshot) for each in debugger.history.checkpoints)
-    byte = seconds(debugger.last_change, Span("", 0x200, 0xE00))
+    debugging = seconds(debugger.go, "frame", FRAMES) / FRAMES
+    size = sum(len(each.snapshot) for each in debugger.timeline.checkpoints)
+    byte = seconds(debugger.last_change, MemoryRange("", 0x200, 0xE00))
     pixel = seconds(debugger.last_change, Pixel("", 10, 10))
-    latencies = worst_back(), seconds(debugger.back, FRAMES * IPF // 2), worst_back(), byte, pixel
+    register = seconds(debugger.last_change, Register("", 0xD))
+    backs = worst_back(), seconds(debugger.back, FRAMES * IPF // 2), worst_back()
+    latencies = *backs, byte, pixel, register
     return [
         f"`{path.stem}`",
         f"{debugging / plain:.1f}x slower",

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from typing import Self
 
 import octo
-from chip8.debug.internals import calling
+from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Stepper
 from chip8.debug.targets import as_byte
 from chip8.debug.views import backtrace_lines
@@ -20,7 +20,7 @@ from chip8.loading.game import load
 from chip8.loading.settings import Overrides
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
-from chip8.machine.platforms import Platform
+from chip8.machine.platforms import MAX_IPF, Platform
 
 __all__ = ["CallError", "Harness"]
 
@@ -41,8 +41,8 @@ class Harness:
     ) -> None:
         self.program = octo.assemble(source) if isinstance(source, str) else source
         self.machine = Machine(self.program.rom, platform, seed=seed)
-        self._stepper = Stepper(self.program, breakpoints=False)
-        self._names = self._stepper.names
+        self._names = ProgramNames(self.program)
+        self._stepper = Stepper(self._names)
         self._scope: int | None = None  # The last subroutine called: its aliases come first.
 
     @classmethod
@@ -66,17 +66,19 @@ class Harness:
         for name, value in registers.items():
             self[name] = value
         start = machine.instructions
-        with calling(machine, entry):
+        with machine.calling(entry):
             if failure := self._finish(limit):
                 raise CallError(f"{label} {failure}")
         return machine.instructions - start
 
     def _finish(self, limit: int) -> str | None:
         """Why the subroutine did not return. The backtraces leave out this harness's own call."""
-        machine = self.machine
+        machine, end = self.machine, self.machine.instructions + limit
+        self._stepper.aim(machine, "out")
         try:
-            if self._stepper.finish(machine, limit):
-                return None
+            while machine.instructions < end and not (machine.waiting or machine.halted):
+                if self._stepper.run(machine, min(end - machine.instructions, MAX_IPF)):
+                    return None
         except MachineError as error:
             report = self._stepper.explain(machine, error)
             report.backtrace.pop()

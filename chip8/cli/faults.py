@@ -3,7 +3,7 @@
 import click
 
 from chip8.cli.output import report, say
-from chip8.debug.internals import word_at
+from chip8.debug.targets import word_at
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -17,7 +17,8 @@ def explain_end(
     if not (fault or (machine.halted and word_at(machine, machine.pc - 2) == 0x0000)):
         return
 
-    from chip8.debug.search import explain_run  # Only now: a ROM's disassembly brings Lark.
+    # Only now, as most runs end well.
+    from chip8.debug.search import explain_run
 
     mention_disassembly(game)
     explanation = explain_run(game.program, recording.machine(), recording.script, machine, fault)

@@ -52,14 +52,14 @@ def command(
     The keypad is 1234 / QWER / ASDF / ZXCV. F1 shows the other keys, and Escape quits.
     """
     # Not at the top, where `chip8 --help` would pay for pygame.
-    from chip8.cli.inspector import PanelStepper
+    from chip8.cli.inspector import PanelInspector
     from chip8.player.app import Player
     from chip8.player.keymap import read_keymap
     from chip8.player.live import Preferences
     from chip8.player.playback import Host
 
     preferences = Preferences(keymap=read_keymap(keymap), **looks)
-    player = Player(file, overrides, Host(PanelStepper, report, say))
+    player = Player(file, overrides, Host(PanelInspector, report, say))
     if record:
         _check_recording_place(record, [*player.files, *filter(None, [keymap])])
     if not player.play(preferences, resume=resume, record=record):

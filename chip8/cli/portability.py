@@ -10,7 +10,7 @@ from chip8.cli.options import Parsed, scripted_run
 from chip8.cli.output import say
 from chip8.cli.profile import run_profiler
 from chip8.cli.progress import Progress
-from chip8.debug.names import Names
+from chip8.debug.names import ProgramNames
 from chip8.debug.portability.check import check
 from chip8.debug.portability.report import failing, report
 from chip8.debug.profiler import Profiler
@@ -50,7 +50,7 @@ def command(game: Game, recording: Recording, require: tuple[list[str], ...]) ->
         raise click.UsageError("there is nothing to compare in 0 frames")
     mention_disassembly(game)
 
-    profiler = Profiler(Names(game.program), recording.machine(), recording.script)
+    profiler = Profiler(ProgramNames(game.program), recording.machine(), recording.script)
     progress = Progress(recording.frames)
     if fault := run_profiler(profiler, recording.frames, progress):
         say(

@@ -7,7 +7,7 @@ from chip8.cli.faults import explain_end, mention_disassembly
 from chip8.cli.options import scripted_run
 from chip8.cli.output import say
 from chip8.cli.progress import Progress
-from chip8.debug.names import Names
+from chip8.debug.names import ProgramNames
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
@@ -28,7 +28,7 @@ from octo.text import printable
 def command(game: Game, recording: Recording, top: int) -> None:
     """Count FILE's instructions by subroutine, line and frame."""
     mention_disassembly(game)
-    profiler = Profiler(Names(game.program), recording.machine(), recording.script)
+    profiler = Profiler(ProgramNames(game.program), recording.machine(), recording.script)
     progress = Progress(recording.frames)
     fault = run_profiler(profiler, recording.frames, progress)
     click.echo(printable("\n".join(profiler.finish().report(top))))

@@ -8,9 +8,8 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 
-from chip8.debug.names import Names
+from chip8.debug.names import ProgramNames
 from chip8.machine.machine import Machine
-from octo.opcodes import ORIGIN
 
 Expression = Callable[[Machine], int]
 
@@ -49,7 +48,7 @@ _TOKEN = re.compile(r"[=!<>]=|<<|>>|&&|\|\||[^\W\d][\w-]*\w|\w+|\S")
 _NUMBER = re.compile(r"0[xX][0-9a-fA-F]+|0[bB][01]+|[0-9]+")
 
 
-def parse(text: str, names: Names, scope: int | None) -> Expression:
+def parse(text: str, names: ProgramNames, scope: int | None) -> Expression:
     """Aliases are those in force at the address `scope`. Raises ValueError, as may the result."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"an expression may have at most {MAX_LENGTH} characters")
@@ -74,7 +73,7 @@ def split_arguments(text: str) -> list[str]:
     return arguments
 
 
-def _tokens(text: str, names: Names) -> Iterator[str]:
+def _tokens(text: str, names: ProgramNames) -> Iterator[str]:
     for word in text.split():
         while word:
             ends = (end for end in range(len(word), 0, -1) if not _splits_a_word(word, end))
@@ -85,7 +84,7 @@ def _tokens(text: str, names: Names) -> Iterator[str]:
             word = word[len(token) :]
 
 
-def _is_name(text: str, names: Names) -> bool:
+def _is_name(text: str, names: ProgramNames) -> bool:
     return text in names or text in _COUNTERS
 
 
@@ -94,7 +93,7 @@ def _splits_a_word(word: str, end: int) -> bool:
 
 
 class _Parser:
-    def __init__(self, tokens: list[str], names: Names, scope: int | None) -> None:
+    def __init__(self, tokens: list[str], names: ProgramNames, scope: int | None) -> None:
         self.tokens = tokens
         self.names = names
         self.scope = scope
@@ -134,7 +133,7 @@ class _Parser:
         if len(self.tokens) < 3 or loosest > _BINARY["=="][0]:
             return
         name, symbol, number = self.tokens[:3]
-        is_small = _NUMBER.fullmatch(number) and _number(number) < ORIGIN
+        is_small = _NUMBER.fullmatch(number) and _number(number) < self.names.program.origin
         if name in self.names.program.labels and symbol in _COMPARISONS and is_small:
             raise ValueError(f"{name} is an address; write [{name}] for the byte there")
 

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from chip8.debug.internals import word_at
 from chip8.debug.leaks import find_leak
-from chip8.debug.names import Names
+from chip8.debug.names import ProgramNames
+from chip8.debug.targets import word_at
 from chip8.debug.views import backtrace_lines, current_address, is_overwritten
 from chip8.machine import operations
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from octo.diagnostics import Diagnostic
 from octo.errors import InputError
-from octo.opcodes import ORIGIN, Flow, decode
+from octo.opcodes import Flow, decode
 from octo.text import printable
 
 _WAYS_OUT = {
@@ -42,7 +42,7 @@ class Remark(NamedTuple):
 
 
 class ExplainedError(InputError):
-    def __init__(self, names: Names, remarks: list[Remark], backtrace: list[str]) -> None:
+    def __init__(self, names: ProgramNames, remarks: list[Remark], backtrace: list[str]) -> None:
         super().__init__()
         self.names = names
         self.remarks = remarks
@@ -76,7 +76,7 @@ class ExplainedError(InputError):
 
 
 def explain_fault(
-    names: Names, machine: Machine, error: MachineError, witness: Witness
+    names: ProgramNames, machine: Machine, error: MachineError, witness: Witness
 ) -> ExplainedError:
     remarks = [Remark("error", error.address, _headline(names, machine, error))]
     remarks += _causes(names, machine, witness)
@@ -85,7 +85,7 @@ def explain_fault(
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
 
 
-def explain_halt(names: Names, machine: Machine, witness: Witness) -> ExplainedError | None:
+def explain_halt(names: ProgramNames, machine: Machine, witness: Witness) -> ExplainedError | None:
     """XO-CHIP stops at 0000 without a fault. None, unless that is what the machine has done."""
     address = current_address(machine)
     if not machine.halted or word_at(machine, address) != 0:
@@ -95,7 +95,7 @@ def explain_halt(names: Names, machine: Machine, witness: Witness) -> ExplainedE
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
 
 
-def _headline(names: Names, machine: Machine, error: MachineError) -> str:
+def _headline(names: ProgramNames, machine: Machine, error: MachineError) -> str:
     """The machine sees only an opcode. The program tells what should have been there."""
     address, opcode = error.address, error.opcode
     illegal = operations.decode(opcode, machine.platform) == operations.ILLEGAL
@@ -108,7 +108,7 @@ def _headline(names: Names, machine: Machine, error: MachineError) -> str:
     return str(error)
 
 
-def _causes(names: Names, machine: Machine, witness: Witness) -> Iterator[Remark]:
+def _causes(names: ProgramNames, machine: Machine, witness: Witness) -> Iterator[Remark]:
     address = current_address(machine)
     yield from _overwrites(names, machine, address, witness)
     if names.code_marks[address] or not (departure := witness.departure()):
@@ -135,12 +135,14 @@ def _causes(names: Names, machine: Machine, witness: Witness) -> Iterator[Remark
     yield from _overwrites(names, machine, source, witness)
 
 
-def _overwrites(names: Names, machine: Machine, address: int, witness: Witness) -> Iterator[Remark]:
+def _overwrites(
+    names: ProgramNames, machine: Machine, address: int, witness: Witness
+) -> Iterator[Remark]:
     """Who changed the word at `address`, unless it is as it was assembled."""
     word, assembled = word_at(machine, address), names.assembled(address)
     if not (
         is_overwritten(names, machine, address)
-        or (assembled is None and word and address >= ORIGIN)
+        or (assembled is None and word and address >= names.program.origin)
     ):
         return
     what = f"{_named(names, address)}, which was {assembled or 0:04X} and is now {word:04X}"
@@ -154,7 +156,7 @@ def _overwrites(names: Names, machine: Machine, address: int, witness: Witness) 
         yield Remark("note", address, f"something overwrote {what}")
 
 
-def _unreturned_calls(names: Names, machine: Machine) -> Iterator[Remark]:
+def _unreturned_calls(names: ProgramNames, machine: Machine) -> Iterator[Remark]:
     """A stack seldom overflows by honest nesting, in which each subroutine is on it once."""
     calls = [address - 2 for address in machine.stack]
     entry, count = Counter(word_at(machine, call) & 0xFFF for call in calls).most_common(1)[0]
@@ -170,6 +172,6 @@ def _unreturned_calls(names: Names, machine: Machine) -> Iterator[Remark]:
         yield Remark("note", call, message)
 
 
-def _named(names: Names, address: int) -> str:
+def _named(names: ProgramNames, address: int) -> str:
     label = names.label(address)
     return label if label.startswith("0x") else f"{label} (0x{address:03X})"

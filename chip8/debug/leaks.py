@@ -3,10 +3,10 @@
 from collections import deque
 from typing import NamedTuple
 
-from chip8.debug.internals import word_at
+from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
 from octo.disassembler import RomImage
-from octo.opcodes import ORIGIN, Flow
+from octo.opcodes import Flow
 
 
 class Leak(NamedTuple):
@@ -17,9 +17,10 @@ class Leak(NamedTuple):
 
 def find_leak(machine: Machine) -> Leak | None:
     """The first subroutine on the stack whose way to the next call is through a caller's code."""
-    memory = RomImage(bytes(machine.memory[ORIGIN:]))
+    origin = machine.platform.origin
+    memory = RomImage(bytes(machine.memory[origin:]), origin, machine.platform.extensions)
     calls = [address - 2 for address in machine.stack]
-    callers_code = set(_routes(memory, ORIGIN))
+    callers_code = set(_routes(memory, origin))
     for call, next_call in zip(calls, [*calls[1:], machine.pc], strict=True):
         entry = word_at(machine, call) & 0xFFF
         routes = _routes(memory, entry)

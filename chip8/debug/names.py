@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import PurePath
+from typing import NamedTuple
 
-from chip8.debug.internals import CODE
 from chip8.debug.targets import NAMED_REGISTERS, Register
-from octo.opcodes import ORIGIN
+from chip8.machine.core.probe import CODE
 from octo.program import Location, Program, Statement
 from octo.suggestions import did_you_mean
 
@@ -20,7 +20,17 @@ class UnknownNameError(KeyError, ValueError):
         return str(self.args[0])  # KeyError would add quotes.
 
 
-class Names:
+class SourcePlace(NamedTuple):
+    address: int
+    location: Location | None = None  # None outside the program.
+    call_site: Location | None = None  # In a macro, that of the outermost call.
+
+    def __str__(self) -> str:
+        via = f" (via {self.call_site})" if self.call_site else ""
+        return f"{self.location}{via}" if self.location else f"0x{self.address:03X}"
+
+
+class ProgramNames:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.main_file = next(iter(program.sources))
@@ -86,21 +96,17 @@ class Names:
             for name, address in self.program.labels.items()
             if self.code_marks[address & 0xFFFF] or not self.program.is_code(address)
         }
-        return sorted(({ORIGIN: "(start)"} | by_address).items())
+        return sorted(({self.program.origin: "(start)"} | by_address).items())
 
-    def place(self, address: int) -> str:
-        """`file:line`, for a macro also that of its call, or outside the program the address."""
-        statement = self.program.statement_at(address)
-        if statement is None:
-            return f"0x{address:03X}"
-        if statement.call_site:
-            return f"{statement.location} (via {statement.call_site})"
-        return str(statement.location)
+    def place(self, address: int) -> SourcePlace:
+        if statement := self.program.statement_at(address):
+            return SourcePlace(address, statement.location, statement.call_site)
+        return SourcePlace(address)
 
     def cite(self, address: int) -> str:
         """The place and the statement."""
         statement = self.program.statement_at(address)
-        return self.place(address) + (f": {statement.text:.60}" if statement else "")
+        return str(self.place(address)) + (f": {statement.text:.60}" if statement else "")
 
     @cached_property
     def code_marks(self) -> bytes:
@@ -123,8 +129,9 @@ class Names:
 
     def assembled(self, address: int) -> int | None:
         """The word that the assembler put here."""
-        word = self.program.rom[address - ORIGIN : address - ORIGIN + 2]
-        return int.from_bytes(word.ljust(2, b"\0")) if address >= ORIGIN and word else None
+        offset = address - self.program.origin
+        word = self.program.rom[offset : offset + 2]
+        return int.from_bytes(word.ljust(2, b"\0")) if offset >= 0 and word else None
 
     def file(self, name: str) -> str:
         """The source with this path, or whose path ends like this."""

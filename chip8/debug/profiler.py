@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, groupby
 from typing import NamedTuple
 
-from chip8.debug.internals import IDLE, core_of, new_tally, word_at
-from chip8.debug.names import Names
+from chip8.debug.names import ProgramNames
+from chip8.debug.targets import word_at
+from chip8.machine.core.probe import IDLE, Tally
+from chip8.machine.engine import hot_module
 from chip8.machine.machine import Machine
 from chip8.machine.script import Script
-from octo.opcodes import ORIGIN, Flow, decode
+from octo.opcodes import Flow, decode
 from octo.program import Location
 from octo.text import count_of
 
@@ -34,13 +36,13 @@ class Frame(NamedTuple):
 
 
 class Profiler:
-    def __init__(self, names: Names, machine: Machine, script: Script) -> None:
+    def __init__(self, names: ProgramNames, machine: Machine, script: Script) -> None:
         self.names = names
         self.machine = machine
         self._script = script
-        main = names.program.labels.get("main", ORIGIN)
+        main = names.program.labels.get("main", names.program.origin)
         callees = [word_at(machine, address - 2) & 0xFFF for address in machine.stack]
-        self._tally = new_tally(_waiting_loops(names), [main, *callees])
+        self._tally: Tally = hot_module("probe").Tally(_waiting_loops(names), [main, *callees])
         self.frames = 0
         self.busiest = Frame(machine.frames, 0, machine.ipf)
         self.full_frames = 0  # Those that spent their whole budget on work.
@@ -51,7 +53,7 @@ class Profiler:
         self._script.apply(machine)
         number, before = machine.frames, tally.busy
         try:
-            tally.run_frame(core_of(machine))
+            tally.run_frame(machine.core)
         finally:
             work = tally.busy - before
             self.frames += 1
@@ -78,7 +80,7 @@ class Profiler:
 
 
 class Profile(NamedTuple):
-    names: Names
+    names: ProgramNames
     frames: int
     instructions: int
     idle: int  # Of those, in loops that only wait.
@@ -136,7 +138,7 @@ class Profile(NamedTuple):
                 *self._share(each.inclusive),
                 f"{each.calls:,}",
                 self.names.label(each.address),
-                self.names.place(each.address),
+                str(self.names.place(each.address)),
             )
             for each in self.subroutines
         ]
@@ -190,7 +192,7 @@ def _table(heading: tuple[str, ...], rows: Sequence[tuple[str, ...]], top: int) 
         yield f"and {len(rows) - top:,} more"
 
 
-def _waiting_loops(names: Names) -> bytes:
+def _waiting_loops(names: ProgramNames) -> bytes:
     """IDLE on each jump to itself, and each short loop that only tests the delay timer or keys."""
     marks = bytearray(0x10000)
     for end in compress(range(0x1000), names.code_marks):

@@ -1,93 +1,243 @@
-"""Breakpoints, steps and explained faults for a machine that another owns, such as the window."""
+"""The one stepping engine: it runs a machine a slice at a time, and says when it must stop.
 
-from typing import Literal
+It owns no machine and no loop. The window, the prompt, a test's harness and a search of the past
+each call it with their own.
+"""
 
+import math
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from chip8.debug.expressions import Expression
 from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
-from chip8.debug.internals import BREAK, NOWHERE, core_of, new_probe
-from chip8.debug.names import Names
-from chip8.machine.engine import COMPILED
+from chip8.debug.names import ProgramNames
+from chip8.debug.targets import MachinePart, word_at
+from chip8.machine.core.probe import BREAK, Probe
+from chip8.machine.engine import COMPILED, hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
 from octo.program import Program
 
-Goal = Literal["step", "over", "out"]
+Move = Literal["step", "over", "out", "frame"]
 
 # Above this speed the interpreted probe would drop frames, so it runs only when it has to stop.
-_MOST_PROBED_IPF = MAX_IPF if COMPILED else 1000
+_MOST_IPF_IN_REAL_TIME = MAX_IPF if COMPILED else 1000
+
+
+class Point(NamedTuple):
+    """A breakpoint, or with a target a watch."""
+
+    description: str
+    addresses: Mapping[int, Expression | None]  # A condition for each, as aliases go by place.
+    target: MachinePart | None = None
+    condition: Expression | None = None  # Of a watch.
+    sees_edits: bool = False  # A watch stops for the user's own changes too.
+
+
+class Change(NamedTuple):
+    target: MachinePart
+    old: int | bytes
+    new: int | bytes
+    frame: int
+    address: int | None  # Of the instruction that made it; None if the user did.
+
+
+class Hit(NamedTuple):
+    number: int
+    point: Point
+    change: Change | None = None
+    problem: str = ""  # Why its condition could not be worked out.
+
+
+class Reason(Enum):
+    DONE = auto()
+    HIT = auto()
+    # The engine gives those two. The rest are why a loop around it may end.
+    WAITING = auto()
+    HALTED = auto()
+    FAULT = auto()
+    SPINNING = auto()  # On a jump to itself.
+    INTERRUPTED = auto()
+    TOO_LONG = auto()
+    BEGINNING = auto()
+
+
+class Stop(NamedTuple):
+    reason: Reason
+    hits: tuple[Hit, ...] = ()
+    explanation: ExplainedError | None = None
+
+    @property
+    def breakpoint(self) -> str | None:
+        return next((hit.point.description for hit in self.hits if not hit.change), None)
+
+
+class Goal(NamedTuple):
+    """Where a move ends: at so many instructions or frames, or with fewer calls than `depth`."""
+
+    instructions: float = math.inf
+    frames: float = math.inf
+    depth: int = 0
+    call: int = -1  # The number of a call instruction that must have run before `depth` counts.
+    waits_for_key: bool = False  # It does not end in the middle of `vx := key`.
+
+    @property
+    def is_open_ended(self) -> bool:
+        return self.instructions == self.frames == math.inf
+
+    @property
+    def counts_frames(self) -> bool:
+        return self.frames < math.inf
+
+    def is_reached(self, machine: Machine) -> bool:
+        return not (self.waits_for_key and machine.waiting) and (
+            machine.instructions >= self.instructions
+            or machine.frames >= self.frames
+            or (machine.instructions > self.call and len(machine.stack) < self.depth)
+        )
 
 
 class Stepper:
     """Make a new one for a new program. The machine may be swapped between any two calls."""
 
-    def __init__(self, program: Program, *, breakpoints: bool = True) -> None:
-        self.names = Names(program)
-        self._breakpoints = program.breakpoints if breakpoints else {}
-        self._probe = new_probe(self.names.code_marks)
-        for address in self._breakpoints:
-            self._probe.marks_buffer[address & 0xFFFF] |= BREAK
+    def __init__(self, names: ProgramNames, *points: Point, in_real_time: bool = False) -> None:
+        self.names = names
+        self.goal = Goal()
+        self.probe: Probe = hot_module("probe").Probe()
+        self._most_probed_ipf = _MOST_IPF_IN_REAL_TIME if in_real_time else MAX_IPF
         self._machine: Machine | None = None
-        self._goal: Goal | None = None
+        self._was_waiting = False
+        self._seen: dict[MachinePart, int | bytes] = {}  # What each watched part last held.
+        self._hits: list[Hit] = []  # Not yet reported.
+        self.set_points(dict(enumerate(points, 1)))
 
-    def aim(self, machine: Machine, goal: Goal | None) -> None:
-        """Make `run` stop after one instruction, after a whole call, or once this one returns.
+    def set_points(self, points: Mapping[int, Point]) -> None:
+        """They go by number."""
+        self.points = points
+        self.probe.disarm(self.names.code_marks)
+        for point in points.values():
+            for address in point.addresses:
+                self.probe.marks_buffer[address & 0xFFFF] |= BREAK
+            if point.target:
+                point.target.arm(self.probe)
+        if self._machine:
+            self._remember(self._machine)
 
-        None gives the goal up. Outside any subroutine, `out` is a step.
+    def follow(self, machine: Machine) -> None:
+        """Another machine starts afresh: with no goal, and with no breakpoint passed."""
+        if machine is not self._machine:
+            self._machine, self.goal, self.probe.armed_from = machine, Goal(), 0
+            self._remember(machine)
+
+    def aim(
+        self, machine: Machine, move: Move | None, count: int = 1, *, waits_for_key: bool = True
+    ) -> None:
+        """Stop after `count` instructions or frames, after a whole call, or once this one returns.
+
+        None gives the goal up. The end of a key wait counts as a step, and so does `out` in main.
         """
-        self._follow(machine)
-        depth = len(machine.stack)
-        self._goal = "step" if goal == "out" and not depth else goal
-        self._probe.floor = {"step": 256, "over": depth + 1, "out": depth, None: 0}[self._goal]
-        if goal and not machine.waiting:
-            self._probe.armed_from = machine.instructions + 1
+        self.follow(machine)
+        depth, calls = len(machine.stack), word_at(machine, machine.pc) >> 12 == 0x2
+        if move in (None, "frame"):
+            self.goal = Goal(frames=machine.frames + count) if move else Goal()
+            return
+        self.pass_breakpoint(machine)
+        if move == "out" and depth:
+            self.goal = Goal(depth=depth)
+        elif move == "over" and calls and not machine.waiting:
+            self.goal = Goal(depth=depth + 1, call=machine.instructions)
+        else:
+            last = machine.instructions + count - machine.waiting
+            self.goal = Goal(instructions=last, waits_for_key=waits_for_key)
 
-    def run(self, machine: Machine, limit: int = MAX_IPF) -> str | None:
-        """Run up to `limit` instructions, and never past the end of the frame.
+    def run(self, machine: Machine, limit: int = MAX_IPF) -> Stop | None:
+        """`advance`, with a `look` before and after."""
+        if stop := self.look(machine):
+            return stop
+        self.advance(machine, limit)
+        return self.look(machine)
 
-        Returns None, or why it stopped: "step", or "breakpoint NAME". The next call passes that
-        breakpoint. Raises MachineError.
+    def advance(self, machine: Machine, limit: int) -> None:
+        """Run up to `limit` instructions of this frame, or until it is time for a `look`.
+
+        Raises MachineError.
         """
-        self._follow(machine)
-        if machine.ipf > _MOST_PROBED_IPF and not (self._goal or self._breakpoints):
+        frame, self.probe.floor = machine.frames, self.goal.depth
+        limit = int(min(limit, max(self.goal.instructions - machine.instructions, 1)))
+        if machine.ipf > self._most_probed_ipf and not (self.points or self.goal.depth):
             machine.advance(limit)
-            return None
-        reason = self._probe.run(core_of(machine), limit)
-        if reason is None:
-            return None
-        self.aim(machine, None)
-        if not machine.waiting:
-            self._probe.armed_from = machine.instructions + 1
-        if reason == "break":
-            return f"breakpoint {self._breakpoints[machine.pc % len(machine.memory)]}"
-        return "step"
+        else:
+            self.probe.run(machine.core, limit)
+        self._hits += self._watch_hits(machine, frame, self.probe.last_pc)
 
-    def finish(self, machine: Machine, limit: int) -> bool:
-        """Run this subroutine for up to `limit` instructions. Did it return?"""
-        self.aim(machine, "out")
-        end = machine.instructions + limit
-        while machine.instructions < end and not (machine.waiting or machine.halted):
-            if self.run(machine, min(end - machine.instructions, MAX_IPF)):
-                return True
-        return False
+    def look(self, machine: Machine) -> Stop | None:
+        """Should it stop here? Each breakpoint is reported once, and then passed."""
+        hits = (*self.changes(machine), *self._breakpoint_hits(machine))
+        if not (hits or self.goal.is_reached(machine)):
+            return None
+        self.goal = Goal()
+        return Stop(Reason.HIT if hits else Reason.DONE, hits)
+
+    def changes(self, machine: Machine) -> tuple[Hit, ...]:
+        """The watches' hits since the last call. A key that ends a wait changes a register too."""
+        self.follow(machine)
+        wait = machine.pc - 2 if self._was_waiting and not machine.waiting else None
+        hits, self._hits = (*self._hits, *self._watch_hits(machine, machine.frames, wait)), []
+        return hits
+
+    def pass_breakpoint(self, machine: Machine) -> None:
+        self.follow(machine)
+        if not machine.waiting:
+            self.probe.armed_from = machine.instructions + 1
 
     def explain(self, machine: Machine, error: MachineError) -> ExplainedError:
-        """`str` of it is the report in plain text."""
         return explain_fault(self.names, machine, error, self)
 
     def explain_halt(self, machine: Machine) -> ExplainedError | None:
-        """A report if the machine has halted by running into 0000, else None."""
         return explain_halt(self.names, machine, self)
 
     def last_write(self, address: int) -> tuple[int, int] | None:
-        write = self._probe.last_write(address)
+        write = self.probe.last_write(address)
         # A write from a future that has been rewound away has not happened.
         return write if write and self._machine and write[1] <= self._machine.frames else None
 
     def departure(self) -> tuple[int, int] | None:
-        probe = self._probe
-        return None if probe.left_code_at == NOWHERE else (probe.left_code_at, probe.left_code_for)
+        return self.probe.departure
 
-    def _follow(self, machine: Machine) -> None:
-        if machine is not self._machine:
-            self._machine, self._goal = machine, None
-            self._probe.floor = self._probe.armed_from = 0
+    def _breakpoint_hits(self, machine: Machine) -> Iterator[Hit]:
+        if machine.waiting or machine.halted or machine.instructions < self.probe.armed_from:
+            return
+        self.pass_breakpoint(machine)
+        address = machine.pc % len(machine.memory)
+        for number, point in self.points.items():
+            if address in point.addresses:
+                yield from _if_it_holds(Hit(number, point), point.addresses[address], machine)
+
+    def _watch_hits(self, machine: Machine, frame: int, address: int | None) -> Iterator[Hit]:
+        before = self._seen
+        self._remember(machine)
+        for number, point in self.points.items():
+            if (target := point.target) and (address is not None or point.sees_edits):
+                change = Change(target, before[target], self._seen[target], frame, address)
+                if change.old != change.new:
+                    yield from _if_it_holds(Hit(number, point, change), point.condition, machine)
+
+    def _remember(self, machine: Machine) -> None:
+        targets = (point.target for point in self.points.values())
+        self._seen = {target: target.read(machine) for target in targets if target}
+        self._was_waiting = machine.waiting
+
+
+def own_breakpoints(program: Program) -> list[Point]:
+    """Those of `:breakpoint`."""
+    return [Point(f"'{name}'", {address: None}) for address, name in program.breakpoints.items()]
+
+
+def _if_it_holds(hit: Hit, condition: Expression | None, machine: Machine) -> Iterator[Hit]:
+    try:
+        if condition is None or condition(machine):
+            yield hit
+    except ValueError as error:
+        yield hit._replace(problem=str(error))

@@ -1,8 +1,12 @@
-"""The parts of a machine that can be read, watched and asked about."""
+"""The parts of a machine that can be read, watched and asked about.
+
+Each can `arm` a probe to stop when it changes, and knows the `last_frame` in which that probe saw
+it change, or else -1.
+"""
 
 from typing import NamedTuple
 
-from chip8.debug.internals import WATCH, WATCH_I, Probe
+from chip8.machine.core.probe import INDEX, WATCH, Probe
 from chip8.machine.machine import Machine
 
 NAMED_REGISTERS = ("i", "pc", "delay", "sound")
@@ -23,12 +27,19 @@ class Register(NamedTuple):
             machine.v[self.number] = as_byte(value, self.name)
 
     def arm(self, probe: Probe) -> None:
+        probe.watched_registers |= 1 << self._slot
+
+    def last_frame(self, probe: Probe) -> int:
+        return probe.register_frames[self._slot] - 1
+
+    @property
+    def _slot(self) -> int:
         if self.number is None and self.name != "i":
             raise ValueError(f"{self.name} cannot be followed: choose v0 to vF, i or memory")
-        probe.watched_registers |= WATCH_I if self.number is None else 1 << self.number
+        return INDEX if self.number is None else self.number
 
 
-class Span(NamedTuple):
+class MemoryRange(NamedTuple):
     name: str
     start: int
     length: int = 1
@@ -40,6 +51,9 @@ class Span(NamedTuple):
         for address in range(self.start, self.start + self.length):
             probe.marks_buffer[address] |= WATCH
 
+    def last_frame(self, probe: Probe) -> int:
+        return max(probe.write_frames[self.start : self.start + self.length]) - 1
+
 
 class Pixel(NamedTuple):
     """A pixel of `Machine.screen`."""
@@ -49,16 +63,21 @@ class Pixel(NamedTuple):
     y: int
 
     def read(self, machine: Machine) -> int:
-        screen = machine.screen
-        height, width = screen.shape  # It shrinks when the program leaves hires.
-        return int(screen[self.y, self.x]) if self.y < height and self.x < width else 0
+        return machine.pixel(self.x, self.y)
 
     def arm(self, probe: Probe) -> None:
         probe.pixel_x, probe.pixel_y = self.x, self.y
-        probe.watches_pixel = True
+
+    def last_frame(self, probe: Probe) -> int:
+        return int(probe.pixel_frames[self.y, self.x]) - 1
 
 
-Target = Register | Span | Pixel
+MachinePart = Register | MemoryRange | Pixel
+
+
+def word_at(machine: Machine, address: int) -> int:
+    memory = machine.memory
+    return memory[address % len(memory)] << 8 | memory[(address + 1) % len(memory)]
 
 
 def as_byte(value: int, name: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from chip8.debug.internals import word_at
+from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
 from octo.opcodes import spell
 
@@ -20,6 +20,6 @@ def trace_frame(machine: Machine) -> Iterator[str]:
             yield (
                 f"{frame:06} {pc:04X} {word:04X} V:{machine.v.hex(' ').upper()} I:{machine.i:04X} "
                 f"SP:{len(machine.stack):02X} DT:{machine.delay:02X} ST:{machine.sound:02X} "
-                f"; {_spell(word, operand)}\n"
+                f"; {_spell(word, operand, extensions=machine.platform.extensions)}\n"
             )
         machine.step()

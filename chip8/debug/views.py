@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from chip8.debug.internals import word_at
-from chip8.debug.names import Names
+from chip8.debug.names import ProgramNames, SourcePlace
+from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
 from octo.opcodes import spell
 from octo.program import Location, Monitor
@@ -26,18 +26,12 @@ class RegisterRow(NamedTuple):
     note: str  # Its aliases, or for i and pc the label that it points to.
 
 
-class Call(NamedTuple):
-    address: int
-    label: str
-    place: str
-
-
 def current_address(machine: Machine) -> int:
     """Of the next instruction, or of the one that is waiting or has halted: `pc` is past that."""
     return (machine.pc - 2 * (machine.waiting or machine.halted)) % len(machine.memory)
 
 
-def source_around(names: Names, address: int, radius: int) -> list[SourceLine]:
+def source_around(names: ProgramNames, address: int, radius: int) -> list[SourceLine]:
     """Empty outside the program."""
     statement = names.program.statement_at(address)
     if statement is None:
@@ -54,7 +48,7 @@ def source_around(names: Names, address: int, radius: int) -> list[SourceLine]:
     ]
 
 
-def source_lines(names: Names, file: str, first: int, last: int) -> list[SourceLine]:
+def source_lines(names: ProgramNames, file: str, first: int, last: int) -> list[SourceLine]:
     count = names.program.sources[file].rstrip("\n").count("\n") + 1
     return [
         SourceLine(number, _plain(names.program.source_line(Location(file, number, 1))), None)
@@ -66,17 +60,18 @@ def _plain(text: str) -> str:
     return printable(text).expandtabs(4)
 
 
-def instruction_at(names: Names, machine: Machine, address: int) -> str:
+def instruction_at(names: ProgramNames, machine: Machine, address: int) -> str:
     """What memory holds now, in Octo's words."""
-    return spell(word_at(machine, address), word_at(machine, address + 2), names.label)
+    words = word_at(machine, address), word_at(machine, address + 2)
+    return spell(*words, names.label, machine.platform.extensions)
 
 
-def is_overwritten(names: Names, machine: Machine, address: int) -> bool:
+def is_overwritten(names: ProgramNames, machine: Machine, address: int) -> bool:
     assembled = names.assembled(address)
     return assembled is not None and word_at(machine, address) != assembled
 
 
-def registers(names: Names, machine: Machine) -> list[RegisterRow]:
+def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
     """v0 to vF, then i, pc, delay and sound."""
     address = current_address(machine)
     nearby = {word for line in source_around(names, address, 5) for word in line.text.split()}
@@ -93,33 +88,32 @@ def registers(names: Names, machine: Machine) -> list[RegisterRow]:
     return [*rows, RegisterRow("delay", machine.delay, ""), RegisterRow("sound", machine.sound, "")]
 
 
-def backtrace(names: Names, machine: Machine) -> list[Call]:
-    """The current instruction, then each call that led to it."""
+def backtrace(names: ProgramNames, machine: Machine) -> list[tuple[str, SourcePlace]]:
+    """The current instruction, then each call that led to it: its label and its place."""
     calls = [(address - 2) % len(machine.memory) for address in reversed(machine.stack)]
     return [
-        Call(address, printable(names.label(address)), printable(names.place(address)))
-        for address in (current_address(machine), *calls)
+        (printable(names.label(at)), names.place(at)) for at in (current_address(machine), *calls)
     ]
 
 
-def backtrace_lines(names: Names, machine: Machine) -> list[str]:
+def backtrace_lines(names: ProgramNames, machine: Machine) -> list[str]:
     calls = backtrace(names, machine)
-    width = max(len(call.label) for call in calls)
+    width = max(len(label) for label, _ in calls)
     lines, depth = [], 0
-    for call, run in groupby(calls):
+    for (label, place), run in groupby(calls):
         count = len(list(run))
         repeats = f"  ({count} times)" if count > 1 else ""
-        lines.append(f"  #{depth:<2} {call.label:<{width}}  {call.place}{repeats}")
+        lines.append(printable(f"  #{depth:<2} {label:<{width}}  {place}{repeats}"))
         depth += count
     return lines
 
 
-def monitors(names: Names, machine: Machine) -> list[tuple[str, str]]:
+def monitors(names: ProgramNames, machine: Machine) -> tuple[tuple[str, str], ...]:
     """Each `:monitor`'s name and its text, which may have several lines."""
-    return [
+    return tuple(
         (printable(monitor.name), printable(_monitor_text(monitor, machine)))
         for monitor in names.program.monitors
-    ]
+    )
 
 
 def _monitor_text(monitor: Monitor, machine: Machine) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from chip8.debug.debugger import Debugger, Hit, Reason, Stop
-from chip8.debug.history import Change
-from chip8.debug.internals import word_at
-from chip8.debug.names import Names
+from chip8.debug.debugger import Debugger
+from chip8.debug.names import ProgramNames
+from chip8.debug.stepper import Change, Hit, Reason, Stop
+from chip8.debug.targets import word_at
 from chip8.debug.views import (
     SourceLine,
     current_address,
@@ -17,6 +17,7 @@ from chip8.debug.views import (
 from chip8.machine.machine import Machine
 
 _BYTES_PER_ROW = 16
+_SHADES = ".#+@456789ABCDEF"  # By colour.
 
 
 def stop_lines(debugger: Debugger, stop: Stop) -> Iterator[str]:
@@ -39,16 +40,16 @@ def stop_lines(debugger: Debugger, stop: Stop) -> Iterator[str]:
 
 
 def waiting_line(debugger: Debugger) -> str:
-    if debugger.history.expects_input:
+    if debugger.timeline.expects_input:
         remedy = "`step` runs on until the recorded one comes"
     elif held := sorted(debugger.machine.keys):
         remedy = f"`release {held[0]:X}` ends the wait"
     else:
-        remedy = "`tap 5` is one" + (", or use the window" if debugger.host.has_player else "")
+        remedy = "`tap 5` is one" + (", or use the window" if debugger.frontend.has_player else "")
     return f"Waiting for a key to be pressed and released: {remedy}."
 
 
-def position_lines(names: Names, machine: Machine) -> Iterator[str]:
+def position_lines(names: ProgramNames, machine: Machine) -> Iterator[str]:
     address = current_address(machine)
     statement = names.program.statement_at(address)
     frame = f"frame {machine.frames:,}"
@@ -76,14 +77,14 @@ def listing_lines(lines: list[SourceLine]) -> Iterator[str]:
             yield f"{'':{len(f'{number:4}')}} | {' ' * marked.start}{'^' * len(marked)}"
 
 
-def _hit_line(names: Names, hit: Hit) -> str:
+def _hit_line(names: ProgramNames, hit: Hit) -> str:
     problem = f" (its condition failed: {hit.problem})" if hit.problem else ""
     if hit.change:
-        return f"Watch {hit.point.number}: {change_text(names, hit.change)}{problem}"
-    return f"Breakpoint {hit.point.number}, {hit.point.description}{problem}"
+        return f"Watch {hit.number}: {change_text(names, hit.change)}{problem}"
+    return f"Breakpoint {hit.number}, {hit.point.description}{problem}"
 
 
-def change_text(names: Names, change: Change) -> str:
+def change_text(names: ProgramNames, change: Change) -> str:
     old, new = (_content(value) for value in (change.old, change.new))
     what = change.target.name
     if isinstance(change.old, bytes) and isinstance(change.new, bytes) and len(change.old) > 4:
@@ -103,7 +104,7 @@ def _content(value: int | bytes) -> str:
     return str(number) if number < 256 else f"0x{number:03X}"
 
 
-def number_text(names: Names, value: int) -> str:
+def number_text(names: ProgramNames, value: int) -> str:
     if value < 0:
         return str(value)
     if value < 256:
@@ -112,7 +113,7 @@ def number_text(names: Names, value: int) -> str:
     return f"{value} (0x{value:03X}{'' if label.startswith('0x') else f', {label}'})"
 
 
-def register_lines(names: Names, machine: Machine) -> Iterator[str]:
+def register_lines(names: ProgramNames, machine: Machine) -> Iterator[str]:
     rows = registers(names, machine)
     cells = [f"{name} = 0x{value:02X} {value:3}  {note}" for name, value, note in rows[:16]]
     width = max(map(len, cells[:8])) + 2
@@ -127,7 +128,7 @@ def keys_text(machine: Machine) -> str:
     return " ".join(f"{key:X}" for key in sorted(machine.keys)) or "none"
 
 
-def memory_lines(names: Names, machine: Machine, start: int, length: int) -> Iterator[str]:
+def memory_lines(names: ProgramNames, machine: Machine, start: int, length: int) -> Iterator[str]:
     """A new row starts at each label."""
     labels = {address: name for name, address in names.program.labels.items()}
     address, end = start, min(start + length, len(machine.memory))
@@ -140,9 +141,9 @@ def memory_lines(names: Names, machine: Machine, start: int, length: int) -> Ite
 
 
 def sprite_lines(machine: Machine, start: int, rows: int) -> Iterator[str]:
-    """As `sprite` would draw it: 0 rows is 16x16, and with both planes the second one follows."""
+    """As `sprite` would draw it: 0 rows is 16x16, and each selected plane follows the last."""
     width, height = (1, rows) if rows else (2, 16)
-    planes = [bit for bit in (1, 2) if machine.planes & bit] or [1]
+    planes = [1 << n for n in range(machine.platform.plane_count) if machine.planes >> n & 1] or [1]
     for row in range(height):
         places = [start + (plane * height + row) * width for plane in range(len(planes))]
         bits = [word_at(machine, place) >> 8 * (2 - width) for place in places]
@@ -151,4 +152,4 @@ def sprite_lines(machine: Machine, start: int, rows: int) -> Iterator[str]:
             for shift in reversed(range(width * 8))
         )
         digits = " ".join(f"{word:0{width * 2}X}" for word in bits)
-        yield f"0x{places[0]:03X}  {digits}  {''.join('.#+@'[color] for color in colors)}"
+        yield f"0x{places[0]:03X}  {digits}  {''.join(_SHADES[color] for color in colors)}"

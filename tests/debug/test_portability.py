@@ -10,7 +10,7 @@ from programs import run
 
 import chip8
 import octo
-from chip8.debug.internals import full_picture, transplant
+from chip8.debug.portability.experiments import full_picture
 from chip8.debug.portability.quirks import HELD_EQUAL, QUIRKS
 from chip8.machine.engine import COMPILED
 from chip8.machine.platforms import PLATFORMS, Platform
@@ -202,14 +202,14 @@ def test_a_transplant_carries_the_whole_state():
         data=": inner v3 := key",
     )
     machine.press(3)
-    assert transplant(machine, machine.platform).snapshot() == machine.snapshot()
+    assert machine.moved_to(machine.platform).snapshot() == machine.snapshot()
 
 
 def test_a_transplant_keeps_a_lores_picture():
     machine = run("v0 := 37 i := hex v0 sprite v0 v0 5")
-    there = transplant(machine, PLATFORMS["schip11"])
+    there = machine.moved_to(PLATFORMS["schip11"])
     assert (there.screen == full_picture(machine)).all()
-    assert (transplant(there, machine.platform).screen == machine.screen).all()
+    assert (there.moved_to(machine.platform).screen == machine.screen).all()
 
 
 @pytest.mark.parametrize(

@@ -25,13 +25,13 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
     patience = given["frames"] or PATIENCE
     # Not at the top, where `chip8 --help` would pay for them.
     if headless:
-        from chip8.cli.debug.session import Session
+        from chip8.cli.debug.conversation import Conversation
 
-        Session(game, recording, patience).converse()
+        Conversation(game, recording, patience).converse()
     else:
-        from chip8.cli.debug.window import WindowSession
+        from chip8.cli.debug.window import WindowConversation
 
-        WindowSession(game, recording, patience).converse()
+        WindowConversation(game, recording, patience).converse()
 
 
 for _option in command.params:

@@ -7,13 +7,13 @@ from queue import Empty
 
 import click
 
+from chip8.cli.debug.conversation import Conversation
 from chip8.cli.debug.prompt import PROMPT
-from chip8.cli.debug.session import Session
-from chip8.cli.inspector import PanelStepper
+from chip8.cli.inspector import inspection
 from chip8.cli.output import report, say
 from chip8.debug import wording
-from chip8.debug.debugger import Reason, Stop
-from chip8.debug.views import current_address
+from chip8.debug.stepper import Reason, Stop
+from chip8.debug.views import current_address, monitors
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
@@ -32,12 +32,11 @@ _COMMANDS = {
 _REFRESH_SECONDS = 1 / 30
 
 
-class WindowSession(Session):
+class WindowConversation(Conversation):
     """Closing the window leaves the prompt, and the history with it."""
 
     def __init__(self, game: Game, recording: Recording, patience: int) -> None:
         super().__init__(game, recording, patience)
-        self._panel = PanelStepper(game)
         self._closers = ExitStack()
         try:
             self._window = self._closers.enter_context(LiveWindow(game.settings, report=report))
@@ -105,14 +104,15 @@ class WindowSession(Session):
         window.show(
             machine,
             f"{'Waiting for a key' if machine.waiting else 'Stopped'} at {place}",
-            inspection=self._panel.inspect(machine),
-            monitors=self._panel.monitors(machine),
+            inspection=inspection(debugger.names, machine),
+            monitors=monitors(debugger.names, machine),
         )
         if machine.waiting:
-            hits = debugger.apply_keys(self._key_events())
+            debugger.apply_keys(self._key_events())
             if not machine.waiting:
+                hits = debugger.stepper.changes(machine)
                 with self._above_prompt():
-                    self.show(wording.stop_lines(debugger, Stop(Reason.DONE, tuple(hits))))
+                    self.show(wording.stop_lines(debugger, Stop(Reason.DONE, hits)))
         window.wait()
         window.frames_due()  # They pass unused, so that there is no burst on resuming.
         for key in self._poll():

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from chip8.debug.commands import changing, looking, moving, stopping
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import MAX_LINE_LENGTH, Command, Output, Quit, command, report
-from chip8.debug.debugger import Debugger, Interruption, Reason, Stop
+from chip8.debug.debugger import Debugger, Interruption
+from chip8.debug.stepper import Reason, Stop
 from octo.suggestions import did_you_mean
 
 

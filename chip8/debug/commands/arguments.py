@@ -4,7 +4,7 @@ import re
 
 from chip8.debug.debugger import Debugger
 from chip8.debug.expressions import Expression, parse, split_arguments
-from chip8.debug.targets import Pixel, Register, Span
+from chip8.debug.targets import MemoryRange, Pixel, Register
 from chip8.debug.views import current_address
 
 _MOST = 10**15
@@ -68,15 +68,15 @@ class Arguments:
             return self._names.main_file, 1
         return statement.location[:2]
 
-    def target(self, text: str) -> Register | Span:
+    def target(self, text: str) -> Register | MemoryRange:
         """A register, or the byte at an address. An instruction's two bytes go together."""
         if register := self._names.register(text, current_address(self._debugger.machine)):
             return register
         address = self.address(text[1:-1] if re.fullmatch(r"\[[^][]*\]", text) else text)
         label = self._names.label(address)
-        return Span(label, address, 2 if self._names.code_marks[address] else 1)
+        return MemoryRange(label, address, 2 if self._names.code_marks[address] else 1)
 
-    def target_with_length(self) -> Register | Span:
+    def target_with_length(self) -> Register | MemoryRange:
         self.expect(1, 2)
         target = self.target(self.words[0])
         if isinstance(target, Register):
@@ -89,9 +89,9 @@ class Arguments:
         """`pixel X Y`, in the coordinates that `sprite` takes. The HP-48 doubles them in lores."""
         self.expect(3, 3)
         machine = self._debugger.machine
-        height = 64 if machine.hires else 32
-        x, y = self.number(1, 0, range(height * 2)), self.number(2, 0, range(height))
-        scale = len(machine.screen) // height
+        height, width = machine.screen.shape
+        scale = 1 if machine.hires else width // machine.platform.screen_width
+        x, y = self.number(1, 0, range(width // scale)), self.number(2, 0, range(height // scale))
         return Pixel(f"pixel {x} {y}", x * scale, y * scale)
 
     def keypad_keys(self) -> list[int]:

@@ -1,11 +1,12 @@
-"""Commands that change the machine. The history remembers them."""
+"""Commands that change the machine. The timeline remembers them."""
 
 import re
 
 from chip8.debug import wording
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import MAX_LINE_LENGTH, Output, command, report
-from chip8.debug.debugger import Debugger, Reason, Stop
+from chip8.debug.debugger import Debugger
+from chip8.debug.stepper import Reason, Stop
 from chip8.debug.targets import Register, as_byte
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
@@ -73,8 +74,8 @@ def tap(debugger: Debugger, arguments: Arguments) -> Output:
 
 def _use_keys(debugger: Debugger, events: list[Event]) -> Output:
     waited = debugger.machine.waiting
-    hits = debugger.apply_keys(events)
+    debugger.apply_keys(events)
     if waited and not debugger.machine.waiting:
-        yield from report(debugger, Stop(Reason.DONE, tuple(hits)))
+        yield from report(debugger, Stop(Reason.DONE, debugger.stepper.changes(debugger.machine)))
     else:
         yield f"Keys down: {wording.keys_text(debugger.machine)}"

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from chip8.debug import wording
 from chip8.debug.commands.arguments import Arguments
-from chip8.debug.debugger import Debugger, Stop
+from chip8.debug.debugger import Debugger
 from chip8.debug.faults import ExplainedError
+from chip8.debug.stepper import Stop
 
 MAX_LINE_LENGTH = 2000
 

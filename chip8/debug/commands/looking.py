@@ -4,7 +4,7 @@ from chip8.debug import views, wording
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import Output, command
 from chip8.debug.debugger import Debugger
-from chip8.debug.internals import word_at
+from chip8.debug.targets import word_at
 
 _LIST_RADIUS = 5
 

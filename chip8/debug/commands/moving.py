@@ -2,34 +2,35 @@
 
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import Output, command, report
-from chip8.debug.debugger import Debugger, Reason
+from chip8.debug.debugger import Debugger
+from chip8.debug.stepper import Reason
 
 
 @command("continue", "c", "run", repeats=True)
 def continue_(debugger: Debugger, arguments: Arguments) -> Output:
     """Run until something stops it. Ctrl-C does, as does I in the window."""
     arguments.expect(0, 0)
-    if debugger.history.has_future and debugger.host.has_player:
+    if debugger.timeline.has_future and debugger.frontend.has_player:
         yield "Repeating what happened. A key in the window takes over."
-    elif debugger.host.has_player:
+    elif debugger.frontend.has_player:
         yield "Running in the window. Ctrl-C stops."
-    yield from report(debugger, debugger.resume())
+    yield from report(debugger, debugger.go(None))
 
 
 @command("step [COUNT]", "s", repeats=True)
 def step(debugger: Debugger, arguments: Arguments) -> Output:
     """Run one instruction, going into calls."""
-    yield from report(debugger, debugger.step(arguments.count()))
+    yield from report(debugger, debugger.go("step", arguments.count()))
 
 
 @command("next [COUNT]", "n", repeats=True)
 def next_(debugger: Debugger, arguments: Arguments) -> Output:
     """Run one instruction, or a whole call."""
     for _ in range(arguments.count()):
-        stop = debugger.step_over()
-        if stop.reason is not Reason.DONE or stop.hits:
+        stop = debugger.go("over")
+        if stop.reason is not Reason.DONE:
             break
-        debugger.host.pulse()
+        debugger.frontend.pulse()
     yield from report(debugger, stop)
 
 
@@ -37,13 +38,15 @@ def next_(debugger: Debugger, arguments: Arguments) -> Output:
 def finish(debugger: Debugger, arguments: Arguments) -> Output:
     """Run until this subroutine returns."""
     arguments.expect(0, 0)
-    yield from report(debugger, debugger.finish())
+    if not debugger.machine.stack:
+        raise ValueError("this is not inside a subroutine, so there is nothing to finish")
+    yield from report(debugger, debugger.go("out"))
 
 
 @command("frame [COUNT]", "f", repeats=True)
 def frame(debugger: Debugger, arguments: Arguments) -> Output:
     """Run to the end of the frame, as fast as possible."""
-    yield from report(debugger, debugger.run_frames(arguments.count()))
+    yield from report(debugger, debugger.go("frame", arguments.count()))
 
 
 @command("back [COUNT]", repeats=True)

@@ -3,6 +3,7 @@
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import Output, command
 from chip8.debug.debugger import Debugger
+from chip8.debug.stepper import Point
 from chip8.debug.targets import Register
 
 
@@ -28,8 +29,8 @@ def break_(debugger: Debugger, arguments: Arguments) -> Output:
         where = f"{arguments.text} {where}"
     if len(addresses) > 1:
         where += f" and {len(addresses) - 1} more"
-    point = debugger.add_breakpoint(f"{where} if {condition}" if condition else where, conditions)
-    yield f"Breakpoint {point.number}, {point.description}"
+    point = Point(f"{where} if {condition}" if condition else where, conditions)
+    yield f"Breakpoint {debugger.add(point)}, {point.description}"
     if not names.code_marks[first]:
         yield "No instruction was assembled there. To stop when data changes, use `watch`."
 
@@ -46,24 +47,24 @@ def watch(debugger: Debugger, arguments: Arguments) -> Output:
     test = None if condition is None else arguments.expression(condition)
     size = "" if isinstance(target, Register) or target.length == 1 else f" ({target.length} bytes)"
     description = f"on {target.name}{size}" + (f" if {condition}" if condition else "")
-    yield f"Watch {debugger.add_watch(description, target, test).number}, {description}"
+    yield f"Watch {debugger.add(Point(description, {}, target, test))}, {description}"
 
 
 @command("points", "info", "breakpoints")
 def points(debugger: Debugger, arguments: Arguments) -> Output:
     """List the breakpoints and watches."""
-    for point in debugger.points.values():
-        yield f"{'Watch' if point.target else 'Breakpoint'} {point.number}, {point.description}"
-    if not debugger.points:
+    for number, point in debugger.stepper.points.items():
+        yield f"{'Watch' if point.target else 'Breakpoint'} {number}, {point.description}"
+    if not debugger.stepper.points:
         yield "There are no breakpoints or watches."
 
 
 @command("delete [NUMBER...]", "d")
 def delete(debugger: Debugger, arguments: Arguments) -> Output:
     """Remove these breakpoints and watches, or all."""
-    numbers = sorted({arguments.value(word) for word in arguments.words} or debugger.points)
-    if missing := [number for number in numbers if number not in debugger.points]:
+    points = debugger.stepper.points
+    numbers = sorted({arguments.value(word) for word in arguments.words} or points)
+    if missing := [number for number in numbers if number not in points]:
         raise ValueError(f"nothing has the number {missing[0]}; `points` lists them")
-    for number in numbers:
-        debugger.delete(number)
+    debugger.stepper.set_points({n: point for n, point in points.items() if n not in numbers})
     yield f"Deleted {', '.join(map(str, numbers)) or 'nothing'}."

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from chip8.debug.portability.experiments import Culprit, Difference, Experiments
 from chip8.debug.portability.quirks import QUIRKS, SIZE, Quirk
 from chip8.machine.machine import Machine
-from chip8.machine.platforms import ORIGIN, PLATFORMS, Platform
+from chip8.machine.platforms import PLATFORMS, Platform
 from chip8.machine.script import Script
 
 
-class Finding(NamedTuple):
+class Dependence(NamedTuple):
     platform: Platform
     quirk: Quirk
     culprit: Culprit
@@ -22,7 +22,7 @@ class Finding(NamedTuple):
         return not self.quirk.is_minor and (self.difference is None or self.difference.matters)
 
 
-def check(start: Machine, rom_size: int, script: Script, frames: int) -> list[Finding]:
+def check(start: Machine, rom_size: int, script: Script, frames: int) -> list[Dependence]:
     """A platform runs the program alike unless it has a finding that matters.
 
     The run from `start` must itself be free of faults.
@@ -37,12 +37,15 @@ class _Lab:
         self._from = cache(experiments_from)
         self._blame = cache(Experiments.blame)
 
-    def examine(self, platform: Platform, rom_size: int) -> list[Finding]:
+    def examine(self, platform: Platform, rom_size: int) -> list[Dependence]:
         fits = rom_size <= platform.capacity
         quirks = [quirk for quirk in QUIRKS if fits or "memory_size" not in quirk.companions]
         found = [each for quirk in quirks if (each := self._try(self._home, quirk, platform))]
         if not fits:
-            return [Finding(platform, SIZE, Culprit(ORIGIN + platform.capacity, 0), None), *found]
+            return [
+                Dependence(platform, SIZE, Culprit(platform.origin + platform.capacity, 0), None),
+                *found,
+            ]
 
         # The verdict is that of all quirks together: two may cancel out, or only matter as a pair.
         major = [quirk for quirk in quirks if not quirk.is_minor]
@@ -54,16 +57,18 @@ class _Lab:
             found.append(next(self._tipping_points(major, platform, whole, difference)))
         return found
 
-    def _try(self, reference: Platform, quirk: Quirk, platform: Platform) -> Finding | None:
+    def _try(self, reference: Platform, quirk: Quirk, platform: Platform) -> Dependence | None:
         experiments, variant = self._from(reference), quirk.applied(reference, platform)
         difference = experiments.difference(variant)
         if difference is None or (quirk.is_minor and not difference.matters):
             return None
-        return Finding(platform, quirk, self._blame(experiments, variant, difference), difference)
+        return Dependence(
+            platform, quirk, self._blame(experiments, variant, difference), difference
+        )
 
     def _tipping_points(
         self, quirks: list[Quirk], platform: Platform, whole: Platform, difference: Difference
-    ) -> Iterator[Finding]:
+    ) -> Iterator[Dependence]:
         """Add the quirks one by one, for those that change the outcome only in company."""
         so_far, last = self._home, quirks[0]
         for quirk in quirks:
@@ -72,4 +77,6 @@ class _Lab:
             if (changed := quirk.applied(so_far, platform)) != so_far:
                 so_far, last = changed, quirk
         # Each was only a little late, and the sum was too late.
-        yield Finding(platform, last, self._from(self._home).blame(whole, difference), difference)
+        yield Dependence(
+            platform, last, self._from(self._home).blame(whole, difference), difference
+        )

@@ -9,11 +9,15 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from chip8.debug.internals import core_of, full_picture, new_probe, transplant, word_at
+import numpy as np
+from numpy.typing import NDArray
+
+from chip8.debug.targets import word_at
+from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.machine import Machine
-from chip8.machine.platforms import MAX_IPF, ORIGIN, Platform
+from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.machine.script import Script
 
 Observer = Callable[[Machine], int]
@@ -112,7 +116,7 @@ class Experiments:
 
     def _outputs(self, platform: Platform, first: int) -> Iterator[tuple[int, int]]:
         """From this frame until well after the end: each new output, and its frame."""
-        machine, probe = self._begin(platform), new_probe(bytes(0x10000))
+        machine, probe = self._begin(platform), hot_module("probe").Probe()
         probe.stops_at_output = True
         self._observe(machine, first - 1, _outcome)
         end = self._frames.stop + max(len(self._frames), _LEAST_GRACE)
@@ -121,7 +125,7 @@ class Experiments:
         while (frame := machine.frames) < end:
             sets_sound = False
             try:
-                if probe.run(core_of(machine), MAX_IPF) or machine.halted:
+                if probe.run(machine.core, MAX_IPF) or machine.halted:
                     sets_sound = word_at(machine, probe.last_pc) & 0xF0FF == 0xF018
                     if (now := _lasting_outcome(machine)) != last:
                         yield frame, (last := now)
@@ -139,7 +143,7 @@ class Experiments:
 
     def _moved(self, machine: Machine, platform: Platform) -> Machine:
         """Large digits keep their shapes, so that only a missing one makes a difference."""
-        moved = transplant(machine, platform)
+        moved = machine.moved_to(platform)
         if platform.small_font != machine.platform.small_font:
             small = SMALL_FONTS[platform.small_font]
             moved.memory[SMALL_FONT_ADDRESS : SMALL_FONT_ADDRESS + len(small)] = small
@@ -171,9 +175,15 @@ class Experiments:
             self._script.apply(machine)
 
 
+def full_picture(machine: Machine) -> NDArray[np.uint8]:
+    """The screen with low-resolution pixels doubled, as some platforms always hold it."""
+    screen = machine.screen
+    is_fine = screen.shape[1] > machine.platform.screen_width
+    return screen if is_fine else screen.repeat(2, axis=0).repeat(2, axis=1)
+
+
 def _lasting_outcome(machine: Machine) -> int:
-    speaker = core_of(machine).speaker
-    sound = (*speaker.pattern, speaker.pitch)
+    sound = machine.pattern, machine.pitch
     return hash((full_picture(machine).tobytes(), sound, bytes(machine.flags), machine.halted))
 
 
@@ -187,4 +197,5 @@ def _path(machine: Machine) -> int:
 
 def _insides(machine: Machine) -> int:
     """Without vF and i, which quirks leave different all the time to no effect."""
-    return hash((bytes(machine.v[:0xF]), bytes(machine.memory[ORIGIN:]).rstrip(b"\0")))
+    program = bytes(machine.memory[machine.platform.origin :])
+    return hash((bytes(machine.v[:0xF]), program.rstrip(b"\0")))

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from chip8.debug.names import Names
-from chip8.debug.portability.check import Finding
+from chip8.debug.names import ProgramNames
+from chip8.debug.portability.check import Dependence
 from chip8.debug.portability.quirks import QUIRKS, SIZE
 from chip8.debug.profiler import Profile
 from chip8.debug.views import source_around
@@ -20,11 +20,11 @@ _CONSEQUENCES = {
 }
 
 
-def failing(findings: Iterable[Finding]) -> set[str]:
+def failing(findings: Iterable[Dependence]) -> set[str]:
     return {finding.platform.name for finding in findings if finding.matters}
 
 
-def report(findings: list[Finding], profile: Profile) -> Iterator[str]:
+def report(findings: list[Dependence], profile: Profile) -> Iterator[str]:
     """`profile` is of the run that the others were compared with."""
     yield "platform  result   depends on"
     for name in PLATFORMS:
@@ -45,7 +45,7 @@ def report(findings: list[Finding], profile: Profile) -> Iterator[str]:
         yield "The rest is unchecked: `chip8 profile` lists it, and --keys or --replay reach more."
 
 
-def _verdict(findings: list[Finding]) -> str:
+def _verdict(findings: list[Dependence]) -> str:
     if not findings:
         return "alike"
     if any(each.difference is None for each in findings):
@@ -54,9 +54,9 @@ def _verdict(findings: list[Finding]) -> str:
     return "faults" if first.kind == "fault" else "differs"
 
 
-def _details(findings: list[Finding], profile: Profile) -> Iterator[str]:
+def _details(findings: list[Dependence], profile: Profile) -> Iterator[str]:
     names = profile.names
-    sites: dict[tuple[int, int], list[Finding]] = defaultdict(list)
+    sites: dict[tuple[int, int], list[Dependence]] = defaultdict(list)
     for finding in findings:
         sites[(SIZE, *QUIRKS).index(finding.quirk), finding.culprit.address].append(finding)
     for (_, address), group in sorted(sites.items()):
@@ -76,14 +76,14 @@ def _details(findings: list[Finding], profile: Profile) -> Iterator[str]:
         yield f"  Instead, {quirk.remedy.format(vx=vx, vy=vy, shift=shift)}."
 
 
-def _consequence(finding: Finding) -> str:
+def _consequence(finding: Dependence) -> str:
     difference = finding.difference
     if difference is None or finding.quirk.is_minor:
         return ""
     return " " + _CONSEQUENCES[difference.kind].format(difference.frame)
 
 
-def _register_name(names: Names, address: int, number: int) -> str:
+def _register_name(names: ProgramNames, address: int, number: int) -> str:
     """As the statement at this address has it."""
     statement = names.program.statement_at(address)
     words = statement.text.split() if statement else []

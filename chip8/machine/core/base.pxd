@@ -24,6 +24,7 @@ cdef class Core:
 
     cpdef Py_ssize_t run(self, size_t limit) except -1
     cpdef int pixel(self, size_t x, size_t y) except -1
+    cdef void note_flips(self, size_t y, size_t height) noexcept
 
     @cython.locals(_=size_t)
     cpdef run_frames(self, size_t count)

@@ -115,6 +115,13 @@ class Core:
     def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
         """After a move from another platform, redraw its picture if this one's size differs."""
 
+    def note_flips(self, y: int, height: int) -> None:
+        """The debugger says after each instruction where it may have drawn, as `sprite` has it."""
+
+    def take_flips(self) -> NDArray[np.uint8]:
+        """An array [y, x], with a 1 for each pixel that may have changed since the last call."""
+        return np.ones((128, 128), np.uint8)
+
     @property
     def hires(self) -> bool:
         return False

@@ -5,7 +5,7 @@ from .base cimport Core
 
 cdef uint8_t BREAK, WATCH, CODE, IDLE
 cdef int NOWHERE
-cdef uint32_t WATCH_I
+cdef size_t INDEX
 
 
 @cython.final
@@ -15,27 +15,34 @@ cdef class Probe:
     cdef object pin
 
     cdef public uint64_t armed_from
-    cdef public size_t floor, pixel_x, pixel_y
+    cdef public size_t floor
     cdef public uint32_t watched_registers
-    cdef public bint watches_pixel
-    cdef public bint stops_at_output
+    cdef public int pixel_x, pixel_y
+    cdef public bint stops_at_output, keeps_index
 
-    cdef public int last_pc, left_code_at, left_code_for
+    cdef readonly int last_pc
+    cdef readonly object departure, pixel_frames
     cdef uint16_t[0x10000] writers
-    cdef uint64_t[0x10000] write_frames
-    cdef uint16_t[16] old_bytes, old_registers
+    cdef readonly uint64_t[0x10000] write_frames
+    cdef readonly uint64_t[17] register_frames
+    cdef uint16_t[16] old_bytes
+    cdef size_t[17] old_registers
 
     @cython.locals(frame=uint64_t, _=size_t, marked=uint8_t)
-    cpdef str run(self, Core core, size_t limit)
+    cpdef bint run(self, Core core, size_t limit) except -1
 
     @cython.locals(
         memory=cython.p_uchar, mask=size_t, i=size_t, frame=uint64_t, pc=size_t, opcode=size_t,
-        written=size_t, offset=size_t, register=size_t, address=size_t, pixel=int, changed=bint,
+        written=size_t, offset=size_t, address=size_t, y=size_t, watches_pixel=bint, pixel=int,
+        changed=bint,
     )
     cdef inline bint step(self, Core core) except -1
 
-    cdef inline int pixel(self, Core core) except -1
+    @cython.locals(changed=uint32_t, register=size_t, value=size_t)
+    cdef inline bint note_registers(self, Core core, uint64_t frame) noexcept
 
+    cpdef start_index(self, Core core)
+    cpdef catch_up(self, Core core)
     cpdef tuple last_write(self, size_t address)
 
 

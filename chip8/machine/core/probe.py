@@ -1,13 +1,15 @@
-"""The debugging loops. They run a processor one instruction at a time and look in between, so the
+"""The debugging loops. They run any core one instruction at a time and look in between, so the
 plain loop pays nothing for them. chip8.debug is their only user.
 """
+
+import numpy as np
 
 from .base import Core
 
 # Compiled, these are C variables. The first four are the bits that mark an address.
 BREAK, WATCH, CODE, IDLE = 1, 2, 4, 8
 NOWHERE = -1
-WATCH_I = 1 << 16
+INDEX = 16  # Where `i` stands among the registers.
 
 
 class Probe:
@@ -20,37 +22,42 @@ class Probe:
 
         self.armed_from = 0  # Breakpoints stop nothing until so many instructions have run.
         self.floor = 0  # Stop when the stack holds fewer calls.
-        self.watched_registers = 0  # A bit for each, and then one for i.
-        self.watches_pixel = False
-        self.pixel_x = self.pixel_y = 0
+        self.watched_registers = 0  # A bit for each.
+        self.pixel_x = self.pixel_y = NOWHERE
         self.stops_at_output = False  # After anything that may be seen or heard.
 
         self.last_pc = NOWHERE
-        self.left_code_at = NOWHERE  # The last instruction that led out of the code,
-        self.left_code_for = NOWHERE  # and where to.
-        # By address, of the last change: who made it, and the frame plus 1.
-        self.writers = [0] * 0x10000
+        self.departure: tuple[int, int] | None = None  # The last step out of the code: from, to.
+        self.writers = [0] * 0x10000  # The instruction that last changed each byte.
+        # The frame of each thing's last change, plus 1. Registers and pixels need `start_index`.
+        self.keeps_index = False
         self.write_frames = [0] * 0x10000
+        self.register_frames = [0] * 17
+        self.pixel_frames = np.zeros((128, 128), np.int64)
         self.old_bytes = [0] * 16
-        self.old_registers = [0] * 16
+        self.old_registers = [0] * 17
 
-    def run(self, core: Core, limit: int) -> str | None:
-        """Like `Core.run`, but returns why it stopped early: break, change or return."""
+    def disarm(self, marks: bytes) -> None:
+        self.marks_buffer[:] = marks
+        self.watched_registers = 0
+        self.pixel_x = NOWHERE
+
+    def run(self, core: Core, limit: int) -> bool:
+        """Like `Core.run`. Did it stop for a breakpoint, a change or a return?"""
+        frame = core.frames
+        self.note_registers(core, frame)  # A key, or the user, may have changed one.
         if core.halted or core.waiting:
             core.run(1)
-            return None
-        frame = core.frames
+            return False
         for _ in range(limit):
             marked = self.marks[core.pc & core.memory_mask] & BREAK
             if marked and core.instructions >= self.armed_from:
-                return "break"
-            if self.step(core):
-                return "change"
-            if core.depth < self.floor:
-                return "return"
+                return True
+            if self.step(core) or core.depth < self.floor:
+                return True
             if core.frames != frame:
                 break
-        return None
+        return False
 
     def step(self, core: Core) -> bool:
         """Run one instruction. Did it change anything that is watched?"""
@@ -60,32 +67,52 @@ class Probe:
         written = bytes_written(opcode)
         for offset in range(written):
             self.old_bytes[offset] = memory[(i + offset) & mask]
-        if self.watched_registers:
-            for register in range(16):
-                self.old_registers[register] = core.v[register]
-        pixel = self.pixel(core) if self.watches_pixel else 0
+        y = core.v[opcode >> 4 & 0xF]
+        watches_pixel = self.pixel_x != NOWHERE
+        pixel = core.pixel(self.pixel_x, self.pixel_y) if watches_pixel else 0
 
         core.run(1)
 
         changed = self.stops_at_output and is_output(opcode)
         self.last_pc = pc
         if self.marks[pc] & CODE and not self.marks[core.pc & mask] & CODE:
-            self.left_code_at, self.left_code_for = pc, core.pc & mask
+            self.departure = pc, core.pc & mask
         for offset in range(written):
             address = (i + offset) & mask
             if memory[address] != self.old_bytes[offset]:
                 self.writers[address] = pc
                 self.write_frames[address] = frame + 1
                 changed |= self.marks[address] & WATCH != 0
-        if self.watched_registers:
-            changed |= self.watched_registers & WATCH_I != 0 and core.i != i
-            for register in range(16):
-                if self.watched_registers >> register & 1:
-                    changed |= core.v[register] != self.old_registers[register]
-        return changed or (self.watches_pixel and self.pixel(core) != pixel)
+        if self.keeps_index and opcode >> 12 == 0xD:
+            core.note_flips(y, opcode & 0xF or 16)
+        elif self.keeps_index and opcode < 0x100 and opcode != 0x00EE:
+            core.note_flips(0, 128)
+        if self.keeps_index or self.watched_registers:
+            changed |= self.note_registers(core, frame)
+        return changed or (watches_pixel and core.pixel(self.pixel_x, self.pixel_y) != pixel)
 
-    def pixel(self, core: Core) -> int:
-        return core.pixel(self.pixel_x, self.pixel_y)
+    def note_registers(self, core: Core, frame: int) -> bool:
+        """Has a watched one changed since the last call?"""
+        changed = 0
+        for register in range(17):
+            value = core.i if register == INDEX else core.v[register]
+            if value != self.old_registers[register]:
+                self.old_registers[register] = value
+                self.register_frames[register] = frame + 1
+                changed |= 1 << register
+        return changed & self.watched_registers != 0
+
+    def start_index(self, core: Core) -> None:
+        """Call it for each new core: what that already shows is no change."""
+        self.keeps_index = True
+        core.note_flips(0, 128)
+        core.take_flips()
+
+    def catch_up(self, core: Core) -> None:
+        """Bring the index up to date. Pixels count as changed now, however long ago it was."""
+        self.note_registers(core, core.frames)
+        flips = core.take_flips()
+        self.pixel_frames[: flips.shape[0], : flips.shape[1]][flips != 0] = core.frames + 1
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """The instruction's address and the frame, if this probe has seen the byte change."""

@@ -24,6 +24,7 @@ cdef class Processor(Core):
     cdef bint jump_adds_vx, skips_long_load, waits_in_hires, key_wait_beeps
 
     cpdef int pixel(self, size_t x, size_t y) except -1
+    cdef void note_flips(self, size_t y, size_t height) noexcept
 
     @cython.locals(before=uint64_t, stop=size_t, frame_over=bint)
     cpdef Py_ssize_t run(self, size_t limit) except -1

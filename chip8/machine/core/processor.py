@@ -84,6 +84,12 @@ class Processor(Core):
     def pixel(self, x: int, y: int) -> int:
         return self.display.pixel(x, y)
 
+    def note_flips(self, y: int, height: int) -> None:
+        self.display.note_flips(y, height)
+
+    def take_flips(self) -> NDArray[np.uint8]:
+        return self.display.take_flips()
+
     def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
         if picture.shape != (self.display.rows(), self.display.columns()):
             self.display.paint(picture)

@@ -11,8 +11,9 @@ from chip8.cli.output import messages_in_color, report, say
 from chip8.cli.screen import screen_text
 from chip8.debug import commands, wording
 from chip8.debug.commands.command import Output, Quit
-from chip8.debug.debugger import Debugger, Interruption, Reason, Stop
+from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.faults import ExplainedError
+from chip8.debug.stepper import Reason, Stop
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
@@ -21,7 +22,7 @@ from octo.errors import InputError
 from octo.text import printable
 
 
-class Session:
+class Conversation:
     """The debugger's host when there is only a terminal."""
 
     def __init__(self, game: Game, recording: Recording, patience: int) -> None:

@@ -3,13 +3,13 @@ give any moment again; the snapshots along the way only shorten the replay.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from chip8.debug.internals import Moment, Probe, core_of, moment_of
-from chip8.debug.targets import Target
+from chip8.debug.stepper import Stepper, Stop
 from chip8.machine.engine import COMPILED
 from chip8.machine.machine import Machine
+from chip8.machine.platforms import MAX_IPF
 from chip8.machine.script import Script
 
 MEMORY_BOUND = 64 * 2**20  # Bytes of snapshots.
@@ -17,6 +17,12 @@ SPACING = 250_000 if COMPILED else 10_000  # Instructions between them, near the
 _FRAME_COST = 200 if COMPILED else 5  # Replaying a frame takes as long as so many instructions.
 
 Edit = Callable[[Machine], None]
+Moment = tuple[int, int]
+"""A frame, and the instructions spent in it. Later moments compare greater."""
+
+
+def moment_of(machine: Machine) -> Moment:
+    return machine.frames, machine.spent
 
 
 class Checkpoint(NamedTuple):
@@ -31,16 +37,7 @@ class Checkpoint(NamedTuple):
         return self.instructions + self.moment[0] * _FRAME_COST
 
 
-class Change(NamedTuple):
-    target: Target
-    old: int | bytes
-    new: int | bytes
-    frame: int
-    address: int | None  # Of the instruction that made it; None if the user did.
-    instruction: int  # How many had run before that one.
-
-
-class History:
+class Timeline:
     """`machine` is the present. Running it on from the past repeats what happened, until an edit
     starts another future.
     """
@@ -76,45 +73,27 @@ class History:
         self._edits[frame] = [*earlier, (spent, edit)]
         self._last_edit = now
 
-    def advance(
-        self,
-        machine: Machine,
-        limit: int,
-        probe: Probe | None = None,
-        targets: Sequence[Target] = (),
-    ) -> tuple[str | None, list[Change]]:
-        """Run the present or a replay a little further: never past `limit` or the frame's end.
-
-        Returns why the probe stopped, if it did, and how `targets` changed.
-        """
+    def advance(self, machine: Machine, limit: int, stepper: Stepper | None = None) -> None:
+        """Run the present or a replay a little further: never past `limit` or the frame's end."""
         frame, spent = start = moment_of(machine)
         ahead = [each - spent for each, _ in self._edits.get(frame, ()) if each > spent]
-        limit = min(limit, SPACING, *ahead)
-        values = [target.read(machine) for target in targets]
-        changes = []
-
-        def note_changes(frame: int, address: int | None) -> None:
-            for index, target in enumerate(targets):
-                old, values[index] = values[index], target.read(machine)
-                if old != values[index]:
-                    changes.append(
-                        Change(target, old, values[index], frame, address, machine.instructions - 1)
-                    )
-
-        reason = None
-        if probe is None:
-            machine.advance(limit)
-        else:
-            reason = probe.run(core_of(machine), limit)
-            if reason == "change":
-                note_changes(frame, probe.last_pc)
+        run = stepper.advance if stepper else Machine.advance
+        run(machine, min(limit, SPACING, *ahead))
         if moment_of(machine) != start:
             self._save_if_due(machine)
-            waited = machine.waiting
-            if self._arrive(machine):
-                key_arrived = waited and not machine.waiting
-                note_changes(machine.frames, machine.pc - 2 if key_arrived else None)
-        return reason, changes
+            self._arrive(machine)
+
+    def replay(
+        self, start: Checkpoint, end: Moment, stepper: Stepper
+    ) -> Iterator[tuple[Machine, Stop | None]]:
+        """Repeat a stretch of the past on a copy, with a look after each slice."""
+        machine = Machine.restore(start.snapshot)
+        stepper.follow(machine)
+        self._arrive(machine)
+        yield machine, stepper.look(machine)
+        while moment_of(machine) < end:
+            self.advance(machine, limit_until(machine, end), stepper)
+            yield machine, stepper.look(machine)
 
     def restored(self, checkpoint: Checkpoint) -> Machine:
         machine = Machine.restore(checkpoint.snapshot)
@@ -133,22 +112,20 @@ class History:
 
     def stretches(self, end: Moment) -> Iterator[tuple[Checkpoint, Moment]]:
         """The past before `end` as pairs of a start and an end, the latest first."""
-        while index := bisect_left(self.checkpoints, end, key=lambda each: each.moment):
-            checkpoint = self.checkpoints[index - 1]
+        count = max(bisect_left(self.checkpoints, end, key=lambda each: each.moment), 1)
+        for checkpoint in reversed(self.checkpoints[:count]):
             yield checkpoint, end
             end = checkpoint.moment
 
-    def _arrive(self, machine: Machine) -> bool:
-        """Apply the keys and edits of this moment. Were there any?"""
+    def _arrive(self, machine: Machine) -> None:
+        """Apply the keys and edits of this moment."""
         frame, spent = moment_of(machine)
-        edits = [edit for each, edit in self._edits.get(frame, ()) if each == spent]
-        waited = machine.waiting
         # A state saved at a breakpoint starts the run in the middle of a frame.
         if spent == 0 or (frame, spent) == self.checkpoints[0].moment:
             self.script.apply(machine)
-        for edit in edits:
-            edit(machine)
-        return bool(edits) or waited != machine.waiting
+        for each, edit in self._edits.get(frame, ()):
+            if each == spent:
+                edit(machine)
 
     def _save_if_due(self, machine: Machine) -> None:
         cost = machine.instructions + machine.frames * _FRAME_COST
@@ -168,6 +145,10 @@ class History:
             before = _spread(middle, everything[1:centre][::-1], density)
             after = _spread(middle, everything[centre + 1 :], density)
             self.checkpoints = [everything[0], *reversed(before), middle, *after]
+
+
+def limit_until(machine: Machine, end: Moment) -> int:
+    return end[1] - machine.spent if machine.frames == end[0] else MAX_IPF
 
 
 def _spread(centre: Checkpoint, outwards: list[Checkpoint], density: float) -> list[Checkpoint]:

@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 import chip8
 import octo
-from chip8.debug import history
+from chip8.debug import timeline
 from chip8.debug.commands import completions
-from chip8.debug.debugger import Debugger, Interruption, Reason
-from chip8.debug.targets import Pixel, Register, Span
+from chip8.debug.debugger import Debugger, Interruption
+from chip8.debug.stepper import Point, Reason
+from chip8.debug.targets import MemoryRange, Pixel, Register
 from chip8.machine.script import Event, Script, parse_keys
 
 PROGRAM = octo.assemble("""
@@ -43,9 +44,9 @@ class Quiet:
         pass
 
 
-def start(platform="xochip", ipf=7, host=None):
+def start(platform="xochip", ipf=7, frontend=None):
     machine = chip8.Machine(PROGRAM.rom, platform, ipf=ipf, seed=1)
-    return Debugger(PROGRAM, machine, KEYS, host or Quiet(), 1000)
+    return Debugger(PROGRAM, machine, KEYS, frontend or Quiet(), 1000)
 
 
 def states_before_each_instruction(platform):
@@ -65,8 +66,8 @@ STATES = {platform: states_before_each_instruction(platform) for platform in ("x
 
 @pytest.fixture(autouse=True)
 def frequent_snapshots(monkeypatch):
-    monkeypatch.setattr(history, "SPACING", 40)
-    monkeypatch.setattr(history, "_FRAME_COST", 1)
+    monkeypatch.setattr(timeline, "SPACING", 40)
+    monkeypatch.setattr(timeline, "_FRAME_COST", 1)
 
 
 def go_to(debugger, instruction):
@@ -74,7 +75,7 @@ def go_to(debugger, instruction):
         if machine.instructions > instruction:
             debugger.back(machine.instructions - instruction)
         else:
-            debugger.step(max(instruction - machine.instructions, 1))
+            debugger.go("step", max(instruction - machine.instructions, 1))
 
 
 @given(st.sampled_from(list(STATES)), st.lists(st.integers(0, LENGTH), min_size=1, max_size=6))
@@ -86,7 +87,9 @@ def test_any_journey_meets_the_same_states(platform, journey):
 
 
 @given(
-    st.sampled_from([Span("", CELLS + 1), Span("", CELLS, 4), Register("", 3), Pixel("", 8, 1)]),
+    st.sampled_from(
+        [MemoryRange("", CELLS + 1), MemoryRange("", CELLS, 4), Register("", 3), Pixel("", 8, 1)]
+    ),
     st.integers(0, LENGTH),
     st.integers(0, LENGTH),
 )
@@ -107,13 +110,13 @@ def test_who_agrees_with_comparing_every_state(target, first_visit, instruction)
 
 def test_reverse_continue_meets_the_same_stops_in_reverse():
     debugger = start()
-    debugger.add_breakpoint("", {PROGRAM.labels["scribble"]: lambda machine: machine.v[4] % 2})
-    debugger.add_watch("", Span("", CELLS, 4), None)
+    debugger.add(Point("", {PROGRAM.labels["scribble"]: lambda machine: machine.v[4] % 2}))
+    debugger.add(Point("", {}, MemoryRange("", CELLS, 4)))
     stops = []
     for _ in range(20):
-        (hit,) = debugger.resume().hits
+        (hit,) = debugger.go(None).hits
         stops.append(debugger.machine.instructions - bool(hit.change))
-    debugger.step(1)
+    debugger.go("step", 1)
     for expected in reversed(stops):
         assert debugger.reverse().reason is Reason.HIT
         assert debugger.machine.instructions == expected
@@ -122,18 +125,18 @@ def test_reverse_continue_meets_the_same_stops_in_reverse():
 
 def test_keys_are_repeated_until_an_edit_starts_another_future():
     debugger = start()
-    debugger.step(10)
+    debugger.go("step", 10)
     debugger.apply_keys([Event(0, "press", 9)])
-    debugger.step(50)
+    debugger.go("step", 50)
     first_future = debugger.machine.snapshot()
     debugger.back(55)
     assert 9 not in debugger.machine.keys
-    debugger.step(55)
+    debugger.go("step", 55)
     assert debugger.machine.snapshot() == first_future
 
     debugger.back(55)
     debugger.edit(lambda machine: Register("", 9).write(machine, 1))
-    debugger.step(55)
+    debugger.go("step", 55)
     debugger.back(1)
     assert (9 in debugger.machine.keys, debugger.machine.v[9]) == (False, 1)
 
@@ -141,7 +144,7 @@ def test_keys_are_repeated_until_an_edit_starts_another_future():
 def test_snapshots_stay_within_their_bound_and_the_start_stays_in_reach():
     rom = octo.assemble(": main loop v0 := random 255 again").rom
     machine, bound = chip8.Machine(rom, "chip8", ipf=50, seed=1), 200_000
-    past = history.History(machine, Script(), bound)
+    past = timeline.Timeline(machine, Script(), bound)
     for _ in range(600):
         past.advance(machine, 50)
         assert sum(len(each.snapshot) for each in past.checkpoints) <= bound
@@ -152,18 +155,18 @@ def test_snapshots_stay_within_their_bound_and_the_start_stays_in_reach():
 
 
 def test_an_interrupted_search_leaves_the_present_alone():
-    host = Quiet()
-    debugger = start(host=host)
+    frontend = Quiet()
+    debugger = start(frontend=frontend)
     go_to(debugger, 200)
 
     def interrupt():
         raise Interruption
 
-    host.pulse = interrupt
+    frontend.pulse = interrupt
     with pytest.raises(Interruption):
         debugger.back(150)
     assert debugger.machine.snapshot() == STATES["xochip"][200]
-    assert debugger.resume().reason is Reason.INTERRUPTED
+    assert debugger.go(None).reason is Reason.INTERRUPTED
 
 
 def test_completion():
