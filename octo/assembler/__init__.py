@@ -91,13 +91,15 @@ def _assemble(
     options = {defines} if isinstance(defines, str) else set(defines)
     errors, notes = _read(project, options, preprocess)
     if not errors:
-        assembly = Assembly(project.words, project.main_file, origin)
-        assembly.run()
-        # Octo's error stays first, and the rest follow the order of the source.
-        ranks = {name: rank for rank, name in enumerate(project.sources)}
-        errors = assembly.errors
-        errors[1:] = sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
-        if target and not errors:
+        assembly = Assembly(project.words, origin)
+        if (first := assembly.run()) or assembly.has_loose_ends:
+            from octo.assembler.recovery import Recovery  # A correct program never pays for it.
+
+            errors = Recovery(assembly, project.main_file).find_errors(first)
+            # Octo's error stays first, and the rest follow the order of the source.
+            ranks = {name: rank for rank, name in enumerate(project.sources)}
+            errors[1:] = sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
+        elif target:
             errors = _diagnose("error", find_misfits(assembly, target))
     if errors:
         files = [*project.files, *project.missing_files]

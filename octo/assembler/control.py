@@ -1,16 +1,14 @@
 """Conditions, branches and loops, all built from instructions that skip the next one."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from octo.assembler.memory import Memory
+from octo.assembler.memory import JUMP, Memory
+from octo.assembler.parser import Token
 from octo.assembler.source import Note, UnmatchedError
 from octo.assembler.stream import Expansion, Stream
 from octo.assembler.words import Word
 
-if TYPE_CHECKING:
-    from lark import Tree
-
-JUMP = 0x1000
+Test = tuple[str, list[Token]]  # A condition's alias in grammar.lark, and its operands.
 
 _OPPOSITES = {
     "if_equal": "if_unequal",
@@ -50,10 +48,10 @@ class ControlFlow:
         self.wrapped_jumps: list[tuple[Word, Expansion | None, int]] = []
         self._last_closed: dict[str, Word] = {}
 
-    def if_then(self, condition: "Tree[Any]") -> None:
-        self._memory.emit_code(*_skip_unless(condition.data, condition.children))
+    def if_then(self, condition: Test) -> None:
+        self._memory.emit_code(*_skip_unless(*condition))
 
-    def if_begin(self, condition: "Tree[Any]") -> None:
+    def if_begin(self, condition: Test) -> None:
         self.open(self.branches, self._stream.statement[-1])
         self._leave_unless(condition, self.branches[-1])
 
@@ -72,7 +70,7 @@ class ControlFlow:
     def begin_loop(self) -> None:
         self.open(self.loops, self._stream.statement[0])
 
-    def loop_while(self, condition: "Tree[Any]") -> None:
+    def loop_while(self, condition: Test) -> None:
         self._leave_unless(condition, self._innermost(self.loops, "loop", "again"))
 
     def end_loop(self) -> None:
@@ -86,8 +84,9 @@ class ControlFlow:
         blocks.append(Block(word, self._stream.expansion, self._memory.here, []))
         return blocks[-1]
 
-    def _leave_unless(self, condition: "Tree[Any]", block: Block) -> None:
-        self._memory.emit_code(*_skip_unless(_OPPOSITES[condition.data], condition.children), JUMP)
+    def _leave_unless(self, condition: Test, block: Block) -> None:
+        test, operands = condition
+        self._memory.emit_code(*_skip_unless(_OPPOSITES[test], operands), JUMP)
         block.exits.append(self._memory.here - 2)
 
     def _close(self, block: Block) -> None:
@@ -110,11 +109,11 @@ class ControlFlow:
         raise UnmatchedError(f"this '{word.value}' has no open '{opener}'", word.span, *notes)
 
 
-def _skip_unless(test: str, operands: list[Any]) -> list[int]:
+def _skip_unless(test: str, operands: list[Token]) -> list[int]:
     x = operands[0].value
     if test in _KEY_SKIPS:
         return [_KEY_SKIPS[test] | x << 8]
-    with_register = operands[1].type == "REGISTER"
+    with_register = operands[1].terminal == "REGISTER"
     operand = operands[1].value << 4 if with_register else operands[1].value & 0xFF
     if test in _ORDERINGS:
         subtract, skip = _ORDERINGS[test]

@@ -2,6 +2,7 @@
 
 import re
 from math import isnan
+from typing import Any
 
 from octo.assembler.expressions import truncate
 from octo.assembler.memory import Memory
@@ -57,18 +58,19 @@ class Directives:
         self.breakpoints[self._memory.here] = name.value
 
     def add_monitor(self, start: Token, extent: Token) -> None:
-        on_registers = start.type == "REGISTER"
+        on_registers = start.terminal == "REGISTER"
         first = start.value if on_registers else self._at_most(0xFFFF, start)
-        if extent.type == "FORMAT":
+        if extent.terminal == "FORMAT":
             length, layout = _format_length(extent), extent.value
         else:
             length, layout = self._at_most(15 if on_registers else 0xFFFF, extent), None
         name = start.word.value if isinstance(start.word.value, str) else f"0x{first:X}"
         self.monitors[name] = Monitor(name, on_registers, first, length, layout)
 
-    def check_assertion(self, text: Token | None, value: float) -> None:
+    def check_assertion(self, *operands: Any) -> None:
+        *text, value = operands
         if value == 0 or isnan(value):
-            message = f"assertion failed: {text.value}" if text else "assertion failed"
+            message = f"assertion failed: {text[0].value}" if text else "assertion failed"
             raise MistakeError(message, self._stream.statement[-1].span)
 
     def _at_most(self, limit: int, token: Token) -> int:

@@ -169,7 +169,7 @@ class Explainer:
     def _early_end(self, error: UnexpectedError) -> FatalError:
         statement = self._stream.statement
         last = statement[-1]
-        if "WORD" in error.terminals and "}" in error.keywords:
+        if "WORDS" in error.terminals:
             kind = DEFINERS[statement[0].value]
             message = f"the file ends inside {kind} {quote(statement[1].value)}, which has no '}}'"
             opening = next(word for word in statement[2:] if word.value == "{")

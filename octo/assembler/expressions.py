@@ -1,4 +1,4 @@
-"""The operators of `:calc`, named as in grammar.lark. Lark calls them as it parses.
+"""The operators of `:calc`, named as in grammar.lark.
 
 Octo calculates in JavaScript: every value is a double, nothing raises an error, and bitwise
 operators work on signed 32-bit integers.
@@ -12,7 +12,8 @@ from typing import Any
 
 from octo.assembler.words import characters_of
 
-Rule = Callable[[list[Any]], float]
+Unary = Callable[[Any], float]
+Binary = Callable[[Any, float], float]
 
 
 def truncate(value: float) -> int:
@@ -24,28 +25,28 @@ def _int32(value: float) -> int:
     return (truncate(value) + 2**31) % 2**32 - 2**31
 
 
-def _unary(function: Callable[[float], float]) -> Rule:
-    def rule(children: list[float]) -> float:
+def _never_failing(function: Unary) -> Unary:
+    def apply(value: float) -> float:
         try:
-            return float(function(children[0]))
+            return function(value)
         except ValueError:
             return nan
         except OverflowError:
             return inf
 
-    return rule
+    return apply
 
 
-def _binary(function: Callable[[float, float], float]) -> Rule:
-    return lambda children: float(function(*children))
+def _comparing(function: Callable[[float, float], bool]) -> Binary:
+    return lambda left, right: float(function(left, right))
 
 
-def _bitwise(function: Callable[[int, int], int]) -> Rule:
-    return lambda children: float(_int32(function(_int32(children[0]), _int32(children[1]))))
+def _bitwise(function: Callable[[int, int], int]) -> Binary:
+    return lambda left, right: float(_int32(function(_int32(left), _int32(right))))
 
 
-def _rounding(function: Callable[[float], int]) -> Rule:
-    return _unary(lambda value: copysign(function(value), value) if isfinite(value) else value)
+def _rounding(function: Callable[[float], int]) -> Unary:
+    return lambda value: copysign(function(value), value) if isfinite(value) else value
 
 
 def _divide(dividend: float, divisor: float) -> float:
@@ -67,52 +68,41 @@ def _power(base: float, exponent: float) -> float:
         return copysign(inf, base) if exponent % 2 == 1 else inf
 
 
-def operand(children: list[Any]) -> float:
-    value: float = children[0].value
-    return value
-
-
-def peek(children: list[Any]) -> float:
-    memory, address = children[0].value, children[1]
-    return float(memory[int(address)]) if 0 <= address < len(memory) else 0.0
-
-
-def string_length(children: list[Any]) -> float:
-    return float(len(characters_of(children[0].value)))
-
-
-add = _binary(operator.add)
-subtract = _binary(operator.sub)
-multiply = _binary(operator.mul)
-divide = _binary(_divide)
-remainder = _binary(_remainder)
-power = _binary(_power)
-minimum = _binary(lambda left, right: nan if isnan(right) else min(left, right))
-maximum = _binary(lambda left, right: nan if isnan(right) else max(left, right))
-
-bitwise_and = _bitwise(operator.and_)
-bitwise_or = _bitwise(operator.or_)
-bitwise_xor = _bitwise(operator.xor)
-shift_left = _bitwise(lambda value, count: value << count % 32)
-shift_right = _bitwise(lambda value, count: value >> count % 32)
-
-equal = _binary(operator.eq)
-unequal = _binary(operator.ne)
-less = _binary(operator.lt)
-greater = _binary(operator.gt)
-at_most = _binary(operator.le)
-at_least = _binary(operator.ge)
-
-negate = _unary(operator.neg)
-bitwise_not = _unary(lambda value: ~_int32(value))
-logical_not = _unary(lambda value: value == 0 or isnan(value))
-sine = _unary(math.sin)
-cosine = _unary(math.cos)
-tangent = _unary(math.tan)
-exponential = _unary(math.exp)
-logarithm = _unary(lambda value: math.log(value) if value else -inf)
-absolute = _unary(abs)
-square_root = _unary(math.sqrt)
-sign = _unary(lambda value: copysign(1, value) if abs(value) > 0 else value)
-ceiling = _rounding(math.ceil)
-floor = _rounding(math.floor)
+BINARY: dict[str, Binary] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": _divide,
+    "remainder": _remainder,
+    "power": _power,
+    "minimum": lambda left, right: nan if isnan(right) else min(left, right),
+    "maximum": lambda left, right: nan if isnan(right) else max(left, right),
+    "bitwise_and": _bitwise(operator.and_),
+    "bitwise_or": _bitwise(operator.or_),
+    "bitwise_xor": _bitwise(operator.xor),
+    "shift_left": _bitwise(lambda value, count: value << count % 32),
+    "shift_right": _bitwise(lambda value, count: value >> count % 32),
+    "equal": _comparing(operator.eq),
+    "unequal": _comparing(operator.ne),
+    "less": _comparing(operator.lt),
+    "greater": _comparing(operator.gt),
+    "at_most": _comparing(operator.le),
+    "at_least": _comparing(operator.ge),
+    "peek": lambda memory, at: float(memory.value[int(at)]) if 0 <= at < len(memory.value) else 0.0,
+}
+UNARY: dict[str, Unary] = {
+    "negate": operator.neg,
+    "bitwise_not": lambda value: float(~_int32(value)),
+    "logical_not": lambda value: float(value == 0 or isnan(value)),
+    "sine": _never_failing(math.sin),
+    "cosine": _never_failing(math.cos),
+    "tangent": _never_failing(math.tan),
+    "exponential": _never_failing(math.exp),
+    "logarithm": _never_failing(lambda value: math.log(value) if value else -inf),
+    "absolute": abs,
+    "square_root": _never_failing(math.sqrt),
+    "sign": lambda value: copysign(1, value) if abs(value) > 0 else value,
+    "ceiling": _rounding(math.ceil),
+    "floor": _rounding(math.floor),
+    "string_length": lambda text: float(len(characters_of(text.value))),
+}

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from octo.assembler.bodies import Macro, StringMode
 from octo.assembler.limits import MAX_EXPANDED_WORDS
-from octo.assembler.macros import Macro, Macros
 from octo.assembler.words import Word, characters_of
 
 _DEEPEST = 100  # Calls inside each other. Deeper ones count as empty, to spare Python's stack.
@@ -25,9 +25,11 @@ class Outcome(NamedTuple):
 class Forecast:
     """Words are on stacks, as in the stream: the last comes next."""
 
-    def __init__(self, macros: Macros) -> None:
-        self._macros = macros.macros
-        self._string_modes = macros.string_modes
+    def __init__(
+        self, macros: dict[str | int, Macro], string_modes: dict[str | int, StringMode]
+    ) -> None:
+        self._macros = macros
+        self._string_modes = string_modes
         self._outcomes: dict[tuple[Macro, tuple[Text, ...]], Outcome] = {}
 
     def overflow(self, pending: Sequence[Word], spent: int) -> int | None:

@@ -104,6 +104,6 @@ class Instructions:
         if isinstance(address.value, int):
             patch(address.value)
             return
-        limit = 0xFFF if address.type == "ADDRESS" else 0x10000
+        limit = 0xFFF if address.terminal == "ADDRESS" else 0x10000
         reference = Reference(self._stream.statement, self._stream.expansion, limit, patch)
         self._names.references.setdefault(address.value, []).append(reference)

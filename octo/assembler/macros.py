@@ -1,46 +1,15 @@
 """Macros and string modes: bodies of words that are pushed back onto the stream."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
+from octo.assembler.bodies import Macro, StringMode
+from octo.assembler.forecast import Forecast
 from octo.assembler.limits import MAX_EXPANDED_WORDS, MAX_MACRO_DEPTH, MAX_RECURSION
 from octo.assembler.names import Names
+from octo.assembler.parser import Token
 from octo.assembler.source import FatalError, MistakeError, Note, Span, quote
 from octo.assembler.stream import Expansion, Stream
 from octo.assembler.words import Word, characters_of
 
-if TYPE_CHECKING:
-    from octo.assembler.parser import Token
-
 _FIRST_FORECAST = 50_000  # Expanded words. Few real programs get this far.
-
-
-class Macro:
-    def __init__(self, name: Word, parameters: Sequence[str], body: list[Word]) -> None:
-        self.name = name
-        self.parameters = parameters
-        self.body = body
-        self.calls = 0
-        bound = {parameter: index for index, parameter in enumerate(["CALLS", *parameters])}
-        # For each word of the body that gets replaced: its place, and which value replaces it.
-        self._slots = [
-            (place, bound[text])
-            for place, word in enumerate(body)
-            if (text := str(word.value)) in bound
-        ]
-
-    def fill(self, calls: int, arguments: Sequence[Word | int]) -> list[Word]:
-        body, values = self.body.copy(), (calls, *arguments)
-        for place, index in self._slots:
-            value = values[index]
-            body[place] = Word(value, *body[place][1:]) if isinstance(value, int) else value
-        return body
-
-
-class StringMode:
-    def __init__(self) -> None:
-        self.characters: dict[str, tuple[Macro, int]] = {}  # The body, and the VALUE.
-        self.calls = 0
 
 
 class Macros:
@@ -53,13 +22,13 @@ class Macros:
         self._expanded_words = 0
         self._next_forecast = _FIRST_FORECAST
 
-    def define_macro(self, name: "Token", *parameters_and_body: "Token") -> None:
+    def define_macro(self, name: Token, *parameters_and_body: Token) -> None:
         self._definitions["macro", name.value] = name.word
-        parameters = [parameter.value for parameter in parameters_and_body[:-1]]
+        parameters = [each.value for each in parameters_and_body if each.terminal == "PARAMETER"]
         self.macros[name.value] = Macro(name.word, parameters, self._body(2 + len(parameters)))
         self.names.add(name.value)
 
-    def define_string_mode(self, name: "Token", alphabet: "Token", _body: object) -> None:
+    def define_string_mode(self, name: Token, alphabet: Token, *_body: Token) -> None:
         macro = Macro(name.word, ["CHAR", "INDEX", "VALUE"], self._body(3))
         mode = self.string_modes.setdefault(name.value, StringMode())
         self.names.add(name.value)
@@ -76,7 +45,7 @@ class Macros:
                 *([] if earlier is macro else [Note("it is defined here", earlier.name.span)]),
             )
 
-    def expand_macro(self, call: "Token") -> None:
+    def expand_macro(self, call: Token) -> None:
         macro: Macro = call.value
         arguments = self._stream.statement[1:]
         if len(arguments) < len(macro.parameters):
@@ -90,7 +59,7 @@ class Macros:
         self._push(macro.body, macro.fill(macro.calls, arguments))
         macro.calls += 1
 
-    def expand_string(self, call: "Token", text: "Token") -> None:
+    def expand_string(self, call: Token, text: Token) -> None:
         mode: StringMode = call.value
         template: list[Word] = []
         body: list[Word] = []
@@ -131,10 +100,8 @@ class Macros:
 
     def _look_ahead(self, expansion: Expansion) -> None:
         """Refuse now what would pass the limit later, and blame a call outside any macro."""
-        from octo.assembler.forecast import Forecast
-
         pending = self._stream.pending
-        index = Forecast(self).overflow(pending, self._expanded_words)
+        index = Forecast(self.macros, self.string_modes).overflow(pending, self._expanded_words)
         if index is not None:
             *_, outermost = expansion.outwards()
             self._stream.expansion = None

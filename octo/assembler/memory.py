@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from octo.assembler.expressions import truncate
 from octo.assembler.names import Names
 from octo.assembler.source import FatalError, MistakeError, Note
 from octo.assembler.stream import Expansion, Stream
 from octo.assembler.words import Word
 from octo.opcodes import MEMORY_SIZE
+
+JUMP = 0x1000
 
 
 class Emission(NamedTuple):
@@ -53,6 +56,18 @@ class Memory:
         self.needs_jump_to_main = False
         self._written[self.origin : self.origin + 2] = b"\0\0"
         self.here = self.origin
+
+    @property
+    def lacks_main(self) -> bool:
+        """Whether the jump to main has nowhere to go."""
+        main = self._names.address_of("main")
+        is_unfit = main is None or main < 0 or main > 0xFFF or "main" in self._names.registers
+        return self.needs_jump_to_main and is_unfit
+
+    def jump_to_main(self) -> None:
+        if self.needs_jump_to_main:
+            self.bytes[self.origin] = JUMP >> 8
+            self.patch_address(self.origin, truncate(self._names.address_of("main") or 0))
 
     def move_to(self, address: int) -> None:
         self.here = address

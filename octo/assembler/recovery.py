@@ -11,11 +11,13 @@ from octo.assembler.source import (
     MistakeError,
     Note,
     OutgrownError,
+    Source,
     UnmatchedError,
     quote,
 )
 from octo.assembler.stream import Expansion
 from octo.assembler.terminals import RESERVED
+from octo.diagnostics import Diagnostic
 from octo.suggestions import closest
 
 # Words that must not be skipped, because later statements depend on them.
@@ -27,9 +29,10 @@ Line = tuple[str, int]
 
 
 class Recovery:
-    def __init__(self, assembly: Assembly) -> None:
+    def __init__(self, assembly: Assembly, main_file: Source) -> None:
+        self._main_file = main_file
         self._assembly = assembly
-        self._errors = assembly.errors
+        self._errors: list[Diagnostic] = []
         self._stream = assembly.stream
         self._names = assembly.names
         self._control = assembly.control
@@ -41,7 +44,18 @@ class Recovery:
         self._confused_closers: set[str] = set()
         self._outgrown = False
 
-    def recover(self, error: MistakeError | UnexpectedError) -> bool:
+    def find_errors(self, error: MistakeError | UnexpectedError | None) -> list[Diagnostic]:
+        """Go on from what the assembly's first run gave."""
+        while error:
+            if not self._recover(error):
+                return self._errors
+            error = self._assembly.run()
+        if self._assembly.memory.lacks_main:
+            self._report_main(self._names.address_of("main"))
+        self._report_loose_ends()
+        return self._errors
+
+    def _recover(self, error: MistakeError | UnexpectedError) -> bool:
         """Report an error in the current statement. Returns whether to go on."""
         statement, is_whole = self._stream.statement, self._assembly.parser.finished
         if mistake := self._explain(error):
@@ -61,7 +75,7 @@ class Recovery:
             self._skip_statement(may_be_cut_short=isinstance(error, UnexpectedError))
         return len(self._errors) < MAX_DIAGNOSTICS
 
-    def report_main(self, address: float | None) -> None:
+    def _report_main(self, address: float | None) -> None:
         """It is missing, or out of reach. Octo reports either at the end of the source."""
         if "main" in self._excused:
             return
@@ -69,7 +83,7 @@ class Recovery:
             similar = closest("main", self._names.labels)
             hint = f"; is {quote(similar)} meant to be it?" if similar else ""
             message = f"the program has no ': main' label to start at{hint}"
-            self._report(FatalError(message, self._assembly.main_file.end), None)
+            self._report(FatalError(message, self._main_file.end), None)
             self._excused.add("main")
             return
         where = f"0x{int(address):X}" if 0 <= address < 2**32 else f"{address:g}"
@@ -77,7 +91,7 @@ class Recovery:
         note = Note("it is defined here", self._names.definition_of("main").span)
         self._report(FatalError(message, self._stream.statement[-1].span, note), None)
 
-    def report_loose_ends(self) -> None:
+    def _report_loose_ends(self) -> None:
         """Labels that were never defined, and blocks that were never closed."""
         for name, uses in self._names.references.items():
             if len(self._errors) >= MAX_DIAGNOSTICS:

@@ -1,6 +1,7 @@
 """The words still to be assembled, and the macro calls that put them there."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from octo.assembler.words import Word
@@ -61,6 +62,10 @@ class Stream:
                 break
             count += 1
         self.take(count)
+
+    def take_up_to_brace(self) -> list[Word]:
+        values = (word.value for word in reversed(self.pending))
+        return self.take(sum(1 for _ in takewhile(lambda value: value not in ("{", "}"), values)))
 
     def push(self, template: list[Word], body: list[Word]) -> Expansion:
         """Make the body of the macro that the current statement calls come next."""

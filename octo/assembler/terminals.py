@@ -60,6 +60,7 @@ class Terminals:
             "PARAMETER": lambda word: None if is_reserved(str(word.value)) else str(word.value),
             "TEXT": lambda word: word.value if isinstance(word.value, str) else None,
             "WORD": lambda word: word,
+            "WORDS": lambda word: stream.take_up_to_brace(),
         }
 
     def _data(self, word: Word) -> list[Word] | None:
