@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from octo.assembler.control import ControlFlow
 from octo.assembler.directives import Directives
+from octo.assembler.expressions import Calculator
 from octo.assembler.instructions import Instructions
 from octo.assembler.macros import Macros
 from octo.assembler.memory import Memory
@@ -25,8 +26,9 @@ class Assembly:
         self.control = ControlFlow(self.stream, self.memory)
         self.directives = Directives(self.stream, self.names, self.memory)
         self.instructions = Instructions(self.stream, self.names, self.memory)
-        terminals = Terminals(self.stream, self.names, self.macros, self.memory)
-        self.parser = Parser(self.stream, terminals.readers, self.macros.names)
+        terminals = Terminals(self.stream, self.names, self.macros)
+        calculator = Calculator(lambda: self.memory.here, self.memory.bytes)
+        self.parser = Parser(self.stream, terminals.readers, self.macros.names, calculator)
 
     def run(self) -> MistakeError | UnexpectedError | None:
         """Assemble up to the end, or up to the next mistake. After one, it can be run again."""

@@ -20,6 +20,8 @@ class Macro:
         ]
 
     def fill(self, calls: int, arguments: Sequence[Word | int]) -> list[Word]:
+        if not self._slots:
+            return self.body
         body, values = self.body.copy(), (calls, *arguments)
         for place, index in self._slots:
             value = values[index]

@@ -60,9 +60,9 @@ def _partial_skips(assembly: Assembly) -> Iterator[Finding]:
     """`then` skips one instruction, whatever the author sees as one statement."""
     emissions = assembly.memory.emissions
     for index, (test, guarded) in enumerate(pairwise(emissions)):
-        if test.words[-1].value != "then" or test.words[0].value != "if":
-            continue
         if guarded.kind != "code" or guarded.address != test.address + test.size:
+            continue
+        if test.words[-1].value != "then" or test.words[0].value != "if":
             continue
         call = _call_entered(test, guarded)
         following = emissions[index + 2] if index + 2 < len(emissions) else None
@@ -86,14 +86,14 @@ def _call_entered(test: Emission, guarded: Emission) -> Expansion | None:
     """The outermost macro call that holds the guarded instruction but not its test."""
     if guarded.expansion is None or guarded.expansion is test.expansion:
         return None
-    around_test = {id(call) for call in test.expansion.outwards()} if test.expansion else set()
-    calls = [call for call in guarded.expansion.outwards() if id(call) not in around_test]
+    around_test = set(test.expansion.outwards()) if test.expansion else set()
+    calls = [call for call in guarded.expansion.outwards() if call not in around_test]
     return calls[-1] if calls else None
 
 
 def _is_inside(emission: Emission, call: Expansion) -> bool:
     expansion = emission.expansion
-    return expansion is not None and any(each is call for each in expansion.outwards())
+    return expansion is not None and call in expansion.outwards()
 
 
 def find_misfits(assembly: Assembly, target: Target) -> Iterator[Finding]:

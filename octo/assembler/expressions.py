@@ -88,7 +88,6 @@ BINARY: dict[str, Binary] = {
     "greater": _comparing(operator.gt),
     "at_most": _comparing(operator.le),
     "at_least": _comparing(operator.ge),
-    "peek": lambda memory, at: float(memory.value[int(at)]) if 0 <= at < len(memory.value) else 0.0,
 }
 UNARY: dict[str, Unary] = {
     "negate": operator.neg,
@@ -106,3 +105,29 @@ UNARY: dict[str, Unary] = {
     "floor": _rounding(math.floor),
     "string_length": lambda text: float(len(characters_of(text.value))),
 }
+
+
+class Calculator:
+    def __init__(self, here: Callable[[], int], memory: bytearray) -> None:
+        self._here = here
+        self._memory = memory
+        self._unary = UNARY | {"peek": self._peek}
+
+    def evaluate(self, postfix: list[tuple[str, int]], tokens: list[Any]) -> list[Any]:
+        """An expression becomes its value, and a condition its alias and its tokens."""
+        stack: list[Any] = []
+        leaves = iter(tokens)
+        for rule, children in postfix:
+            if not children:
+                stack.append(float(self._here()) if rule else next(leaves))
+            elif rule in BINARY:
+                right = stack.pop()
+                stack[-1] = BINARY[rule](stack[-1], right)
+            elif rule in self._unary:
+                stack[-1] = self._unary[rule](stack[-1])
+            else:
+                stack[-children:] = [(rule, stack[-children:])]
+        return stack
+
+    def _peek(self, address: float) -> float:
+        return float(self._memory[int(address)]) if 0 <= address < len(self._memory) else 0.0

@@ -69,7 +69,7 @@ class Instructions:
 
     def byte(self, value: Token | float) -> None:
         number = value.value if isinstance(value, Token) else truncate(value)
-        self._memory.emit(bytes([number & 0xFF]), "data")
+        self._memory.emit((number & 0xFF).to_bytes(), "data")
 
     def pointer(self, address: Token) -> None:
         here = self._memory.here

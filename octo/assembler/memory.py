@@ -1,6 +1,6 @@
 """The bytes assembled so far, and which statement wrote each."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from octo.assembler.expressions import truncate
 from octo.assembler.names import Names
@@ -12,7 +12,8 @@ from octo.opcodes import MEMORY_SIZE
 JUMP = 0x1000
 
 
-class Emission(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Emission:
     address: int
     size: int
     kind: str  # code, data, or numbers for a run with one word to each byte.
@@ -93,7 +94,7 @@ class Memory:
             raise FatalError("the program runs past 0xFFFF, the end of memory", word.span)
         self.bytes[start:end] = content
         if end > self.origin:  # Bytes below it can be read with @, but are not part of the ROM.
-            start = max(start, self.origin)
+            start = start if start > self.origin else self.origin
             self._written[start:end] = b"\1" * (end - start)
             self.emissions.append(emission)
 

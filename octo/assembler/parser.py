@@ -3,16 +3,18 @@
 from collections.abc import Callable, Container
 from typing import Any
 
-from octo.assembler.expressions import BINARY, UNARY
+from octo.assembler.expressions import Calculator
 from octo.assembler.limits import MAX_STATEMENT_LENGTH
 from octo.assembler.shapes import Choices, Shape, Shapes
 from octo.assembler.source import FatalError
 from octo.assembler.stream import Stream
 from octo.assembler.words import Word
 
+Readers = dict[str, Callable[[Word], Any]]
+
 
 class Token:
-    """A word that is not a keyword, and what it stands for. An OPERAND is a plain number."""
+    """A word that is not a keyword, and what it stands for."""
 
     __slots__ = ("terminal", "value", "word")
 
@@ -33,45 +35,61 @@ class UnexpectedError(Exception):
 
 class Parser:
     def __init__(
-        self, stream: Stream, readers: dict[str, Callable[[Word], Any]], macros: Container[object]
+        self, stream: Stream, readers: Readers, macros: Container[object], calculator: Calculator
     ) -> None:
         self._stream = stream
         self._readers = readers
         self._macros = macros
+        self._evaluate = calculator.evaluate
         self._shapes = Shapes(readers)
         self.first_choices = self._shapes.empty.choices
         self.finished = False  # Whether the last statement was read to its end.
+        # Statements from macros, by their first word. They read the same until a name is defined.
+        self._recent: dict[int, tuple[list[Word], Shape, list[Any]]] = {}
 
     def parse_statement(self) -> tuple[str, list[Any]]:
         """The next statement's alias in grammar.lark, and the arguments for its handler."""
-        pending, statement = self._stream.pending, self._stream.begin_statement()
+        stream = self._stream
+        stream.begin_statement()
+        first = id(stream.pending[-1])
+        recent = self._recent.get(first)
+        if recent and stream.take_again(recent[0]):
+            _, shape, tokens = recent
+        else:
+            shape, tokens = self._read()
+            if shape.rule.startswith("define_"):
+                self._recent.clear()
+            elif stream.expansion and not shape.keywords and shape.rule != "numbers":
+                self._recent[first] = stream.statement, shape, tokens  # It cannot run on further.
+        self.finished = True
+        return shape.rule, self._evaluate(shape.postfix, tokens) if shape.postfix else tokens
+
+    def _read(self) -> tuple[Shape, list[Any]]:
+        pending, statement = self._stream.pending, self._stream.statement
         shape, readers, tokens = self._shapes.empty, self._readers, []
         self.finished = False
-        keywords, terminals, may_end = shape.choices
-        if pending[-1].value in self._macros:
-            keywords = {}  # A macro may be called `exit`.
+        # A macro may be called `exit`.
+        keywords = {} if pending[-1].value in self._macros else shape.keywords
         # `save v1` could end here, but goes on if the next word is `-`.
-        while not may_end or (keywords and pending and pending[-1].value in keywords):
+        while not shape.may_end or (keywords and pending and pending[-1].value in keywords):
             if not pending:
                 raise UnexpectedError(None, shape.choices)
             word = pending.pop()
             statement.append(word)
             terminal = keywords.get(word.value)
             if terminal is None:
-                for terminal in terminals:
+                for terminal in shape.terminals:
                     if (value := readers[terminal](word)) is not None:
-                        tokens.append(
-                            value if terminal == "OPERAND" else Token(terminal, value, word)
-                        )
                         break
                 else:
                     raise UnexpectedError(word, shape.choices)
+                # A calculation needs only the numbers.
+                tokens.append(value if terminal == "OPERAND" else Token(terminal, value, word))
             shape = shape.longer.get(terminal) or self._lengthen(shape, terminal, word)
-            keywords, terminals, may_end = shape.choices
+            keywords = shape.keywords
         if not shape.rule and not self._shapes.end(shape):
             raise UnexpectedError(next(iter(self._stream.take(1)), None), self._shapes.choices())
-        self.finished = True
-        return shape.rule, _evaluate(shape.postfix, tokens) if shape.postfix else tokens
+        return shape, tokens
 
     def _lengthen(self, shape: Shape, terminal: str, word: Word) -> Shape:
         if shape.length == MAX_STATEMENT_LENGTH:
@@ -80,20 +98,3 @@ class Parser:
         if longer := self._shapes.lengthen(shape, terminal):
             return longer
         raise UnexpectedError(word, self._shapes.choices())
-
-
-def _evaluate(postfix: list[tuple[str, int]], tokens: list[Any]) -> list[Any]:
-    """An expression becomes its value, and a condition its alias and its tokens."""
-    stack: list[Any] = []
-    leaves = iter(tokens)
-    for name, children in postfix:
-        if not children:
-            stack.append(next(leaves))
-        elif name in BINARY:
-            right = stack.pop()
-            stack[-1] = BINARY[name](stack[-1], right)
-        elif name in UNARY:
-            stack[-1] = UNARY[name](stack[-1])
-        else:
-            stack[-children:] = [(name, stack[-children:])]
-    return stack

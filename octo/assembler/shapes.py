@@ -22,12 +22,13 @@ class Choices(NamedTuple):
 class Shape:
     def __init__(self, choices: Choices, shorter: "Shape | None" = None, last: str = "") -> None:
         self.choices = choices
+        self.keywords, self.terminals, self.may_end = choices
         self.shorter = shorter
         self.last = last
         self.length: int = shorter.length + 1 if shorter else 0
         self.longer: dict[str, Shape] = {}  # By the next terminal.
         # Once a statement has ended here: its alias in grammar.lark, and the tree below that in
-        # postfix order. A branch is its alias and how many children it has, and a leaf has none.
+        # postfix order. A branch is its alias and how many children it has, and a token has neither.
         self.rule = ""
         self.postfix: list[tuple[str, int]] = []
 
@@ -65,7 +66,7 @@ class Shapes:
             while nodes:  # An expression may be too deep for recursion.
                 node = nodes.pop()
                 children = getattr(node, "children", [])
-                shape.postfix.append((node.data if children else "", len(children)))
+                shape.postfix.append((getattr(node, "data", ""), len(children)))
                 nodes += children
             shape.postfix.reverse()
         return True

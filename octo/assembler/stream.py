@@ -1,13 +1,14 @@
 """The words still to be assembled, and the macro calls that put them there."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from octo.assembler.words import Word
 
 
-class Expansion(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Expansion:
     """One call of a macro or string mode."""
 
     call: Word
@@ -31,13 +32,21 @@ class Stream:
         self.expansion: Expansion | None = None  # Where the current statement began.
         self.height = 0  # How many words were pending then.
 
-    def begin_statement(self) -> list[Word]:
+    def begin_statement(self) -> None:
         self.previous = self.statement
         self.statement = []
         self.height = len(self.pending)
         while self.expansion and self.height <= self.expansion.floor:
             self.expansion = self.expansion.caller
-        return self.statement
+
+    def take_again(self, statement: list[Word]) -> bool:
+        """Take an earlier statement's words as the current one, if just those come next."""
+        start = -len(statement)
+        if self.pending[: start - 1 : -1] != statement:
+            return False
+        del self.pending[start:]
+        self.statement = statement
+        return True
 
     def take(self, count: int) -> list[Word]:
         """Up to `count` more words for the current statement."""
@@ -69,12 +78,12 @@ class Stream:
 
     def push(self, template: list[Word], body: list[Word]) -> Expansion:
         """Make the body of the macro that the current statement calls come next."""
-        caller = self.expansion
+        caller, floor = self.expansion, len(self.pending)
         # A call that reaches past its caller's end for arguments is no longer inside it.
-        while caller and len(self.pending) < caller.floor:
+        while caller and floor < caller.floor:
             caller = caller.caller
         depth = caller.depth + 1 if caller else 1
-        self.expansion = Expansion(self.statement[0], template, len(self.pending), caller, depth)
+        self.expansion = Expansion(self.statement[0], template, floor, caller, depth)
         self.pending += body[::-1]
         return self.expansion
 

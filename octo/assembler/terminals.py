@@ -10,7 +10,6 @@ from collections.abc import Callable
 from typing import Any
 
 from octo.assembler.macros import Macros
-from octo.assembler.memory import Memory
 from octo.assembler.names import Names, long_load_hint
 from octo.assembler.source import MistakeError, OutgrownError, quote
 from octo.assembler.stream import Stream
@@ -36,11 +35,10 @@ def is_reserved(name: str) -> bool:
 
 
 class Terminals:
-    def __init__(self, stream: Stream, names: Names, macros: Macros, memory: Memory) -> None:
+    def __init__(self, stream: Stream, names: Names, macros: Macros) -> None:
         self._stream = stream
         self._names = names
         self._macros = macros
-        self._memory = memory
         # Where the grammar allows several, the first that fits wins.
         self.readers: dict[str, Callable[[Word], Any]] = {
             "DATA": self._data,
@@ -54,7 +52,6 @@ class Terminals:
             "LONG_ADDRESS": lambda word: self._address(word, 0xFFFF),
             "FORMAT": lambda word: word.value if "%" in str(word.value) else None,
             "VALUE": self._value,
-            "PEEK": lambda word: memory.bytes if word.value == "@" else None,
             "OPERAND": self._operand,
             "NAME": self._name,
             "PARAMETER": lambda word: None if is_reserved(str(word.value)) else str(word.value),
@@ -119,8 +116,6 @@ class Terminals:
         name = word.value
         if not isinstance(name, str):
             return _double(name)
-        if name == "HERE":
-            return float(self._memory.here)
         if name in ("PI", "E"):
             return math.pi if name == "PI" else math.e
         if not name[:1].isalpha() or name == "Infinity":
