@@ -1,4 +1,4 @@
-"""Compiles chip8/machine/core into chip8/machine/compiled, or carries on without a C compiler."""
+"""Generates the assembler's parser, and compiles the core unless there is no C compiler."""
 
 import runpy
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from setuptools import Extension, find_namespace_packages, find_packages, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
 MACHINE = Path("chip8/machine")
 SOURCES = runpy.run_path(str(MACHINE / "checksum.py"))
@@ -50,6 +51,13 @@ class CompileCore(build_ext):
         super().build_extensions()
 
 
+class GenerateParser(build_py):
+    def run(self) -> None:
+        super().run()
+        write_standalone = runpy.run_path("octo/assembler/grammar.py")["write_standalone"]
+        write_standalone(Path("." if self.editable_mode else self.build_lib, "octo/assembler"))
+
+
 setup(
     packages=[
         *find_packages(include=["chip8*", "octo*"]),
@@ -57,7 +65,7 @@ setup(
         *(f"chip8.games.{name}" for name in find_namespace_packages("games")),
     ],
     package_dir={"chip8.games": "games"},
-    cmdclass={"build_ext": CompileCore},
+    cmdclass={"build_ext": CompileCore, "build_py": GenerateParser},
     ext_modules=[
         Extension(
             f"chip8.machine.compiled.{name}",

@@ -21,7 +21,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    """Import on first use, so that running a ROM never pays for Lark."""
+    """Import on first use, so that running a ROM never pays for the assembler."""
     if name not in _HOMES:
         raise AttributeError(f"module 'octo' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

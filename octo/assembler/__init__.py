@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.checks import Finding, Target, find_misfits, find_traps
@@ -27,65 +28,40 @@ __all__ = ["assemble", "assemble_file"]
 _ANY_DIRECTIVE = rf":(?i:{DIRECTIVES})(?![^\s#])"
 
 
-def assemble(
-    text: str,
-    *,
-    filename: str = "<source>",
-    defines: Iterable[str] = (),
-    preprocess: bool = True,
-    target: Target | None = None,
-    origin: int | None = None,
-) -> Program:
-    """Assemble a text, or raise `AssemblyError`. No file is read: `:include` is an error.
-
-    `filename` is for messages. `defines` are the names that `:if` finds set. With a `target`,
-    such as a `chip8.Platform`, instructions and sizes that it lacks are errors. `origin` is the
-    address at which the ROM loads: by default the target's, or else 0x200.
-    """
-    project = Project(Source(filename, normalize(text)), None)
-    return _assemble(project, defines, preprocess, target, origin)
+class Options(TypedDict, total=False):
+    defines: Iterable[str]  # The names that `:if` finds set.
+    preprocess: bool  # If false, `:include`, `:if` and the rest are ordinary names.
+    target: Target | None  # Such as a `chip8.Platform`. Instructions and sizes it lacks are errors.
+    origin: int | None  # Where the ROM loads: by default at the target's origin, or else 0x200.
 
 
-def assemble_file(
-    path: str | os.PathLike[str],
-    *,
-    defines: Iterable[str] = (),
-    preprocess: bool = True,
-    target: Target | None = None,
-    origin: int | None = None,
-) -> Program:
-    """Assemble a source file and those that it includes. The options are `assemble`'s."""
+def assemble(text: str, *, filename: str = "<source>", **options: Unpack[Options]) -> Program:
+    """Assemble a text, or raise `AssemblyError`. No file is read: `:include` is an error."""
+    return _assemble(Project(Source(filename, normalize(text)), None), **options)
+
+
+def assemble_file(path: str | os.PathLike[str], **options: Unpack[Options]) -> Program:
+    """Assemble a source file and those that it includes."""
     with Path(path).open("rb") as file:
-        data = file.read(MAX_SOURCE_SIZE + 1)
-    return assemble_content(
-        data, Path(path), defines=defines, preprocess=preprocess, target=target, origin=origin
-    )
+        return assemble_content(file.read(MAX_SOURCE_SIZE + 1), Path(path), **options)
 
 
-def assemble_content(
-    data: bytes,
-    path: Path,
-    *,
-    defines: Iterable[str] = (),
-    preprocess: bool = True,
-    target: Target | None = None,
-    origin: int | None = None,
-) -> Program:
+def assemble_content(data: bytes, path: Path, **options: Unpack[Options]) -> Program:
     """`assemble_file` for a file that has been read already, and may be a pipe."""
     project = Project(Source(str(path), decode_text(data)), path)
     project.size = len(data) - len(project.main_file.text)  # The limit is on bytes, not letters.
-    return _assemble(project, defines, preprocess, target, origin)
+    return _assemble(project, **options)
 
 
 def _assemble(
     project: Project,
-    defines: Iterable[str],
-    preprocess: bool,
-    target: Target | None,
-    origin: int | None,
+    defines: Iterable[str] = (),
+    preprocess: bool = True,
+    target: Target | None = None,
+    origin: int | None = None,
 ) -> Program:
     if origin is None:
-        origin = getattr(target, "origin", ORIGIN)
+        origin = target.origin if target else ORIGIN
     if not 0 <= origin < 0xFFF:
         raise ValueError(f"origin must be an address from 0 to 0xFFE, not {origin:#x}")
     options = {defines} if isinstance(defines, str) else set(defines)

@@ -10,7 +10,7 @@ from octo.assembler.source import MistakeError, Note, quote
 from octo.assembler.stream import Expansion
 from octo.opcodes import decode
 
-_SET_NAMES = {"schip10": "SUPER-CHIP", "schip11": "SUPER-CHIP 1.1", "xochip": "XO-CHIP"}
+_EXTENSION_NAMES = {"schip10": "SUPER-CHIP", "schip11": "SUPER-CHIP 1.1", "xochip": "XO-CHIP"}
 _LONG_LOAD = b"\xf0\x00"
 
 
@@ -20,7 +20,9 @@ class Target(Protocol):
     @property
     def name(self) -> str: ...
     @property
-    def instruction_set(self) -> str: ...
+    def extensions(self) -> frozenset[str]: ...
+    @property
+    def origin(self) -> int: ...
     @property
     def max_rom_size(self) -> int: ...
     @property
@@ -122,9 +124,9 @@ def _lack(instruction: int, target: Target) -> str | None:
     opcode = decode(instruction)
     if opcode is None:
         return None
-    if not opcode.is_in(target.instruction_set):
-        return f"needs {_SET_NAMES[opcode.instruction_set]}; {target.name} lacks it"
-    if opcode.pattern == "DXYN" and instruction & 0xF == 0 and target.instruction_set == "chip8":
+    if opcode.extension not in target.extensions:
+        return f"needs {_EXTENSION_NAMES[opcode.extension]}; {target.name} lacks it"
+    if opcode.pattern == "DXYN" and instruction & 0xF == 0 and "schip10" not in target.extensions:
         return f"draws 16x16 pixels, which needs SUPER-CHIP; {target.name} lacks it"
     if opcode.pattern in ("FX75", "FX85") and instruction >> 8 & 0xF >= target.flag_registers:
         return f"needs more flag registers than the {target.flag_registers} of {target.name}"

@@ -1,21 +1,22 @@
 """Builds the `Program`. What only listings and the debugger ask for is worked out on first use."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.memory import Emission
 from octo.assembler.names import KEY_CONSTANTS
 from octo.assembler.project import Project
-from octo.assembler.source import Source
 from octo.assembler.words import comments_in
 from octo.diagnostics import Diagnostic
 from octo.program import Program, Statement
 
-History = dict[str, list[tuple[int, int]]]  # For each alias: when it was defined, and as what.
+AliasHistory = dict[str, list[tuple[int, int]]]  # When each was defined, and as what.
+Key = TypeVar("Key")
+Item = TypeVar("Item")
 
 
 def build_program(assembly: Assembly, project: Project, warnings: list[Diagnostic]) -> Program:
@@ -37,8 +38,8 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         aliases=dict(names.alias_history),
         breakpoints=assembly.directives.breakpoints,
         monitors=list(assembly.directives.monitors.values()),
-        statements=Statements(emissions, names.alias_history, memory.origin),
-        comments=Comments(list(project.sources.values())),
+        statements=LazyList(partial(_statements, emissions, names.alias_history, memory.origin)),
+        comments=LazyDict(partial(comments_in, list(project.sources.values()))),
         sources={name: source.text for name, source in project.sources.items()},
         files=list(project.files),
         warnings=warnings,
@@ -46,37 +47,58 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
     )
 
 
-class Statements(Sequence[Statement]):
-    def __init__(
-        self, emissions: list[Emission], alias_history: list[tuple[str, int]], origin: int
-    ) -> None:
-        self._origin = origin
-        self._emissions = emissions
-        self._alias_history = alias_history
+class LazyList(Sequence[Item]):
+    def __init__(self, make: Callable[[], list[Item]]) -> None:
+        self._make = make
 
     def __getitem__(self, index: Any) -> Any:
-        return self._all[index]
-
-    def __iter__(self) -> Iterator[Statement]:
-        return iter(self._all)
+        return self._items[index]
 
     def __len__(self) -> int:
-        return len(self._all)
+        return len(self._items)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self._all == list(other)
+        return isinstance(other, Sequence) and self._items == list(other)
 
     @cached_property
-    def _all(self) -> list[Statement]:
-        history: History = {}
-        for moment, (name, register) in enumerate(self._alias_history):
-            history.setdefault(name, []).append((moment, register))
-        aliases = {each.alias_count: Aliases(history, each.alias_count) for each in self._emissions}
-        return [
-            statement
-            for emission in sorted(self._emissions, key=lambda emission: emission.address)
-            for statement in _statements_of(emission, aliases[emission.alias_count], self._origin)
-        ]
+    def _items(self) -> list[Item]:
+        return self._make()
+
+
+class LazyDict(Mapping[Key, Item]):
+    def __init__(self, make: Callable[[], dict[Key, Item]]) -> None:
+        self._make = make
+
+    def __getitem__(self, key: Key) -> Item:
+        return self._items[key]
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+    @cached_property
+    def _items(self) -> dict[Key, Item]:
+        return self._make()
+
+
+def _statements(
+    emissions: list[Emission], alias_history: list[tuple[str, int]], origin: int
+) -> list[Statement]:
+    history: AliasHistory = {}
+    for moment, (name, register) in enumerate(alias_history):
+        history.setdefault(name, []).append((moment, register))
+    moments = {emission.alias_count for emission in emissions}
+    aliases = {moment: LazyDict(partial(_aliases_at, moment, history)) for moment in moments}
+    return [
+        statement
+        for emission in sorted(emissions, key=lambda emission: emission.address)
+        for statement in _statements_of(emission, aliases[emission.alias_count], origin)
+    ]
 
 
 def _statements_of(
@@ -104,48 +126,11 @@ def _statements_of(
         yield statement(emission.address + first, 1 + len(others), first, 1 + len(others))
 
 
-class Aliases(Mapping[str, int]):
-    """The aliases in force at one moment, the latest last. A copy for each would be quadratic."""
-
-    def __init__(self, history: History, moment: int) -> None:
-        self._history = history
-        self._moment = moment
-
-    def __getitem__(self, name: str) -> int:
-        return self._in_force[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._in_force)
-
-    def __len__(self) -> int:
-        return len(self._in_force)
-
-    def __repr__(self) -> str:
-        return repr(self._in_force)
-
-    @cached_property
-    def _in_force(self) -> dict[str, int]:
-        latest = sorted(
-            (*definitions[count - 1], name)
-            for name, definitions in self._history.items()
-            if (count := bisect_left(definitions, (self._moment, 0)))
-        )
-        return {name: register for _, register, name in latest}
-
-
-class Comments(Mapping[tuple[str, int], str]):
-    def __init__(self, sources: list[Source]) -> None:
-        self._sources = sources
-
-    def __getitem__(self, line: tuple[str, int]) -> str:
-        return self._all[line]
-
-    def __iter__(self) -> Iterator[tuple[str, int]]:
-        return iter(self._all)
-
-    def __len__(self) -> int:
-        return len(self._all)
-
-    @cached_property
-    def _all(self) -> dict[tuple[str, int], str]:
-        return {line: text for each in self._sources for line, text in comments_in(each).items()}
+def _aliases_at(moment: int, history: AliasHistory) -> dict[str, int]:
+    """Those in force, the latest last. To make this for every moment would be quadratic."""
+    latest = sorted(
+        (*definitions[count - 1], name)
+        for name, definitions in history.items()
+        if (count := bisect_left(definitions, (moment, 0)))
+    )
+    return {name: register for _, register, name in latest}

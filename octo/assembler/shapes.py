@@ -28,7 +28,7 @@ class Shape:
         self.length: int = shorter.length + 1 if shorter else 0
         self.longer: dict[str, Shape] = {}  # By the next terminal.
         # Once a statement has ended here: its alias in grammar.lark, and the tree below that in
-        # postfix order. A branch is its alias and how many children it has, and a token has neither.
+        # postfix order. A branch is its alias and its count of children; a token has neither.
         self.rule = ""
         self.postfix: list[tuple[str, int]] = []
 

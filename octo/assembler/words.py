@@ -110,9 +110,10 @@ def characters_of(text: str) -> str:
     )
 
 
-def comments_in(source: Source) -> dict[tuple[str, int], str]:
+def comments_in(sources: list[Source]) -> dict[tuple[str, int], str]:
     return {
         Span(source, *match.span()).line: match[0][1:].strip()
+        for source in sources
         for match in re.finditer(f"{COMMENT}|{STRING}", source.text)
         if match[0][0] == "#"
     }
