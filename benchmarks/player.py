@@ -22,8 +22,8 @@ from chip8.loading.game import load
 from chip8.loading.settings import Overrides
 from chip8.machine.engine import describe_core
 from chip8.player.audio import RATE
-from chip8.player.live import LiveWindow
 from chip8.player.quiet import quietly
+from chip8.player.window import GameWindow
 
 import pygame  # isort: skip  (After the player, which hides its banner.)
 
@@ -60,14 +60,14 @@ class Meter:
 
 
 def ours(file: str, platform: str | None, ipf: int | None, meter: Meter) -> None:
-    frame_ended = LiveWindow.frame_ended
+    frame_ended = GameWindow.frame_ended
 
-    def counted(window: LiveWindow, *arguments, **options) -> None:
+    def counted(window: GameWindow, *arguments, **options) -> None:
         frame_ended(window, *arguments, **options)
         window.open = not meter.frame_ended()
 
     flags = ["--platform", platform, "--ipf", str(ipf)] if platform else []
-    with patch.object(LiveWindow, "frame_ended", counted):
+    with patch.object(GameWindow, "frame_ended", counted):
         chip8_command(["play", file, "--scale", "16", *flags], standalone_mode=False)
 
 

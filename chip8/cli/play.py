@@ -54,9 +54,9 @@ def command(
     # Not at the top, where `chip8 --help` would pay for pygame.
     from chip8.cli.inspector import PanelInspector
     from chip8.player.app import Player
+    from chip8.player.inspection import Host
     from chip8.player.keymap import read_keymap
-    from chip8.player.live import Preferences
-    from chip8.player.playback import Host
+    from chip8.player.window import Preferences
 
     preferences = Preferences(keymap=read_keymap(keymap), **looks)
     player = Player(file, overrides, Host(PanelInspector, report, say))

@@ -1,7 +1,8 @@
 """The window, and the only user of pygame.
 
-`live.LiveWindow` shows any machine, with keys, sound and pacing. `app.Player` adds all that
-`chip8 play` can do to a game. What they draw is in `view`.
+`window.GameWindow` shows any machine, with keys, sound and pacing; the debugger uses it too.
+`app.Player` is `chip8 play`: it opens games, and gives each to a `runner.GameRunner`, which moves a
+`playthrough.Playthrough` through time. `screens` stack up over the game, and `view` draws.
 """
 
 import os

@@ -1,18 +1,20 @@
 """`chip8 play`'s event loop, and the games that pass through it: opened, reloaded or dropped."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides, Settings
 from chip8.machine.platforms import Platform
-from chip8.player.keymap import COMMANDS
-from chip8.player.live import LiveWindow, Preferences
-from chip8.player.playback import Host, Playback
+from chip8.player.inspection import Host
+from chip8.player.keymap import COMMAND_GROUPS
+from chip8.player.runner import GameRunner
 from chip8.player.watch import Watcher
+from chip8.player.window import GameWindow, Preferences
 from chip8.storage.files import replacing
 from octo.diagnostics import AssemblyError
 from octo.errors import InputError
+
+_COMMANDS = (*COMMAND_GROUPS["Play"], *COMMAND_GROUPS["Debug"])
 
 
 class Player:
@@ -21,7 +23,7 @@ class Player:
         self._file = file
         self._overrides = overrides
         self._host = host
-        self._playback: Playback | None = None
+        self._runner: GameRunner | None = None
         self._error: InputError | None = None  # Why the file's latest version is not playing.
         self._record: Path | None = None
         self._recording_failed = False
@@ -37,46 +39,40 @@ class Player:
         """Run until the window is closed. Was all well at the end?"""
         first, self._record = self._first, record
         settings = first.settings if isinstance(first, Game) else _blank_settings(self._file)
-        window = LiveWindow(settings, preferences, commands=COMMANDS, report=self._host.report)
+        window = GameWindow(settings, preferences, commands=_COMMANDS, report=self._host.report)
         with window as self._window:
             self._watcher = Watcher(window.clock)
             help_key = window.keymap.label("help")
             self._take_up(first, f"{help_key} shows the keys" if help_key else "")
-            if resume and self._playback:
-                self._attempt(self._playback.resume_last_play)
+            if resume and self._runner:
+                window.attempt(self._runner.obey, "resume")
             try:
                 while window.open:
                     self._tick()
             finally:
                 self._put_away()
-        faulted = self._playback and self._playback.session.faulted
+        faulted = self._runner and self._runner.play.faulted
         return not (self._error or faulted or self._recording_failed)
 
     def _tick(self) -> None:
         window = self._window
         for command in window.poll():
-            if self._playback and not self._error:
-                self._attempt(self._playback.obey, command)
+            if self._runner and not self._error:
+                window.attempt(self._runner.obey, command)
         if not window.open:
             return
         if window.dropped_file:
-            self._attempt(self._open, window.dropped_file)
+            window.attempt(self._open, window.dropped_file)
         if self._watcher.saved():
             self._reload()
         frames_due = window.frames_due()
-        if self._playback and not self._error:
-            self._playback.tick(frames_due)
-            self._playback.show()
-            window.wait(busy=self._playback.transport.busy)
+        if self._runner and not self._error:
+            self._runner.tick(frames_due)
+            self._runner.show()
+            window.wait(busy=self._runner.busy)
         else:
             window.show(None, "Mend the file and save it", report=str(self._error))
             window.wait()
-
-    def _attempt(self, action: Callable[..., None], *arguments: str) -> None:
-        try:
-            action(*arguments)
-        except InputError as error:
-            self._window.complain(error)
 
     def _load(self, file: str, overrides: Overrides) -> Game | AssemblyError:
         try:
@@ -94,7 +90,7 @@ class Player:
         overrides = Overrides(seed=self._overrides.seed)  # The others were for the first game.
         loaded = self._load(file, overrides)
         self._put_away()
-        self._file, self._overrides, self._playback = file, overrides, None
+        self._file, self._overrides, self._runner = file, overrides, None
         self._watcher = Watcher(self._window.clock)
         if isinstance(loaded, AssemblyError):
             self._window.configure(_blank_settings(file))
@@ -125,22 +121,22 @@ class Player:
             greeting = f"Guessed the platform {loaded.settings.platform.name}. {greeting}"
         if greeting:
             self._window.notify(greeting)
-        if earlier := self._playback:
+        if earlier := self._runner:
             earlier.close(resumable=False)
-        self._playback = Playback(loaded, self._overrides, self._window, self._host)
+        self._runner = GameRunner(loaded, self._overrides, self._window, self._host)
         if earlier:
-            self._playback.shows_monitors = earlier.shows_monitors
-            self._playback.slot = earlier.slot
+            self._runner.shows_monitors = earlier.shows_monitors
+            self._runner.slots.slot = earlier.slots.slot
 
     def _put_away(self) -> None:
         """Store what outlasts a game. Only the first game is recorded."""
-        if not self._playback:
+        if not self._runner:
             return
-        self._playback.close(resumable=True)
+        self._runner.close(resumable=True)
         path, self._record = self._record, None
         if path:
-            session = self._playback.session
-            recording = session.recording()
+            play = self._runner.play
+            recording = play.recording()
             start = "the loaded state" if recording.start else "the last reset"
             try:
                 with replacing(path) as file:
@@ -149,7 +145,7 @@ class Player:
                 self._recording_failed = True
                 self._window.complain(error)
             else:
-                since = f", from {start}" if session.restarted else ""
+                since = f", from {start}" if play.restarted else ""
                 self._host.say(f"recorded {recording.frames:,} frames in {path}{since}")
 
 

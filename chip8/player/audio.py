@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from chip8.machine.machine import Machine
 from chip8.player.quiet import quietly
+from chip8.player.sdl import feed_mixer, forget_feed
 
 RATE = 48_000
 CHUNK = 1024  # Samples that the device takes at a time. Fewer leave no time to wait for the GIL.
@@ -83,30 +84,24 @@ def _ramp(start: float, end: float, count: int) -> NDArray[np.float32]:
 
 
 class SoundDevice:
-    """Plays a queue until it is closed. Without a device it does nothing, and `present` is False.
-
-    It writes over the output of pygame's mixer, since closing pygame's own AudioDevice deadlocks.
-    """
+    """Plays a queue until it is closed. Without a device it does nothing, and is not `present`."""
 
     def __init__(self, queue: SoundQueue) -> None:
         self._queue = queue
         try:
-            from pygame._sdl2 import mixer  # type: ignore[attr-defined]
-
             with quietly():
                 pygame.mixer.init(RATE, -16, 1, CHUNK, allowedchanges=0)
-        except (ImportError, pygame.error):
+            feed_mixer(self._fill)
+        except (ImportError, NotImplementedError, pygame.error):
             self.present = False
         else:
             self.present = True
-            self._mixer = mixer
-            mixer.set_post_mix(self._fill)
 
     def close(self) -> None:
         if self.present:
             pygame.mixer.quit()
-            self._mixer._postmix = None  # If it were freed later, it would unhook its successor.
+            forget_feed()
 
-    def _fill(self, _: object, memory: memoryview) -> None:
+    def _fill(self, memory: memoryview) -> None:
         output = np.frombuffer(memory, np.int16)
         output[:] = self._queue.take(len(output)) * 32767

@@ -15,30 +15,40 @@ from chip8.machine.machine import Machine
 from chip8.storage.files import replacing
 
 
-def save_screenshot(screen: NDArray[np.uint8], settings: Settings) -> Path:
-    path = _free_path(settings.title, ".png")
-    with replacing(path) as file:
-        picture(screen, settings).save(file, "PNG")
-    return path
+class Camera:
+    """Each method may raise InputError. A GIF is then over, and has left no file."""
 
+    def __init__(self) -> None:
+        self.gif_path: Path | None = None  # While one is in the making.
+        self._unfinished = ExitStack()
 
-class Gif:
-    """A GIF in the making. After an InputError it is over, and has left no file."""
+    def save_screenshot(self, screen: NDArray[np.uint8], settings: Settings) -> Path:
+        path = _free_path(settings.title, ".png")
+        with replacing(path) as file:
+            picture(screen, settings).save(file, "PNG")
+        return path
 
-    def __init__(self, settings: Settings) -> None:
-        self.path = _free_path(settings.title, ".gif")
+    def start_gif(self, settings: Settings) -> Path:
+        path = _free_path(settings.title, ".gif")
         with ExitStack() as stack:
-            self._writer = GifWriter(stack.enter_context(replacing(self.path)), settings)
-            self._unfinished = stack.pop_all()
+            self._writer = GifWriter(stack.enter_context(replacing(path)), settings)
+            self.gif_path, self._unfinished = path, stack.pop_all()
+        return path
 
-    def add(self, machine: Machine) -> None:
-        with self._unfinished as stack:
-            self._writer.add(machine)
-            self._unfinished = stack.pop_all()
+    def film(self, machine: Machine) -> None:
+        """Add the frame that has just ended to the GIF, if there is one."""
+        path, self.gif_path = self.gif_path, None
+        if path:
+            with self._unfinished as stack:
+                self._writer.add(machine)
+                self.gif_path, self._unfinished = path, stack.pop_all()
 
-    def finish(self) -> None:
-        with self._unfinished:
-            self._writer.close()
+    def end_gif(self) -> Path | None:
+        path, self.gif_path = self.gif_path, None
+        if path:
+            with self._unfinished:
+                self._writer.close()
+        return path
 
 
 def _free_path(title: str, suffix: str) -> Path:

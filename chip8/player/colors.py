@@ -34,19 +34,21 @@ class Phosphor:
 
     def __init__(self, settings: Settings, fades: bool) -> None:
         self.fades = fades
-        self.screen: NDArray[np.uint8] = np.zeros((32, 64), np.uint8)
+        self.screen: NDArray[np.uint8] = np.zeros(
+            (settings.platform.screen_height, settings.platform.screen_width), np.uint8
+        )
         self.recolor(settings)
 
     def recolor(self, settings: Settings) -> None:
         self._palette = np.array(settings.palette, np.uint8)
         self._turns = settings.turns
-        self._light(self._palette.take(self.screen, axis=0))
+        self._light(self._palette.take(self.screen, axis=0, mode="clip"))
         self._glowing = False
 
     def expose(self, screen: NDArray[np.uint8], *, afterglow: bool = True) -> None:
-        if not self._glowing and screen.tobytes() == self.screen.tobytes():
+        if not self._glowing and np.array_equal(screen, self.screen):
             return
-        colors = sharp = self._palette.take(screen, axis=0)
+        colors = sharp = self._palette.take(screen, axis=0, mode="clip")
         if self.fades and afterglow and screen.shape == self.screen.shape:
             left = ((self._colors - sharp.astype(np.float32)) * _AFTERGLOW).astype(np.int16)
             left[screen != 0] = 0

@@ -1,28 +1,43 @@
-"""From the keyboard, the mouse and gamepads to keypad keys and commands."""
+"""From the keyboard, the mouse and gamepads to keypad keys, commands and moves in a screen."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Collection, Hashable, Iterator
 
 import pygame
 
 from chip8.player.gamepads import Gamepads
-from chip8.player.keymap import COMMANDS, CONTROLS, SCANCODES, Action, Keymap
+from chip8.player.keymap import (
+    COMMANDS,
+    CONTROLS,
+    MENU_BUTTONS,
+    MENU_KEYS,
+    SCANCODES,
+    Action,
+    Keymap,
+)
 from chip8.player.keypad import Keypad
+from chip8.player.pacing import Clock
 
-_REPEATING = ("next_frame", "step", "step_over", "quieter", "louder")
+MOVE = "move "  # Before the name of a move in a screen, to tell it from a command.
+
+_GLIDING = tuple(MOVE + name for name in ("up", "down", "left", "right", "page_up", "page_down"))
+_REPEATING = ("next_frame", "step", "step_over", "quieter", "louder", MOVE + "erase", *_GLIDING)
 _SYSTEM_MODIFIERS = pygame.KMOD_ALT | pygame.KMOD_CTRL | pygame.KMOD_GUI
 _REPEAT_DELAY, _REPEAT_INTERVAL = 350, 60  # Milliseconds.
+_NAMES = {code: name for name, code in SCANCODES.items()}
 
 
 class Controls:
-    def __init__(self, keymap: Keymap, key_at: Callable[[tuple[int, int]], int | None]) -> None:
+    def __init__(self, keymap: Keymap, clock: Clock) -> None:
         self.keypad = Keypad()
         self.control_keys = CONTROLS
         self._keymap = keymap
+        self._clock = clock
         self._by_scancode = {SCANCODES[name]: keymap.keyboard[name] for name in keymap.keyboard}
-        self._key_at = key_at  # The on-screen key at a place in the window.
         self._gamepads = Gamepads()
         self._held: dict[Hashable, Action] = {}
-        self._commands: list[str] = []
+        self._next_repeats: dict[Hashable, float] = {}  # SDL repeats keys, but not buttons.
+        self._allowed: Collection[str] | None = None  # The commands of the screen that is open.
+        self._takes_text = False
         pygame.key.set_repeat(_REPEAT_DELAY, _REPEAT_INTERVAL)
         pygame.key.stop_text_input()  # Or an input method may swallow keys, or offer accents.
 
@@ -32,29 +47,69 @@ class Controls:
     def is_held(self, command: str) -> bool:
         return command in self._held.values()
 
-    def take_commands(self) -> list[str]:
-        commands, self._commands = self._commands, []
-        return commands
+    def direct(self, allowed: Collection[str] | None, takes_text: bool) -> None:
+        """Give the keys to a screen, but for the commands it allows; with None, to the game."""
+        if allowed is not None and self._allowed is None:
+            for holder in self._held:
+                self.keypad.release(holder)
+        if takes_text != self._takes_text:
+            (pygame.key.start_text_input if takes_text else pygame.key.stop_text_input)()
+        self._allowed, self._takes_text = allowed, takes_text
 
-    def handle(self, event: pygame.Event) -> None:
+    def handle(self, event: pygame.Event) -> Iterator[str]:
+        """The commands and moves that this event gives."""
         match event.type:
             case pygame.KEYDOWN:
-                self._press(event.scancode, self._action_of_key(event))
+                move = MENU_KEYS.get(_NAMES.get(event.scancode, ""))
+                if self._takes_text and event.scancode == pygame.KSCAN_SPACE:
+                    move = None
+                yield from self.press(
+                    event.scancode, self._choose(self._action_of_key(event), move)
+                )
             case pygame.KEYUP:
-                self._release(event.scancode)
-            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
-                self._press("mouse", self._key_at(event.pos))
-            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
-                self._release("mouse")
+                self.release(event.scancode)
             case pygame.WINDOWFOCUSLOST:
                 for holder in list(self._held):
-                    self._release(holder)
+                    self.release(holder)
             case _:
                 for button, down in self._gamepads.changes(event):
+                    self.release(button)
                     if down:
-                        self._press(button, self._keymap.gamepad.get(button.name))
-                    else:
-                        self._release(button)
+                        action = self._keymap.gamepad.get(button.name)
+                        yield from self.press(
+                            button, self._choose(action, MENU_BUTTONS.get(button.name))
+                        )
+                        self._next_repeats[button] = self._clock.now() + _REPEAT_DELAY / 1000
+
+    def repeats(self) -> Iterator[str]:
+        """The moves of gamepad buttons that are being held."""
+        for button, due in list(self._next_repeats.items()):
+            if (move := self._held.get(button)) in _GLIDING and self._clock.now() >= due:
+                self._next_repeats[button] = self._clock.now() + 1.5 * _REPEAT_INTERVAL / 1000
+                yield str(move)
+
+    def press(self, holder: Hashable, action: Action | None) -> list[str]:
+        """A key that is still held from before a screen opened or closed does nothing new."""
+        if action is None or (holder in self._held and action not in _REPEATING):
+            return []
+        self._held[holder] = action
+        if isinstance(action, int):
+            self.keypad.press(holder, action)
+        elif action in CONTROLS:
+            self.keypad.press(holder, self.control_keys[action])
+        else:
+            return [action]
+        return []
+
+    def release(self, holder: Hashable) -> None:
+        self._held.pop(holder, None)
+        self._next_repeats.pop(holder, None)
+        self.keypad.release(holder)
+
+    def _choose(self, action: Action | None, move: str | None) -> Action | None:
+        if self._allowed is None or action in self._allowed:
+            return action
+        return move and MOVE + move
 
     def _action_of_key(self, event: pygame.Event) -> Action | None:
         if event.scancode == pygame.KSCAN_RETURN and event.mod & pygame.KMOD_ALT:
@@ -70,18 +125,3 @@ class Controls:
             if by_letter in COMMANDS:
                 return by_letter
         return action
-
-    def _press(self, holder: Hashable, action: Action | None) -> None:
-        if action is None or (holder in self._held and action not in _REPEATING):
-            return
-        self._held[holder] = action
-        if isinstance(action, int):
-            self.keypad.press(holder, action)
-        elif action in CONTROLS:
-            self.keypad.press(holder, self.control_keys[action])
-        else:
-            self._commands.append(action)
-
-    def _release(self, holder: Hashable) -> None:
-        self._held.pop(holder, None)
-        self.keypad.release(holder)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import pygame
-from pygame._sdl2 import controller
 
 from chip8.player.keymap import GAMEPAD_BUTTONS
+from chip8.player.sdl import controller
 
 _BUTTON_NAMES = {button: name for name, button in GAMEPAD_BUTTONS.items()}
 _STICK = {0: ("dpad_left", "dpad_right"), 1: ("dpad_up", "dpad_down")}

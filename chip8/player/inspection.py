@@ -1,32 +1,44 @@
-"""What the player needs of a debugger. The command line supplies one."""
+"""What the player needs of a debugger and a terminal. The command line supplies them."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple, Protocol
 
+from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from octo.errors import InputError
+from octo.program import Location
 
-Goal = Literal["step", "over", "out"]
+Stride = Literal["step", "over", "out"]
 Monitors = tuple[tuple[str, str], ...]  # Each one's name and text.
+Place = Location | int  # An address, where there is no source.
 
 
 class Inspection(NamedTuple):
     """A stopped machine, for the panel."""
 
-    place: str
+    place: Place
     instruction: str  # What memory holds now.
     source: tuple[tuple[int, str, range | None], ...]  # Number, text and the marked columns.
     registers: tuple[tuple[str, int, str], ...]  # Name, value and note: v0 to vF, then the others.
-    calls: tuple[tuple[str, str], ...]  # Label and place, innermost first.
+    calls: tuple[tuple[str, Place], ...]  # Label and place, innermost first.
+
+
+class Pause(Protocol):
+    """Why an inspector has stopped."""
+
+    @property
+    def breakpoint(self) -> str | None:
+        """Its name in quotes, or None at the end of a step."""
 
 
 class Inspector(Protocol):
     """Runs one game. The machine may be swapped between any two calls."""
 
-    def run(self, machine: Machine, limit: int) -> str | None:
+    def run(self, machine: Machine, limit: int) -> Pause | None:
         """Run up to `limit` instructions of this frame. Returns why it stopped, if it did."""
 
-    def aim(self, machine: Machine, goal: Goal | None) -> None:
+    def aim(self, machine: Machine, move: Stride | None) -> None:
         """Make `run` stop after one instruction, after a whole call, or once this one returns."""
 
     def inspect(self, machine: Machine) -> Inspection: ...
@@ -37,3 +49,9 @@ class Inspector(Protocol):
 
     def explain_halt(self, machine: Machine) -> InputError | None:
         """A report, if the machine seems to have halted by accident."""
+
+
+class Host(NamedTuple):
+    inspector_for: Callable[[Game], Inspector]
+    report: Callable[[InputError], None]  # Prints an error that the window shows too.
+    say: Callable[[str], None]

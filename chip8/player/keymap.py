@@ -53,6 +53,27 @@ COMMAND_GROUPS = {
     },
 }
 COMMANDS = {name: key for group in COMMAND_GROUPS.values() for name, (key, _) in group.items()}
+HELD_COMMANDS = ("fast_forward", "rewind")
+
+# The moves in a screen, which no keymap changes.
+_ARROWS = ("up", "down", "left", "right")
+MENU_KEYS = {
+    **{arrow: arrow for arrow in _ARROWS},
+    **dict.fromkeys(("return", "kp_enter", "space"), "accept"),
+    "escape": "back",
+    "backspace": "erase",
+    "pageup": "page_up",
+    "pagedown": "page_down",
+    "home": "first",
+    "end": "last",
+}
+MENU_BUTTONS = {
+    **{f"dpad_{arrow}": arrow for arrow in _ARROWS},
+    "a": "accept",
+    "b": "back",
+    "leftshoulder": "page_up",
+    "rightshoulder": "page_down",
+}
 
 # The keypad key behind each control, as in Octo, unless the game's settings name another.
 CONTROLS = {"up": 0x5, "down": 0x8, "left": 0x7, "right": 0x9, "button_a": 0x6, "button_b": 0x4}
@@ -91,13 +112,13 @@ Action = int | str  # A keypad key, or the name of a control or a command.
 
 _KEYBOARD: dict[str, Action] = {
     **dict(zip("1234qwerasdfzxcv", (key for row in ROWS for key in row), strict=True)),
-    **{direction: direction for direction in ("up", "down", "left", "right")},
+    **{direction: direction for direction in _ARROWS},
     "space": "button_a",
     "return": "button_b",
     **{key: command for command, key in COMMANDS.items()},
 }
 _GAMEPAD: dict[str, Action] = {
-    **{f"dpad_{direction}": direction for direction in ("up", "down", "left", "right")},
+    **{f"dpad_{direction}": direction for direction in _ARROWS},
     **dict.fromkeys(("a", "y"), "button_a"),
     **dict.fromkeys(("b", "x"), "button_b"),
     "start": "pause",
@@ -118,6 +139,10 @@ class Keymap:
         """The name of a key that does this, for the user. Empty if there is none."""
         name = next((name for name, its in self.keyboard.items() if its == action), "")
         return _LABELS.get(name, name.replace("_", " ").title())
+
+    def hints(self, words: Mapping[str, str]) -> str:
+        """A line that names the key of each of these commands."""
+        return "     ".join(f"{key}: {words[name]}" for name in words if (key := self.label(name)))
 
 
 def control_keys(hints: Mapping[str, int]) -> dict[str, int]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from chip8.player.live import LiveWindow
+from chip8.player.window import GameWindow
 
 import pygame  # isort: skip
 
@@ -21,14 +21,14 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-termi
 @pytest.fixture
 def window_events(monkeypatch):
     """Events to post: one at each poll of the window while the program waits for a key."""
-    events, show = [], LiveWindow.show
+    events, show = [], GameWindow.show
 
     def show_and_post(window, machine, *arguments, **options):
         show(window, machine, *arguments, **options)
         if events and machine.waiting:
             pygame.event.post(events.pop(0))
 
-    monkeypatch.setattr(LiveWindow, "show", show_and_post)
+    monkeypatch.setattr(GameWindow, "show", show_and_post)
     return events
 
 

@@ -7,9 +7,12 @@ from pathlib import Path
 import pytest
 
 from chip8.player import pacing
-from chip8.player.keymap import SCANCODES
-from chip8.player.live import LiveWindow
-from chip8.player.view.window import Window
+from chip8.player.keymap import GAMEPAD_BUTTONS, SCANCODES
+from chip8.player.view import canvas
+from chip8.player.view.canvas import Canvas
+from chip8.player.view.painter import Painter
+from chip8.player.view.text import Face
+from chip8.player.window import GameWindow
 
 import pygame  # isort: skip
 
@@ -29,9 +32,13 @@ class User:
         self._go = threading.Semaphore(0)
         self._running = False
         monkeypatch.setattr(pacing, "Clock", lambda: self)
-        _spy(monkeypatch, Window, "draw", self._drawing)
-        _spy(monkeypatch, LiveWindow, "show", self._showing)
-        _spy(monkeypatch, LiveWindow, "frame_ended", self._frame_ended)
+        self._words = []  # Each text that the window shows, with its box.
+        _spy(monkeypatch, Canvas, "draw", self._drawing)
+        _spy(monkeypatch, canvas, "arrange", lambda *_: self._words.clear())
+        _spy(monkeypatch, Painter, "dialog", lambda *_: self._words.clear())
+        _spy(monkeypatch, Face, "draw", self._writing)
+        _spy(monkeypatch, GameWindow, "show", self._showing)
+        _spy(monkeypatch, GameWindow, "frame_ended", self._frame_ended)
 
     def now(self):
         self.time += self.cost_of_a_glance
@@ -92,6 +99,31 @@ class User:
         self.tick(ticks)
         self.release(name)
 
+    def point(self, position):
+        self.post(pygame.MOUSEMOTION, pos=position)
+        self.tick()
+
+    def click(self, target):
+        """At a place, or on the first text that starts with these words."""
+        if isinstance(target, str):
+            boxes = [box for text, box in self._words if text.startswith(target)]
+            assert boxes, f"{target!r} is not among {self.words}"
+            target = boxes[0].center
+        self.post(pygame.MOUSEMOTION, pos=target)
+        self.post(pygame.MOUSEBUTTONDOWN, button=1, pos=target)
+        self.post(pygame.MOUSEBUTTONUP, button=1, pos=target)
+        self.tick(2)
+
+    def scroll(self, notches):
+        self.post(pygame.MOUSEWHEEL, precise_y=-notches)
+        self.tick(15)
+
+    def push(self, *buttons, pad=1):
+        for name in buttons:
+            for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+                self.post(kind, instance_id=pad, button=GAMEPAD_BUTTONS[name])
+            self.tick(2)
+
     def resize(self, width, height):
         self.window.size = width, height
         self.tick()
@@ -100,6 +132,13 @@ class User:
     def pixels(self):
         """What the window shows, as [y, x, colour]."""
         return pygame.surfarray.array3d(self.window.get_surface()).swapaxes(0, 1)
+
+    @property
+    def words(self):
+        return [text for text, _ in self._words]
+
+    def sees(self, text):
+        return text in " ".join(self.words)
 
     @property
     def notice(self):
@@ -112,8 +151,13 @@ class User:
         if isinstance(outcome, BaseException):
             raise outcome
 
-    def _drawing(self, window, scene):
-        self.window, self.scene = window._window, scene
+    def _drawing(self, drawn_on, scene, screens):
+        self.window, self.scene = drawn_on._window, scene
+
+    def _writing(self, face, surface, text, color, x, y):
+        box = pygame.Rect(x, y, face.width(text), face.line_height)
+        if surface.get_clip().collidepoint(box.center):
+            self._words.append((text, box))
 
     def _showing(self, _, machine, *status):
         self.machine = machine

@@ -138,7 +138,9 @@ def test_version_1_keymaps_work(user, data_folder, encoding):
     assert typed(user, 5) == [0xA, 0, 5, 2, 0xF]
     user.tap("slash")
     assert user.scene.status == "Paused"
-    assert ("/", "Pause") in dict(user.scene.keys.groups)["Play"]
+    user.tap("f1")
+    user.click("All keys")
+    assert user.sees("/ Pause")
 
 
 @pytest.mark.parametrize(

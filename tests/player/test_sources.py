@@ -134,7 +134,7 @@ def test_a_program_that_ends_says_so(user):
 
 def test_a_breakpoint_opens_the_panel_and_octos_keys_step(user):
     user.play(CALLS)
-    assert (user.scene.status, line(user)) == ("Breakpoint top", 10)
+    assert (user.scene.status, line(user)) == ("Breakpoint 'top'", 10)
     lines = []
     for key in "ooulll":
         user.tap(key)
@@ -142,7 +142,7 @@ def test_a_breakpoint_opens_the_panel_and_octos_keys_step(user):
     assert lines == [4, 5, 11, 12, 10, 11]
     user.tap("i", "o")
     assert ("v3", 4, "score") in user.scene.inspection.registers
-    assert user.scene.inspection.calls == (("inner", "game.8o:4"), ("main", "game.8o:10"))
+    assert user.sees("game.8o:4 #0 inner game.8o:10 #1 main")
     assert user.scene.monitors == (("score", "score: 4"),)
 
 

@@ -11,7 +11,7 @@ import pygame
 import pytest
 from PIL import Image
 
-from chip8.player.keymap import COMMANDS
+from chip8.player.keymap import COMMAND_GROUPS, COMMANDS
 
 IDLE = ": main loop again"
 DOT = ": dot 0x80 : main i := dot sprite v0 v0 1 "
@@ -141,8 +141,9 @@ def test_the_buzzer_shows_while_it_sounds(user):
 def test_help_names_every_key_and_escape_closes_only_the_help(user):
     user.play(IDLE)
     user.tap("f1")
-    groups = dict(user.scene.keys.groups)
-    assert sum(len(groups[name]) for name in ("Play", "Window", "Debug")) == len(COMMANDS)
+    user.resize(1200, 700)
+    user.click("All keys")
+    assert all(user.sees(words) for group in COMMAND_GROUPS.values() for _, words in group.values())
     assert not extent(user.pixels, BACKGROUND)
     user.tap("escape")
     assert extent(user.pixels, BACKGROUND)

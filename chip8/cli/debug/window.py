@@ -17,7 +17,7 @@ from chip8.debug.views import current_address, monitors
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
-from chip8.player.live import LiveWindow
+from chip8.player.window import GameWindow
 from chip8.storage.recording import Recording
 from octo.errors import InputError
 
@@ -39,7 +39,7 @@ class WindowConversation(Conversation):
         super().__init__(game, recording, patience)
         self._closers = ExitStack()
         try:
-            self._window = self._closers.enter_context(LiveWindow(game.settings, report=report))
+            self._window = self._closers.enter_context(GameWindow(game.settings, report=report))
         except InputError as error:
             raise InputError(f"{error}, as does `chip8 debug --headless`") from None
         self._keys_down: set[int] = set()  # Those that the window has pressed.

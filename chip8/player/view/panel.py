@@ -2,10 +2,11 @@
 
 import re
 from itertools import groupby
+from pathlib import Path
 
 from pygame import Rect, Surface
 
-from chip8.player.inspection import Inspection
+from chip8.player.inspection import Inspection, Place
 from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, NAME, PANEL, RAISED, TEXT, Fonts
 
 _COLUMNS = 52
@@ -110,21 +111,22 @@ class Panel:
         self._y += 10 * self._line
 
     def _stack(self, inspection: Inspection, count: int) -> None:
-        rows, depth = [], 0
+        rows: list[tuple[str, Place | None]] = []
+        depth = 0
         for (label, place), run in groupby(inspection.calls):
             repeats = len(list(run))
             times = f" ({repeats} times)" if repeats > 1 else ""
             rows.append((f"#{depth} {label}{times}", place))
             depth += repeats
         if len(rows) > count > 1:
-            rows[count - 1 :] = [(f"and {len(rows) - count + 1} more", "")]
-        for label, place in rows[:count]:
-            self._pair(label, place)
+            rows[count - 1 :] = [(f"and {len(rows) - count + 1} more", None)]
+        for row in rows[:count]:
+            self._pair(*row)
 
-    def _pair(self, text: str, place: str) -> None:
-        """A line with a place at its right end, shortened to the file's own name."""
+    def _pair(self, text: str, where: Place | None) -> None:
+        """A line with a place at its right end."""
         mono, inner = self._mono, self._inner
-        place = re.split(r"[/\\]", place.partition(" (via ")[0])[-1]
+        place = _short_place(where)
         most = max(int(inner.width / mono.cell) - min(len(text), _COLUMNS // 2) - 2, 8)
         place = place if len(place) <= most else "…" + place[1 - most :]
         x = inner.right - mono.width(place)
@@ -133,3 +135,9 @@ class Panel:
             self._surface, mono.fit(text, x - inner.left - mono.cell), TEXT, inner.left, self._y
         )
         self._y += self._line
+
+
+def _short_place(place: Place | None) -> str:
+    if isinstance(place, int):
+        return f"0x{place:03X}"
+    return f"{Path(place.file).name}:{place.line}" if place else ""

@@ -11,25 +11,14 @@ class Notice(NamedTuple):
     is_error: bool
 
 
-class KeyGuide(NamedTuple):
-    """What the keys do, in words."""
-
-    title: str
-    subtitle: str
-    keypad: tuple[str, ...]  # The keyboard's key for each of the sixteen.
-    groups: tuple[tuple[str, tuple[tuple[str, str], ...]], ...]  # Headings over keys and meanings.
-    stepping: str  # One line for the foot of the pause panel,
-    recovering: str  # and another for after a fault.
-
-
 class Scene(NamedTuple):
     pixels: bytes  # Red, green and blue, row by row.
     size: tuple[int, int]
     surround: Color
     buzzer: Color | None  # The colour of the frame around the screen, while it sounds.
     keypad: frozenset[int] | None  # The keys that are held, if the keypad is shown.
-    keys: KeyGuide
-    shows_help: bool
+    key_labels: tuple[str, ...]  # The keyboard's key for each of the keypad's.
+    panel_keys: str  # The line at the foot of the panel.
     status: str
     notice: Notice | None
     filming: bool

@@ -9,7 +9,7 @@ from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
 from chip8.player.history import PER_SECOND, History
-from chip8.player.inspection import Inspector
+from chip8.player.inspection import Inspector, Pause
 from chip8.storage.recording import Recording
 
 
@@ -21,10 +21,10 @@ class _Take:
     events: list[Event] = field(default_factory=list)
 
 
-class Session:
+class Playthrough:
     def __init__(self, game: Game, inspector: Inspector, flags: bytes) -> None:
         self.game = game
-        self.inspector = inspector
+        self._inspector = inspector
         self.ipf = game.settings.platform.ipf  # The machine takes it up at the next frame.
         self.flags = flags  # As the game last wrote them: going back in time leaves them be.
         self.in_frame = False  # Has this frame had its key events?
@@ -62,14 +62,14 @@ class Session:
         self._adopt(Machine.restore(snapshot), take)
         return True
 
-    def advance(self, limit: int, key_events: Callable[[Machine], list[Event]]) -> str | None:
+    def advance(self, limit: int, key_events: Callable[[Machine], list[Event]]) -> Pause | None:
         """Run up to `limit` instructions of a frame. Returns why the inspector stopped, if so."""
         machine = self.machine
         if not self.in_frame:
             self._begin_frame(key_events(machine))
         frame = machine.frames
         try:
-            return self.inspector.run(machine, limit)
+            return self._inspector.run(machine, limit)
         except MachineError:
             self.faulted = True
             raise

@@ -1,4 +1,4 @@
-"""A window for a machine that someone else runs: picture, keys, sound and pacing."""
+"""A window for a machine that someone else runs: picture, keys, sound, pacing and screens."""
 
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
@@ -12,14 +12,15 @@ from chip8.machine.machine import Machine
 from chip8.machine.script import Event
 from chip8.player import pacing
 from chip8.player.audio import SoundDevice, SoundQueue
-from chip8.player.captures import Gif, save_screenshot
+from chip8.player.captures import Camera
 from chip8.player.colors import PALETTES, Phosphor, recolored
-from chip8.player.controls import Controls
+from chip8.player.controls import MOVE, Controls
 from chip8.player.inspection import Inspection, Monitors
 from chip8.player.keymap import COMMAND_GROUPS, Keymap, control_keys, read_keymap
-from chip8.player.view.help import describe_keys
+from chip8.player.screens.help import HelpScreen, HelpTopic
+from chip8.player.screens.stack import ScreenStack
+from chip8.player.view.canvas import Canvas
 from chip8.player.view.scene import Notice, Scene
-from chip8.player.view.window import Window
 from octo.errors import InputError
 
 DEBUG_COMMANDS = ("pause", "next_frame", "interrupt", "step", "step_over", "step_out")
@@ -27,6 +28,14 @@ DEBUG_COMMANDS = ("pause", "next_frame", "interrupt", "step", "step_over", "step
 _NOTICE_SECONDS = 2.0
 _READING_SPEED = 25  # Characters a second.
 _VOLUME_STEP = 10
+_MOUSE_EVENTS = (
+    pygame.MOUSEMOTION,
+    pygame.MOUSEBUTTONDOWN,
+    pygame.MOUSEBUTTONUP,
+    pygame.MOUSEWHEEL,
+)
+_STEPPING = {"interrupt": "continue", "step": "step", "step_over": "over", "step_out": "out"}
+_RECOVERING = {"rewind": "rewind", "reset": "reset"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +50,7 @@ class Preferences:
     keymap: Keymap = field(default_factory=lambda: read_keymap(None))
 
 
-class LiveWindow:
+class GameWindow:
     """Use it on the main thread, in a `with` block. While it is `open`, repeat:
 
     `poll`; for each of the `frames_due`, apply its `key_events`, run it and call `frame_ended`;
@@ -60,29 +69,33 @@ class LiveWindow:
         self.open = True
         self.keymap = preferences.keymap
         self.dropped_file: str | None = None  # During the last `poll`.
+        self.screens = ScreenStack()
+        self.clock = pacing.Clock()
         self._commands = commands
+        self._for_caller: list[str] = []
+        self._pointer = (0, 0)
         self._report = report
         self._palette = preferences.palette
         self._volume, self._muted = preferences.volume, preferences.mute
-        self._shows_keypad, self._shows_buzzer, self._shows_help = preferences.keypad, True, False
+        self._shows_keypad, self._shows_buzzer = preferences.keypad, True
         self._notice: Notice | None = None
         self._notice_ends = 0.0
-        self._gif: Gif | None = None
+        self._camera = Camera()
+        self._key_labels = tuple(map(self.keymap.label, range(16)))
         self._frame_has_ended = False
 
         with ExitStack() as stack:
-            self._window = Window(settings, preferences.scale, preferences.fullscreen)
-            stack.callback(self._window.close)
-            self.controls = Controls(self.keymap, self._window.key_at)
+            self._canvas = Canvas(settings, preferences.scale, preferences.fullscreen)
+            stack.callback(self._canvas.close)
+            self.controls = Controls(self.keymap, self.clock)
             stack.callback(self.controls.close)
             self._sound = SoundQueue(0 if self._muted else self._volume / 100)
             self._device = SoundDevice(self._sound)
             stack.callback(self._device.close)
-            stack.callback(self._end_gif)
+            stack.callback(self.attempt, self._camera.end_gif)
             self._phosphor = Phosphor(settings, preferences.fade)
             self.configure(settings)
             self._closers = stack.pop_all()
-        self.clock = pacing.Clock()
         self._pacer = pacing.Pacer(self.clock, settings.platform.frame_rate)
 
     def __enter__(self) -> Self:
@@ -97,29 +110,18 @@ class LiveWindow:
         self._settings = recolored(settings, self._palette)
         self._phosphor.recolor(self._settings)
         self.controls.control_keys = control_keys(settings.keys)
-        self._window.adapt(settings)
-        available = {*self._commands, *COMMAND_GROUPS["Window"]}
-        self._help = describe_keys(settings, self.keymap, available)
+        self._canvas.adapt(settings)
 
     def poll(self) -> list[str]:
         """Handle what the user has done, and return the commands that are the caller's."""
         self.dropped_file = None
         for event in pygame.event.get():
-            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-                self.open = False
-            elif event.type == pygame.DROPFILE:
-                self.dropped_file = event.file
-            elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
-                self._window.forget_drawing()
-            else:
-                self.controls.handle(event)
-        commands = self.controls.take_commands()
-        for command in commands:
-            try:
-                self._obey(command)
-            except InputError as error:
-                self.complain(error)
-        return [command for command in commands if command in self._commands]
+            self.attempt(self._handle, event)
+        for move in self.controls.repeats():
+            self._obey(move)
+        self.screens.update()
+        commands, self._for_caller = self._for_caller, []
+        return commands
 
     def frames_due(self) -> int:
         return self._pacer.frames_due()
@@ -135,12 +137,7 @@ class LiveWindow:
             self._sound.add(machine)
         else:
             self._sound.rest()
-        if self._gif:
-            try:
-                self._gif.add(machine)
-            except InputError as error:
-                self._gif = None
-                self.complain(error)
+        self.attempt(self._camera.film, machine)
 
     def show(
         self,
@@ -168,16 +165,18 @@ class LiveWindow:
             surround=self._settings.quiet,
             buzzer=self._settings.buzz if buzzing else None,
             keypad=self.controls.keypad.held if self._shows_keypad else None,
-            keys=self._help,
-            shows_help=self._shows_help,
+            key_labels=self._key_labels,
+            panel_keys=self.keymap.hints(_RECOVERING if report else _STEPPING)
+            if inspection
+            else "",
             status=status,
             notice=self._notice if self.clock.now() < self._notice_ends else None,
-            filming=self._gif is not None,
+            filming=self._camera.gif_path is not None,
             inspection=inspection,
             monitors=monitors,
             report=report,
         )
-        self._window.draw(scene)
+        self._canvas.draw(scene, self.screens)
 
     def wait(self, *, busy: bool = False) -> None:
         """Sleep until the next frame is due, unless the caller has work left."""
@@ -192,16 +191,56 @@ class LiveWindow:
         self.notify(str(error), is_error=True)
         self._report(error)
 
+    def attempt(self, action: Callable[..., object], *arguments: object) -> None:
+        try:
+            action(*arguments)
+        except InputError as error:
+            self.complain(error)
+
+    def _handle(self, event: pygame.Event) -> None:
+        top = self.screens.top
+        self.controls.direct(top.commands if top else None, bool(top and top.takes_text))
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.open = False
+        elif event.type == pygame.DROPFILE:
+            self.dropped_file = event.file
+        elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
+            self._canvas.forget_drawing()
+        elif event.type in _MOUSE_EVENTS:
+            self._handle_mouse(event)
+        elif event.type == pygame.TEXTINPUT:
+            self.screens.handle(event, self._pointer)
+        else:
+            for command in self.controls.handle(event):
+                self._obey(command)
+
+    def _handle_mouse(self, event: pygame.Event) -> None:
+        if event.type != pygame.MOUSEWHEEL:
+            self._pointer = self._canvas.pointer(event.pos)
+        if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            self.controls.release("mouse")
+        if self.screens.top:
+            self.screens.handle(event, self._pointer)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.controls.press("mouse", self._canvas.key_at(self._pointer))
+
     def _obey(self, command: str) -> None:
         match command:
-            case "quit" if self._shows_help:
-                self._shows_help = False
+            case _ if command.startswith(MOVE):
+                self.screens.navigate(command.removeprefix(MOVE))
+            case _ if command in self._commands:
+                self._for_caller.append(command)
             case "quit":
                 self.open = False
             case "help":
-                self._shows_help = not self._shows_help
+                if not self.screens.return_to(HelpScreen):
+                    commands = {*self._commands, *COMMAND_GROUPS["Window"]}
+                    topic = HelpTopic(
+                        self._settings, self.keymap, self.controls.control_keys, commands
+                    )
+                    self.screens.push(HelpScreen(topic, self._obey))
             case "fullscreen":
-                self.notify("Full screen" if self._window.toggle_fullscreen() else "Window")
+                self.notify("Full screen" if self._canvas.toggle_fullscreen() else "Window")
             case "palette":
                 names = list(PALETTES)
                 self._palette = names[(names.index(self._palette) + 1) % len(names)]
@@ -220,12 +259,12 @@ class LiveWindow:
             case "mute":
                 self._set_volume(self._volume, muted=not self._muted)
             case "screenshot":
-                self.notify(f"Saved {save_screenshot(self._phosphor.screen, self._settings)}")
-            case "gif" if self._gif:
-                self._end_gif()
+                path = self._camera.save_screenshot(self._phosphor.screen, self._settings)
+                self.notify(f"Saved {path}")
+            case "gif" if self._camera.gif_path:
+                self.notify(f"Saved {self._camera.end_gif()}")
             case "gif":
-                self._gif = Gif(self._settings)
-                self.notify(f"Recording {self._gif.path}")
+                self.notify(f"Recording {self._camera.start_gif(self._settings)}")
 
     def _switch(self, name: str, was_on: bool) -> bool:
         self.notify(f"{name} {'off' if was_on else 'on'}")
@@ -238,13 +277,3 @@ class LiveWindow:
             self.notify("There is no sound device")
         else:
             self.notify("Muted" if muted else f"Volume {self._volume}%")
-
-    def _end_gif(self) -> None:
-        gif, self._gif = self._gif, None
-        if gif:
-            try:
-                gif.finish()
-            except InputError as error:
-                self.complain(error)
-            else:
-                self.notify(f"Saved {gif.path}")

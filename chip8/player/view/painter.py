@@ -1,0 +1,165 @@
+"""What screens are drawn with. Lengths that are not boxes are in ems, the size of the font."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import pygame
+from pygame import Rect, Surface
+
+from chip8.loading.colors import Color
+from chip8.player.view.focus import Focus, Hotspot, Position
+from chip8.player.view.text import (
+    ACCENT,
+    BACKDROP,
+    DIM,
+    EDGE,
+    HOVER,
+    PANEL,
+    RAISED,
+    TEXT,
+    Face,
+    fonts_of_size,
+)
+from chip8.player.view.widgets import draw_card
+
+BUTTON_HEIGHT = 2.0
+GAP = 0.5
+
+_SHADE = (70, 70, 70)
+_WIDEST_PAGE = 76
+
+
+class Link(NamedTuple):
+    """A button's words and what it does."""
+
+    label: str
+    press: Callable[[], object]
+    is_chosen: bool = False  # As the tab that is showing.
+
+
+class Painter:
+    def __init__(
+        self, surface: Surface, size: int, focus: Focus, pointer: Position | None, is_top: bool
+    ) -> None:
+        self.surface = surface
+        self.box = surface.get_rect()
+        self.fonts = fonts_of_size(size)
+        self.plain, self.bold = self.fonts.plain, self.fonts.bold
+        self.small = fonts_of_size(round(size * 0.85)).plain
+        self.large = fonts_of_size(round(size * 1.25)).bold
+        self._focus = focus
+        self._pointer = pointer
+        self._is_top = is_top
+        self._is_scrolling = False
+        focus.start_drawing()
+
+    def em(self, count: float = 1) -> int:
+        return round(count * self.fonts.size)
+
+    def hotspot(self, name: Hashable, box: Rect, press: Callable[[], object]) -> bool:
+        """Make this box pressable. Should it be lit?"""
+        self._focus.hotspots.append(Hotspot(name, box, press, self._is_scrolling))
+        if not self._is_top:
+            return False
+        if self._pointer:
+            return box.clip(self.surface.get_clip()).collidepoint(self._pointer)
+        return name == self._focus.name
+
+    def card(self, box: Rect, *, lit: bool = False, fill: Color = PANEL) -> None:
+        draw_card(self.surface, box, self.em(0.45), HOVER if lit else fill, ACCENT if lit else EDGE)
+
+    def line(self, text: str, box: Rect, color: Color = TEXT, face: Face | None = None) -> int:
+        """One line at the left of a box, cut to fit. Returns where it ends."""
+        face = face or self.plain
+        top = box.centery - face.line_height // 2
+        return face.draw(self.surface, face.fit(text, box.width), color, box.left, top)
+
+    def lines(self, lines: Iterable[str], x: int, y: int, color: Color, face: Face) -> int:
+        """Returns the y below them."""
+        visible = self.surface.get_clip()
+        for line in lines:
+            if visible.top - face.line_height < y < visible.bottom:
+                face.draw(self.surface, line, color, x, y)
+            y += face.line_height
+        return y
+
+    def paragraph(self, text: str, box: Rect, color: Color = DIM, face: Face | None = None) -> int:
+        """As much as fits, from the top of the box. Returns the y below it."""
+        face = face or self.plain
+        lines = face.wrap(text, box.width, max(box.height // face.line_height, 1))
+        return self.lines(lines, box.left, box.top, color, face)
+
+    def button(self, link: Link, box: Rect, name: Hashable = None) -> None:
+        lit = self.hotspot(name or link.label, box, link.press)
+        self.card(box, lit=lit, fill=RAISED)
+        label = self.plain.fit(link.label, box.width - self.em(GAP))
+        self.plain.center(self.surface, label, ACCENT if link.is_chosen else TEXT, box)
+        if link.is_chosen:
+            mark = Rect(0, 0, box.width - self.em(1.4), max(self.em(0.12), 2))
+            mark.midbottom = box.centerx, box.bottom - 1
+            self.surface.fill(ACCENT, mark)
+
+    def width_of(self, links: Iterable[Link]) -> int:
+        """Of a row of buttons."""
+        widths = [self.plain.width(link.label) + self.em(1.5) + self.em(GAP) for link in links]
+        return max(sum(widths) - self.em(GAP), 0)
+
+    def buttons(self, links: Iterable[Link], x: int, y: int) -> int:
+        """A row of them. Returns where the next would go."""
+        for link in links:
+            box = Rect(x, y, self.width_of([link]), self.em(BUTTON_HEIGHT))
+            self.button(link, box)
+            x = box.right + self.em(GAP)
+        return x
+
+    def page(self, title: str, back: Link, places: list[Link]) -> Rect:
+        """Fill the window, with a heading between these links. Returns the room under it."""
+        self.surface.fill(BACKDROP)
+        header = Rect(0, 0, self.box.width, self.em(3))
+        self.surface.fill(PANEL, header)
+        self.surface.fill(EDGE, (0, header.bottom, header.width, 1))
+        width = min(self.box.width - 2 * self.em(0.9), self.em(_WIDEST_PAGE))
+        body = Rect((self.box.width - width) // 2, header.bottom + self.em(0.7), width, 0)
+        body.height = self.box.bottom - body.top
+        top = self.em(GAP)
+        left = self.buttons([back], body.left, top) + self.em(GAP)
+        right = body.right - self.width_of(places)
+        self.buttons(places, right, top)
+        room = Rect(left, 0, right - left - self.em(GAP), header.height)
+        self.line(title, room, TEXT, self.large)
+        return body
+
+    def dialog(self, title: str, width: float, height: int, color: Color = TEXT) -> Rect:
+        """A card over a shade, with room for `height` pixels under its title. Returns that room."""
+        self.surface.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
+        pad, heading = self.em(), self.em(2.2)
+        card = Rect(0, 0, self.em(width), height + heading + 2 * pad)
+        card = card.clip(0, 0, self.box.width - pad, self.box.height - pad)
+        card.center = self.box.center
+        self.card(card)
+        inner = card.inflate(-2 * pad, -2 * pad)
+        self.line(title, Rect(inner.topleft, (inner.width, self.em(1.4))), color, self.large)
+        return Rect(inner.left, inner.top + heading, inner.width, inner.height - heading)
+
+    @contextmanager
+    def scrolling(self, view: Rect, height: int) -> Iterator[int]:
+        """What is drawn within scrolls in `view`, from the y that this gives. One to a screen."""
+        self._focus.set_view(view, height)
+        self.surface.set_clip(view)
+        self._is_scrolling = True
+        yield view.top - self._focus.offset
+        self._is_scrolling = False
+        self.surface.set_clip(None)
+        if height > view.height > 0:
+            self._focus.scroll_bar = Rect(view.right, view.top, self.em(0.9), view.height)
+            track = Rect(
+                view.right + self.em(0.3), view.top, self.em(0.35), view.height - self.em(0.3)
+            )
+            thumb = track.copy()
+            thumb.height = max(track.height * view.height // height, self.em(1.5))
+            thumb.top += (
+                (track.height - thumb.height) * self._focus.offset // (height - view.height)
+            )
+            draw_card(self.surface, track, track.width, RAISED, RAISED)
+            draw_card(self.surface, thumb, track.width, DIM, DIM)
