@@ -11,14 +11,9 @@ import click
 
 from chip8.cli.output import messages_in_color, opened_output, say, write_output
 from chip8.loading.bundled import bundled_games
-from chip8.loading.inputs import (
-    CARTRIDGE_SUFFIX,
-    SOURCE_SUFFIXES,
-    Input,
-    RawInput,
-    assemble_input,
-    read_raw,
-)
+from chip8.loading.finding import RawInput, read_raw
+from chip8.loading.inputs import Input, input_from
+from chip8.loading.kinds import CARTRIDGE_SUFFIX, SOURCE_SUFFIXES
 from octo.diagnostics import AssemblyError, Diagnostic
 from octo.errors import InputError
 from octo.opcodes import ORIGIN
@@ -107,9 +102,7 @@ def command(
             _report_success(as_json, output, "the cartridge's source")
             return
         with _without_garbage_collection():
-            input = assemble_input(
-                raw, defines=defines, preprocess=not no_preprocess, target=platform
-            )
+            input = input_from(raw, defines=defines, preprocess=not no_preprocess, target=platform)
         _write(input, output, symbols, platform, options_file)
     except InputError as error:
         if not as_json:
@@ -182,7 +175,7 @@ def _write(
 
         name = platform.name if platform else None
         settings = resolve(input, Overrides(platform=name, options_file=options_file))
-        options = {**(input.cartridge_options or {}), **settings.to_octo_options()}
+        options = {**(input.options or {}), **settings.to_octo_options()}
         cartridge = Cartridge(input.program.standalone_source, options)
         content, inputs = write_cartridge(cartridge, Path(output).stem), [*inputs, *settings.files]
     if symbols is None:

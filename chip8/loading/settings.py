@@ -98,8 +98,8 @@ def _stated_layers(input: Input, overrides: Overrides, beside: Path | None) -> I
         if not (layer.platform or layer.fields or layer.presentation):
             raise InputError(f"{path}: none of Octo's options, such as tickrate, is in this file")
         yield layer
-    if input.cartridge_options is not None:
-        yield layer_from_options(input.cartridge_options, "cartridge", input.name)
+    if input.options is not None:
+        yield layer_from_options(input.options, "cartridge", input.name)
     if beside:
         try:
             yield read_options(beside, beside.name)

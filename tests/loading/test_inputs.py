@@ -48,7 +48,7 @@ def test_a_cartridge_is_known_by_its_content():
 
     input = read_input("download")
 
-    assert (input.rom, input.cartridge_options) == (ROM, {"tickrate": 7})
+    assert (input.rom, input.options) == (ROM, {"tickrate": 7})
 
 
 def test_a_file_wins_over_a_bundled_game_but_a_folder_does_not():
