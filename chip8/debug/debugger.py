@@ -17,7 +17,7 @@ from chip8.machine.platforms import MAX_IPF
 from chip8.machine.script import Event, Script
 from octo.program import Program
 
-_INDEX_FRAMES = 8  # A search for a pixel's last change may start so many frames too late.
+_INDEX_FRAMES = 8  # A search for a last change may start so many frames too late.
 
 
 class Interruption(BaseException):
@@ -124,7 +124,7 @@ class Debugger:
 
     def _go_back(self, instruction: int, stop: Stop) -> Stop:
         self.stepper.probe.catch_up(self.machine.core)
-        self.timeline.seek(instruction, self.frontend.pulse)
+        self.timeline.machine = self.timeline.before(instruction, self.frontend.pulse)
         self.stepper.follow(self.machine)
         self.stepper.probe.start_index(self.machine.core)
         if stop.reason is not Reason.BEGINNING:

@@ -1,6 +1,7 @@
 """Questions about the past, answered by replaying it a stretch at a time, the latest first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
 from chip8.debug.names import ProgramNames
@@ -11,6 +12,9 @@ from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.script import Script
 from octo.program import Program
+
+# Each change found costs a stop, so these last instructions are searched first, on their own.
+_LATELY = 2000
 
 
 class Past:
@@ -33,11 +37,17 @@ class Past:
         self._end = end
 
     def stops(
-        self, stepper: Stepper, start: Checkpoint, end: Moment
+        self, stepper: Stepper, start: Checkpoint | Machine, end: Moment
     ) -> Iterator[tuple[Machine, Stop]]:
-        for machine, stop in self._timeline.replay(start, end, stepper):
-            if stop:
+        """Repeat a stretch, and yield wherever the stepper stops."""
+        timeline = self._timeline
+        machine = start if isinstance(start, Machine) else timeline.restored(start, stepper)
+        while True:
+            if stop := stepper.look(machine):
                 yield machine, stop
+            if moment_of(machine) >= end:
+                return
+            timeline.advance(machine, limit_until(machine, end), stepper)
             self._pulse()
 
     def stretches(self) -> Iterator[tuple[Checkpoint, Moment]]:
@@ -48,14 +58,20 @@ class Past:
 
     def last_change(self, target: MachinePart, last_frame: int) -> Change | None:
         """Nothing is known to change `target` after `last_frame`."""
-        return self._last_change(target, lambda start: start.moment[0] <= last_frame)
+        now = self._timeline.machine
+        lately = self._timeline.before(now.instructions - _LATELY, self._pulse)
+        earlier = (each for each in self.stretches() if each[0].moment[0] <= last_frame)
+        return self._last_change(target, chain([(lately, moment_of(now))], earlier))
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """For a fault, so it skips each stretch that leaves the byte as it found it."""
         byte, timeline = MemoryRange("", address), self._timeline
-        change = self._last_change(
-            byte, lambda start: byte.read(timeline.restored(start)) != byte.read(timeline.machine)
+        stretches = (
+            (start, end)
+            for start, end in self.stretches()
+            if byte.read(timeline.restored(start)) != byte.read(timeline.machine)
         )
+        change = self._last_change(byte, stretches)
         return (change.address, change.frame) if change and change.address is not None else None
 
     def departure(self) -> tuple[int, int] | None:
@@ -67,11 +83,11 @@ class Past:
         return None
 
     def _last_change(
-        self, target: MachinePart, may_change: Callable[[Checkpoint], bool]
+        self, target: MachinePart, stretches: Iterable[tuple[Checkpoint | Machine, Moment]]
     ) -> Change | None:
         stepper = Stepper(self._names, Point("", {}, target, sees_edits=True))
-        for start, end in self.stretches():
-            if may_change(start) and (stops := list(self.stops(stepper, start, end))):
+        for start, end in stretches:
+            if stops := list(self.stops(stepper, start, end)):
                 return stops[-1][1].hits[-1].change
         return None
 

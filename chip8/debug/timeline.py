@@ -6,7 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from chip8.debug.stepper import Stepper, Stop
+import numpy as np
+
+from chip8.debug.stepper import Stepper
 from chip8.machine.engine import COMPILED
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
@@ -30,11 +32,8 @@ class Checkpoint(NamedTuple):
 
     moment: Moment
     instructions: int
+    cost: int  # Of a replay from the start to here.
     snapshot: bytes
-
-    @property
-    def cost(self) -> int:
-        return self.instructions + self.moment[0] * _FRAME_COST
 
 
 class Timeline:
@@ -83,32 +82,23 @@ class Timeline:
             self._save_if_due(machine)
             self._arrive(machine)
 
-    def replay(
-        self, start: Checkpoint, end: Moment, stepper: Stepper
-    ) -> Iterator[tuple[Machine, Stop | None]]:
-        """Repeat a stretch of the past on a copy, with a look after each slice."""
-        machine = Machine.restore(start.snapshot)
-        stepper.follow(machine)
-        self._arrive(machine)
-        yield machine, stepper.look(machine)
-        while moment_of(machine) < end:
-            self.advance(machine, limit_until(machine, end), stepper)
-            yield machine, stepper.look(machine)
-
-    def restored(self, checkpoint: Checkpoint) -> Machine:
+    def restored(self, checkpoint: Checkpoint, stepper: Stepper | None = None) -> Machine:
+        """A stepper gets to see what the keys and edits of that moment change."""
         machine = Machine.restore(checkpoint.snapshot)
+        if stepper:
+            stepper.follow(machine)
         self._arrive(machine)
         return machine
 
-    def seek(self, instruction: int, pulse: Callable[[], None]) -> None:
-        """Go back to just before the instruction with this number, counting from 0."""
+    def before(self, instruction: int, pulse: Callable[[], None]) -> Machine:
+        """A copy from just before the instruction with this number, counting from 0."""
         instruction = max(instruction, self.checkpoints[0].instructions)
         index = bisect_right(self.checkpoints, instruction, key=lambda each: each.instructions)
         now, machine = moment_of(self.machine), self.restored(self.checkpoints[index - 1])
         while machine.instructions < instruction or (machine.waiting and moment_of(machine) < now):
             self.advance(machine, max(instruction - machine.instructions, 1))
             pulse()
-        self.machine = machine
+        return machine
 
     def stretches(self, end: Moment) -> Iterator[tuple[Checkpoint, Moment]]:
         """The past before `end` as pairs of a start and an end, the latest first."""
@@ -128,36 +118,28 @@ class Timeline:
                 edit(machine)
 
     def _save_if_due(self, machine: Machine) -> None:
-        cost = machine.instructions + machine.frames * _FRAME_COST
+        cost = _cost(machine)
         index = bisect_right(self.checkpoints, moment_of(machine), key=lambda each: each.moment)
         neighbours = self.checkpoints[index - 1 : index + 1]
         if all(abs(cost - each.cost) >= SPACING for each in neighbours):
             self.checkpoints.insert(index, _checkpoint(machine))
             if len(self.checkpoints) > self._capacity:
-                self._thin(index)
+                self._thin(cost)
 
-    def _thin(self, centre: int) -> None:
-        """Let the gaps grow with their distance from the centre, until a quarter is free again."""
-        everything, middle = self.checkpoints, self.checkpoints[centre]
-        density = float(self._capacity)
-        while len(self.checkpoints) > self._capacity * 3 // 4:
-            density *= 0.7
-            before = _spread(middle, everything[1:centre][::-1], density)
-            after = _spread(middle, everything[centre + 1 :], density)
-            self.checkpoints = [everything[0], *reversed(before), middle, *after]
+    def _thin(self, now: int) -> None:
+        """Drop the one that is least missed, so that gaps grow with their distance from `now`."""
+        costs = np.array([each.cost for each in self.checkpoints], float)
+        gaps, distances = costs[2:] - costs[:-2], abs(costs[1:-1] - now)
+        del self.checkpoints[1 + int(np.argmax(distances / gaps))]
 
 
 def limit_until(machine: Machine, end: Moment) -> int:
     return end[1] - machine.spent if machine.frames == end[0] else MAX_IPF
 
 
-def _spread(centre: Checkpoint, outwards: list[Checkpoint], density: float) -> list[Checkpoint]:
-    kept = [centre]
-    for each in outwards:
-        if abs(each.cost - kept[-1].cost) * density >= abs(each.cost - centre.cost):
-            kept.append(each)
-    return kept[1:]
+def _cost(machine: Machine) -> int:
+    return machine.instructions + machine.frames * _FRAME_COST
 
 
 def _checkpoint(machine: Machine) -> Checkpoint:
-    return Checkpoint(moment_of(machine), machine.instructions, machine.snapshot())
+    return Checkpoint(moment_of(machine), machine.instructions, _cost(machine), machine.snapshot())

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import chip8
 import octo
-from chip8.debug import timeline
+from chip8.debug import search, timeline
 from chip8.debug.commands import completions
 from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.stepper import Point, Reason
@@ -67,6 +67,7 @@ STATES = {platform: states_before_each_instruction(platform) for platform in ("x
 @pytest.fixture(autouse=True)
 def frequent_snapshots(monkeypatch):
     monkeypatch.setattr(timeline, "SPACING", 40)
+    monkeypatch.setattr(search, "_LATELY", 10)
     monkeypatch.setattr(timeline, "_FRAME_COST", 1)
 
 
@@ -148,10 +149,9 @@ def test_snapshots_stay_within_their_bound_and_the_start_stays_in_reach():
     for _ in range(600):
         past.advance(machine, 50)
         assert sum(len(each.snapshot) for each in past.checkpoints) <= bound
-    past.seek(1001, lambda: None)
     expected = chip8.Machine(rom, "chip8", ipf=50, seed=1)
     expected.step(1001)
-    assert past.machine.snapshot() == expected.snapshot()
+    assert past.before(1001, lambda: None).snapshot() == expected.snapshot()
 
 
 def test_an_interrupted_search_leaves_the_present_alone():

@@ -5,7 +5,7 @@ from .base cimport Core
 
 cdef uint8_t BREAK, WATCH, CODE, IDLE
 cdef int NOWHERE
-cdef size_t INDEX
+cdef size_t INDEX, ANY
 
 
 @cython.final
@@ -26,6 +26,7 @@ cdef class Probe:
     cdef readonly uint64_t[0x10000] write_frames
     cdef readonly uint64_t[17] register_frames
     cdef uint16_t[16] old_bytes
+    cdef uint32_t changed_registers
     cdef size_t[17] old_registers
 
     @cython.locals(frame=uint64_t, _=size_t, marked=uint8_t)
@@ -38,11 +39,17 @@ cdef class Probe:
     )
     cdef inline bint step(self, Core core) except -1
 
-    @cython.locals(changed=uint32_t, register=size_t, value=size_t)
-    cdef inline bint note_registers(self, Core core, uint64_t frame) noexcept
+    @cython.locals(x=size_t, changed=uint32_t, register=size_t)
+    cdef inline uint32_t note_registers(self, Core core, size_t opcode) noexcept
+
+    @cython.locals(old=size_t)
+    cdef inline uint32_t note(self, size_t register, size_t value) noexcept
 
     cpdef start_index(self, Core core)
+
+    @cython.locals(register=size_t)
     cpdef catch_up(self, Core core)
+
     cpdef tuple last_write(self, size_t address)
 
 

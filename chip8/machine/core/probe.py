@@ -10,6 +10,7 @@ from .base import Core
 BREAK, WATCH, CODE, IDLE = 1, 2, 4, 8
 NOWHERE = -1
 INDEX = 16  # Where `i` stands among the registers.
+ANY = 0xFF65  # An instruction that may change any of them.
 
 
 class Probe:
@@ -34,6 +35,7 @@ class Probe:
         self.write_frames = [0] * 0x10000
         self.register_frames = [0] * 17
         self.pixel_frames = np.zeros((128, 128), np.int64)
+        self.changed_registers = 0
         self.old_bytes = [0] * 16
         self.old_registers = [0] * 17
 
@@ -45,7 +47,7 @@ class Probe:
     def run(self, core: Core, limit: int) -> bool:
         """Like `Core.run`. Did it stop for a breakpoint, a change or a return?"""
         frame = core.frames
-        self.note_registers(core, frame)  # A key, or the user, may have changed one.
+        self.note_registers(core, ANY)  # A key, or the user, may have changed one.
         if core.halted or core.waiting:
             core.run(1)
             return False
@@ -88,19 +90,22 @@ class Probe:
         elif self.keeps_index and opcode < 0x100 and opcode != 0x00EE:
             core.note_flips(0, 128)
         if self.keeps_index or self.watched_registers:
-            changed |= self.note_registers(core, frame)
+            changed |= self.note_registers(core, opcode) & self.watched_registers != 0
         return changed or (watches_pixel and core.pixel(self.pixel_x, self.pixel_y) != pixel)
 
-    def note_registers(self, core: Core, frame: int) -> bool:
-        """Has a watched one changed since the last call?"""
-        changed = 0
-        for register in range(17):
-            value = core.i if register == INDEX else core.v[register]
-            if value != self.old_registers[register]:
-                self.old_registers[register] = value
-                self.register_frames[register] = frame + 1
-                changed |= 1 << register
-        return changed & self.watched_registers != 0
+    def note_registers(self, core: Core, opcode: int) -> int:
+        """A bit for each that the instruction has changed. Most reach only vX, vF and i."""
+        x = opcode >> 8 & 0xF
+        changed = self.note(x, core.v[x]) | self.note(0xF, core.v[0xF]) | self.note(INDEX, core.i)
+        if opcode & 0xF01F == 0xF005 or opcode & 0xF00F == 0x5003:  # load, loadflags
+            for register in range(16):
+                changed |= self.note(register, core.v[register])
+        self.changed_registers |= changed
+        return changed
+
+    def note(self, register: int, value: int) -> int:
+        old, self.old_registers[register] = self.old_registers[register], value
+        return (old != value) << register
 
     def start_index(self, core: Core) -> None:
         """Call it for each new core: what that already shows is no change."""
@@ -109,8 +114,12 @@ class Probe:
         core.take_flips()
 
     def catch_up(self, core: Core) -> None:
-        """Bring the index up to date. Pixels count as changed now, however long ago it was."""
-        self.note_registers(core, core.frames)
+        """Bring the index up to date. What has changed since the last call counts as of now."""
+        self.note_registers(core, ANY)
+        for register in range(17):
+            if self.changed_registers >> register & 1:
+                self.register_frames[register] = core.frames + 1
+        self.changed_registers = 0
         flips = core.take_flips()
         self.pixel_frames[: flips.shape[0], : flips.shape[1]][flips != 0] = core.frames + 1
 
