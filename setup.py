@@ -28,7 +28,6 @@ def stage(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     compiled = folder / MACHINE / "compiled"
     shutil.copytree(MACHINE / "core", compiled)
-    shutil.copy(MACHINE / "operations.pxd", folder / MACHINE)
     for package in (compiled.parent, compiled.parent.parent):
         (package / "__init__.py").touch()
     for file in HOT_MODULES.values():
@@ -39,6 +38,9 @@ def stage(folder: Path) -> None:
 class CompileCore(build_ext):
     def build_extensions(self) -> None:
         from Cython.Build import cythonize
+        from Cython.Compiler import Errors
+
+        Errors.LEVEL = 2  # Or it remarks on each `inline` of a .pxd file, which it does honour.
 
         folder = Path(self.build_temp, "staged")
         stage(folder)

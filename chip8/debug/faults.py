@@ -8,7 +8,7 @@ from chip8.debug.leaks import find_leak
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import word_at
 from chip8.debug.views import backtrace_lines, current_address, is_overwritten
-from chip8.machine import operations
+from chip8.machine.diagnosis import knows
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from octo.diagnostics import Diagnostic
@@ -98,7 +98,7 @@ def explain_halt(names: ProgramNames, machine: Machine, witness: Witness) -> Exp
 def _headline(names: ProgramNames, machine: Machine, error: MachineError) -> str:
     """The machine sees only an opcode. The program tells what should have been there."""
     address, opcode = error.address, error.opcode
-    illegal = operations.decode(opcode, machine.platform) == operations.ILLEGAL
+    illegal = not knows(machine.platform, opcode)
     senseless = opcode == 0x0000 or (illegal and not error.suggestion)
     is_data = names.program.statement_at(address) and not names.program.is_code(address)
     if senseless and names.code_marks[address] and is_overwritten(names, machine, address):

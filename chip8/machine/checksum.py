@@ -11,11 +11,7 @@ def hot_modules(machine_folder: Path) -> list[str]:
     return sorted(".".join(path.parts) for path in paths)
 
 
-def core_sources(machine_folder: Path) -> list[Path]:
-    core = machine_folder / "core"
-    hot = [*core.rglob("*.py"), *core.rglob("*.pxd")]
-    return [*sorted(hot), machine_folder / "operations.py", machine_folder / "operations.pxd"]
-
-
 def core_checksum(machine_folder: Path) -> int:
-    return zlib.crc32(b"".join(path.read_bytes() for path in core_sources(machine_folder)))
+    core = machine_folder / "core"
+    sources = sorted([*core.rglob("*.py"), *core.rglob("*.pxd")])
+    return zlib.crc32(b"".join(path.read_bytes() for path in sources))

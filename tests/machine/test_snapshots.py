@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from programs import boot
 
 import chip8
+from chip8.machine.engine import COMPILED
 
-SAMPLE = Path(__file__).parent.parent / "samples" / "snapshot-v1.bin"
+SAMPLES = Path(__file__).parent.parent / "samples"
+SNAPSHOTS = [(SAMPLES / f"snapshot-v{version}.bin").read_bytes() for version in (1, 2)]
 BUSY = """
     hires plane 3 i := main audio v0 := 90 pitch := v0 buzzer := v0 delay := v0 saveflags v0 work
     : work loop v1 := random 0xFF sprite v1 v1 7 v2 += 1 if v2 == 9 then v3 := key again
@@ -59,13 +61,38 @@ def test_machines_travel_between_processes():
         assert pool.submit(copy.copy, machine).result().snapshot() == machine.snapshot()
 
 
-def test_version_1_still_opens():
-    assert future(chip8.Machine.restore(SAMPLE.read_bytes())) == future(busy_machine())
+@pytest.mark.parametrize("sample", SNAPSHOTS, ids=["1", "2"])
+def test_every_version_still_opens(sample):
+    assert future(chip8.Machine.restore(sample)) == future(busy_machine())
 
 
-@given(st.data())
-def test_any_cut_or_changed_byte_is_refused(data):
-    snapshot = bytearray(SAMPLE.read_bytes())
+def test_a_pickle_of_version_1_still_opens_in_its_key_wait():
+    machine = pickle.loads((SAMPLES / "machine-v1.pickle").read_bytes())
+    assert machine.snapshot() == busy_machine(60).snapshot()
+    assert machine.waiting
+
+
+@pytest.mark.skipif(COMPILED, reason="only an interpreted core lists its attributes")
+def test_whatever_a_run_changes_is_declared_as_state():
+    def attributes(core):
+        parts = (core, core.display, core.speaker)
+        plain = (int, list, bytearray)
+        return [
+            {
+                name: copy.copy(value)
+                for name, value in vars(part).items()
+                if isinstance(value, plain)
+            }
+            for part in parts
+        ]
+
+    machine = busy_machine()
+    assert attributes(chip8.Machine.restore(machine.snapshot()).core) == attributes(machine.core)
+
+
+@given(st.sampled_from(SNAPSHOTS), st.data())
+def test_any_cut_or_changed_byte_is_refused(sample, data):
+    snapshot = bytearray(sample)
     place = data.draw(st.integers(0, len(snapshot) - 1))
     with pytest.raises(ValueError, match="snapshot"):
         chip8.Machine.restore(snapshot[:place])
@@ -76,15 +103,16 @@ def test_any_cut_or_changed_byte_is_refused(data):
 
 def test_a_newer_version_is_refused():
     with pytest.raises(ValueError, match=r"version 3.*newer"):
-        chip8.Machine.restore(SAMPLE.read_bytes().replace(b"SNAP\0\1", b"SNAP\0\3"))
+        chip8.Machine.restore(SNAPSHOTS[-1].replace(b"SNAP\0\2", b"SNAP\0\3"))
 
 
-@given(st.lists(st.tuples(st.integers(-4, 110), st.integers(0, 255)), min_size=1, max_size=4))
-def test_a_forged_snapshot_is_refused_or_runs_safely(changes):
-    body = bytearray(SAMPLE.read_bytes()[:-4])
-    registers = body.index(b"}") + 1
-    for offset, value in changes:
-        body[registers + offset] = value
+@given(st.sampled_from([(0, b"}"), (1, b"v_buffer"), (1, b"display.hires")]), st.data())
+def test_a_forged_snapshot_is_refused_or_runs_safely(target, data):
+    version, landmark = target
+    body = bytearray(SNAPSHOTS[version][:-4])
+    places = st.integers(body.index(landmark) - 3, min(body.index(landmark) + 560, len(body) - 1))
+    for place, value in data.draw(st.lists(st.tuples(places, st.integers(0, 255)), max_size=4)):
+        body[place] = value
     try:
         machine = chip8.Machine.restore(body + zlib.crc32(body).to_bytes(4))
     except ValueError:

@@ -12,28 +12,31 @@ cdef class Display:
     cdef public uint64_t[512] words
     cdef uint64_t[512] noted
     cdef uint64_t[128] flips
-    cdef public bint hires
+    cdef bint is_hires
+    cdef size_t columns, rows
     cdef public uint8_t planes
     cdef bint sprites_wrap, collision_counts_rows, mode_switch_clears
     cdef bint scrolls_half_pixels, doubles_lores, draws_plainly
     cdef size_t plane_count, lores_columns, lores_rows, lores_big_width
 
-    cdef inline size_t columns(self) noexcept
-    cdef inline size_t rows(self) noexcept
     cdef void select(self, size_t planes) noexcept
     cdef void set_resolution(self, bint hires) noexcept
 
     @cython.locals(plane=size_t, word=size_t)
     cdef void clear(self, size_t planes) noexcept
 
+    @cython.locals(meets_no_edge=bint, line=size_t, bits=uint64_t, hit=uint64_t)
     cdef size_t draw(self, size_t address, size_t x, size_t y, size_t n) noexcept
 
     @cython.locals(height=size_t, width=size_t, rows_hit=size_t, plane=size_t)
     cdef size_t draw_any(self, size_t address, size_t x, size_t y, size_t n) noexcept
 
-    @cython.locals(
-        columns=size_t, rows=size_t, rows_hit=size_t, line=size_t, row=size_t, bits=uint64_t
-    )
+    @cython.locals(columns=size_t, rows_hit=size_t, line=size_t, bits=uint64_t)
+    cdef inline size_t xor_rows(
+        self, size_t row, size_t address, size_t x, size_t width, size_t count
+    ) noexcept
+
+    @cython.locals(above=size_t, rows_hit=size_t)
     cdef inline size_t xor_sprite(
         self, size_t plane, size_t address, size_t x, size_t y, size_t width, size_t height
     ) noexcept

@@ -23,7 +23,6 @@ class Display:
         self.words = [0] * 512  # By plane * 128 + row * 2 + half.
         self.noted = [0] * 512  # These two are the debugger's: the words as it last saw them,
         self.flips = [0] * 128  # and the pixels that it has seen change on any plane.
-        self.hires = False
         self.planes = 1  # A bit for each plane that drawing, clearing and scrolling touch.
 
         self.plane_count = platform.plane_count
@@ -36,12 +35,17 @@ class Display:
         self.doubles_lores = platform.doubles_lores
         self.draws_plainly = not (self.doubles_lores or self.collision_counts_rows)
         self.lores_big_width = {"nothing": 0, "8x16": 1, "16x16": 2}[platform.lores_big_sprite]
+        self.hires = False
 
-    def columns(self) -> int:
-        return 128 if self.hires or self.doubles_lores else self.lores_columns
+    @property
+    def hires(self) -> bool:
+        return self.is_hires
 
-    def rows(self) -> int:
-        return 64 if self.hires or self.doubles_lores else self.lores_rows
+    @hires.setter
+    def hires(self, hires: bool) -> None:
+        self.is_hires = hires
+        self.columns = 128 if hires or self.doubles_lores else self.lores_columns
+        self.rows = 64 if hires or self.doubles_lores else self.lores_rows
 
     def select(self, planes: int) -> None:
         self.planes = planes & ((1 << self.plane_count) - 1)
@@ -59,41 +63,55 @@ class Display:
 
     def draw(self, address: int, x: int, y: int, n: int) -> int:
         """XOR the sprite at `address` onto each selected plane, and return vF."""
-        if n and self.planes == 1 and self.draws_plainly:  # Nearly every sprite of every game.
-            return 1 if self.xor_sprite(0, address, x, y, 1, n) else 0
-        return self.draw_any(address, x, y, n)
+        x &= self.columns - 1
+        if y >= self.rows:
+            y %= self.rows
+        meets_no_edge = x & 63 <= 56 and y + n <= self.rows  # Of the screen, or between words.
+        if not (n and meets_no_edge and self.planes == 1 and self.draws_plainly):
+            return self.draw_any(address, x, y, n)
+
+        # This much is enough for nearly every sprite of every game.
+        hit = 0
+        for line in range(n):
+            bits = self.memory[(address + line) & self.memory_mask]
+            hit |= self.xor_word((y + line) * 2 + (x >> 6), bits << 56 - (x & 63))
+        return 1 if hit else 0
 
     def draw_any(self, address: int, x: int, y: int, n: int) -> int:
         height = n or 16
-        width = 1 if n else 2 if self.hires else self.lores_big_width  # In bytes.
+        width = 1 if n else 2 if self.is_hires else self.lores_big_width  # In bytes.
         rows_hit = 0
         for plane in range(self.plane_count):
             if width and self.planes >> plane & 1:
-                if self.doubles_lores and not self.hires:
-                    rows_hit += self.xor_doubled(plane, address, x, y, width, height)
+                if self.doubles_lores and not self.is_hires:
+                    rows_hit += self.xor_doubled(plane, address, x & 63, y & 31, width, height)
                 else:
                     rows_hit += self.xor_sprite(plane, address, x, y, width, height)
                 address += width * height
-        if self.hires and self.collision_counts_rows:
-            return rows_hit + height - self.visible_rows(y & 63, height, 64)
+        if self.is_hires and self.collision_counts_rows:
+            return rows_hit + height - self.visible_rows(y, height, 64)
         return 1 if rows_hit else 0
 
     def xor_sprite(self, plane: int, address: int, x: int, y: int, width: int, height: int) -> int:
         """Returns how many rows had a pixel go dark."""
-        columns, rows = self.columns(), self.rows()
-        x &= columns - 1
-        y %= rows
+        above = min(height, self.rows - y)  # Of the bottom edge.
+        rows_hit = self.xor_rows(plane * 128 + y * 2, address, x, width, above)
+        if above < height and self.sprites_wrap:
+            rows_hit += self.xor_rows(
+                plane * 128, address + above * width, x, width, height - above
+            )
+        return rows_hit
+
+    def xor_rows(self, row: int, address: int, x: int, width: int, count: int) -> int:
+        columns = self.columns
         rows_hit = 0
-        for line in range(self.visible_rows(y, height, rows)):
-            row = y + line if y + line < rows else y + line - rows
+        for line in range(count):
             bits = self.sprite_row(address + line * width, width) << 48
-            rows_hit += self.xor_row(plane * 128 + row * 2, columns, x, bits, width * 8)
+            rows_hit += self.xor_row(row + line * 2, columns, x, bits, width * 8)
         return rows_hit
 
     def xor_doubled(self, plane: int, address: int, x: int, y: int, width: int, height: int) -> int:
         """The HP-48 draws the upper row of each pair, then copies the stretch around it down."""
-        x &= 63
-        y &= 31
         rows_hit = 0
         for line in range(self.visible_rows(y, height, 32)):
             bits = self.sprite_row(address + line * width, width)
@@ -133,10 +151,10 @@ class Display:
 
     def scroll(self, right: int, down: int) -> None:
         """Move the selected planes along one axis. Vacated pixels go blank."""
-        if self.doubles_lores and not (self.hires or self.scrolls_half_pixels):
+        if self.doubles_lores and not (self.is_hires or self.scrolls_half_pixels):
             right *= 2
             down *= 2
-        rows, is_wide = self.rows(), self.columns() == 128
+        rows, is_wide = self.rows, self.columns == 128
         for plane in range(self.plane_count):
             if not self.planes >> plane & 1:
                 continue
@@ -158,7 +176,7 @@ class Display:
     def pixel(self, x: int, y: int) -> int:
         """A colour index has a bit from each plane, the first plane's lowest."""
         color = 0
-        if x < self.columns() and y < self.rows():
+        if x < self.columns and y < self.rows:
             for plane in range(self.plane_count):
                 word = self.words[plane * 128 + y * 2 + (x >> 6)]
                 color |= (word >> 63 - (x & 63) & 1) << plane
@@ -166,8 +184,8 @@ class Display:
 
     def note_flips(self, y: int, height: int) -> None:
         """Look for changes in the rows that a sprite covers. Drawing itself pays nothing for it."""
-        rows = self.rows() if height <= 16 else 64  # Anything taller means the whole display.
-        scale = 2 if self.doubles_lores and not self.hires else 1
+        rows = self.rows if height <= 16 else 64  # Anything taller means the whole display.
+        scale = 2 if self.doubles_lores and not self.is_hires else 1
         row = y * scale % rows
         for _ in range(min(height * scale, rows)):
             for plane in range(self.plane_count):
@@ -187,11 +205,11 @@ class Display:
         for plane in range(1, self.plane_count):
             if not self.is_blank(plane):
                 colors |= self.unpacked(plane) * np.uint8(1 << plane)
-        return colors.reshape(self.rows(), self.columns())
+        return colors.reshape(self.rows, self.columns)
 
     def paint(self, picture: NDArray[np.uint8]) -> None:
         """Replace everything with a picture, stretched or shrunk to fit."""
-        rows, columns = self.rows(), self.columns()
+        rows, columns = self.rows, self.columns
         canvas = np.zeros((64, 128), np.uint8)
         down = np.arange(rows) * picture.shape[0] // rows
         across = np.arange(columns) * picture.shape[1] // columns
@@ -206,7 +224,7 @@ class Display:
 
     def unpacked(self, plane: int) -> NDArray[np.uint8]:
         """A plane's pixels as zeros and ones, row after row."""
-        rows, halves = self.rows(), self.columns() // 64
+        rows, halves = self.rows, self.columns // 64
         packed = bytearray(rows * halves * 8)
         out = packed  # Compiled, this is a plain pointer.
         for row in range(rows):
