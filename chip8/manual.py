@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import PLATFORMS
+from chip8.machine.platforms import INSTRUCTION_SETS, PLATFORMS
 from chip8.machine.script import Script
+from octo.article import read_article
 from octo.disassembler import reachable
-from octo.listing.manual import Needs, make_manual, read_article
-from octo.opcodes import INSTRUCTION_SETS, ORIGIN, decode
+from octo.listing.manual import Needs, make_manual
+from octo.opcodes import ORIGIN, decode
 
 # The screenshot is the richest picture of a short run. A slow program is given more frames to
 # draw it, and one that works very hard fewer.
@@ -89,8 +90,8 @@ def _opcode_words(game: Game) -> set[int]:
 
 
 def _instruction_set(words: set[int]) -> str:
-    needed = (opcode.instruction_set for word in words if (opcode := decode(word)))
-    return max(needed, key=INSTRUCTION_SETS.index, default="chip8")
+    needed = {opcode.extension for word in words if (opcode := decode(word))}
+    return next(name for name, extensions in INSTRUCTION_SETS.items() if needed <= extensions)
 
 
 def _runs_on_vip(game: Game, words: set[int]) -> bool:

@@ -11,9 +11,6 @@ ORIGIN = 0x200
 MEMORY_SIZE = 0x10000
 MAX_ROM_SIZE = MEMORY_SIZE - ORIGIN
 
-INSTRUCTION_SETS = ("chip8", "schip10", "schip11", "xochip")
-"""Each set holds all those before it."""
-
 
 class Flow(Enum):
     """Where execution goes after an instruction."""
@@ -42,14 +39,6 @@ class Opcode(NamedTuple):
     def matches(self, word: int) -> bool:
         digits = zip(self.pattern, f"{word:04X}", strict=True)
         return all(wanted in ("X", "Y", "N", digit) for wanted, digit in digits)
-
-    @property
-    def instruction_set(self) -> str:
-        return self.extension
-
-    def is_in(self, instruction_set: str) -> bool:
-        rank = INSTRUCTION_SETS.index
-        return rank(self.instruction_set) <= rank(instruction_set)
 
 
 # The first match wins. Octo spells a skip by the condition under which it does *not* skip.

@@ -53,7 +53,7 @@ def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> N
     name, inputs = (STANDARD_INPUT, []) if listing == "-" else (listing, [Path(listing)])
     text = _read_text(listing, name)
     refuse_to_overwrite(output, inputs)
-    rom, checks, warnings = type_in(text, name, origin=origin, fill_gaps=fill_gaps)
+    rom, _, checks, warnings = type_in(text, name, origin=origin, fill_gaps=fill_gaps)
     for line, message in warnings:
         say(f"{name}:{line}: warning: {message}")
     write_output(output, rom, inputs)

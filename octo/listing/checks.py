@@ -7,7 +7,9 @@ from collections.abc import Iterator
 HEADING = "THE PROGRAM LISTING"
 """In a manual, this line parts the article from the listing."""
 
-TOTAL = re.compile(r"\s*Length\s+(\S+)\s+bytes?,?\s+CRC-?32:?\s+(\w+)\.?\s*", re.IGNORECASE)
+TOTAL = re.compile(
+    r"\s*Length\s+([0-9][0-9,]{0,9})\s+bytes?,?\s+CRC-?32:?\s+([0-9A-F]{8})\.?\s*", re.IGNORECASE
+)
 GAP = re.compile(r"\(([0-9A-F]{4})-([0-9A-F]{4}):\s*00\)", re.IGNORECASE)
 
 

@@ -1,31 +1,12 @@
-"""A source's comments as prose: without their banners, and matched to their statements."""
+"""A source's comments as remarks, matched to their statements."""
 
 import re
 from collections.abc import Iterator
 
+from octo.article import tidy, undecorated
 from octo.program import Location, Program, Statement
-from octo.text import printable
 
-BORDER_REACH = 120  # Characters at a line's end in which to look for a border.
-_RULE = re.compile(r"[\s#=*~_+/\\|<>-]*")
-_LEFT_BORDER = re.compile(r"[#\s]*#|\s*[-=*~_/]{2,}\s")
-_RIGHT_BORDER = re.compile(r"[#\s]*(?:#|[-=*~_/#]{2,})\s")  # Reversed, to match in one pass.
 _EMITS_NOTHING = re.compile(r"\s*(?:(?::\s+\S+|:next\s+\S+|loop|end)(?:\s+|$))*(?:#.*)?")
-
-
-def tidy(text: str) -> str:
-    """Text as one line that is safe to print."""
-    return printable(" ".join(text.split()))
-
-
-def undecorated(comment: str) -> str:
-    """A comment without the rules and boxes drawn around it. Its indentation stays."""
-    if _RULE.fullmatch(comment):
-        return ""
-    if left := _LEFT_BORDER.match(comment):
-        comment = comment[left.end() :]
-    right = _RIGHT_BORDER.match(comment[:-BORDER_REACH:-1])
-    return comment[: len(comment) - (right.end() if right else 0)].rstrip()
 
 
 class CommentPool:

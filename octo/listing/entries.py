@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from octo.article import tidy
 from octo.disassembler.data import Use, find_uses, pixels
 from octo.disassembler.flow import RomImage
-from octo.listing.comments import CommentPool, tidy
-from octo.opcodes import ORIGIN, spell
+from octo.listing.comments import CommentPool
+from octo.opcodes import spell
 from octo.program import Program, Statement
 
 TALLEST_PICTURE = 80  # In longer data, a word's two rows of pixels stand side by side.
@@ -56,7 +57,7 @@ def _is_blank(item: Entry | Gap) -> bool:
 class _Cutter:
     def __init__(self, program: Program, dense: bool) -> None:
         self.dense = dense
-        self.image = RomImage(program.rom)
+        self.image = RomImage(program.rom, program.origin)
         self.comments = CommentPool(program)
         self.statements = {
             statement.address: statement
@@ -81,7 +82,7 @@ class _Cutter:
         self.uses = find_uses(self.image, code)
 
     def cut(self) -> Iterator[Entry | Gap]:
-        address, use = ORIGIN, None
+        address, use = self.image.origin, None
         while address in self.image.addresses:
             statement = self.statements.get(address)
             if statement and statement.is_code:

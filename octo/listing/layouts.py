@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar
 
 from octo.listing.checks import gap_mark, line_check, total_line
 from octo.listing.entries import Entry, Gap, entries
-from octo.opcodes import ORIGIN
 from octo.program import Program
 
 LAYOUTS = ("viper", "columns", "dump")
@@ -61,7 +60,7 @@ def paginate(
     if layout == "columns":
         return _columns(entries(program), checksums, sheet or PLAIN_SHEET)
     if layout == "dump":
-        lines = list(_dump(program.rom, checksums))
+        lines = list(_dump(program, checksums))
         return list(_cut(lines, sheet)) if sheet else [lines]
     raise ValueError(f"no layout is called {layout!r}; choose from {', '.join(LAYOUTS)}")
 
@@ -174,9 +173,9 @@ def _side_by_side(cells: Sequence[str]) -> str:
     return "".join(f"{cell:19}" for cell in cells).rstrip()
 
 
-def _dump(rom: bytes, checksums: bool) -> Iterator[PrintedLine]:
-    for offset in range(0, len(rom), DUMP_ROW):
-        address, row = ORIGIN + offset, rom[offset : offset + DUMP_ROW]
+def _dump(program: Program, checksums: bool) -> Iterator[PrintedLine]:
+    for offset in range(0, len(program.rom), DUMP_ROW):
+        address, row = program.origin + offset, program.rom[offset : offset + DUMP_ROW]
         digits = row.hex(" ").upper()
         yield PrintedLine(
             f"{address:04X}  {digits:{3 * DUMP_ROW - 1}}{_check(address, row, checksums)}"

@@ -33,7 +33,7 @@ class Listing:
     data_at: dict[int, tuple[int, int]]  # Where each line's data starts and ends.
 
 
-def write_listing(seed):
+def write_listing(seed, lengths=range(6, 40)):
     dice = random.Random(seed)
     pick = dice.choice
     row_size = pick([2, 2, 2, 2, 8, 16])
@@ -48,7 +48,7 @@ def write_listing(seed):
     lower = dice.random() < 0.2
 
     rom, lines, code, data_at = b"", list(pick(OPENINGS)), [], {}
-    count, unaddressed, last_address = dice.randrange(6, 40), 0, 0
+    count, unaddressed, last_address = pick(lengths), 0, 0
     for index in range(count):
         address = 0x200 + len(rom)
         data = dice.randbytes(row_size)
@@ -110,3 +110,27 @@ def spoil(listing, seed):
         typed = {"letter": dice.choice("Ol"), "stray": dice.choice("GSZ"), "drop": ""}
         lines[index] = line[:at] + typed.get(slip, line[at] * 2) + line[at + 1 :]
     return "\n".join(lines), index, slip
+
+
+def slip(lines, seed):
+    """The text with a letter for a digit, a split or joined line or a stray bullet, on any line."""
+    dice = random.Random(seed)
+    lines = list(lines)
+    filled = [index for index, line in enumerate(lines) if len(line.strip()) > 1]
+    index = dice.choice(filled)
+    line = lines[index]
+    kind = dice.choice(["letter", "split", "join", "bullet"])
+    if kind == "letter" and (digits := list(re.finditer("[0-9A-F]", line))):
+        at = dice.choice(digits).start()
+        lines[index] = line[:at] + dice.choice("OOolIGSZ") + line[at + 1 :]
+    elif kind == "split":
+        at = dice.randrange(1, len(line))
+        lines[index] = line[:at] + dice.choice("\n ") + line[at:]
+    elif kind == "join":
+        lines[index : index + 2] = [" ".join(lines[index : index + 2])]
+    else:
+        at = dice.choice([0, 0, *(space.end() for space in re.finditer(r"\s+", line))])
+        lines[index] = (
+            line[:at] + dice.choice(["* ", "- ", "\u2022 ", "> ", "*", "\u2022"]) + line[at:]
+        )
+    return "\n".join(lines)

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import octo
+from octo.article import Article, read_article
 from octo.listing import LAYOUTS
-from octo.listing.manual import Article, read_article
 from octo.listing.typein import type_in
 
 SOURCE = (

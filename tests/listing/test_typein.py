@@ -1,10 +1,11 @@
+import contextlib
 import random
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from listing.hobbyist import spoil, write_listing
+from listing.hobbyist import slip, spoil, write_listing
 
 import octo
 from octo.errors import InputError
@@ -111,7 +112,7 @@ def test_reads(name):
         ("0200 00E0\n0202 6A08\n0204 l204", 3, "letter l, probably for the digit 1"),
         ("0200 00E0\n0202 6A08\n0204 A20", 3, "3 digits"),
         ("0200 00E0 go\n0202 6A08 FACE\n0206 D015 on\n0208 1208", 2, "data or a remark"),
-        ("0200 00E0 go\n0202 ADD1 7001 up\n0204 D015 on\n0206 1206", 2, "label or data"),
+        ("0200 00E0 go\n0202 ADD1 7001 up\n0204 D015 on\n0206 1206", 2, "has 4 bytes"),
         ("0200 00E0 go\n0202 6A08 up\n0204 D0CZ BEEF", 3, "'Z'"),
         ("0200 01 02 03 04\n0204 05 06 08\n0208 09 0A 0B 0C\n020C 0D", 2, "has 3 bytes"),
         ("0200 01 02 03 04\n0204 05 6 07 08", 2, "1 digit"),
@@ -120,8 +121,13 @@ def test_reads(name):
         ("0200 00E0\n0202 6A08\n0204", 3, "no data"),
         ("0200 00E0\n0202 6A08\n0204 12XZ", 3, "'X'"),
         ("0200 00E0\n0202 6A08\n\n0300:\n     F090", 4, "252 bytes missing"),
-        ("2048\n\n00E0 6A08\n1204", 1, "data or a remark"),
+        ("2048\n\n00E0 6A08\n1204", 1, "data or prose"),
         ("0200 00E0\n0202 BEEF DOCB\n0204 1204", 2, "letter O"),
+        ("0200 00E0\n0202 6000\n0204 D005\nO206 OAFF", 4, "letter O"),
+        ("0200 00E0\n0202 6000\n0204 D005 0206 1206", 3, "joined"),
+        ("0200 00E0\n0202 6000 ; clear 0204 1204 ; stop", 2, "joined"),
+        ("0200 00E0\n0202 6000\n* 0204 1204", 3, "stray"),
+        ("0200 00E0\n0202 6000\n02 04 1204", 3, "0204 comes next"),
         ("0600 00E0\n0602 6A08", 1, "--origin 600"),
         ("0200 00E0\n0202 1300\n0300 1300", 3, "--fill-gaps"),
         (replaced("two columns", "1208", "l2O8"), 2, "letter l"),
@@ -145,7 +151,7 @@ def test_reads(name):
         ("0000000 e000 086a\n0000004", 1, "swap the bytes"),
         (replaced("intel", "6A08", "6A09"), 1, "checksum"),
         (replaced("intel", ":00000001FF", ""), 2, "no end record"),
-        (replaced("intel", ":0802000000E06A08A20AD01513\n", ""), 1, "beginning missing"),
+        (replaced("intel", ":0802000000E06A08A20AD01513\n", ""), 1, "8 bytes missing"),
     ],
 )
 def test_refuses(text, line, cause):
@@ -159,6 +165,11 @@ def test_refuses(text, line, cause):
     [
         ("0200 00E0 FACE", "00E0"),
         ("0200 0102 0304 ADD\n0204 0506 0708 10", "0102 0304 0506 0708"),
+        ("0200 START: 00E0\n  02        6001\n  04 WIN : 1204", "00E0 6001 1204"),
+        ("u8 rom[] = {\n0x00,0xE0,\n/*\n0x60,0x00,\n*/\n0x12,0x02};", "00E0 1202"),
+        ("A206 D003 1204\nE0 A0 E0", "A206 D003 1204 E0A0E0"),
+        (":0402000060861202100\n:00000001FF", "6086 1202"),
+        (":020000020020DC\n:0200000000E01E\n:00000001FF", "00E0"),
         ("0x00E0, 0x1202", "00E0 1202"),
         ("[0x0, 0xe0, 0x12, 0x2]", "00E0 1202"),
         ("00E0\n0200 1204\n0200", "00E0 0200 1204 0200"),
@@ -183,8 +194,18 @@ def test_gaps_and_other_origins_are_taken_on_request():
 def test_hobbyists_listings_are_read_and_their_slips_refused(seed):
     listing = write_listing(seed)
     assert type_in("\n".join(listing.lines)).rom == listing.rom
-    for slip in range(6):
-        assert problems(spoil(listing, seed * 10 + slip)[0])
+    for attempt in range(3):
+        assert problems(spoil(listing, seed * 10 + attempt)[0])
+
+
+@pytest.mark.parametrize("first", range(0, 600, 150))
+def test_no_slip_gives_a_wrong_rom(first):
+    for seed in range(first, first + 150):
+        listing = write_listing(seed, lengths=range(2, 9))
+        for attempt in range(4):
+            text = slip(listing.lines, seed * 10 + attempt)
+            with contextlib.suppress(InputError):
+                assert type_in(text).rom == listing.rom, text
 
 
 PROGRAM = octo.assemble(

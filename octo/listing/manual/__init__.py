@@ -5,16 +5,16 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from octo.article import Article
 from octo.listing.checks import HEADING, total_line
 from octo.listing.layouts import PrintedLine, Sheet, column_heads, paginate
 from octo.listing.manual import figures
-from octo.listing.manual.article import Article, read_article
 from octo.listing.manual.typewriter import BOTTOM_MARGIN, PITCH, WIDTH, Typewriter
 from octo.opcodes import ORIGIN
 from octo.program import Program
 from octo.text import count_of
 
-__all__ = ["Article", "Needs", "make_manual", "read_article"]
+__all__ = ["Needs", "make_manual"]
 
 PROSE_SIZE, PROSE_LEADING = 11, 14
 CODE_SIZE, CODE_LEADING = 10, 11.8

@@ -1,25 +1,27 @@
-"""From a listing back to a ROM. A wrong ROM is the worst outcome, so a doubt is an error.
+"""From a listing back to a ROM. A wrong ROM is the worst outcome, so there is one rule:
 
-`dumps` reads the output of tools, and `bare` hex without addresses. `addressed` reads the rest:
-it unfolds `columns`, learns the listing's `habits`, reads its `lines` and their `fields`, and has
-the `ledger` check them against each other.
+    List each line's possible readings. Take the one that the next address confirms. Where
+    nothing confirms it, take only a line that is shaped like those before it. Refuse the rest.
+
+`lines` lists the readings, and `ledger` applies the rule. `rows`, `columns` and `shapes` find the
+code on the page; `dumps` and `arrays` read what tools print.
 """
 
 import re
 import unicodedata
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from octo.errors import InputError
-from octo.listing.checks import HEADING, TOTAL, single_slips
-from octo.listing.typein.addressed import has_code, read_addressed
-from octo.listing.typein.bare import read_bare
-from octo.listing.typein.columns import Numbered
-from octo.listing.typein.dumps import read_dump
-from octo.listing.typein.report import ListingError, Problem, Report, Row
-from octo.listing.typein.words import explain
-from octo.opcodes import MAX_ROM_SIZE, ORIGIN
+from octo.intelhex import RecordError, is_intel_hex, read_segments
+from octo.listing.typein.arrays import is_array, read_array
+from octo.listing.typein.dumps import is_dump, read_dump
+from octo.listing.typein.ledger import Ledger, TypedLine
+from octo.listing.typein.report import Findings, ListingError, Numbered, Problem
+from octo.listing.typein.rows import NEAR_START, read_rows
+from octo.listing.typein.total import split_at_total
+from octo.listing.typein.words import resolve
+from octo.opcodes import MEMORY_SIZE, ORIGIN
 
 __all__ = ["ListingError", "TypedIn", "type_in"]
 
@@ -30,6 +32,7 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*[mK]|[\u00ad\u200b-\u200f\u2060\ufeff\f\r
 
 class TypedIn(NamedTuple):
     rom: bytes
+    origin: int
     checks: Sequence[str]  # What the bytes were checked against.
     warnings: Sequence[Problem]
 
@@ -43,26 +46,68 @@ def type_in(
         raise InputError(
             f"{filename}: a listing may have {MAX_LINES:,} lines and {MAX_WORDS:,} words at most"
         )
-    report = Report()
+    findings = Findings()
     lines = [(number, _plain(line)) for number, line in enumerate(original, 1)]
-    lines, total = _split_at_total(lines, report)
+    lines, total = split_at_total(lines, findings)
 
-    rows = read_dump(lines, report, origin=origin, fill_gaps=fill_gaps)
-    if rows is None:
-        rows = read_addressed(lines, report, origin=origin, fill_gaps=fill_gaps)
-    if rows is None:
-        rows = read_bare(lines, report)
-    if sum(len(row.data) for row in rows) > MAX_ROM_SIZE and not report.errors:
-        report.error(rows[-1].line, f"the program is longer than memory's {MAX_ROM_SIZE:,} bytes")
-    if total and not report.errors:
-        _check_total(total, rows, report)
-    if report.errors:
-        raise ListingError(filename, original, report.errors)
-    if not rows and not total:
+    typed, usual_size = _transcribe(lines, filename, origin or ORIGIN, findings)
+    if typed and typed[0].address:
+        findings.checks += ["addresses"] + ["line checksums"] * any(line.check for line in typed)
+        origin = _origin(typed[0], origin, findings)
+    elif is_array(lines):
+        typed = read_array(lines, findings)
+    ledger = Ledger(findings, usual_size, fill_gaps=fill_gaps)
+    rows = ledger.enter(
+        typed, ORIGIN if origin is None else origin, total.length if total else None
+    )
+
+    rom, origin = b"".join(row.data for row in rows), origin or ORIGIN
+    if len(rom) > (room := MEMORY_SIZE - origin) and not findings.errors:
+        findings.error(rows[-1].line, f"the program is longer than memory's {room:,} bytes")
+    if total and not findings.errors:
+        total.check(rows, origin, findings)
+    if findings.errors:
+        raise ListingError(filename, original, findings.errors)
+    if not rom and not total:
         raise InputError(f"{filename}: found no hex listing in this file")
     # A matching CRC-32 removes every doubt.
-    warnings = [] if total else sorted(report.warnings)
-    return TypedIn(b"".join(row.data for row in rows), report.checks, warnings)
+    return TypedIn(rom, origin, findings.checks, [] if total else sorted(findings.warnings))
+
+
+def _transcribe(
+    lines: Sequence[Numbered], filename: str, origin: int, findings: Findings
+) -> tuple[list[TypedLine], int]:
+    """The lines' readings, and the bytes on a usual line."""
+    if is_intel_hex(text := "\n".join(text for _, text in lines)):
+        try:
+            segments = read_segments(text, filename)
+        except RecordError as error:
+            findings.error(error.line, error.cause)
+            return [], 1
+        findings.checks.append("record checksums")
+        return [TypedLine(1, f"{start:04X}", [data]) for start, data in segments.items()], 1
+    if is_dump(lines):
+        rows = read_dump(lines, findings)
+        return rows, len(rows[0].likeliest) or 1 if rows else 1
+    return read_rows(lines, origin)
+
+
+def _origin(first: TypedLine, given: int | None, findings: Findings) -> int:
+    """Where the addresses should start. From 0, they are a file's offsets."""
+    origin = ORIGIN if given is None else given
+    address = resolve(first.address, origin)
+    if address == 0 and given is None:
+        if len(first.address) <= 4:
+            findings.warn(first.number, "addresses start at 0, so they are taken as file offsets")
+        return 0
+    if not origin <= address <= origin + NEAR_START:
+        findings.error(
+            first.number,
+            f"the listing starts at {address:04X}, not {origin:04X}: is its beginning missing? "
+            f"If the program loads there, pass --origin {address:X}",
+        )
+        return address
+    return origin
 
 
 def _plain(line: str) -> str:
@@ -70,60 +115,3 @@ def _plain(line: str) -> str:
     if not line.isascii():
         line = unicodedata.normalize("NFKC", line)
     return _INVISIBLE.sub("", line).expandtabs()
-
-
-def _split_at_total(
-    lines: list[Numbered], report: Report
-) -> tuple[list[Numbered], Numbered | None]:
-    """Our listings end with their length and CRC-32, and in a manual they follow a heading."""
-    headings = [index for index, (_, text) in enumerate(lines) if " ".join(text.split()) == HEADING]
-    # With no total after it to vouch for what it opens, the heading is someone else's.
-    if headings and any(TOTAL.fullmatch(text) for _, text in lines[headings[-1] :]):
-        lines = lines[headings[-1] + 1 :]
-    for index, (number, text) in enumerate(lines):
-        if TOTAL.fullmatch(text):
-            if (more := has_code(lines[index + 1 :])) is not None:
-                report.error(more, f"more code follows the listing that ended on line {number}")
-            return lines[:index], (number, text)
-        if re.match(r"\s*Length\b.*\bCRC", text, re.IGNORECASE):
-            report.error(number, "this should read 'Length N bytes, CRC-32 XXXXXXXX'")
-    return lines, None
-
-
-def _check_total(total: Numbered, rows: Sequence[Row], report: Report) -> None:
-    number, text = total
-    match = TOTAL.fullmatch(text)
-    assert match
-    length, crc = match[1].replace(",", ""), match[2]
-    rom = b"".join(row.data for row in rows)
-    if not re.fullmatch("[0-9]{1,9}", length):
-        report.error(number, f"the length '{length[:40]}' is not a number")
-    elif not re.fullmatch("[0-9A-Fa-f]{8}", crc):
-        report.error(number, f"the CRC-32 {explain(crc)}")
-    elif int(length) != len(rom):
-        cause = "are the last lines missing?" if len(rom) < int(length) else "is one doubled?"
-        report.error(number, f"the lines hold {len(rom)} bytes, not {length}: {cause}")
-    elif zlib.crc32(rom) != int(crc, 16):
-        _blame(rom, int(crc, 16), rows, number, report)
-    report.checks.append("length and CRC-32")
-
-
-def _blame(rom: bytes, crc: int, rows: Sequence[Row], total_line: int, report: Report) -> None:
-    """Point at the one slip that explains a wrong CRC-32, if there is one."""
-    slips = list(single_slips(rom, crc))
-    if len(slips) != 1:
-        report.error(
-            total_line,
-            f"the bytes have CRC-32 {zlib.crc32(rom):08X}: several digits above are mistyped, "
-            "or this line is. A listing made with --checksums shows which",
-        )
-        return
-    offset, mended = slips[0]
-    end = 0
-    line = next(row.line for row in rows if (end := end + len(row.data)) > offset)
-    typed = rom[offset : offset + len(mended)]
-    report.error(
-        line,
-        f"the CRC-32 does not match, but would if {typed.hex().upper()} at "
-        f"{ORIGIN + offset:04X} were {mended.hex().upper()}: mistyped?",
-    )

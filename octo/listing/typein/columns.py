@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from octo.listing.checks import GAP
-from octo.listing.typein.habits import Shape, shape_of
+from octo.listing.typein.report import Numbered
+from octo.listing.typein.shapes import Fields, addressed_lines
 from octo.listing.typein.words import split, unconfused
 from octo.opcodes import ORIGIN
 
-Numbered = tuple[int, str]
-
 _BARE_CELL = re.compile(rf"{GAP.pattern}|\S+ {{1,3}}\S+(?: +\[\S*)?|\S+", re.IGNORECASE)
-_NEXT_CELL = re.compile(
-    r"(?<=\S) {2,}(?=(?:[0-9A-F]{3,4}:? +(?:\S+: +)?[0-9A-FOIL]{2}|[0-9A-F]{2} +[0-9A-FOIL]{4}\b))",
-    re.IGNORECASE,
+_NEXT_CELL = re.compile(  # Its address may have a slip, and then must not pass for a remark.
+    r"""(?<=\S) \ {2,} (?= (?:[^\w\s;\#]\ ?)?
+        (?: (?: [0-9A-F]{3,4} | (?=\w*\d\w*\d)\w{4} ) :? \ + (?:\S+:\ +|\S\ ?)? [0-9A-FOIL]{2}
+          | [0-9A-F]{2} \ + [0-9A-FOIL]{4}\b ))""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -46,25 +47,25 @@ def _spaced_cells(text: str) -> list[str]:
     """Cut a row whose cells may hold several bytes and a remark, where wide spaces part them."""
     cells: list[str] = []
     for piece in _NEXT_CELL.split(text):
-        if cells and not _shape(cells[-1]):
+        if cells and not _fields(cells[-1]):
             cells[-1] += f"  {piece}"
         else:
             cells.append(piece)
-    return cells if _shape(cells[0]) else []
+    return cells if _fields(cells[0]) else []
 
 
-def _shape(cell: str) -> Shape | None:
+def _fields(cell: str) -> Fields | None:
     """An O for a 0 is reported later, and must not hide a cell."""
-    return shape_of(split(unconfused(cell)))
+    return addressed_lines([split(unconfused(cell))]).get(0)
 
 
 def _follows(upper: str, lower: str) -> bool:
     if GAP.match(upper) or GAP.match(lower):
         return True
-    above, below = _shape(upper), _shape(lower)
-    if above is None or below is None or not above.leads_to(below):
+    above, below = _fields(upper), _fields(lower)
+    if above is None or below is None or not above.step_to(below):
         return False
-    return len(above.address.address) == 2 or above.value >= ORIGIN
+    return len(above.digits) == 2 or int(above.digits, 16) >= ORIGIN
 
 
 def _run_downwards(rows: Sequence[Sequence[str]]) -> bool:
@@ -105,15 +106,10 @@ def _continues(page: Sequence[Sequence[Numbered]], cells: Sequence[str]) -> bool
     """Whether a row after a blank line or a heading goes on with the same page."""
     if len(page) == 1:
         return len(cells) == 1
-    upper, lower = page[0][-1][1].strip(), cells[0].strip()
-    above, below = GAP.match(upper), GAP.match(lower)
-    if above or below:
-        return False
-    top = split(page[1][0][1])[0].address
-    first = split(lower)[0].address
+    top, first = (split(cell.strip(" (")[:4])[0].address for cell in (page[1][0][1], cells[0]))
     if len(top) > 2 and len(first) > 2:
         return int(first, 16) < int(top, 16)
-    return _follows(upper, lower)
+    return _follows(page[0][-1][1], cells[0])
 
 
 def _aligned(cell: str) -> str:

@@ -1,230 +1,182 @@
-"""Decide of each line whether it has an address, is data without one, or is prose.
-
-Nothing is settled here that the next address can settle: a doubt is recorded with the line.
-"""
+"""List each line's possible readings."""
 
 import re
 
 from octo.listing.checks import GAP
-from octo.listing.typein.fields import FieldReader, Line
-from octo.listing.typein.habits import Habits, shape_of
-from octo.listing.typein.words import Word, explain, one_slip_apart
-from octo.opcodes import ORIGIN
+from octo.listing.typein import doubts
+from octo.listing.typein.ledger import TypedLine
+from octo.listing.typein.shapes import Fields, Shape, cut, joined
+from octo.listing.typein.words import Look, TypedWord, explain, is_text, resembles, resolve
 
 NEARBY = 0x100  # A first word this close to the expected address is taken for an address.
-_ONLY_A_LABEL = re.compile(r"\s*\S+:\s*")
-_HEADINGS = ("DATA", "CODE", "ADDR", "END")
-
-
-def resolve(digits: str, expected: int) -> int:
-    """An address's value. Two digits mean the nearest address that ends in them."""
-    value = int(digits, 16)
-    return value if len(digits) > 2 else expected + (value - expected + 0x80) % 0x100 - 0x80
 
 
 class LineReader:
-    def __init__(self, habits: Habits, origin: int) -> None:
-        self.habits = habits
-        self.fields = FieldReader(habits)
-        self.expected = origin
-        self.unbroken = origin  # The same, if the last address was mistyped.
-        self.address_end: int | None = None  # Columns, as last seen.
-        self.data_column = -1
-        self.short_addresses = habits.short_addresses
-        self.after_code = False
+    """Reads down a listing, keeping the address and the columns that should come next."""
 
-    def read(self, number: int, text: str, words: list[Word], following: list[Word]) -> Line | None:
-        """The line's meaning, or None for prose. `following` is the next line that has words."""
-        line = None
+    def __init__(self, shape: Shape, origin: int, *, has_addresses: bool) -> None:
+        self.shape = shape
+        self.has_addresses = has_addresses
+        self.origin = self.expected = origin
+        self.address_end = self.data_column = -1
+        self.above: Fields | None = None  # The line just above, if it is code.
+        self.follows_code = False  # With no blank line since.
+        self.lines: list[TypedLine] = []
+
+    def read(self, number: int, text: str, words: list[TypedWord], *, leads: bool) -> None:
+        """`leads` says that the first word, as an address, would be confirmed by the next."""
         if gap := GAP.match(text.lstrip()):
-            start, last = int(gap[1], 16), int(gap[2], 16)
-            line = Line(number, gap[1], zeros=max(last + 1 - start, 0))
-        elif len(words) == 1 and self._is_lone_address(words[0]):
-            line = Line(number, words[0].address)
-            self.address_end = words[0].end
-            if following and following[0].data:
-                self.data_column = following[0].column
-            else:
-                line.suspicion = "this address has no data"
-        elif words and not _ONLY_A_LABEL.fullmatch(text):
-            if self._has_label_first(words):
-                line = self._addressed(number, words[1:])
-            elif self._is_address(words, following):
-                line = self._addressed(number, words)
-            else:
-                line = self._unaddressed(number, words)
-        self.after_code = line is not None and not line.unsure
-        if line and line.address:
-            self.unbroken = self.expected
-            self.expected = resolve(line.address, self.expected)
-        if line and not line.unsure:
-            self.expected += len(line.data)
-            self.unbroken += len(line.data)
-        return line
+            self.expected = int(gap[2], 16) + 1
+            zeros = bytes(max(self.expected - int(gap[1], 16), 0))
+            self.lines.append(TypedLine(number, gap[1], [zeros]))
+        elif not words or words[0].text == ";":
+            self.above, self.follows_code = None, False
+            if self.has_addresses and (doubt := doubts.doubt_hidden_code(words[2:], self.expected)):
+                self.lines.append(TypedLine(number, "", [b""], doubt))
+        else:
+            self._read_fields(number, words, self._cut(words, leads))
 
-    def _is_lone_address(self, word: Word) -> bool:
-        if len(word.address) < 3 or word.is_english:
-            return False
-        value = int(word.address, 16)
-        if self.address_end is None:
-            return value == self.expected
-        in_place = (
-            word.column < self.address_end <= word.end + 1 and word.column != self.data_column
+    def _read_fields(self, number: int, words: list[TypedWord], fields: Fields) -> None:
+        if fields.address:
+            self.expected = resolve(fields.digits, self.expected)
+            self.address_end = fields.address.end
+            self.data_column = self.address_end + self.shape.indent
+        elif self.above and not self.above.words and fields.run:  # An address on its own line.
+            self.data_column, self.lines[-1].doubt = fields.run[0].column, ""
+        is_code = self._is_code(fields)
+        readings, doubt = self._as_code(fields) if is_code else self._as_prose(fields)
+        if not fields.address and self._has_mistyped_address(words):
+            cause = f"is {words[0].text}" if words[0].data else explain(words[0].text)
+            doubt = f"the address {cause}, where {self.expected:04X} comes next"
+            readings *= len(words[0].data) > 1
+        line = TypedLine(
+            number, fields.digits, readings, doubt, fields.check * self.shape.checksums
         )
-        return in_place and (
-            value == self.expected or (self.expected < value < 0x1000 and not value % 16)
-        )
+        self.expected += len(line.likeliest)
+        if self.has_addresses:
+            passed_over = fields.words[sum(size <= len(line.likeliest) for size in fields.sizes) :]
+            line.doubt = doubt or doubts.doubt_hidden_code(passed_over, self.expected)
+        elif not is_code and not words[0].is_marker:
+            line.doubt = doubt or doubts.doubt_hidden_code(words, None)
+        self.above = fields if is_code or fields.address else None
+        self.follows_code |= is_code
+        self.lines.append(line)
 
-    def _has_label_first(self, words: list[Word]) -> bool:
-        """As in `LOOP: 0206 A220`, even with a slip: the address must never pass for data."""
-        if len(words) < 3 or words[0].is_marker or words[0].is_near_hex:
+    def _cut(self, words: list[TypedWord], leads: bool) -> Fields:
+        if self.has_addresses:
+            fields = cut(words, self.shape, has_address=True)
+            if self._is_address(words[0], fields, leads):
+                return fields
+            if len(words) > 2 and words[0].look < Look.CODE and not words[0].is_marker:
+                fields = cut(words[1:], self.shape, has_address=True)  # LOOP: 0206 A220
+                skipped = resolve(fields.digits, self.expected) - self.expected
+                is_full = len(fields.digits) > 2 - self.shape.short_addresses
+                is_code = fields.has_data or words[0].text.endswith(":")
+                if is_full and is_code and 0 <= skipped <= 2 * self.shape.size:
+                    return fields
+        return cut(words, self.shape, has_address=False, column=self.data_column)
+
+    def _is_address(self, word: TypedWord, fields: Fields, leads: bool) -> bool:
+        if not word.address or word.is_english:
             return False
-        label, address, data = words[:3]
-        if (label.address and not label.is_english) or not (data.data or data.is_mostly_hex):
+        value = resolve(word.address, self.expected)
+        is_due, is_near = value == self.expected, abs(value - self.expected) <= NEARBY
+        if word.column == self.data_column and word.end != self.address_end:
+            return leads and is_due and len(word.address) > 2
+        if len(word.address) == 2:
+            if word.end == self.address_end and (is_due or self.shape.short_addresses):
+                return True
+            is_wider = fields.has_data and len(fields.words[0].text) > 2 and not fields.is_sentence
+            return (
+                is_wider
+                or (fields.has_data and not word.data)
+                or (is_due and fields.sizes[-1:] >= [self.shape.size])
+            )
+        if not fields.has_data:  # Alone on its line, an address may open a new block.
+            return is_due or (
+                not fields.words and value % 16 == 0 and self.expected < value < 0x1000
+            )
+        if fields.is_sentence:
+            return is_due or (is_near and self.above is not None)
+        return is_near or leads or self.origin <= value < 0x1000 or not word.data
+
+    def _has_mistyped_address(self, words: list[TypedWord]) -> bool:
+        if self._is_in_column(words[0]) or not self.has_addresses:
             return False
-        has_colon = label.text.endswith(":")
-        if has_colon and address.end == self.address_end and address.column != self.data_column:
+        if words[0].end == self.address_end and len(words[0].text) == 2:
+            return self.shape.short_addresses and any(word.look == Look.CODE for word in words[1:3])
+        run_together = "".join(word.text for word in words[:3])
+        if re.match(rf"(0x|\$)?0?{self.expected:03X}:?[0-9A-F]{{2}}", run_together, re.IGNORECASE):
             return True
-        if len(address.address) < (2 if has_colon and self.short_addresses else 3):
-            return False
-        skipped = resolve(address.address, self.expected) - self.expected
-        return skipped == 0 or (has_colon and abs(skipped) <= 2 * self.habits.row_size)
+        has_data = any(word.look > Look.EITHER for word in words[1:3])
+        return has_data and resembles(words[0].text, self.expected)
 
-    def _is_address(self, words: list[Word], following: list[Word]) -> bool:
-        first = words[0]
-        if len(words) == 1:
-            return False
-        if not first.address:
-            return self._is_mistyped_address(words)
-        value = resolve(first.address, self.expected)
-        in_data_column = first.column == self.data_column and first.end != self.address_end
-        if value == self.expected and (len(first.address) > 2 or self.habits.word_size == 2):
-            return not in_data_column or self._leads(words, following)
-        if in_data_column or (first.is_english and not self._is_near(value)):
-            return False
-        if len(first.address) == 2:
-            return self._is_short_address(words, value)
-        shape = shape_of(words)
-        return (
-            not first.data
-            or self._is_near(value)
-            or ORIGIN <= value < 0x1000
-            or any(one_slip_apart(first.address, f"{self.expected:0{n}X}") for n in (3, 4))
-            or (shape is not None and len(shape.run[0].data) == 1 == self.habits.word_size)
-            or (shape is not None and shape.label is not None and not shape.after)
-            or (shape is not None and words[1].text.endswith(":"))
-            or (self.habits.data_offset > 2 and words[1].column == self.data_column)
-            or self._leads(words, following)
-        )
+    def _is_in_column(self, word: TypedWord) -> bool:
+        return word.column == self.data_column
 
-    def _is_short_address(self, words: list[Word], value: int) -> bool:
-        shape = shape_of(words)
-        if self.short_addresses and words[0].end == self.address_end:
+    def _is_code(self, fields: Fields) -> bool:
+        """Whether that is likelier than prose."""
+        if not fields.run or fields.address:
+            return bool(fields.run)
+        is_like_above = self.shape.bare_remarks and not (self.has_addresses or fields.label)
+        if self.above and (is_like_above or self._is_in_column(fields.run[0])):
             return True
-        if shape is None:
-            return False
-        if len(shape.run[0].data) == 2:
-            has_text = shape.after is not None and not shape.after.is_marker
-            return not has_text or self.short_addresses or self.after_code
-        if self.habits.short_addresses and len(shape.run) >= self.habits.row_size:
-            return True
-        return len(shape.run) <= self.habits.row_size and value == self.expected
+        return not fields.is_sentence and not (fields.has_bare_label and is_text(fields.rest))
 
-    def _is_mistyped_address(self, words: list[Word]) -> bool:
-        first = words[0]
-        shape = shape_of([first._replace(text="0000"), *words[1:]])
-        spellings = (f"{self.expected:04X}", f"{self.expected:03X}", f"{self.expected & 0xFF:02X}")
-        typed = first.text.rstrip(":").removeprefix("0x").removeprefix("$")
-        if shape is None or not any(one_slip_apart(typed, meant) for meant in spellings):
-            return False
-        aligned = shape.run[0].column == self.data_column and first.end == self.address_end
-        return first.is_near_hex or (aligned and any(map(str.isdigit, typed)))
+    def _as_prose(self, fields: Fields) -> tuple[list[bytes], str]:
+        words = fields.words
+        readings = [b"", joined(fields.run)]
+        if not fields.address and is_text(words[1:]) and words[0].column > self.data_column > 0:
+            return readings, ""  # The remark above goes on.
+        is_placed = self.follows_code or any(map(self._is_in_column, words[:1]))
+        return readings, doubts.doubt_prose(fields, self.shape, is_placed=is_placed)
 
-    def _is_near(self, address: int) -> bool:
-        return min(abs(address - self.expected), abs(address - self.unbroken)) <= NEARBY
+    def _as_code(self, fields: Fields) -> tuple[list[bytes], str]:
+        run, shape = fields.run, self.shape
+        ends = [count for count in range(1, len(run)) if shape.may_begin_remark(fields, count)]
+        count = next((count for count in ends if shape.begins_remark(fields, count)), len(run))
+        taken, remark = run[:count], fields.words[count:]
+        rival = next((word for word in remark if not word.is_bullet), None)
+        if count == 1 and run[0].is_english and not fields.label and rival and rival.look:
+            return [], explain(rival.text)  # In FACE 6AO2, the first word is the label.
 
-    @staticmethod
-    def _leads(words: list[Word], following: list[Word]) -> bool:
-        this, other = shape_of(words), shape_of(following)
-        return this is not None and other is not None and this.leads_to(other)
+        readings = [joined(run[:end]) for end in (count, len(run), *ends)]
+        if fields.label and fields.label.data:
+            readings.append(joined([fields.label, *run]))
+        if self.has_addresses and self._holds_address(fields):
+            is_usual = len(readings[0]) == shape.size and not fields.has_text
+            return readings[
+                :is_usual
+            ], "an address stands among this line's data: are two lines joined?"
+        doubt = doubts.doubt_data(fields, taken, shape) or doubts.doubt_remark(fields, count, shape)
+        if not fields.address and not self._is_in_column(run[0]):
+            readings += [b""] * (len(run) == 1 and run[0].look < Look.CODE)
+            doubt = doubt or doubts.DATA_OR_PROSE * (not self._is_like_above(fields))
+        return readings, doubt
 
-    def _addressed(self, number: int, words: list[Word]) -> Line | None:
-        first = words[0]
-        line = Line(number, first.address or f"{self.expected:04X}")
-        as_expected = resolve(line.address, self.expected) == self.expected
-        usual_column = first.end + self.habits.data_offset
-        label, rest = self.fields.read(words[1:], usual_column, line)
+    def _holds_address(self, fields: Fields) -> bool:
+        """Whether a word inside the line is the address of its own place, or a second column's."""
+        for before, size, word in zip(fields.run, fields.sizes, fields.words[1:-1], strict=False):
+            value = int.from_bytes(word.data) if len(word.data) == 2 else -1
+            furthest = 0xFFF if word.column > before.end + 2 else self.expected + size
+            if self.expected < value <= furthest:
+                return True
+        return False
 
-        if not line.words:
-            if not rest or rest[0].is_marker:
-                return None
-            if rest[0].is_near_hex and (as_expected or self.after_code):
-                line.fault = explain(rest[0].text)
-            elif as_expected and (spoilt := _spoilt_data(rest)):
-                line.suspicion = explain(spoilt.text)
-            else:
-                return None
-        elif line.has_text and not self.after_code and line.words[0].suits_prose:
-            bare_label = label is not None and not label.text.endswith(":")
-            line.unsure = bare_label and line.words[0].column != usual_column
-            if not as_expected and (line.unsure or first.text.isdecimal()):
-                return None  # As in "0300 takes 16 bytes".
-        if not first.address:
-            line.fault = f"the address {explain(first.text)}; {self.expected:04X} comes next"
-
-        self.address_end, self.data_column = first.end, usual_column
-        self.short_addresses |= len(line.address) == 2
-        if line.words and not label:
-            self.data_column = line.words[0].column
-        return line
-
-    def _unaddressed(self, number: int, words: list[Word]) -> Line | None:
-        line = Line(number)
-        remark_column = self.fields.remark_column
-        label, rest = self.fields.read(words, self.data_column, line)
-        if not rest or rest[0].is_marker:
-            return None
-        first = rest[0]
-        in_column = first.column == self.data_column
-        if remark_column is not None and words[0].column >= remark_column and not in_column:
-            if first.suits_prose or not all(word.data for word in words):
-                return None  # The remark above goes on.
-            line.unsure = True
-
-        if not line.words:
-            stands_alone = len(rest) == 1 or bool(rest[1].data) or rest[1].is_near_hex
-            if in_column and not label and first.text.upper() not in _HEADINGS:
-                mistyped = first.is_near_hex or (first.is_mostly_hex and stands_alone)
-            else:
-                placed = in_column or (self.after_code and (not label or label.text[-1] == ":"))
-                mistyped = first.is_near_hex and (placed or (stands_alone and not label))
-            line.suspicion = explain(first.text) if mistyped else None
-            return line if mistyped else None
-
-        bare_label = label is not None and not label.text.endswith(":")
-        wordy = line.has_text or label is not None
-        if in_column and (self.after_code or not (first.suits_prose and wordy)):
-            return line
-        if len(line.words) > 1 and not (line.has_text and bare_label):
-            return line
-        if wordy and (first.suits_prose or bare_label):
-            apart = not self.after_code or (bare_label and line.has_text)
-            if apart and (first.suits_prose or line.has_text) and (bare_label or not in_column):
-                return None
-            line.unsure = True
-        elif (first.suits_prose or line.has_text) and not self.after_code:
-            line.unsure = True
-        elif len(first.data) > max(self.habits.word_size, 2):
-            line.unsure = True  # A dump's closing offset, or a checksum.
-        return line
-
-
-def _spoilt_data(words: list[Word]) -> Word | None:
-    """Of the words after the expected address, the one that was probably meant as data."""
-    first = words[0]
-    if first.text.upper() == "END":
-        return None
-    if first.is_mostly_hex or (len(words) == 1 and len(first.text) == 4):
-        return first
-    has_label = len(words) > 1 and not first.text.islower()
-    return words[1] if has_label and words[1].is_mostly_hex else None
+    def _is_like_above(self, fields: Fields) -> bool:
+        """Hex outside the data's column may be a title, a page number or the end of a remark."""
+        first, above, is_usual = fields.run[0], self.above, fields.sizes[-1] == self.shape.size
+        if is_text(fields.rest):
+            if self.has_addresses:
+                return above is not None and is_usual and self.shape.bare_remarks
+            return is_usual or (first.look == Look.CODE and not first.text.islower())
+        if len(fields.run) > 1:
+            is_as_wide = len(first.data) == self.shape.width or not self.has_addresses
+            return is_as_wide or fields.run[-1].look == Look.CODE
+        if above and above.rest and not fields.rest:
+            ending = above.rest[-1].text  # Such as `GO` or `V0=`, before a number.
+            is_cut_off = ending.endswith(("=", ",")) or (ending.isupper() and first.text[0] == "0")
+            return not (self.has_addresses or is_cut_off) and (is_usual or first.look == Look.CODE)
+        if self.has_addresses:
+            return first.look == Look.CODE and (is_usual or above is not None)
+        return first.look == Look.CODE or first.text[0] == "0" or bool(above or fields.rest)

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from octo.errors import InputError, error_heading
-from octo.text import count_of, printable
+from octo.text import printable
 
 LONGEST_QUOTE = 100
+
+Numbered = tuple[int, str]
+"""A line's number and its text."""
 
 
 class Row(NamedTuple):
@@ -23,7 +26,7 @@ class Problem(NamedTuple):
 
 
 @dataclass
-class Report:
+class Findings:
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)  # What vouches for the bytes.
@@ -33,27 +36,6 @@ class Report:
 
     def warn(self, line: int, message: str) -> None:
         self.warnings.append(Problem(line, message))
-
-    def jump(self, line: int, expected: int, address: int, *, may_be_meant: bool) -> None:
-        """The error for a line whose address is not the next one."""
-        if address < expected:
-            message = f"the lines before {address:04X} already reach {expected - 1:04X}"
-            self.error(line, f"{message}: a doubled line, or a wrong address?")
-        else:
-            message = f"{count_of(address - expected, 'byte')} missing here, from {expected:04X}"
-            remedy = " If the gap is meant, pass --fill-gaps" * may_be_meant
-            self.error(line, f"{message}: a skipped line, or a wrong address?{remedy}")
-
-    def wrong_start(self, line: int, origin: int, address: int) -> None:
-        self.error(
-            line,
-            f"the listing starts at {address:04X}, not {origin:04X}: is its beginning missing? "
-            f"If the program loads there, pass --origin {address:X}",
-        )
-
-    def fill_gap(self, line: int, start: int, end: int) -> Row:
-        self.warn(line, f"filled {start:04X}-{end - 1:04X} with zeros")
-        return Row(line, b"" if self.errors else bytes(end - start))
 
 
 class ListingError(InputError):

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from octo.listing.comments import tidy, undecorated
 from octo.text import printable
 
 LONGEST_TITLE = 60
+BORDER_REACH = 120  # Characters at a line's end in which to look for a border.
+_RULE = re.compile(r"[\s#=*~_+/\\|<>-]*")
+_LEFT_BORDER = re.compile(r"[#\s]*#|\s*[-=*~_/]{2,}\s")
+_RIGHT_BORDER = re.compile(r"[#\s]*(?:#|[-=*~_/#]{2,})\s")  # Reversed, to match in one pass.
 _BYLINE = re.compile(
     r"(?:(?:made|written|created|programmed|coded)\s+)?by[:\s]\s*(\S.{0,70})|authors?\s*:\s*(\S.{0,70})",
     re.IGNORECASE,
@@ -43,6 +46,21 @@ def read_article(source: str, name: str, description: str = "") -> Article:
             author, lines[index] = tidy(match[1] or match[2]), ""
     paragraphs = [list(_reflow(list(group))) for filled, group in groupby(lines, bool) if filled]
     return Article(title, author, paragraphs or [[tidy(description)]] * bool(description))
+
+
+def tidy(text: str) -> str:
+    """Text as one line that is safe to print."""
+    return printable(" ".join(text.split()))
+
+
+def undecorated(comment: str) -> str:
+    """A comment without the rules and boxes drawn around it. Its indentation stays."""
+    if _RULE.fullmatch(comment):
+        return ""
+    if left := _LEFT_BORDER.match(comment):
+        comment = comment[left.end() :]
+    right = _RIGHT_BORDER.match(comment[:-BORDER_REACH:-1])
+    return comment[: len(comment) - (right.end() if right else 0)].rstrip()
 
 
 def _opening_comment(source: str) -> list[str]:

@@ -1,0 +1,74 @@
+"""Intel HEX, read and written by the `intelhex` library."""
+
+import io
+import re
+
+from intelhex import AddressOverlapError, HexReaderError, IntelHex
+
+from octo.errors import InputError
+from octo.opcodes import MEMORY_SIZE, ORIGIN
+
+_RECORD = re.compile(r"^[ \t]*:[0-9A-Fa-f]{10,}[ \t]*$", re.MULTILINE)
+_END_RECORD = ":00000001FF"
+
+
+class RecordError(InputError):
+    def __init__(self, name: str, line: int, cause: str) -> None:
+        super().__init__(f"{name}:{line}: {cause}")
+        self.line, self.cause = line, cause
+
+
+def is_intel_hex(text: str) -> bool:
+    return _RECORD.search(text) is not None
+
+
+def read_intel_hex(text: str, name: str) -> tuple[int, bytes]:
+    """The lowest address, and the bytes from there on, with zeros in any gaps."""
+    segments = read_segments(text, name)
+    origin = min(segments)
+    rom = bytearray()
+    for address, data in segments.items():
+        rom += bytes(address - origin - len(rom)) + data
+    return origin, bytes(rom)
+
+
+def read_segments(text: str, name: str) -> dict[int, bytes]:
+    """Each unbroken run of bytes, by its address."""
+    records = [_record(line) for line in text.split("\n")]
+    numbers = [number for number, record in enumerate(records, 1) if record] or [1]
+    image = IntelHex()
+    try:
+        image.loadhex(io.StringIO("\n".join(records)))
+    except HexReaderError as error:
+        cause = "the record is malformed, or its checksum does not match: a mistyped digit?"
+        if isinstance(error, AddressOverlapError):
+            cause = f"address {error.address:04X} is given twice: a doubled line?"
+        raise RecordError(name, error.line, cause) from None
+
+    ends = [number for number in numbers if records[number - 1][7:9] == "01"]
+    if not ends:
+        cause = f"no end record ({_END_RECORD}) follows: are the last lines missing?"
+        raise RecordError(name, numbers[-1], cause)
+    if ends[0] != numbers[-1]:
+        raise RecordError(name, ends[0], "more records follow this end record")
+    if not len(image):
+        raise RecordError(name, ends[0], "no record holds any data")
+    if image.maxaddr() >= MEMORY_SIZE:
+        raise InputError(f"{name}: address {image.maxaddr():X} is beyond the 64K of any CHIP-8")
+    return {start: image.gets(start, end - start) for start, end in image.segments()}
+
+
+def _record(line: str) -> str:
+    """A line as the library wants it. Titles and remarks become blank."""
+    line = line.strip(" \t\r\x1a")
+    if line.startswith((";", "#")) or not re.search(r"(?:^|:)\w*[0-9]{2}\w{7}|^:", line):
+        return ""
+    # Some tools write the checksum 00 as 100.
+    return line[:-3] + "00" if len(line) % 2 == 0 and line.endswith("100") else line
+
+
+def write_intel_hex(rom: bytes, origin: int = ORIGIN) -> str:
+    image, text = IntelHex(), io.StringIO()
+    image.frombytes(rom, origin)
+    image.write_hex_file(text)
+    return text.getvalue()
