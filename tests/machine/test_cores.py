@@ -39,7 +39,7 @@ def random_platform(rng, base):
 
 def random_program(rng, platform):
     """Mostly legal, and mostly jumping and pointing into itself or to the ends of memory."""
-    legal = [row.pattern for row in OPCODES if row.is_in(platform.instruction_set)]
+    legal = [row.pattern for row in OPCODES if platform.has(row.extension)]
     legal = [pattern for pattern in legal if pattern not in ("0000", "0NNN", "00FD")]
     words = []
     while len(words) < 100:

@@ -200,9 +200,7 @@ def test_the_machine_runs_just_what_the_opcode_table_lists(platform):
             continue
         word = opcode.pattern.translate(str.maketrans("XYN", "121"))
         machine = chip8.Machine(bytes.fromhex(word), platform)
-        if opcode.is_in(platform.instruction_set) or (
-            word[0] == "5" and platform.compare_ignores_n
-        ):
+        if platform.has(opcode.extension) or (word[0] == "5" and platform.compare_ignores_n):
             machine.step()
             assert machine.instructions == 1
         else:

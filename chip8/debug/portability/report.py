@@ -101,8 +101,8 @@ def _unreached_instructions(platforms: list[str], profile: Profile) -> Iterator[
         if address not in profile.counts and (opcode := decode(names.assembled(address) or 0))
     ]
     for name in platforms:
-        known = PLATFORMS[name].instruction_set
-        if first := next((at for at, opcode in opcodes if not opcode.is_in(known)), None):
+        known = PLATFORMS[name].extensions
+        if first := next((at for at, opcode in opcodes if opcode.extension not in known), None):
             lacking[first].append(name)
     for address, affected in lacking.items():
         yield ""

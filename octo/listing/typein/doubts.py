@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from octo.listing.typein.shapes import Fields, Shape, joined
+from octo.listing.typein.shapes import Fields, LineShape, joined
 from octo.listing.typein.words import Look, TypedWord, explain, is_text, look_of
 from octo.opcodes import decode
 
@@ -13,7 +13,7 @@ DATA_OR_PROSE = (
 )
 
 
-def doubt_data(fields: Fields, taken: Sequence[TypedWord], shape: Shape) -> str:
+def doubt_data(fields: Fields, taken: Sequence[TypedWord], shape: LineShape) -> str:
     """Words have one width. On a line of unusual size, none may suit a label or a remark."""
     data, last = joined(taken), taken[-1]
     for word in taken[1:]:
@@ -36,7 +36,7 @@ def doubt_data(fields: Fields, taken: Sequence[TypedWord], shape: Shape) -> str:
     return explain(last.text) if runs_into_text and last.look < Look.CODE and taken[1:] else ""
 
 
-def doubt_remark(fields: Fields, count: int, shape: Shape) -> str:
+def doubt_remark(fields: Fields, count: int, shape: LineShape) -> str:
     """A remark does not begin as more data would, and holds no code but the line's own."""
     data, remark = joined(fields.run[:count]), fields.words[count:]
     if remark and not shape.is_set_off(fields.run[count - 1], remark[0]):
@@ -65,7 +65,7 @@ def doubt_remark(fields: Fields, count: int, shape: Shape) -> str:
     return ""
 
 
-def doubt_prose(fields: Fields, shape: Shape, *, is_placed: bool) -> str:
+def doubt_prose(fields: Fields, shape: LineShape, *, is_placed: bool) -> str:
     """Prose does not begin as code does. `is_placed` says that data would be expected here."""
     if not (words := fields.words):
         return "this address has no data" if fields.address else ""
@@ -106,7 +106,7 @@ def doubt_hidden_code(words: Sequence[TypedWord], address: int | None) -> str:
     return ""
 
 
-def _could_be_data(word: TypedWord, others: Sequence[TypedWord], shape: Shape) -> bool:
+def _could_be_data(word: TypedWord, others: Sequence[TypedWord], shape: LineShape) -> bool:
     """Whether it could be a word of the listing's width with one slip in it."""
     is_as_wide = abs(len(word.text) - 2 * shape.width) <= 1 or not is_text(others)
     is_capitalised = word.text.istitle() and word.text.isalpha() and len(word.text) > 2

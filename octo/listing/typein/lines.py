@@ -5,7 +5,7 @@ import re
 from octo.listing.checks import GAP
 from octo.listing.typein import doubts
 from octo.listing.typein.ledger import TypedLine
-from octo.listing.typein.shapes import Fields, Shape, cut, joined
+from octo.listing.typein.shapes import Fields, LineShape, cut, joined
 from octo.listing.typein.words import Look, TypedWord, explain, is_text, resembles, resolve
 
 NEARBY = 0x100  # A first word this close to the expected address is taken for an address.
@@ -14,7 +14,7 @@ NEARBY = 0x100  # A first word this close to the expected address is taken for a
 class LineReader:
     """Reads down a listing, keeping the address and the columns that should come next."""
 
-    def __init__(self, shape: Shape, origin: int, *, has_addresses: bool) -> None:
+    def __init__(self, shape: LineShape, origin: int, *, has_addresses: bool) -> None:
         self.shape = shape
         self.has_addresses = has_addresses
         self.origin = self.expected = origin
@@ -77,10 +77,10 @@ class LineReader:
         return cut(words, self.shape, has_address=False, column=self.data_column)
 
     def _is_address(self, word: TypedWord, fields: Fields, leads: bool) -> bool:
-        if not word.address or word.is_english:
-            return False
         value = resolve(word.address, self.expected)
         is_due, is_near = value == self.expected, abs(value - self.expected) <= NEARBY
+        if not word.address or (word.is_english and not is_due):
+            return False
         if word.column == self.data_column and word.end != self.address_end:
             return leads and is_due and len(word.address) > 2
         if len(word.address) == 2:

@@ -9,7 +9,7 @@ from octo.listing.typein.columns import unfold
 from octo.listing.typein.ledger import TypedLine
 from octo.listing.typein.lines import LineReader
 from octo.listing.typein.report import Numbered
-from octo.listing.typein.shapes import Fields, Shape, addressed_lines, cut, shape_of
+from octo.listing.typein.shapes import Fields, LineShape, addressed_lines, cut, shape_of
 from octo.listing.typein.words import Look, TypedWord, resolve, split
 
 NEAR_START = 0x20  # A listing that starts this soon after the origin has lost its first lines.
@@ -36,7 +36,7 @@ def read_rows(lines: Sequence[Numbered], origin: int) -> tuple[list[TypedLine], 
     code = [
         addressed[index]
         if _is_plausible(addressed.get(index))
-        else cut(words[index], Shape(), has_address=False)
+        else cut(words[index], LineShape(), has_address=False)
         for index in range(start or 0, len(lines))
         if _is_code(words[index])
     ]
@@ -82,7 +82,7 @@ def _first_address(
     )
     has_addresses = is_chained or len(plausible) * 2 >= max(len(code), 3)
     for index, line in enumerate(words):
-        leads_in = has_addresses and index + 1 in links and index in candidates and _is_code(line)
+        leads_in = has_addresses and index + 1 in links and index in code
         if leads_in and 0 < resolve(candidates[index + 1].digits, origin) - origin <= NEAR_START:
             return index  # The first line, perhaps with a slip in its address.
         if GAP.match(lines[index][1].lstrip()):
@@ -96,8 +96,9 @@ def _first_address(
 
 
 def _is_code(words: Sequence[TypedWord]) -> bool:
-    fields = cut(words, Shape(), has_address=bool(words and words[0].address and not words[0].data))
-    return bool(fields.run) and not fields.is_sentence
+    with_address = [False, True] if words and words[0].address else [False]
+    readings = (cut(words, LineShape(), has_address=has_address) for has_address in with_address)
+    return any(fields.run and not fields.is_sentence for fields in readings)
 
 
 def _is_plausible(fields: Fields | None) -> bool:
@@ -118,7 +119,7 @@ def _opens_at(origin: int, words: Sequence[TypedWord]) -> bool:
         words = words[1:] if len(words) > 2 and words[2].look > Look.EITHER else []
     if not words or len(words[0].address) < 3:
         return False
-    fields = cut(words, Shape(), has_address=True)
+    fields = cut(words, LineShape(), has_address=True)
     following = fields.words
     distance = int(fields.digits, 16) - origin
     if not following:

@@ -73,7 +73,7 @@ class Fields(NamedTuple):
         return step if step in self.sizes and (is_aligned or not is_a_byte) else 0
 
 
-class Shape(NamedTuple):
+class LineShape(NamedTuple):
     """What a listing's lines are like."""
 
     size: int = 2  # Bytes on a line.
@@ -103,7 +103,9 @@ class Shape(NamedTuple):
         return is_full or len(word.data) > len(before.data)
 
 
-def cut(words: Sequence[TypedWord], shape: Shape, *, has_address: bool, column: int = -1) -> Fields:
+def cut(
+    words: Sequence[TypedWord], shape: LineShape, *, has_address: bool, column: int = -1
+) -> Fields:
     """`column` is where the data of a line without an address should stand."""
     address, words = (words[0], words[1:]) if has_address else (None, words)
     if address:
@@ -113,7 +115,7 @@ def cut(words: Sequence[TypedWord], shape: Shape, *, has_address: bool, column: 
     return Fields(address, label, run, list(words[len(run) :]))
 
 
-def _has_label(words: Sequence[TypedWord], shape: Shape, column: int) -> bool:
+def _has_label(words: Sequence[TypedWord], shape: LineShape, column: int) -> bool:
     """A label has a colon, stands before the data's column, or looks less like code than it."""
     if not words or words[0].is_marker or words[0].is_range:
         return False
@@ -138,12 +140,12 @@ def addressed_lines(lines: Iterable[Sequence[TypedWord]]) -> dict[int, Fields]:
     for index, words in enumerate(lines):
         if len(words) > 2 and words[1].address and re.fullmatch(r"\D\S*:", words[0].text):
             words = words[1:]  # LOOP: 0206 A220
-        if words and words[0].address and (fields := cut(words, Shape(), has_address=True)).run:
+        if words and words[0].address and (fields := cut(words, LineShape(), has_address=True)).run:
             found[index] = fields
     return found
 
 
-def shape_of(lines: Sequence[Fields], others: Sequence[Fields]) -> Shape:
+def shape_of(lines: Sequence[Fields], others: Sequence[Fields]) -> LineShape:
     """The shape of those lines that the next confirms, or if they are few, of the `others`."""
     steps = [(line, line.step_to(after)) for line, after in pairwise(lines)]
     confirmed = [(line, size) for line, size in steps if 0 < size <= line.plain_size]
@@ -162,7 +164,7 @@ def shape_of(lines: Sequence[Fields], others: Sequence[Fields]) -> Shape:
                 remarks.append((word.column, word.column - line.run[count - 1].end))
     sample = [line for line, _ in confirmed]
     plain = [line for line in sample if not line.label] or sample
-    return Shape(
+    return LineShape(
         size=commonest((size for _, size in confirmed), 2),
         width=commonest((len(line.run[0].data) for line in sample), 2),
         indent=commonest((ln.run[0].column - ln.address.end for ln in plain if ln.address), 1),
