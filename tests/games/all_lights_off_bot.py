@@ -8,12 +8,12 @@ GAME = "all_lights_off"
 HINT, SOLVE, MENU = 1, 2, 3
 WHITE = 3
 SETTINGS_LINES = {
-    name: 9 + 7 * number
+    name: 1 + 7 * number
     for number, name in enumerate(
-        ["PLAY", "WIDTH", "HEIGHT", "COLOURS", "PATTERN", "SEED", "RESET"]
+        ["TIER", "PLAY", "WIDTH", "HEIGHT", "COLOURS", "PATTERN", "SEED", "RESET"]
     )
 }
-MENU_LINES = range(30, 58, 7)
+MARKER_LINES = [*SETTINGS_LINES.values(), *range(30, 59, 7)]
 
 
 class View:
@@ -84,7 +84,7 @@ class Bot:
         self.wait(ready, limit)
 
     def in_menu(self):
-        return any(self.text(y, 0, 5) == ">" for y in SETTINGS_LINES.values())
+        return any(self.text(y, 0, 5) == ">" for y in MARKER_LINES)
 
     def in_game(self):
         return self.text(59).endswith("MENU") and self.view.cursor(self.screen) is not None
@@ -93,7 +93,7 @@ class Bot:
 
     def go_to(self, label):
         for _ in SETTINGS_LINES:
-            if any(self.text(y).startswith(f">{label}") for y in SETTINGS_LINES.values()):
+            if any(self.text(y).startswith(f">{label}") for y in MARKER_LINES):
                 return
             self.tap(DOWN, self.in_menu)
         raise AssertionError(f"the menu has no {label}")
@@ -108,8 +108,28 @@ class Bot:
     def open_settings(self):
         if not self.in_menu():
             self.tap(MENU, self.in_menu)
-        if not self.text(1).startswith("TIER"):
+        if not self.text(1, 6).startswith("TIER"):
             self.pick("SETTINGS", self.in_menu)
+
+    @property
+    def tier(self):
+        return int(self.text(1, 24, 30))
+
+    def adopt_settings(self):
+        """Take the settings from the screen, after the game has chosen them."""
+        sizes = (int(self.value(line)) for line in ("WIDTH", "HEIGHT", "COLOURS"))
+        self.settings = Settings(*sizes, frozenset(self.previewed_pattern))
+
+    def read_records(self):
+        """Visit the page of records from a menu. Returns its lines, two for each record."""
+        self.pick("RECORDS", lambda: self.text(59) == "PRESS ANY KEY")
+        self.machine.run_frames(30)
+        self.wait(lambda: True)
+        lines = [
+            (self.text(y), self.text(y + 6)) for y in (14, 29, 44) if self.screen[y, 16:20].any()
+        ]
+        self.tap(A, self.in_menu)
+        return lines
 
     def dial(self, name, goal, choices):
         if self.value(name) != goal:
@@ -136,7 +156,7 @@ class Bot:
 
     @property
     def previewed_pattern(self):
-        return {(y - 2, x - 2) for y, x in np.argwhere(self.screen[9:39:6, 92:122:6]).tolist()}
+        return {(y - 2, x - 2) for y, x in np.argwhere(self.screen[10:40:6, 92:122:6]).tolist()}
 
     def edit_pattern(self, pattern):
         changes = sorted(self.previewed_pattern ^ pattern)

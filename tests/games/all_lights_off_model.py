@@ -1,7 +1,10 @@
 """The rules of All Lights Off, as docs/games.md states them."""
 
 import itertools
+import math
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
@@ -28,11 +31,30 @@ PRESETS = {
 TIER_STEPS = [1000, 2000, 5000, 8000, 12000, 20000, 50000]
 
 
-def tier(cells, colours):
-    """From 1 to 8. Both sides are raised to the tenth power, to compare whole numbers."""
-    return 1 + sum(
-        1000**10 * cells**15 * colours**18 >= step**10 * 35**15 * 2**18 for step in TIER_STEPS
+def sides(pattern):
+    """Of the pattern's outline. It has as many corners, and those are easier to count."""
+    return sum(
+        abs(sum((-1) ** (dy + dx) for dy, dx in np.ndindex(2, 2) if (y + dy, x + dx) in pattern))
+        for y, x in itertools.product(range(-3, 3), repeat=2)
     )
+
+
+def spread(pattern):
+    return math.prod(max(axis) - min(axis) + 1 for axis in zip(*pattern, strict=True))
+
+
+@cache
+def weight(pattern):
+    """The pattern's factor, to the tenth power."""
+    pattern = pattern or PRESETS["DOT"]
+    return Fraction(sides(pattern), 12) ** 9 * Fraction(spread(pattern), 9) ** 3
+
+
+def tier(cells, colours, pattern=PRESETS["CROSS"]):
+    """From 1 to 8. Both sides are raised to the tenth power, to compare whole numbers."""
+    above, below = weight(pattern).as_integer_ratio()
+    points = 1000**10 * cells**15 * colours**18 * above
+    return 1 + sum(points >= step**10 * 35**15 * 2**18 * below for step in TIER_STEPS)
 
 
 def random_bytes(seed):

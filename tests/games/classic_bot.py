@@ -6,7 +6,7 @@ A board is the set of its lit (row, column) places, counted from 0.
 import itertools
 
 import numpy as np
-from games.console import A, B, Font, arrows, common_font, low_resolution, tap
+from games.console import A, B, arrows, common_font, low_resolution, tap
 
 GAME = "lights_out_classic"
 PLACES = set(itertools.product(range(5), repeat=2))
@@ -55,17 +55,16 @@ def chase_the_lights(board):
 class ClassicBot:
     def __init__(self, machine):
         self.machine = machine
-        self.digits = Font(GAME, "score-digits", "0123456789", stride=6)
-        machine.run_frames(100)
-        tap(machine, A, hold=2, wait=100)
-        self.keys_page = [self.text(y) for y in (2, 9, 16)]
+        machine.run_frames(150)
+        tap(machine, A, hold=2, wait=150)
+        self.keys_page = [self.text(y) for y in (0, 7, 13, 19)]
         self.deal()
 
     def deal(self):
         tap(self.machine, A, hold=2, wait=200)
 
     def tap(self, key):
-        tap(self.machine, key, hold=4, wait=30)
+        tap(self.machine, key, hold=4, wait=40)
 
     @property
     def screen(self):
@@ -75,30 +74,30 @@ class ClassicBot:
         return common_font(GAME).read(self.screen[y : y + 5])
 
     def _score(self, y, left):
-        return int(self.digits.read(self.screen[y : y + 5, left:]).replace(" ", ""))
+        return int(common_font(GAME).read(self.screen[y : y + 5, left:]))
 
     @property
     def board(self):
-        return {(row, column) for row, column in np.argwhere(self.screen[1:30:6, 4:32:6]).tolist()}
+        return {(row, column) for row, column in np.argwhere(self.screen[2:30:6, 4:32:6]).tolist()}
 
     @property
     def cursor(self):
-        # Of the cursor's four corners, the top left one comes first.
-        return tuple(np.argwhere(self.screen[0:32:6, 1:32:6])[0].tolist())
+        # The top of its frame comes before the bottom.
+        return tuple(np.argwhere(self.screen[0:32:6, 4:32:6])[0].tolist())
 
     @property
     def moves(self):
-        return self._score(8, 32)
+        return self._score(7, 36)
 
     @property
     def lit(self):
-        return self._score(17, 49)
+        return self._score(16, 53)
 
     @property
     def winning_moves(self):
         self.machine.run_frames(150)
         assert self.text(25) == "ANY KEY: AGAIN"
-        return self._score(16, 32)
+        return self._score(16, 37)
 
     def press(self, place):
         """Press a light, and check the screen against the model unless that wins."""

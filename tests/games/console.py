@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+import chip8
 import octo
 
 ROOT = Path(__file__).parents[2]
@@ -17,6 +18,14 @@ UP, LEFT, DOWN, RIGHT, A, B = 5, 7, 8, 9, 6, 4
 @cache
 def program(name):
     return octo.assemble_file(GAMES / f"{name}.8o")
+
+
+def power_on(name, platform, **settings):
+    """A machine whose registers hold rubbish, as a real VIP's do."""
+    machine = chip8.Machine(program(name).rom, platform, **settings)
+    for number in range(16):
+        machine.v[number] = 0xA7 + 5 * number
+    return machine
 
 
 def options(name):
@@ -68,4 +77,4 @@ class Font:
 
 @cache
 def common_font(game):
-    return Font(game, "font", "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ .,:/-_!<>^v@*o=", stride=6)
+    return Font(game, "font", "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ .,:/-_!<>^v@*o=~", stride=6)

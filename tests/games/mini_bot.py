@@ -73,9 +73,16 @@ class MiniBot:
         return int(digits) if digits else None
 
     @property
+    def stars(self):
+        """The number beside the win screen's star, if it has one."""
+        if not self.screen[18, 8:15].all():
+            return None
+        return int(self.digits.read(self.screen[17:22, 16:39]).replace(" ", ""))
+
+    @property
     def won(self):
         """The win screen has a message in place of the sixteen sockets."""
-        return not self.screen[3::8, 3:32:8].all() and self.screen[5:17, :32].any()
+        return not self.screen[3::8, 3:32:8].all() and self.screen[2:14, :32].any()
 
     def win(self, *, hard):
         """Play the best game, checking the screen after each move. Returns the screens."""

@@ -1,5 +1,6 @@
 import random
 import re
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -149,6 +150,10 @@ def test_the_clock_runs_from_the_first_press_and_stops_in_the_menu():
     assert clock_after(1) == "0:04"
 
 
+def test_the_footer_names_the_keys_of_a_pc():
+    assert new_game().text(59) == "~STEP QBACK 1HINT 2SOLVE 3MENU"  # ~ is the space bar.
+
+
 def test_retry_brings_back_the_same_puzzle():
     bot = new_game()
     first = bot.screen
@@ -274,9 +279,36 @@ def test_the_tier_is_live():
     shown = []
     for colours in range(2, 20):
         bot.configure(Settings(colours=colours))
-        shown.append(bot.text(1, 0, 26))
-    assert shown == [f"TIER {tier(35, colours)}" for colours in range(2, 20)]
-    assert (shown[0], shown[-1]) == ("TIER 2", "TIER 8")
+        shown.append(bot.tier)
+    assert shown == [tier(35, colours) for colours in range(2, 20)]
+    assert (shown[0], shown[-1]) == (2, 8)
+
+
+def test_rectangles_and_lines_are_easier_and_spread_patterns_harder():
+    bot = switch_on()
+    line = offsets("..... ..... ##### ..... .....")
+    shown = []
+    for pattern in (line, PRESETS["SQUARE"], CROSS, PRESETS["DIAMOND"], PRESETS["KNIGHT"]):
+        bot.configure(Settings(10, 6, 3, pattern))
+        shown.append(bot.tier)
+    assert shown == [2, 2, 3, 5, 6]
+
+
+def test_a_random_puzzle_is_of_the_chosen_tier():
+    bot = switch_on(ipf=10_000)
+    bot.pick("RANDOM", bot.in_menu)
+    dealt = set()
+    deals = [(A, 2), (LEFT, 1), (LEFT, 8), (RIGHT, 1), *((RIGHT, n) for n in range(2, 9)), (A, 8)]
+    deals = deals if COMPILED else deals[:2]
+    for key, expected in deals:
+        bot.tap(key, bot.in_menu)
+        bot.adopt_settings()
+        width, height, colours, pattern = astuple(bot.settings)
+        assert bot.tier == tier(width * height, colours, pattern) == expected
+        dealt |= {bot.settings, bot.value("SEED")}
+    assert len(dealt) == 2 * len(deals)
+    bot.start()
+    bot.win_by_solver()
 
 
 # Records
@@ -284,7 +316,7 @@ def test_the_tier_is_live():
 
 def best(bot, settings):
     bot.configure(settings)
-    return bot.text(44, 107), bot.text(51, 107)
+    return bot.text(43, 107), bot.text(50, 107)
 
 
 def test_the_best_moves_and_the_best_time_are_kept_apart():
@@ -344,14 +376,82 @@ def test_the_last_three_configurations_outlast_a_restart():
     assert {settings: best(bot, settings) for settings in records} == records
 
 
-def test_records_of_version_1_are_read():
-    flags = bytes.fromhex((ROOT / "tests/samples/all_lights_off_flags_1.txt").read_text())
-    bot = switch_on(flags=flags)
+def sample_flags(version):
+    return bytes.fromhex((ROOT / f"tests/samples/all_lights_off_flags_{version}.txt").read_text())
+
+
+def win(bot, settings):
+    """Win alone. Returns the scores as the page of records words them."""
+    bot.configure(settings)
+    bot.start()
+    bot.win_alone()
+    return "MOVES {} TIME {}".format(*bot.results[2::2])
+
+
+def test_the_page_of_records_names_their_settings_after_a_restart():
+    bot = switch_on()
+    assert bot.read_records() == []
+    scores = [win(bot, each) for each in (Settings(15, 1), Settings(2, 2, 16, DOT), TINY)]
+    names = ["15X1 2 COLOURS CROSS", "2X2 16 COLOURS DOT", "3X1 2 COLOURS CROSS"]
+    expected = list(zip(names, scores, strict=True))[::-1]
+    assert switch_on(flags=bot.machine.flags).read_records() == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        (Settings(16, 1), "16X1 2 COLOURS CROSS"),
+        (Settings(2, 1, 17, DOT), "2X1 17 COLOURS DOT"),
+        (Settings(3, 2, 2, LOPSIDED), "3X2 2 COLOURS CUSTOM"),
+    ],
+)
+def test_settings_too_long_for_a_record_are_named_while_they_are_chosen(settings, words):
+    bot = switch_on()
+    scores = win(bot, settings)
+    assert bot.read_records() == [(words, scores)]
+    assert switch_on(flags=bot.machine.flags).read_records() == [("OTHER SETTINGS", scores)]
+
+
+def test_the_page_of_records_disturbs_neither_a_game_nor_its_result():
+    bot = new_game(Settings(4, 3, 3), flags=sample_flags(2))
+    bot.step(1)
+    bot.tap(MENU, bot.in_menu)
+    assert len(bot.read_records()) == 3
+    bot.pick("RESUME", bot.in_game)
+    bot.win_alone()
+    results = bot.results
+    bot.read_records()
+    assert bot.results == results
+    bot.start("RETRY")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_records_are_read(version):
+    bot = switch_on(flags=sample_flags(version))
+    assert ("7X5 2 COLOURS CROSS", "MOVES 17 TIME 1:15") in bot.read_records()
     assert best(bot, Settings()) == ("17", "1:15")
     assert best(bot, Settings(8, 5, 3, PRESETS["KNIGHT"])) == ("4094", "68:14")
 
 
+def test_records_of_version_1_outlast_a_win_and_get_their_names_when_won_again():
+    bot = switch_on(flags=sample_flags(1))
+    knight = win(bot, Settings(8, 5, 3, PRESETS["KNIGHT"]))
+    tiny = win(bot, TINY)
+    assert switch_on(flags=bot.machine.flags).read_records() == [
+        ("3X1 2 COLOURS CROSS", tiny),
+        ("8X5 3 COLOURS KNIGHT", knight),
+        ("7X5 2 COLOURS CROSS", "MOVES 17 TIME 1:15"),
+    ]
+
+
+def test_a_win_keeps_records_that_reached_the_flags_during_the_game():
+    bot = new_game(TINY)
+    bot.machine.flags = sample_flags(1)
+    bot.win_alone()
+    assert best(switch_on(flags=bot.machine.flags), Settings()) == ("17", "1:15")
+
+
 def test_the_flags_of_another_game_are_not_records():
-    flags = bytearray.fromhex((ROOT / "tests/samples/all_lights_off_flags_1.txt").read_text())
+    flags = bytearray(sample_flags(1))
     flags[0] = 0x07
     assert best(switch_on(flags=flags), Settings()) == ("-", "-")

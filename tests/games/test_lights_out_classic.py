@@ -2,7 +2,7 @@ import random
 
 import pytest
 from games.classic_bot import GAME, PLACES, TOP_PRESSES, ClassicBot, chase, chase_the_lights, cross
-from games.console import DOWN, LEFT, PLATFORMS, RIGHT, UP, A, B, program, tap
+from games.console import DOWN, LEFT, PLATFORMS, RIGHT, UP, A, B, arrows, power_on, program, tap
 
 import chip8
 from chip8.machine.engine import COMPILED
@@ -11,11 +11,34 @@ SEEDS = range(60 if COMPILED else 12)
 
 
 def new_game(seed=1, platform="chip8"):
-    return ClassicBot(chip8.Machine(program(GAME).rom, platform, seed=seed))
+    return ClassicBot(power_on(GAME, platform, seed=seed))
 
 
 def test_the_keys_are_shown_before_the_game():
-    assert new_game().keys_page == ["MOVE 5789 ^<v>", "PRESS 6 SPACE", "HINT 4 Q"]
+    assert new_game().keys_page == ["PC HEX", "MOVE ^<v> 5789", "PRESS SPACE 6", "HINT Q 4"]
+
+
+def test_the_cursor_touches_no_light_and_the_panel_keeps_its_distance():
+    bot = new_game()
+    for place in chase_the_lights(bot.board ^ PLACES):
+        bot.press(place)
+    assert bot.board == PLACES
+    for key in arrows(bot.cursor, (2, 2)):
+        bot.tap(key)
+    assert ["".join(".#"[pixel] for pixel in row) for row in bot.screen[10:21, 11:22]] == [
+        "#...###...#",
+        "...........",
+        "...#####...",
+        "..#.....#..",
+        "#.#.###.#.#",
+        "#.#.###.#.#",
+        "#.#.###.#.#",
+        "..#.....#..",
+        "...#####...",
+        "...........",
+        "#...###...#",
+    ]
+    assert not bot.screen[:, 32:40].any()
 
 
 def test_every_puzzle_is_won_with_the_cursor_keys():

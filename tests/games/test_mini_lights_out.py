@@ -1,5 +1,8 @@
+from collections import Counter
+
+import numpy as np
 import pytest
-from games.console import PLATFORMS, program
+from games.console import PLATFORMS, options, power_on, program, tap
 from games.mini_bot import CROSSES, GAME, HARD, KEYPAD, MiniBot, hard_distances, solution
 
 import chip8
@@ -9,7 +12,7 @@ SEEDS = range(100 if COMPILED else 25)
 
 
 def new_game(seed=1, key=0x5, platform="chip8"):
-    bot = MiniBot(chip8.Machine(program(GAME).rom, platform, seed=seed))
+    bot = MiniBot(power_on(GAME, platform, seed=seed))
     bot.start(key)
     return bot
 
@@ -84,6 +87,40 @@ def test_the_key_that_plays_again_chooses_the_rule():
     assert (bot.moves, bot.par) == (0, len(solution(bot.board)))
 
 
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_each_win_at_par_earns_a_star(platform):
+    bot = new_game(platform=platform)
+    stars = []
+    for wasted_moves in (0, 2, 0):
+        for _ in range(wasted_moves):
+            bot.press(0)
+        bot.win(hard=False)
+        stars.append(bot.stars)
+        bot.start()
+    assert stars == [1, None, 2]
+
+
+def key_under(x, y):
+    """The key that a click on a pixel presses."""
+    left, top, width, height = options(GAME)["keypadRect"]
+    return KEYPAD[(y - top) * 4 // height * 4 + (x - left) * 4 // width]
+
+
+def test_a_click_on_any_pixel_of_a_light_is_its_key():
+    bot = new_game()
+    for light in solution(bot.board ^ 0xFFFF):
+        bot.press(light)
+    assert bot.board == 0xFFFF
+    keys = Counter(key_under(x, y) for y, x in np.argwhere(bot.screen[:, :36]).tolist())
+    assert keys == dict.fromkeys(KEYPAD, 32)  # A whole lamp each.
+
+
+def test_a_click_on_the_titles_v_starts_the_hard_game():
+    bot = MiniBot(power_on(GAME, "chip8"))
+    letter = np.argwhere(bot.screen[26:31, 23:30]) + np.array([26, 23])
+    assert {key_under(x, y) for y, x in letter.tolist()} == {HARD}
+
+
 def test_the_counter_stops_at_255():
     bot = new_game()
     for count in range(1, 259):
@@ -95,8 +132,9 @@ def test_the_counter_stops_at_255():
 def test_a_move_clicks_and_is_drawn_within_a_quarter_second(platform):
     bot = new_game(platform=platform)
     machine = bot.machine
-    machine.press(KEYPAD[0])
-    machine.release(KEYPAD[0])
+    tap(machine, KEYPAD[0], hold=2, wait=0)
+    while machine.waiting:  # A real VIP first sounds its own tone.
+        machine.run_frames(1)
     heard = False
     for _ in range(15):
         machine.run_frames(1)

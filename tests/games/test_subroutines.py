@@ -5,7 +5,7 @@ import itertools
 
 import numpy as np
 import pytest
-from games.all_lights_off_model import Settings, tier
+from games.all_lights_off_model import PRESETS, Settings, sides, spread, tier
 from games.console import Font, common_font, program
 from hypothesis import given
 from hypothesis import strategies as st
@@ -48,16 +48,37 @@ def test_classic_presses_any_set_of_a_row_at_once(row):
 
 def test_the_tier_is_exact_on_both_sides_of_every_step():
     game = all_lights_off()
+    game.call("default-settings")
     grids = {}
     for width, height in itertools.product(range(2, 51), range(1, 51)):
         grids.setdefault(width * height, []).append((width, height))
     sizes = sorted(grids)
-    for colours in range(2, 257) if COMPILED else range(2, 40):
+    for colours in range(2, 257) if COMPILED else (2, 3, 8):
         steps = {bisect.bisect_left(sizes, n, key=lambda c: tier(c, colours)) for n in range(1, 10)}
         for place in {place - side for place in steps for side in (0, 1)} & {*range(len(sizes))}:
             for width, height in grids[sizes[place]]:
                 game.call("find-tier", width=width, height=height, top_colour=colours - 1)
                 assert game["y"] + 1 == tier(width * height, colours), (width, height, colours)
+
+
+CELLS = list(itertools.product(range(-2, 3), repeat=2))
+
+
+@given(
+    st.sampled_from(list(PRESETS.values())) | st.frozensets(st.sampled_from(CELLS)),
+    st.integers(2, 12) | st.just(50),
+    st.integers(1, 8) | st.just(50),
+    st.integers(2, 5) | st.just(256),
+)
+def test_the_tier_counts_any_pattern(pattern, width, height, colours):
+    game = all_lights_off()
+    game.write("pattern", [cell in pattern for cell in CELLS])
+    game.call("measure-pattern")
+    played = pattern or PRESETS["DOT"]
+    assert 2 * game["sides"] == sides(played)
+    assert (game["right"] + 1) * (game["bottom"] + 1) == spread(played)
+    game.call("find-tier", width=width, height=height, top_colour=colours - 1)
+    assert game["y"] + 1 == tier(width * height, colours, pattern)
 
 
 @given(st.integers(2, 256), st.data())
