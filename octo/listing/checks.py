@@ -13,6 +13,11 @@ TOTAL = re.compile(
 GAP = re.compile(r"\(([0-9A-F]{4})-([0-9A-F]{4}):\s*00\)", re.IGNORECASE)
 
 
+def is_listing(text: str) -> bool:
+    """Whether this is one of ours: it has the closing line, and not as a source's comment."""
+    return any(map(TOTAL.fullmatch, re.findall(r"(?m)^[ \t\f]*Length .*", text)))
+
+
 def total_line(rom: bytes) -> str:
     return f"Length {len(rom)} byte{'s' * (len(rom) != 1)}, CRC-32 {zlib.crc32(rom):08X}"
 
