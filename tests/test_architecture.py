@@ -1,54 +1,96 @@
-"""Who may import whom."""
+"""Who may import whom, and one meaning for each class's name."""
 
 import ast
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-FORBIDDEN = {
-    "octo": ("chip8", "numpy", "pygame", "click"),
-    "chip8/machine": (
-        "octo",
-        "chip8.storage",
-        "chip8.loading",
-        "chip8.player",
-        "chip8.debug",
-        "chip8.cli",
-        "pygame",
-    ),
-    "chip8/storage": (
-        "chip8.loading",
-        "chip8.player",
-        "chip8.debug",
-        "chip8.cli",
-        "pygame",
-        "click",
-    ),
-    "chip8/loading": ("chip8.player", "chip8.debug", "chip8.cli", "pygame", "click"),
-    "chip8/player": ("chip8.debug", "chip8.cli", "click"),
-    "chip8/debug": (
-        "chip8.storage",
-        "chip8.loading",
-        "chip8.player",
-        "chip8.cli",
-        "pygame",
-        "click",
-    ),
-    "chip8/cli": ("pygame",),
+LAYERS = ("machine", "storage", "loading", "player", "debug", "web", "cli")
+MAY_IMPORT = {
+    "chip8.machine": (),
+    "chip8.storage": ("machine",),
+    "chip8.loading": ("machine", "storage"),
+    "chip8.player": ("machine", "storage", "loading"),
+    "chip8.debug": ("machine",),
+    "chip8.web": ("machine", "loading"),
+}
+NEVER_IMPORTS = {
+    "octo": ("chip8", "numpy", "click"),
+    "chip8.machine": ("octo", "click"),
+    **dict.fromkeys(set(MAY_IMPORT) - {"chip8.machine"}, ("click",)),
 }
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+TREES = {
+    module_name(path): ast.parse(path.read_text(encoding="utf-8"))
+    for package in ("chip8", "octo")
+    for path in (ROOT / package).rglob("*.py")
+    if not path.name.startswith("standalone_")  # Lark writes that one at install.
+}
+
+
+def imports(tree):
+    """Those inside functions, and those for annotations only, count too."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                yield submodule if submodule in TREES else node.module
 
 
-@pytest.mark.parametrize("folder", FORBIDDEN)
-def test_imports_point_one_way(folder):
-    found = [(path.name, name) for path in (ROOT / folder).rglob("*.py") for name in imports(path)]
-    assert found
-    assert [(file, name) for file, name in found if name.startswith(FORBIDDEN[folder])] == []
+IMPORTS = {module: set(imports(tree)) for module, tree in TREES.items()}
+
+
+def is_within(module, package):
+    return f"{module}.".startswith(f"{package}.")
+
+
+def importers(package):
+    return {
+        module
+        for module, imported in IMPORTS.items()
+        if any(is_within(name, package) for name in imported)
+    }
+
+
+@pytest.mark.parametrize("package", sorted(NEVER_IMPORTS))
+def test_imports_point_one_way(package):
+    allowed = MAY_IMPORT.get(package, ())
+    layers = {f"chip8.{layer}" for layer in LAYERS if layer not in allowed} - {package}
+
+    assert [
+        (module, forbidden)
+        for forbidden in (*layers, *NEVER_IMPORTS[package])
+        for module in importers(forbidden)
+        if is_within(module, package)
+    ] == []
+
+
+def test_only_the_player_uses_pygame():
+    assert {module.split(".")[1] for module in importers("pygame")} == {"player"}
+
+
+def test_no_imports_form_a_circle():
+    order = list(TopologicalSorter(IMPORTS).static_order())  # Its error names the circle.
+
+    assert order.index("chip8.machine.platforms") < order.index("chip8.machine.machine")
+
+
+def test_a_class_name_has_one_meaning():
+    homes = defaultdict(list)
+    for module, tree in TREES.items():
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(module)
+
+    assert homes["Machine"] == ["chip8.machine.machine"]
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
