@@ -1,6 +1,8 @@
 """The `chip8` command. Each subcommand is the `command` of the module with its name."""
 
+import errno
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,8 +49,22 @@ class Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _without_tracebacks(ctx):
+        with _without_tracebacks(ctx), _unwinding_when_stopped():
             return super().invoke(ctx)
+
+
+@contextmanager
+def _unwinding_when_stopped() -> Iterator[None]:
+    """`kill` and a closed terminal raise SystemExit, so that no half-written file stays behind."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
@@ -58,16 +74,27 @@ def _without_tracebacks(ctx: click.Context) -> Iterator[None]:
     except InputError as error:
         report(error)
         ctx.exit(1)
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Keep the final flush quiet too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        ctx.exit(1)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        report(InputError(f"{place}{error.strerror or error}"))
+        if not _is_closed_pipe(error):  # Else the reader, such as `head`, has seen enough.
+            place = f"{error.filename}: " if error.filename else ""
+            report(InputError(f"{place}{error.strerror or error}"))
+        _drop_unwritable_output()
         ctx.exit(1)
     except KeyboardInterrupt:
         ctx.exit(EXIT_INTERRUPTED)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try again as it exits, and print that error too."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:

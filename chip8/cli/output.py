@@ -1,10 +1,11 @@
 """Results go to standard output or a file; messages go to standard error."""
 
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from io import TextIOWrapper
+from io import RawIOBase, TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -21,7 +22,15 @@ def prepare_streams() -> None:
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     if isinstance(sys.stdout, TextIOWrapper):
+        if isinstance(sys.stdout.buffer, RawIOBase):
+            # Under PYTHONUNBUFFERED, what a full disk does not take is dropped with no error.
+            encoding, number = sys.stdout.encoding, sys.stdout.fileno()
+            sys.stdout = open(number, "w", buffering=1, encoding=encoding, closefd=False)  # noqa: SIM115
         sys.stdout.reconfigure(errors="replace")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # The classic console prints colours' codes until told not to.
 
 
 def messages_in_color() -> bool:
@@ -45,8 +54,10 @@ def refuse_to_overwrite(output: str, inputs: Iterable[Path]) -> None:
 
 
 def _is_behind(path: Path, stream: TextIO) -> bool:
+    """Is this the file of a redirection? Windows cannot tell devices and pipes apart."""
     try:
-        return os.path.samestat(path.stat(), os.fstat(stream.fileno()))
+        status = path.stat()
+        return stat.S_ISREG(status.st_mode) and os.path.samestat(status, os.fstat(stream.fileno()))
     except OSError:
         return False
 
@@ -55,7 +66,10 @@ def _is_behind(path: Path, stream: TextIO) -> bool:
 def opened_output(
     output: str, inputs: Iterable[Path], final_path: Callable[[Path], Path] = Path
 ) -> Iterator[BinaryIO]:
-    """Standard output for `-`, else a file that is replaced only if the block succeeds."""
+    """Standard output for `-`, else a file that is replaced only if the block succeeds.
+
+    `output` is a name that the user typed.
+    """
     refuse_to_overwrite(output, inputs)
     if output.endswith(("/", os.sep)):
         raise InputError(f"{output}: this names a folder; name a file for the output")
@@ -67,7 +81,7 @@ def opened_output(
         yield stream.buffer
         stream.buffer.flush()
     else:
-        with replacing(Path(output), final_path) as file:
+        with replacing(Path(output), final_path, follow_link=True) as file:
             yield file
 
 

@@ -49,3 +49,13 @@ def test_letters_that_the_output_lacks(shell):
 )
 def test_closed_and_broken_places(shell, line, succeeds):
     assert (shell(line).returncode == 0) == succeeds
+
+
+@pytest.mark.parametrize("command", ["listing", "disasm", "run --trace -", "info"])
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_full_disk_is_an_error(shell, tmp_path, command, unbuffered):
+    (tmp_path / "a.ch8").write_bytes(bytes.fromhex("7001") * 500 + bytes.fromhex("1200"))
+
+    result = shell(f"ulimit -f 1; PYTHONUNBUFFERED={unbuffered} CHIP8 {command} a.ch8 >out")
+
+    assert (result.returncode, result.stderr.splitlines()[-1]) == (1, "error: File too large")
