@@ -15,7 +15,7 @@ from chip8.debug.portability.check import check
 from chip8.debug.portability.report import failing, report
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
-from chip8.machine.platforms import PLATFORMS
+from chip8.machine.platforms import UNTIMED_PLATFORMS
 from chip8.storage.recording import Recording
 from octo.errors import InputError
 from octo.text import printable
@@ -23,8 +23,8 @@ from octo.text import printable
 
 def _parse_platforms(text: str) -> list[str]:
     names = re.split(r"[,\s]+", text.strip().lower())
-    if unknown := [name for name in names if name not in PLATFORMS]:
-        raise ValueError(f"{unknown[0]!r:.40} is not one of {', '.join(PLATFORMS)}")
+    if unknown := [name for name in names if name not in UNTIMED_PLATFORMS]:
+        raise ValueError(f"{unknown[0]!r:.40} is not one of {', '.join(UNTIMED_PLATFORMS)}")
     return names
 
 
@@ -71,5 +71,5 @@ def command(game: Game, recording: Recording, require: tuple[list[str], ...]) ->
     )
     click.echo(printable("\n".join([heading, "", *report(findings, profiler.finish())])))
     required = {name for names in require for name in names}
-    if failed := [name for name in PLATFORMS if name in required & failing(findings)]:
+    if failed := [name for name in UNTIMED_PLATFORMS if name in required & failing(findings)]:
         raise InputError(f"{game.input.name} does not run alike on {', '.join(failed)}")

@@ -6,7 +6,7 @@ from chip8.machine.core.instructions import decode
 from chip8.machine.faults import MachineError
 from chip8.machine.platforms import PLATFORMS, Platform
 
-_MOST_COMMON_FIRST = ("chip8", "schip", "xochip", "vip")
+_MOST_COMMON_FIRST = ("chip8", "schip", "xochip", "vip", "cosmac")
 
 
 def diagnose(address: int, opcode: int, platform: Platform) -> MachineError:
@@ -31,6 +31,8 @@ def knows(platform: Platform, opcode: int) -> bool:
     """Is the opcode an instruction of that platform?"""
     if opcode == 0x0000:
         return platform.zero_halts
+    if platform.counts_cycles and platform.origin <= opcode < 0x1000:
+        return True
     if opcode == 0x00C0 and platform.scroll_zero_faults:
         return False
     return decode(opcode, platform) != 0
@@ -39,10 +41,12 @@ def knows(platform: Platform, opcode: int) -> bool:
 def _why_illegal(opcode: int, platform: Platform, suggestion: str | None) -> str:
     if opcode == 0x0000:
         return "execution ran into empty memory"
+    if suggestion == "cosmac":
+        return f"a call to machine code at 0x{opcode:03X}"
     if suggestion:
         return f"{platform.name} does not have this instruction"
     if opcode < 0x1000:
-        return f"a call to machine code at 0x{opcode:03X}, which only a real COSMAC VIP can run"
+        return f"a call to machine code at 0x{opcode:03X}, inside the COSMAC VIP's interpreter"
     return "unknown opcode"
 
 

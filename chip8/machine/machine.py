@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self, SupportsIndex
+from typing import TYPE_CHECKING, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ from chip8.machine.core.base import Core
 from chip8.machine.engine import hot_module
 from chip8.machine.platforms import MAX_IPF, PLATFORMS, Platform
 from chip8.machine.state import copy_state
+
+if TYPE_CHECKING:
+    from chip8.machine.core.vip.computer import Computer
 
 _INSTRUCTIONS_PER_CALL = 2**20  # Python sees Ctrl-C only between calls into the core.
 
@@ -67,10 +70,13 @@ class Machine:
         return self._core.run(min(_within("the limit", limit, 1, 2**63), MAX_IPF))
 
     def press(self, key: int) -> None:
-        self._core.press(_within("a key", key, 0, 0xF))
+        self._core.press(self._key(key))
 
     def release(self, key: int) -> None:
-        self._core.release(_within("a key", key, 0, 0xF))
+        self._core.release(self._key(key))
+
+    def _key(self, key: int) -> int:
+        return _within("a key", key, 0, 16 * self.platform.keypads - 1)
 
     @property
     def screen(self) -> NDArray[np.uint8]:
@@ -78,7 +84,7 @@ class Machine:
         return self._core.picture()
 
     def pixel(self, x: int, y: int) -> int:
-        """One colour index of `screen`, or 0 outside it."""
+        """One colour index of `screen` as drawn so far, which a VIP shows only later. 0 outside."""
         return self._core.pixel(_within("x", x, 0, 0xFFFF), _within("y", y, 0, 0xFFFF))
 
     def audio(self, rate: int = 48_000) -> NDArray[np.float32]:
@@ -188,6 +194,8 @@ class Machine:
 
     @ipf.setter
     def ipf(self, value: int) -> None:
+        if self.platform.counts_cycles and value != self.ipf:
+            raise ValueError(f"{self.platform.name} counts cycles, so it has no ipf to change")
         self._core.ipf = _within("ipf", value, 1, MAX_IPF)
 
     @property
@@ -202,7 +210,7 @@ class Machine:
     @property
     def keys(self) -> frozenset[int]:
         """The keys that are down."""
-        return frozenset(key for key in range(16) if self._core.keys >> key & 1)
+        return frozenset(key for key in range(32) if self._core.keys >> key & 1)
 
     @property
     def waiting(self) -> bool:
@@ -250,13 +258,36 @@ class Machine:
         return bytes(self._core.speaker.pattern)
 
     @property
+    def depth(self) -> int:
+        """How many calls have not yet returned: those of `stack`, and any into machine code."""
+        return self._core.depth
+
+    @property
+    def cycles(self) -> int:
+        """The machine cycles that instructions have taken, on a platform that counts them."""
+        return self._core.cycles
+
+    @property
+    def native_pc(self) -> int | None:
+        """The address of the next instruction, while the program's machine code is running."""
+        return None if self._core.native_pc < 0 else self._core.native_pc
+
+    @property
+    def vip(self) -> "Computer | None":
+        """On a platform that counts cycles, the computer, whose `cpu` has the 1802's registers."""
+        return getattr(self._core, "computer", None)
+
+    @property
     def core(self) -> Core:
         """For the debugging loops of chip8.machine.core.probe, which drive it directly."""
         return self._core
 
 
 def _new_core(platform: Platform) -> Core:
-    core: Core = hot_module("processor").Processor(platform)
+    module, name = (
+        ("vip.cosmac", "Cosmac") if platform.counts_cycles else ("processor", "Processor")
+    )
+    core: Core = getattr(hot_module(module), name)(platform)
     return core
 
 

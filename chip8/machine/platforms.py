@@ -1,7 +1,7 @@
 """Platforms as data: every way in which CHIP-8's interpreters differ is a field here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, final
 
 from chip8.machine.fonts import FONT_STYLES, LARGE_FONTS, SMALL_FONTS
@@ -18,13 +18,14 @@ INSTRUCTION_SETS = {
     "schip10": frozenset({"chip8", "schip10"}),
     "schip11": frozenset({"chip8", "schip10", "schip11"}),
     "xochip": frozenset({"chip8", "schip10", "schip11", "xochip"}),
+    "chip8x": frozenset({"chip8", "chip8x"}),
 }
 
 # What each field that is not a plain yes or no may hold.
 CHOICES: dict[str, range | tuple[str | int, ...]] = {
     "instruction_set": tuple(INSTRUCTION_SETS),
     "origin": (ORIGIN, 0x300, 0x600),
-    "memory_size": (0x1000, 0x10000),
+    "memory_size": (0x800, 0x1000, 0x10000),
     "max_rom_size": range(1, 0x10000 - ORIGIN + 1),
     "stack_depth": range(1, 256),
     "flag_registers": range(17),
@@ -41,6 +42,9 @@ CHOICES: dict[str, range | tuple[str | int, ...]] = {
     "large_font": tuple(LARGE_FONTS),
     "least_audible_sound": range(1, 256),
 }
+
+# All that may differ between machines that count cycles. The rest is how the VIP was built.
+ADJUSTABLE_ON_A_VIP = ("name", "instruction_set", "origin", "memory_size", "max_rom_size")
 
 # Octo's quirk flags, less the word "Quirks": the field, its value when on, and when off.
 OCTO_QUIRKS: dict[str, tuple[str, object, object]] = {
@@ -67,6 +71,7 @@ class Platform:
     stack_depth: int = 16
     flag_registers: int = 16  # FX75, FX85
     ipf: int = 100  # Instructions per frame, unless the machine is given its own.
+    counts_cycles: bool = False  # It is a COSMAC VIP, whose clock takes the place of `ipf`.
     frame_rate: int = 60
     screen_width: int = 64  # In low resolution.
     screen_height: int = 32
@@ -104,6 +109,25 @@ class Platform:
             if type(value) is not field.type or value not in CHOICES.get(field.name, (value,)):
                 wanted = "text" if field.name == "name" else describe_choices(field.name)
                 raise ValueError(f"{field.name} must be {wanted}, not {value!r:.40}")
+        if self.counts_cycles:
+            self._check_is_a_vip()
+        elif self.has("chip8x"):
+            raise ValueError("only a platform that counts cycles can run chip8x")
+
+    def _check_is_a_vip(self) -> None:
+        if self.memory_size > 0x1000 or not self.extensions <= INSTRUCTION_SETS["chip8x"]:
+            raise ValueError("a platform that counts cycles has at most 4K, and chip8 or chip8x")
+        for name, value in (asdict(_VIP) | {"counts_cycles": True}).items():
+            if name not in ADJUSTABLE_ON_A_VIP and getattr(self, name) != value:
+                raise ValueError(
+                    f"{self.name} runs as a COSMAC VIP does, cycle by cycle, so {name} cannot be "
+                    "changed; the vip platform allows that"
+                )
+
+    @property
+    def keypads(self) -> int:
+        """The keys of a second one are numbered 16 to 31."""
+        return 2 if self.has("chip8x") else 1
 
     @property
     def capacity(self) -> int:
@@ -121,6 +145,8 @@ class Platform:
     @property
     def color_count(self) -> int:
         """How many colour indices the screen can show."""
+        if self.has("chip8x"):
+            return 12  # Four behind unlit pixels, and then eight for lit ones.
         return 1 << self.plane_count if self.has("xochip") else 2
 
     @property
@@ -132,6 +158,8 @@ class Platform:
     @property
     def largest_screen(self) -> tuple[int, int]:
         """The width and height in the highest resolution."""
+        if self.counts_cycles:
+            return 64, 128
         if self.has("schip10") or self.doubles_lores:
             return 128, 64
         return self.screen_width, self.screen_height
@@ -226,6 +254,10 @@ _VIP = replace(
     key_wait_beeps=True,
     least_audible_sound=2,
 )
+_COSMAC = replace(_VIP, name="cosmac", counts_cycles=True, max_rom_size=3584)
+_CHIP_8X = replace(
+    _COSMAC, name="chip8x", instruction_set="chip8x", origin=0x300, max_rom_size=3328
+)
 _CHIP_48 = replace(
     _CHIP_8,
     name="chip48",
@@ -278,5 +310,17 @@ _SUPER_CHIP = replace(
 
 PLATFORMS = {
     platform.name: platform
-    for platform in (_VIP, _CHIP_8, _CHIP_48, _SUPER_CHIP_10, _SUPER_CHIP_11, _SUPER_CHIP, XO_CHIP)
+    for platform in (
+        _VIP,
+        _CHIP_8,
+        _CHIP_48,
+        _SUPER_CHIP_10,
+        _SUPER_CHIP_11,
+        _SUPER_CHIP,
+        XO_CHIP,
+        _COSMAC,
+        _CHIP_8X,
+    )
 }
+# Those of the ordinary core, whose quirks and speed can be set.
+UNTIMED_PLATFORMS = {name: each for name, each in PLATFORMS.items() if not each.counts_cycles}

@@ -24,7 +24,7 @@ def last_frame(core: Core, rate: int) -> NDArray[np.float32]:
         return np.zeros(count, np.float32)
 
     pattern = BUZZER_PATTERN if platform.plain_buzzer else bytes(speaker.pattern)
-    hertz = repeats_per_second(platform.plain_buzzer, speaker.pitch)
+    hertz = repeats_per_second(platform, speaker.pitch)
     wave = _band_limited(pattern, int(min(0.45 * rate, _HIGHEST_HERTZ) / hertz))
     seconds = (np.arange(count) + lead / platform.frame_rate) / rate
     position = (speaker.heard_from / 2**32 + seconds * hertz) % 1 * _TABLE_SIZE

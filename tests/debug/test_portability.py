@@ -13,11 +13,11 @@ import octo
 from chip8.debug.portability.experiments import full_picture
 from chip8.debug.portability.quirks import HELD_EQUAL, QUIRKS
 from chip8.machine.engine import COMPILED
-from chip8.machine.platforms import PLATFORMS, Platform
+from chip8.machine.platforms import UNTIMED_PLATFORMS, Platform
 from chip8.machine.script import Script, parse_keys
 from chip8.storage.recording import Recording
 
-ALL = " ".join(PLATFORMS)
+ALL = " ".join(UNTIMED_PLATFORMS)
 HP_48 = "chip48 schip10 schip11"
 # Shows v0 as a row of pixels.
 SHOW = "i := shown save v0 i := shown sprite vE vE 1 loop again : shown 0 : data 1 2 3 4 "
@@ -207,7 +207,7 @@ def test_a_transplant_carries_the_whole_state():
 
 def test_a_transplant_keeps_a_lores_picture():
     machine = run("v0 := 37 i := hex v0 sprite v0 v0 5")
-    there = machine.moved_to(PLATFORMS["schip11"])
+    there = machine.moved_to(UNTIMED_PLATFORMS["schip11"])
     assert (there.screen == full_picture(machine)).all()
     assert (there.moved_to(machine.platform).screen == machine.screen).all()
 

@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 import chip8
 from chip8.machine.core.processor import Processor
 from chip8.machine.engine import COMPILED
-from chip8.machine.platforms import CHOICES, PLATFORMS
+from chip8.machine.platforms import CHOICES, UNTIMED_PLATFORMS
 from octo.opcodes import OPCODES
 
 
@@ -32,9 +32,13 @@ def interpreted(*arguments, **options):
 def random_platform(rng, base):
     names = [field.name for field in fields(base)]
     names = rng.sample(
-        sorted({*names} - {"name", "max_rom_size", "origin"}), rng.choice([0, 0, 3, 12])
+        sorted({*names} - {"name", "max_rom_size", "origin", "counts_cycles"}),
+        rng.choice([0, 0, 3, 12]),
     )
-    return replace(base, **{name: rng.choice(CHOICES.get(name, (True, False))) for name in names})
+    choices = CHOICES | {
+        "instruction_set": [each.instruction_set for each in UNTIMED_PLATFORMS.values()]
+    }
+    return replace(base, **{name: rng.choice(choices.get(name, (True, False))) for name in names})
 
 
 def random_program(rng, platform):
@@ -74,7 +78,7 @@ def step_through_frame(machine):
         machine.step()
 
 
-@pytest.mark.parametrize("base", PLATFORMS.values(), ids=PLATFORMS)
+@pytest.mark.parametrize("base", UNTIMED_PLATFORMS.values(), ids=UNTIMED_PLATFORMS)
 @given(seed=st.integers(0, 2**32 - 1))
 def test_whole_frames_agree_with_interpreted_single_steps(base, seed):
     rng = random.Random(seed)

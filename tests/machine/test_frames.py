@@ -64,7 +64,7 @@ def test_slowing_down_below_what_is_spent_ends_the_frame():
         ("return", "xochip", 0x200, "stack underflow", None),
         ("main", "vip", 0x200, "more than 12 nested calls", "chip8"),
         ("main", "xochip", 0x200, "more than 16 nested calls", None),
-        ("native 0x345", "vip", 0x200, "machine code at 0x345", None),
+        ("native 0x345", "vip", 0x200, "machine code at 0x345", "cosmac"),
         ("clear", "chip8", 0x202, "empty memory", "xochip"),
         ("i := 0xFFF save v1", "schip11", 0x202, "i passes 0xFFF", "schip"),
     ],
@@ -85,7 +85,7 @@ def test_faults_explain_themselves_and_change_nothing(source, platform, address,
 @pytest.mark.parametrize("platform", PLATFORMS.values(), ids=PLATFORMS)
 def test_roms_must_fit(platform):
     machine = chip8.Machine(b"\1" * platform.max_rom_size, platform.name)
-    assert machine.memory[0x1FF + platform.max_rom_size] == 1
+    assert machine.memory[platform.origin - 1 + platform.max_rom_size] == 1
     with pytest.raises(ValueError, match=f"{platform.name} holds at most"):
         chip8.Machine(bytes(platform.max_rom_size + 1), platform)
     with pytest.raises(ValueError, match="empty"):

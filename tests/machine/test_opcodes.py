@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from programs import boot, box, lit, run
 
 import chip8
-from chip8.machine.platforms import PLATFORMS
+from chip8.machine.platforms import UNTIMED_PLATFORMS
 from octo.opcodes import OPCODES
 
 BYTES = st.integers(0, 255)
@@ -193,7 +193,7 @@ def test_halting_keeps_the_picture(ending):
     assert (machine.halted, machine.instructions, lit(machine)) == (True, 3, box(0, 0, 8, 1))
 
 
-@pytest.mark.parametrize("platform", PLATFORMS.values(), ids=PLATFORMS)
+@pytest.mark.parametrize("platform", UNTIMED_PLATFORMS.values(), ids=UNTIMED_PLATFORMS)
 def test_the_machine_runs_just_what_the_opcode_table_lists(platform):
     for opcode in OPCODES:
         if opcode.pattern in ("0000", "0NNN", "00EE"):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chip8.debug.portability.experiments import Culprit, Difference, Experiments
 from chip8.debug.portability.quirks import QUIRKS, SIZE, Quirk
 from chip8.machine.machine import Machine
-from chip8.machine.platforms import PLATFORMS, Platform
+from chip8.machine.platforms import UNTIMED_PLATFORMS, Platform
 from chip8.machine.script import Script
 
 
@@ -28,7 +28,9 @@ def check(start: Machine, rom_size: int, script: Script, frames: int) -> list[De
     The run from `start` must itself be free of faults.
     """
     lab = _Lab(start.platform, partial(Experiments, start, script, frames))
-    return [each for platform in PLATFORMS.values() for each in lab.examine(platform, rom_size)]
+    return [
+        each for platform in UNTIMED_PLATFORMS.values() for each in lab.examine(platform, rom_size)
+    ]
 
 
 class _Lab:

@@ -9,7 +9,7 @@ from chip8.debug.portability.quirks import QUIRKS, SIZE
 from chip8.debug.profiler import Profile
 from chip8.debug.views import source_around
 from chip8.debug.wording import listing_lines
-from chip8.machine.platforms import PLATFORMS
+from chip8.machine.platforms import UNTIMED_PLATFORMS
 from octo.opcodes import decode
 
 _CONSEQUENCES = {
@@ -27,12 +27,12 @@ def failing(findings: Iterable[Dependence]) -> set[str]:
 def report(findings: list[Dependence], profile: Profile) -> Iterator[str]:
     """`profile` is of the run that the others were compared with."""
     yield "platform  result   depends on"
-    for name in PLATFORMS:
+    for name in UNTIMED_PLATFORMS:
         own = [each for each in findings if each.platform.name == name and each.matters]
         yield f"{name:<10}{_verdict(own):<9}{', '.join(each.quirk.name for each in own)}".rstrip()
 
     yield from _details([each for each in findings if each.matters], profile)
-    alike = [name for name in PLATFORMS if name not in failing(findings)]
+    alike = [name for name in UNTIMED_PLATFORMS if name not in failing(findings)]
     asides = [each for each in findings if not each.matters and each.platform.name in alike]
     notes = [*_details(asides, profile), *_unreached_instructions(alike, profile)]
     if notes:
@@ -101,7 +101,7 @@ def _unreached_instructions(platforms: list[str], profile: Profile) -> Iterator[
         if address not in profile.counts and (opcode := decode(names.assembled(address) or 0))
     ]
     for name in platforms:
-        known = PLATFORMS[name].extensions
+        known = UNTIMED_PLATFORMS[name].extensions
         if first := next((at for at, opcode in opcodes if opcode.extension not in known), None):
             lacking[first].append(name)
     for address, affected in lacking.items():

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from .speaker cimport Speaker
 
@@ -22,12 +22,19 @@ cdef class Core:
     cdef public uint64_t frames, instructions
     cdef readonly Speaker speaker
 
+    cdef public uint64_t cycles
+    cdef public int native_pc
+    cdef uint16_t[4096] changes
+    cdef size_t change_count
+
     cpdef Py_ssize_t run(self, size_t limit) except -1
     cpdef int pixel(self, size_t x, size_t y) except -1
     cdef void note_flips(self, size_t y, size_t height) noexcept
 
     @cython.locals(_=size_t)
     cpdef run_frames(self, size_t count)
+
+    cdef void note_change(self, uint16_t address) noexcept
 
     @cython.locals(mixed=uint32_t)
     cdef uint8_t random_byte(self) noexcept

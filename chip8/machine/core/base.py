@@ -71,6 +71,12 @@ class Core:
         self.frames = 0
         self.instructions = 0
 
+        # Only a core that counts cycles, and so runs machine code, keeps these.
+        self.cycles = 0  # Those that the program's instructions have taken.
+        self.native_pc = -1  # The address of the next instruction, if that is machine code.
+        self.changes = [0] * 4096  # The addresses of the bytes that the last run changed,
+        self.change_count = 0  # of which a single step has fewer than that.
+
     # Each core has its own version of these.
 
     def run(self, limit: int) -> int:
@@ -139,6 +145,11 @@ class Core:
 
     def release(self, key: int) -> None:
         self.keys &= ~(1 << key)
+
+    def note_change(self, address: int) -> None:
+        if self.change_count < 4096:
+            self.changes[self.change_count] = address
+            self.change_count += 1
 
     def random_byte(self) -> int:
         """A counter through a mixing function: any seed is good, and other tools can match it."""

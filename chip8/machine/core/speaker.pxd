@@ -15,3 +15,4 @@ cdef class Speaker:
 
     cpdef void set_timer(self, uint8_t frames) noexcept
     cdef void end_frame(self) noexcept
+    cdef void play_frame(self, bint is_on) noexcept

@@ -31,7 +31,7 @@ class Speaker:
         self.heard_from = 0  # And from which phase?
 
         self.least_audible = platform.least_audible_sound
-        self.phase_steps = phase_steps(platform.plain_buzzer, platform.frame_rate)
+        self.phase_steps = phase_steps(platform)
 
     def set_timer(self, frames: int) -> None:
         self.timer = frames
@@ -47,3 +47,8 @@ class Speaker:
         if self.timer:
             self.phase = (self.phase + self.phase_steps[self.pitch]) & PHASE_MASK
             self.set_timer(self.timer - 1)
+
+    def play_frame(self, is_on: bool) -> None:
+        """In place of `end_frame`, for a core that runs the timer itself."""
+        self.heard, self.heard_from = is_on, self.phase
+        self.phase = (self.phase + self.phase_steps[self.pitch]) & PHASE_MASK if is_on else 0

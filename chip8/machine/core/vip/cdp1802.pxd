@@ -1,0 +1,48 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+
+
+cdef class Bus:
+    cpdef uint8_t read(self, uint16_t address) noexcept
+    cpdef void write(self, uint16_t address, uint8_t byte) noexcept
+    cpdef uint8_t input(self, int port) noexcept
+    cpdef void output(self, int port, uint8_t byte) noexcept
+    cpdef bint flag(self, int number) noexcept
+
+
+@cython.final
+cdef class Cdp1802:
+    cdef Bus bus
+    cdef uint8_t* ram
+    cdef int ram_size
+    cdef object pin
+    cdef public uint16_t[16] r
+    cdef public uint8_t p, x, d, df, t
+    cdef public bint ie, q, idle
+
+    @cython.locals(opcode=int, i=int, n=int)
+    cpdef int step(self) noexcept
+    cpdef void interrupt(self) noexcept
+    @cython.locals(taken=uint64_t, offset=int)
+    cpdef uint64_t direct_read(self, int count) noexcept
+
+    cdef inline void short_branch(self, int n) noexcept
+    @cython.locals(high=int, low=int)
+    cdef inline void long_branch(self, int n) noexcept
+    cdef inline void long_skip(self, int n) noexcept
+    cdef inline bint condition(self, int number) noexcept
+    cdef inline void input_or_output(self, int n) noexcept
+    @cython.locals(saved=int)
+    cdef inline void control(self, int n) noexcept
+    @cython.locals(operand=uint8_t)
+    cdef inline void logic(self, int n) noexcept
+    @cython.locals(carry=int, no_borrow=int, result=int)
+    cdef inline void arithmetic(self, int n, bint with_carry) noexcept
+
+    cdef inline uint8_t operand(self, int n) noexcept
+    cdef inline uint8_t read(self, uint16_t address) noexcept
+    @cython.locals(byte=uint8_t)
+    cdef inline uint8_t read_and_advance(self, int register) noexcept
+    cdef inline void add_to(self, int register, int amount) noexcept
+    cdef inline void put_low(self, int register, uint8_t byte) noexcept
+    cdef inline void put_high(self, int register, uint8_t byte) noexcept

@@ -1,0 +1,46 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from ..base cimport Core
+from . cimport instructions
+from .board cimport Board
+from .cdp1802 cimport Cdp1802
+from .colors cimport ColorBoard
+from .interpreter cimport Interpreter
+from .video cimport Video
+
+
+@cython.final
+cdef class Computer:
+    cdef Core core
+    cdef readonly Cdp1802 cpu
+    cdef readonly Video video
+    cdef readonly ColorBoard colors
+    cdef readonly Board board
+    cdef readonly Interpreter interpreter
+    cdef public bint interrupted, follows_interrupts, tone_began
+    cdef public int postponed
+    cdef public uint64_t idle_cycles, video_cycles
+
+    @cython.locals(core=Core, frame=uint64_t)
+    cdef int run(self, size_t steps) except -1
+    cdef inline bint is_programs_turn(self) noexcept
+    cdef inline bint can_act(self) noexcept
+    @cython.locals(start=int)
+    cdef inline int run_program(self) except -1
+    @cython.locals(vip=Interpreter)
+    cdef int run_chip8(self) except -1
+    @cython.locals(address=int, was_sounding=bint, is_in_program=bint, cycles=int)
+    cdef inline int run_machine_code(self) except -1
+    @cython.locals(vip=Interpreter)
+    cdef int leave_program(self, int address, bint is_in_program) except -1
+    @cython.locals(video=Video, start=int)
+    cdef inline int run_video(self) except -1
+    @cython.locals(now=int)
+    cdef inline void serve_chip(self) noexcept
+    cdef inline void notice_end_of_interrupt(self) noexcept
+    cdef void end_frame(self) noexcept
+    cdef inline bint is_native(self) noexcept
+
+    cdef int native_address(self) noexcept
+    cdef int native_address_before_interrupt(self) noexcept

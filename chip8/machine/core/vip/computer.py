@@ -1,0 +1,217 @@
+"""The whole computer: who runs next, interrupts, and frames.
+
+A step is one instruction, of CHIP-8 or of the program's machine code, or as much of it as comes
+before the video chip next acts. So a step may complete none.
+"""
+
+from chip8.machine.core.vip.faults import chip8_fault, machine_code_fault
+from chip8.machine.state import COUNT, FLAG, declare
+
+from ..base import Core
+from . import instructions
+from .board import Board
+from .cdp1802 import Cdp1802
+from .colors import ColorBoard
+from .interpreter import Interpreter
+from .video import Video
+
+# The few bytes of RCA's interpreter that programs are known to read.
+KNOWN_BYTES = {0x000: 0x91, 0x006: 0xF8, 0x00D: 0x46, 0x1FF: 0x4B}
+TWO_PAGE_HEADER = bytes.fromhex("1260 017A")
+
+
+class Computer:
+    STATE = declare(
+        cpu=Cdp1802.STATE,
+        video=Video.STATE,
+        colors=ColorBoard.STATE,
+        board=Board.STATE,
+        interpreter=Interpreter.STATE,
+        interrupted=FLAG,
+        postponed=range(2**13),
+        follows_interrupts=FLAG,
+        tone_began=FLAG,
+        idle_cycles=COUNT,
+        video_cycles=COUNT,
+    )
+
+    def __init__(self, core: Core) -> None:
+        self.core = core
+        self.video = Video()
+        self.colors = ColorBoard()
+        self.board = Board(core, self.video, self.colors)
+        self.cpu = Cdp1802(self.board, core.memory_buffer)
+        self.interpreter = Interpreter(self.cpu, self.board, self.video)
+
+        self.interrupted = False  # Is an interrupt routine of the program's own running?
+        self.postponed = 0  # How far off the next CHIP-8 action will be when that returns.
+        # That routine passes for part of the video chip, unless a debugger wants its instructions.
+        self.follows_interrupts = False
+        self.tone_began = False  # In this frame.
+        self.idle_cycles = 0  # With these two, `Core.cycles` adds up to all the time there was.
+        self.video_cycles = 0
+
+    def switch_on(self, rom: bytes) -> None:
+        """Leave things as RCA's interpreter has them when it comes to the first instruction."""
+        memory, origin = self.core.memory_buffer, self.board.origin
+        for address, byte in KNOWN_BYTES.items():
+            memory[address] = byte
+        memory[origin : origin + len(rom)] = rom
+        self.board.set_tone(0)
+
+        # A two-page program that does not patch the interpreter expects to find it patched.
+        if memory.startswith(TWO_PAGE_HEADER, 0x200) and memory[0x250] == 0:
+            self.interpreter.lay_out_memory(True)
+            self.cpu.add_to(0xB, -0x100)
+            self.cpu.r[5] = 0x260
+            self.video.start_at(1776)
+            self.video.row_height = 2
+        else:
+            self.interpreter.lay_out_memory(False)
+            self.cpu.r[5] = origin
+            self.video.start_at(3326 if self.board.is_expanded else 3248)
+
+    def run(self, steps: int) -> None:
+        """In each step the program acts, and then the video chip, until the frame is over."""
+        core, frame = self.core, self.core.frames
+        while steps and core.frames == frame:
+            if self.is_programs_turn():
+                self.run_program()
+            while core.frames == frame and not self.is_programs_turn():
+                self.run_video()
+            core.spent = core.spent + 1 if core.frames == frame else 0
+            steps -= 1
+
+    def is_programs_turn(self) -> bool:
+        return self.can_act() and (self.follows_interrupts or not self.interrupted)
+
+    def can_act(self) -> bool:
+        return self.video.cycle < self.video.due and not self.cpu.idle
+
+    def run_program(self) -> None:
+        start = self.video.cycle
+        if self.is_native():
+            self.run_machine_code()
+            self.core.instructions += 1
+        else:
+            self.run_chip8()
+        self.core.cycles += self.video.cycle - start
+        self.notice_end_of_interrupt()
+
+    def run_chip8(self) -> None:
+        vip = self.interpreter
+        while True:
+            if not instructions.act(vip):
+                opcode = vip.opcode
+                vip.forget_instruction()
+                raise chip8_fault(self.cpu.r[5], opcode, self.core.platform, vip.has_two_pages)
+            if not (vip.stage and self.can_act()):
+                break
+
+    def run_machine_code(self) -> None:
+        """One instruction. It must lie in the program, since RCA's own code is not here."""
+        address, was_sounding = self.cpu.r[self.cpu.p], self.cpu.q
+        is_in_program = self.board.origin <= address < self.cpu.ram_size
+        cycles = self.cpu.step() if is_in_program else 0
+        if not cycles:
+            self.leave_program(address, is_in_program)
+        self.video.cycle += cycles
+        self.tone_began |= self.cpu.q and not was_sounding
+        if self.cpu.p == 4 and not self.interrupted:
+            self.interpreter.notice_return()
+
+    def leave_program(self, address: int, is_in_program: bool) -> None:
+        """That is a fault, unless it has patched the interpreter for 64 rows and now starts it."""
+        vip = self.interpreter
+        if address != 0x0000 or self.core.memory[0x7E] != 0x3F:  # The mask for a sprite's row.
+            caller = vip.called_from if vip.in_machine_code else self.cpu.r[5]
+            opcode = vip.word_at(caller)
+            raise machine_code_fault(caller, opcode, address, is_in_program, self.interrupted)
+        vip.lay_out_memory(True)
+        vip.in_machine_code = False
+        self.cpu.r[5] = 0x1FA
+        self.video.cycle += 38
+
+    def run_video(self) -> None:
+        """Whatever the picture needs next: the chip, the interrupt routine, or the frame's end."""
+        video = self.video
+        if self.cpu.idle and video.cycle < video.due:
+            self.idle_cycles += video.due - video.cycle
+            video.cycle = video.due
+        start = video.cycle + self.postponed
+        if video.cycle < video.due:
+            while self.can_act() and not self.cpu.ie:
+                self.run_machine_code()
+        elif not video.frame_is_over():
+            self.serve_chip()
+        else:
+            self.end_frame()
+            start = video.cycle + self.postponed
+        self.video_cycles += video.cycle + self.postponed - start
+        self.notice_end_of_interrupt()
+
+    def serve_chip(self) -> None:
+        now = self.video.cycle
+        if not self.is_native():  # RCA's interpreter can be stopped at every second cycle.
+            now = self.video.due + (now - self.video.due) % 2
+        if not (self.video.act(self.cpu, now) and self.cpu.ie):
+            return
+        if self.interpreter.has_built_in_interrupt():
+            self.interpreter.run_built_in_interrupt()
+        else:
+            self.cpu.interrupt()
+            self.interrupted, self.postponed = True, self.video.cycle - now
+            self.video.cycle = now + 1
+
+    def notice_end_of_interrupt(self) -> None:
+        if self.interrupted and self.cpu.ie:
+            self.video.cycle += self.postponed
+            self.interrupted, self.postponed = False, 0
+
+    def end_frame(self) -> None:
+        if self.board.is_expanded:
+            self.colors.show()
+        self.core.speaker.play_frame(self.cpu.q or self.tone_began)
+        self.tone_began = False
+        self.video.next_frame()
+        self.core.frames += 1
+
+    def is_native(self) -> bool:
+        """Is the processor in the program's own machine code?"""
+        return self.interpreter.in_machine_code or self.interrupted
+
+    # For a debugger.
+
+    @property
+    def under_way(self) -> bool:
+        """Would the next step only go on with an instruction, or with waiting?"""
+        if self.interrupted and self.follows_interrupts:
+            return not self.can_act()
+        return self.interpreter.stage != 0 or not self.is_programs_turn()
+
+    @property
+    def needs_key(self) -> bool:
+        """Is FX0A stuck until a key changes? Its beep ends by itself, a few frames later."""
+        is_scanning = instructions.is_scanning(self.interpreter)
+        keys = self.core.keys & (0xFFFF if is_scanning else 1 << self.board.latched_key)
+        return self.core.waiting and is_scanning == (keys == 0)
+
+    @property
+    def callers(self) -> tuple[int, ...]:
+        """The addresses of the 0NNN whose machine code is running, and of what was interrupted."""
+        vip = self.interpreter
+        call: tuple[int, ...] = (vip.called_from,) if vip.in_machine_code else ()
+        if not (self.interrupted and self.follows_interrupts):
+            return call
+        return (*call, self.native_address_before_interrupt() if call else self.cpu.r[5])
+
+    def native_address(self) -> int:
+        """Of the next instruction, if that is machine code; else -1."""
+        if self.interrupted and self.follows_interrupts:
+            return self.cpu.r[self.cpu.p]
+        if not self.interpreter.in_machine_code:
+            return -1
+        return self.native_address_before_interrupt()
+
+    def native_address_before_interrupt(self) -> int:
+        return self.cpu.r[self.cpu.t & 0xF if self.interrupted else self.cpu.p]
