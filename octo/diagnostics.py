@@ -23,6 +23,7 @@ class Diagnostic(NamedTuple):
     length: int = 1
     source_line: str = ""
     notes: tuple["Diagnostic", ...] = ()
+    drawing: str = ""  # Lines to show as they are, below the message.
 
     def render(self, *, color: bool = False) -> str:
         """`file:line:column: error: ...`, the line, a caret and the notes."""
@@ -35,6 +36,7 @@ class Diagnostic(NamedTuple):
             number = f"{self.line:4}"
             report += f"{number} | {(before + marked + after).rstrip()}\n"
             report += f"{' ' * len(number)} | {carets}\n"
+        report += "".join(f"       {printable(line)}\n" for line in self.drawing.splitlines())
         return report + "".join(note.render(color=color) for note in self.notes)
 
     def to_json(self) -> dict[str, object]:

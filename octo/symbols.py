@@ -7,15 +7,13 @@ from io import StringIO
 from octo.assembler.expressions import truncate
 from octo.assembler.names import UNPACK_ALIASES
 from octo.program import Program
+from octo.text import printable
 
 
 def symbols_csv(program: Program) -> str:
     text = StringIO()
-    for row in ("type", "name", "value"), *_rows(program):
-        # With both characters in the terminator, the writer quotes cells that hold either.
-        line = StringIO()
-        csv.writer(line, lineterminator="\r\n").writerow(map(_defused, row))
-        text.write(line.getvalue()[:-2] + "\n")
+    rows = ("type", "name", "value"), *_rows(program)
+    csv.writer(text, lineterminator="\n").writerows(map(_defused, row) for row in rows)
     return text.getvalue()
 
 
@@ -36,8 +34,8 @@ def _rows(program: Program) -> Iterator[tuple[str, str | int, str | int]]:
 
 
 def _defused(cell: str | int) -> str | int:
-    """A spreadsheet runs a cell such as `=cmd` as a formula, unless an apostrophe leads."""
+    """A terminal obeys escape codes, and a spreadsheet runs `=cmd` unless an apostrophe leads."""
     if isinstance(cell, int):
         return cell
     risky = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+    return printable(f"'{cell}" if risky else cell)

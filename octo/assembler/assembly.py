@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from octo.assembler.calculator import Calculator
 from octo.assembler.control import ControlFlow
 from octo.assembler.directives import Directives
-from octo.assembler.expressions import Calculator
 from octo.assembler.instructions import Instructions
 from octo.assembler.macros import Macros
 from octo.assembler.memory import Memory
@@ -17,7 +17,7 @@ from octo.assembler.words import Word
 
 
 class Assembly:
-    def __init__(self, words: list[Word], origin: int) -> None:
+    def __init__(self, words: list[Word], origin: int, plane_count: int) -> None:
         self.words = words
         self.stream = Stream(words)
         self.names = Names()
@@ -26,9 +26,11 @@ class Assembly:
         self.control = ControlFlow(self.stream, self.memory)
         self.directives = Directives(self.stream, self.names, self.memory)
         self.instructions = Instructions(self.stream, self.names, self.memory)
-        terminals = Terminals(self.stream, self.names, self.macros)
-        calculator = Calculator(lambda: self.memory.here, self.memory.bytes)
-        self.parser = Parser(self.stream, terminals.readers, self.macros.names, calculator)
+        self.terminals = Terminals(self.stream, self.names, self.macros, plane_count)
+        self.calculator = Calculator(self.stream, self.memory)
+        self.parser = Parser(
+            self.stream, self.terminals.readers, self.macros.names, self.calculator
+        )
 
     def run(self) -> MistakeError | UnexpectedError | None:
         """Assemble up to the end, or up to the next mistake. After one, it can be run again."""

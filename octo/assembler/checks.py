@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from octo.assembler.assembly import Assembly
+from octo.assembler.expressions import truncate
 from octo.assembler.memory import Emission
 from octo.assembler.source import MistakeError, Note, quote
 from octo.assembler.stream import Expansion
@@ -24,6 +25,8 @@ class Target(Protocol):
     @property
     def origin(self) -> int: ...
     @property
+    def plane_count(self) -> int: ...
+    @property
     def max_rom_size(self) -> int: ...
     @property
     def flag_registers(self) -> int: ...
@@ -41,6 +44,12 @@ def find_traps(assembly: Assembly) -> Iterator[Finding]:
         message = (
             f"this '{word.value}' needs a jump to 0x{target:X}, but jumps only reach 0xFFF, "
             f"so it goes to 0x{target & 0xFFF:03X}"
+        )
+        yield Finding(MistakeError(message, word.span), expansion)
+    for word, expansion, value, other in assembly.calculator.close_calls:
+        message = (
+            f"this comes to {value!r}, so a last digit decides between {truncate(value)} and "
+            f"{truncate(other)}, and Octo may differ; round it, as with 'floor 0.5 + ...'"
         )
         yield Finding(MistakeError(message, word.span), expansion)
 
@@ -124,6 +133,8 @@ def _lack(instruction: int, target: Target) -> str | None:
     opcode = decode(instruction)
     if opcode is None:
         return None
+    if opcode.pattern == "BNNN" and "chip8x" in target.extensions:
+        return f"sets colours on {target.name}, which has no computed jump"
     if opcode.extension not in target.extensions:
         return f"needs {_EXTENSION_NAMES[opcode.extension]}; {target.name} lacks it"
     if opcode.pattern == "DXYN" and instruction & 0xF == 0 and "schip10" not in target.extensions:

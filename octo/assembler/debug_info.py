@@ -31,7 +31,7 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         origin=memory.origin,
         labels=names.labels,
         constants={
-            name: int(value) if value % 1 == 0 else value
+            name: int(value) if value % 1 == 0 else float(value)
             for name, value in names.constants.items()
             if name not in KEY_CONSTANTS
         },
@@ -42,6 +42,11 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         comments=LazyDict(partial(comments_in, list(project.sources.values()))),
         sources={name: source.text for name, source in project.sources.items()},
         files=list(project.files),
+        code_end=max(
+            (each.address + each.size for each in emissions if each.kind == "code"),
+            default=memory.origin,
+        ),
+        config=project.config,
         warnings=warnings,
         standalone_source=project.standalone_source,
     )

@@ -120,7 +120,7 @@ class Explainer:
                 message += ", which only an instruction's address may do"
             return MistakeError(message, word.span, Note("it is defined here", definition.span))
         if name.lower() in PREPROCESSOR:
-            hint = "; as a directive it must begin its line, with the preprocessor on"
+            hint = "; it is a directive only with the preprocessor on"
         elif re.fullmatch("[vV]([0-9]+|[g-zG-Z])", name):
             hint = "; the registers are v0 to v9 and va to vf"
         elif name.startswith(":") and not did_you_mean(name, candidates):

@@ -74,7 +74,6 @@ BINARY: dict[str, Binary] = {
     "multiply": operator.mul,
     "divide": _divide,
     "remainder": _remainder,
-    "power": _power,
     "minimum": lambda left, right: nan if isnan(right) else min(left, right),
     "maximum": lambda left, right: nan if isnan(right) else max(left, right),
     "bitwise_and": _bitwise(operator.and_),
@@ -93,11 +92,6 @@ UNARY: dict[str, Unary] = {
     "negate": operator.neg,
     "bitwise_not": lambda value: float(~_int32(value)),
     "logical_not": lambda value: float(value == 0 or isnan(value)),
-    "sine": _never_failing(math.sin),
-    "cosine": _never_failing(math.cos),
-    "tangent": _never_failing(math.tan),
-    "exponential": _never_failing(math.exp),
-    "logarithm": _never_failing(lambda value: math.log(value) if value else -inf),
     "absolute": abs,
     "square_root": _never_failing(math.sqrt),
     "sign": lambda value: copysign(1, value) if abs(value) > 0 else value,
@@ -105,29 +99,12 @@ UNARY: dict[str, Unary] = {
     "floor": _rounding(math.floor),
     "string_length": lambda text: float(len(characters_of(text.value))),
 }
-
-
-class Calculator:
-    def __init__(self, here: Callable[[], int], memory: bytearray) -> None:
-        self._here = here
-        self._memory = memory
-        self._unary = UNARY | {"peek": self._peek}
-
-    def evaluate(self, postfix: list[tuple[str, int]], tokens: list[Any]) -> list[Any]:
-        """An expression becomes its value, and a condition its alias and its tokens."""
-        stack: list[Any] = []
-        leaves = iter(tokens)
-        for rule, children in postfix:
-            if not children:
-                stack.append(float(self._here()) if rule else next(leaves))
-            elif rule in BINARY:
-                right = stack.pop()
-                stack[-1] = BINARY[rule](stack[-1], right)
-            elif rule in self._unary:
-                stack[-1] = self._unary[rule](stack[-1])
-            else:
-                stack[-children:] = [(rule, stack[-children:])]
-        return stack
-
-    def _peek(self, address: float) -> float:
-        return float(self._memory[int(address)]) if 0 <= address < len(self._memory) else 0.0
+# These have no exact answer, and no standard says how to round it.
+ROUNDED: dict[str, Callable[..., float]] = {
+    "power": _power,
+    "sine": _never_failing(math.sin),
+    "cosine": _never_failing(math.cos),
+    "tangent": _never_failing(math.tan),
+    "exponential": _never_failing(math.exp),
+    "logarithm": _never_failing(lambda value: math.log(value) if value else -inf),
+}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 from typing import Any
 
-from octo.assembler.expressions import Calculator
+from octo.assembler.calculator import Calculator
 from octo.assembler.limits import MAX_STATEMENT_LENGTH
 from octo.assembler.shapes import Choices, Shape, Shapes
 from octo.assembler.source import FatalError

@@ -1,68 +1,168 @@
-"""Cuts an included picture into sprites."""
+"""Cuts an included picture into sprites, and notices what is lost on the way."""
 
-import re
 import struct
 import warnings
+from collections.abc import Iterator
+from functools import cache
 from io import BytesIO
+from math import sqrt
 
-from PIL import Image
+from PIL import Image, ImageChops
 
-from octo.assembler.limits import MAX_PICTURE_PIXELS
-from octo.assembler.source import MistakeError, Span, quote
+from octo.assembler.limits import MAX_PICTURE_BITS
+from octo.assembler.modifiers import Color, read_modifiers
+from octo.assembler.project import Block
+from octo.assembler.source import MistakeError, Span
+from octo.diagnostics import Diagnostic
+from octo.text import count_of
 
-_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF")
-_SIZE = r"8x([1-9]|1[0-5])|16x16"
-_TOO_LARGE = f"the picture has more pixels than the limit of {MAX_PICTURE_PIXELS:,}"
+_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "TGA")
+_TOO_LARGE = f"the picture has more pixels than the limit of {MAX_PICTURE_BITS:,} in all its planes"
+_BLACK_AND_WHITE: list[Color] = [(0, 0, 0), (255, 255, 255)]
+_VISIBLE = 150  # A colour this far from the background's was meant to be seen.
 
-
-def cut_sprites(
-    data: bytes, stem: str, modifiers: list[str], span: Span
-) -> list[tuple[str | None, bytes]]:
-    """Each sprite's label and bytes, row by row. Pixels below the picture's edge are dark."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture = Image.open(BytesIO(data), formats=_FORMATS)
-            width, height = _sprite_size(picture, modifiers, span)  # Before it is decoded.
-            bits = _lit_pixels(picture)
-    except Image.DecompressionBombError:
-        raise MistakeError(_TOO_LARGE, span) from None
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error):
-        message = f"{span.text} is damaged, or is not a PNG, GIF, BMP, JPEG or TIFF picture"
-        raise MistakeError(message, span) from None
-
-    stride = picture.width // 8
-    sprites = []
-    for row, top in enumerate(range(0, picture.height, height)):
-        for column in range(0, stride, width // 8):
-            starts = range(top * stride + column, (top + height) * stride, stride)
-            sprite = b"".join([bits[start : start + width // 8] for start in starts])
-            label = None if "no-labels" in modifiers else f"{stem}-{column}-{row}"
-            sprites.append((label, sprite.ljust(height * width // 8, b"\0")))
-    return sprites
+Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
-def _sprite_size(picture: Image.Image, modifiers: list[str], span: Span) -> tuple[int, int]:
-    if picture.width * picture.height > MAX_PICTURE_PIXELS:
-        raise MistakeError(_TOO_LARGE, span)
-    tallest = max(height for height in range(1, 16) if picture.height % height == 0)
-    width, height = (16, 16) if picture.size == (16, 16) else (8, tallest)
-    for modifier in modifiers:
-        if re.fullmatch(_SIZE, modifier):
-            width, height = map(int, modifier.split("x"))
-        elif modifier not in ("no-labels", "debug"):
-            message = f"{quote(modifier)} is not a sprite size (8x1 to 8x15, 16x16) or 'no-labels'"
-            raise MistakeError(message, span)
-    if picture.width % width:
-        message = f"the picture is {picture.width} pixels wide, which is not a multiple of {width}"
-        raise MistakeError(message, span)
-    return width, height
+class Sheet:
+    def __init__(self, data: bytes, stem: str, span: Span, modifiers: Span | None) -> None:
+        self.modifiers = read_modifiers(modifiers)
+        self._stem = stem
+        self._span = span
+        self._palette = self.modifiers.palette or _BLACK_AND_WHITE
+        self._planes = range(len(self._palette).bit_length() - 1)
+        # Octopus 1 has neither palettes nor dithering, and its rules stand for what it could do.
+        self._is_plain = not (self.modifiers.palette or self.modifiers.dithered)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                picture: Image.Image = Image.open(BytesIO(data), formats=_FORMATS)
+                self._width, self._height = self._sprite_size(*picture.size)  # Before decoding.
+                if picture.mode.startswith("I"):  # Sixteen-bit grey, which Pillow would clip.
+                    picture = picture.convert("I").point(lambda level: level / 257).convert("L")
+                self._picture = picture.convert("RGBA")
+        except Image.DecompressionBombError:
+            raise MistakeError(_TOO_LARGE, span) from None
+        except (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error):
+            message = (
+                f"{span.text} is damaged, or is not a PNG, GIF, BMP, JPEG, TIFF or TGA picture"
+            )
+            raise MistakeError(message, span) from None
+        self._indices = Image.frombytes("L", picture.size, self._color_indices())
+
+    def blocks(self, *, columns_in_eights: bool) -> list[Block]:
+        """Each sprite's planes, row by row. Pixels below the picture's edge are dark."""
+        is_16x16 = (self._width, self._height) == (16, 16)
+        column_width = 8 if columns_in_eights and is_16x16 and self._is_plain else self._width
+        planes = [
+            self._indices.point([index >> plane & 1 for index in range(256)], "1")
+            for plane in self._planes
+        ]
+        blocks = []
+        for box in self._boxes():
+            for number, plane in enumerate(planes):
+                stem = f"{self._stem}-{number}" if len(planes) > 1 else self._stem
+                label = f"{stem}-{box[0] // column_width}-{box[1] // self._height}"
+                blocks.append(
+                    (label if self.modifiers.labelled else None, plane.crop(box).tobytes())
+                )
+        return blocks
+
+    def losses(self) -> Iterator[MistakeError]:
+        transparent = self._picture.getchannel("A").point(lambda alpha: 255 * (alpha == 0))
+        if solid := ImageChops.darker(transparent, self._indices).getbbox():
+            remedy = "add the palette [000 FFF], which takes them as black"
+            if not self._is_plain:
+                remedy = "they count as black, so fill them with the palette's first colour"
+            message = f"transparent pixels turn solid, from row {solid[1]} on; {remedy}"
+            yield MistakeError(message, self._span)
+        blank = (box for box in self._boxes() if not self._indices.crop(box).getbbox())
+        lost = [(box, color) for box in blank if (color := self._lost_color(box))]
+        if lost:
+            (left, top, _, _), color = lost[0]
+            remedy = f"name its colour in a palette, such as [000 {bytes(color).hex().upper()}]"
+            if _distance(color, self._palette[0]) < _VISIBLE:
+                remedy = "it has the background's colour, so draw it in another"
+            others = f" and {len(lost) - 1:,} more" if lost[1:] else ""
+            message = f"the art vanishes from the sprite at x {left}, y {top}{others}; {remedy}"
+            yield MistakeError(message, self._span)
+
+    def describe(self, blocks: list[Block]) -> Diagnostic:
+        """A note that draws each row of sprites: `.` is colour 0, and `#` or a digit another."""
+        marks = ".#" if len(self._planes) == 1 else ".123456789ABCDEF"
+        pixels, stride = (
+            "".join(marks[index] for index in self._indices.tobytes()),
+            self._picture.width,
+        )
+        labels = [label for label, _ in blocks if label]
+        per_row = stride // self._width * len(self._planes)
+        lines = []
+        for y in range(self._picture.height):
+            row, line = divmod(y, self._height)
+            if line == 0:
+                lines.append(" ".join(labels[row * per_row : (row + 1) * per_row]))
+            starts = range(y * stride, (y + 1) * stride, self._width)
+            lines.append(" ".join(pixels[start : start + self._width] for start in starts))
+        sprites = count_of(len(blocks) // len(self._planes), "sprite")
+        message = (
+            f"{sprites} of {self._width}x{self._height} in {count_of(len(self._planes), 'plane')}"
+        )
+        return self._span.diagnose("note", message)._replace(drawing="\n".join(lines))
+
+    def _sprite_size(self, columns: int, rows: int) -> tuple[int, int]:
+        tallest = max(height for height in range(1, 16) if rows % height == 0)
+        width, height = self.modifiers.size or ((16, 16) if columns == rows == 16 else (8, tallest))
+        if columns * max(rows, height) * len(self._planes) > MAX_PICTURE_BITS:
+            raise MistakeError(_TOO_LARGE, self._span)
+        if columns % width:
+            message = f"the picture is {columns} pixels wide, which is not a multiple of {width}"
+            raise MistakeError(message, self._span)
+        return width, height
+
+    def _color_indices(self) -> bytes:
+        """For each pixel, the number of its colour in the palette."""
+        if self._is_plain:
+            return bytes(sum(color) > 3 * 128 for color in _colors(self._picture.convert("RGB")))
+        on_black = Image.new("RGB", self._picture.size)
+        on_black.paste(self._picture, mask=self._picture)
+        if self.modifiers.dithered:
+            swatch = Image.new("P", (1, 1))
+            swatch.putpalette([level for color in self._palette for level in color])
+            on_black = on_black.quantize(palette=swatch).convert("RGB")
+        # Pillow's own search rounds each colour first, and would give other bytes than Octopus 2.
+        return bytes(map(cache(self._nearest), _colors(on_black)))
+
+    def _nearest(self, color: Color) -> int:
+        distances = [_distance(color, each) for each in self._palette]
+        return distances.index(min(distances))
+
+    def _boxes(self) -> Iterator[Box]:
+        for top in range(0, self._picture.height, self._height):
+            for left in range(0, self._picture.width, self._width):
+                yield left, top, left + self._width, top + self._height
+
+    def _lost_color(self, box: Box) -> Color | None:
+        """The colour of the art in a sprite that came out blank, if it had any."""
+        left, top, right, bottom = box
+        sprite = self._picture.crop((left, top, right, min(bottom, self._picture.height)))
+        pixels = set(_colors(sprite))
+        solid = [pixel[:3] for pixel in sorted(pixels) if pixel[3] >= 128]
+        color = max(solid, key=lambda color: _distance(color, self._palette[0]), default=None)
+        is_cut_out = len(solid) < len(pixels)
+        return (
+            color
+            if color and (is_cut_out or _distance(color, self._palette[0]) >= _VISIBLE)
+            else None
+        )
 
 
-def _lit_pixels(picture: Image.Image) -> bytes:
-    """One bit a pixel: set where red, green and blue average above 128. Alpha is ignored."""
-    if picture.mode.startswith("I"):  # Sixteen-bit grey, which Pillow would clip.
-        picture = picture.convert("I").point(lambda level: level / 257).convert("L")
-    colors = picture.convert("RGB").tobytes()
-    pixels = zip(colors[0::3], colors[1::3], colors[2::3], strict=True)
-    lit = bytes(red + green + blue > 3 * 128 for red, green, blue in pixels)
-    return Image.frombytes("1", picture.size, lit, "raw", "1;8").tobytes()
+def _distance(one: Color, other: Color) -> float:
+    """How unlike two colours look, from 0 to 765, by the "redmean" rule."""
+    redness = (one[0] + other[0]) / 2
+    weights = 2 + redness / 256, 4, 2 + (255 - redness) / 256
+    return sqrt(
+        sum(weight * (a - b) ** 2 for weight, a, b in zip(weights, one, other, strict=True))
+    )
+
+
+def _colors(picture: Image.Image) -> Iterator[Color]:
+    return zip(*(band.tobytes() for band in picture.split()), strict=True)

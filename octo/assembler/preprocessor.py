@@ -1,29 +1,90 @@
 """`:include`, `:segment` and `:if`, which choose and order text before it is assembled.
 
-They behave as in Octopus, Tim Franssen's preprocessor for Octo.
+They behave as in Tim Franssen's Octopus, and may share a line as in Steffen Schümann's Chiplet.
 """
 
+import json
 import os
 import re
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_SOURCE_SIZE
+from octo.assembler.includes import BINARIES, PICTURES, read_included
+from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
 from octo.assembler.project import DIRECTIVES, Project
-from octo.assembler.source import FatalError, MistakeError, Note, Source, Span, quote
-from octo.assembler.words import COMMENT, STRING
+from octo.assembler.reporting import diagnose
+from octo.assembler.source import FatalError, MistakeError, Source, Span, quote
+from octo.assembler.words import COMMENT, STRING, value_of
+from octo.diagnostics import Diagnostic
 from octo.filetypes import foreign_text, is_binary
 from octo.text import decode_text
 
-_LINE = rf"^[^\S\n]*(?P<directive>:(?i:{DIRECTIVES}|const))(?![^\s#])(?P<rest>[^\n]*)\n?"
+_BLANKS = r"[^\S\n]*"
+_DIRECTIVE = rf'(?<![^\s"])(?P<directive>:(?i:{DIRECTIVES}|const))(?![^\s#"])'
+_NEXT_IN_SOURCE = re.compile(f"{COMMENT}|{STRING}|{_DIRECTIVE}")
 # Text that is left out may be anything, even half a string.
-_NEXT_IN_SKIPPED_TEXT = re.compile(_LINE, re.MULTILINE)
-_NEXT_IN_SOURCE = re.compile(f"{COMMENT}|{STRING}|{_LINE}", re.MULTILINE)
+_NEXT_IN_SKIPPED_TEXT = re.compile(rf'{COMMENT}|"(?:[^"\\\n]|\\.)*+"?|{_DIRECTIVE}')
 # In plain Octo these are ordinary names, and a program that defines one means its own.
-_REDEFINED = rf"{COMMENT}|{STRING}|(?<!\S):(?:macro|stringmode)?[^\S\n]+(:(?i:{DIRECTIVES}))(?!\S)"
+_DEFINER = r"(?<!\S):(?:macro|stringmode|const|calc|alias|next)?"
+_REDEFINED = rf"{COMMENT}|{STRING}|{_DEFINER}[^\S\n]+(:(?i:{DIRECTIVES}))(?!\S)"
 
-_PICTURES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff")
-_BINARIES = (".bin", ".ch8", ".sc8", ".xo8", ".c8", ".rom", ".raw", ".dat")
+
+def preprocess_project(
+    project: Project, defines: set[str]
+) -> tuple[list[MistakeError], list[Diagnostic]]:
+    """Fill the project with words. Returns the mistakes, and the warnings and notes.
+
+    In a sheet of 16x16 sprites, Octopus 1 and Chiplet call the columns 0, 2, 4, and Octopus 2
+    calls them 0, 1, 2. So a project that uses an odd one is read again, the second way.
+    """
+    preprocessor = Preprocessor(project, defines, columns_in_eights=True)
+    preprocessor.run()
+    if odd_labels := preprocessor.odd_labels:
+        values = [word.value for word in project.words]
+        defined = {
+            name for definer, name in pairwise(values) if re.fullmatch(_DEFINER, str(definer))
+        }
+        if odd_labels.intersection(values) - defined:
+            project.restart()
+            preprocessor = Preprocessor(project, defines, columns_in_eights=False)
+            preprocessor.run()
+    return preprocessor.mistakes, preprocessor.remarks[:MAX_DIAGNOSTICS]
+
+
+class Preprocessor:
+    """What all the files of a project share."""
+
+    def __init__(self, project: Project, defines: set[str], *, columns_in_eights: bool) -> None:
+        self.project = project
+        self.options = set(defines)
+        self.columns_in_eights = columns_in_eights
+        self.odd_labels: set[str] = set()  # Those that pictures would have the other way.
+        self.mistakes: list[MistakeError] = []
+        self.remarks: list[Diagnostic] = []
+        self.own_names: set[str] = set()
+        # A file may come round again if other names are set by then: that is how guards work.
+        self._open_files: list[tuple[str, set[str]]] = []
+
+    def run(self) -> None:
+        try:
+            self.read(self.project.main_file, self.project.path)
+        except FatalError as mistake:
+            self.mistakes = [mistake]
+
+    def read(self, source: Source, path: Path | None) -> None:
+        visit = os.path.realpath(path) if path else "", set(self.options)
+        if span := source.included_at:
+            if visit in self._open_files:
+                raise FatalError(f"{span.text} includes itself, directly or through others", span)
+            if len(self._open_files) > MAX_INCLUDE_DEPTH:
+                message = f"includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
+                raise FatalError(message, span)
+        self.own_names |= set(re.findall(_REDEFINED, source.text))
+        self._open_files.append(visit)
+        _File(self, source, path).read()
+        self._open_files.pop()
 
 
 class Condition(NamedTuple):
@@ -32,34 +93,16 @@ class Condition(NamedTuple):
     span: Span
 
 
-class Preprocessor:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.mistakes: list[MistakeError] = []
-        self.notes: list[Note] = []
-        self.own_names: set[str] = set()
-        # A file may come round again if other names are set by then: that is how guards work.
-        self.open_files: list[tuple[str, set[str]]] = []
-        self.include_count = 0
-
-    def read(self, source: Source, path: Path | None, options: set[str]) -> None:
-        self.own_names |= set(re.findall(_REDEFINED, source.text))
-        self.open_files.append((os.path.realpath(path) if path else "", options))
-        _File(self, source, path, set(options)).read()
-        self.open_files.pop()
-
-
 class _File:
-    """Each file starts in the code segment, and its `:const`s are not seen by its includer."""
+    """Each file starts in the code segment, and closes its own conditions."""
 
-    def __init__(
-        self, preprocessor: Preprocessor, source: Source, path: Path | None, options: set[str]
-    ) -> None:
+    def __init__(self, preprocessor: Preprocessor, source: Source, path: Path | None) -> None:
         self._preprocessor = preprocessor
         self._project = preprocessor.project
+        self._options = preprocessor.options
         self._source = source
         self._path = path
-        self._options = options
+        self._position = 0
         self._segment = "code"
         self._conditions: list[Condition] = []
 
@@ -72,152 +115,146 @@ class _File:
         return _NEXT_IN_SOURCE if self._active else _NEXT_IN_SKIPPED_TEXT
 
     def read(self) -> None:
-        text = self._source.text
-        start = position = 0
-        while match := self._pattern.search(text, position):
-            name = (match["directive"] or "").lower()
-            position = match.end()
-            if name == ":const" or match["directive"] in self._preprocessor.own_names:
-                position = match.end("directive")
-                if name == ":const" and self._active:
-                    self._note_constant(match["rest"])
-            elif name:
-                self._keep(start, match.start())
-                try:
-                    position = self._obey(name, match)
-                except FatalError:
-                    raise
-                except MistakeError as mistake:
-                    self._preprocessor.mistakes.append(mistake)
-                if len(self._preprocessor.mistakes) >= MAX_DIAGNOSTICS:
-                    return
-                start = position
+        text, mistakes = self._source.text, self._preprocessor.mistakes
+        start = 0
+        while match := self._pattern.search(text, self._position):
+            name, self._position = match["directive"], match.end()
+            if not name or name in self._preprocessor.own_names:
+                continue
+            if name.lower() == ":const":
+                self._note_constant()
+                continue
+            self._keep(start, start + len(text[start : match.start()].rstrip(" \t")))
+            try:
+                self._obey(name.lower(), Span(self._source, *match.span()))
+            except FatalError:
+                raise
+            except MistakeError as mistake:
+                mistakes.append(mistake)
+            if len(mistakes) >= MAX_DIAGNOSTICS:
+                return
+            self._project.directives.append(Span(self._source, match.start(), self._position))
+            self._take(rf"(?:{COMMENT})?\n")
+            start = self._position
         self._keep(start, len(text))
         for condition in self._conditions:
             message = f"this '{condition.span.text}' has no ':end'"
-            self._preprocessor.mistakes.append(MistakeError(message, condition.span))
+            mistakes.append(MistakeError(message, condition.span))
+
+    def _take(self, pattern: str = r"[^\s#]+") -> Span | None:
+        """What comes next on this line, if it fits the pattern. By default, a word."""
+        match = re.compile(f"{_BLANKS}({pattern})").match(self._source.text, self._position)
+        if match:
+            self._position = match.end()
+        return match and Span(self._source, *match.span(1))
 
     def _keep(self, start: int, end: int) -> None:
         if self._active:
             self._project.add_passage(self._segment, Span(self._source, start, end))
+        else:
+            self._project.skipped.append(Span(self._source, start, end))
 
-    def _note_constant(self, rest: str) -> None:
-        match rest.partition("#")[0].split():
-            case [name, value] if re.fullmatch("0|0x0+", value, re.IGNORECASE):
+    def _note_constant(self) -> None:
+        definition = self._active and self._take(r'[^\s#"]+[^\S\n]+[^\s#"]+')
+        if definition:
+            name, value = definition.text.split()
+            if re.fullmatch("0|0x0+", value, re.IGNORECASE):
                 self._options.discard(name)
-            case [name, _]:
+            else:
                 self._options.add(name)
 
-    def _obey(self, name: str, match: re.Match[str]) -> int:
-        """Carry out one directive, and return where the text after it begins."""
-        span = Span(self._source, *match.span("directive"))
-        words = match["rest"].partition("#")[0].split()
+    def _obey(self, name: str, span: Span) -> None:
         if name in (":if", ":unless"):
-            holds = bool(words) and (words[0] in self._options) == (name == ":if")
-            self._conditions.append(Condition(holds, holds and self._active, span))
-            _require(len(words) == 1, f"'{name}' takes one name, alone on its line", span)
+            self._open_condition(name, span)
         elif name in (":else", ":end"):
             _require(bool(self._conditions), f"this '{name}' has no open ':if' or ':unless'", span)
             holds, _, opening = self._conditions.pop()
             if name == ":else":
                 self._conditions.append(Condition(not holds, not holds and self._active, opening))
-            _require(not words, f"'{name}' must be alone on its line", span)
         elif not self._active:
             pass
         elif name == ":segment":
-            segment = " ".join(words).lower()
+            segment = word.text.lower() if (word := self._take()) else ""
             _require(segment in ("code", "data"), "':segment' takes 'code' or 'data'", span)
             self._segment = segment
         elif name == ":dump-options":
-            if len(self._preprocessor.notes) < MAX_DIAGNOSTICS:
+            if len(self._preprocessor.remarks) < MAX_DIAGNOSTICS:
                 options = ", ".join(sorted(self._options)) or "none"
-                self._preprocessor.notes.append(Note(f"options set: {options}", span))
+                self._preprocessor.remarks.append(span.diagnose("note", f"options set: {options}"))
+        elif name == ":pointer16":
+            self._project.add_word(self._segment, ":pointer", span)
+        elif name == ":origin":
+            self._set_origin(span)
         elif name == ":config":
-            return self._skip_config(span)
+            self._read_config(span)
         else:
-            self._include(match, span)
-        return match.end()
+            self._include(span)
 
-    def _skip_config(self, span: Span) -> int:
+    def _open_condition(self, name: str, span: Span) -> None:
+        option = self._take()
+        holds = option is not None and (option.text in self._options) == (name == ":if")
+        self._conditions.append(Condition(holds, holds and self._active, span))
+        if not option or self._take(r"(?:[=!<>]=|[<>]|&&?|\|\|?|and|or)(?!\S)"):
+            raise MistakeError(f"'{name}' takes one name, and tests whether it is set", span)
+        self._project.tested_names.append(option)
+
+    def _set_origin(self, span: Span) -> None:
+        number, settled = self._take(r"[0-9]\w*"), self._project.origin
+        origin = value_of(number.text) if number else ""
+        if isinstance(origin, str) or origin not in ORIGINS:
+            raise MistakeError(
+                "':origin' takes the address where the ROM loads, such as 0x600", span
+            )
+        if settled not in (None, origin):
+            message = f"the program is being assembled to load at 0x{settled:X}, not 0x{origin:X}"
+            raise MistakeError(message, span)
+        self._project.origin = origin
+
+    def _read_config(self, span: Span) -> None:
         """Chiplet's `:config { JSON }` holds emulator settings, and emits nothing."""
-        import json
+        if self._take(r"\s*(?=\{)"):
+            with suppress(ValueError, RecursionError):
+                decoded = json.JSONDecoder().raw_decode(self._source.text, self._position)
+                self._project.config, self._position = decoded
+                return
+        raise FatalError("':config' takes a JSON object", span)
 
-        text = self._source.text
-        try:
-            _, end = json.JSONDecoder().raw_decode(text, text.index("{", span.end))
-        except (ValueError, RecursionError):
-            raise FatalError("':config' takes a JSON object", span) from None
-        return end
-
-    def _include(self, match: re.Match[str], directive: Span) -> None:
-        argument = re.match(r"""\s*("[^"]+"|'[^']+')([^#]*)""", match["rest"])
-        if not argument:
+    def _include(self, directive: Span) -> None:
+        span = self._take(r""""[^"\n]+"|'[^'\n]+'""")
+        if not span:
             raise MistakeError("':include' takes a file's name in double quotes", directive)
-        span = Span(self._source, *(match.start("rest") + end for end in argument.span(1)))
-        written, modifiers = argument[1][1:-1], argument[2].lower().split()
         if self._path is None:
             message = "only a source file can include others, not a cartridge or piped text"
             raise MistakeError(message, span)
-
-        relative = written.replace("\\", "/")
-        path = self._path.parent / relative
-        data = self._read(path, span)
-        suffix = path.suffix.lower()
-        if suffix in _PICTURES:
-            from octo.assembler.pictures import cut_sprites
-
-            sprites = cut_sprites(data, path.stem, modifiers, span)
-            self._project.add_data(self._segment, sprites, directive)
+        path, data = read_included(self._project, span, self._path.parent)
+        written, suffix = quote(span.text[1:-1]), path.suffix.lower()
+        if suffix in PICTURES:
+            self._include_picture(data, path.stem, span, directive)
             return
-        _require(not modifiers, "only a picture takes words after its name", span)
-        text = decode_text(data)
-        if suffix in _BINARIES or (suffix != ".8o" and is_binary(text)):
-            _require(len(data) <= 0x10000, f"{quote(written)} is larger than all of memory", span)
+        if suffix in BINARIES or (is_binary(text := decode_text(data)) and suffix != ".8o"):
+            _require(len(data) <= 0x10000, f"{written} is larger than all of memory", span)
             self._project.add_data(self._segment, [(None, data)], directive)
             return
-        _require(not (what := foreign_text(text)), f"{quote(written)} is {what}", span)
-        self._refuse_cycle(path, span)
-        name = os.path.normpath(Path(self._source.name).parent / relative)
-        source = Source(name, text, span)
-        self._project.sources.setdefault(name, source)
-        self._preprocessor.read(source, path, set(self._options))
+        _require(not (what := foreign_text(text)), f"{written} is {what}", span)
+        source = Source(os.path.normpath(path), text, span)
+        self._project.sources.setdefault(source.name, source)
+        self._preprocessor.read(source, path)
 
-    def _read(self, path: Path, span: Span) -> bytes:
-        self._preprocessor.include_count += 1
-        if self._preprocessor.include_count > MAX_INCLUDES:
-            raise FatalError(f"there are more includes than the limit of {MAX_INCLUDES:,}", span)
-        try:
-            if path.exists() and not path.is_file():  # A device or pipe might never end.
-                raise MistakeError(f"cannot include {span.text}: it is not a file", span)
-            with path.open("rb") as file:
-                self._project.files[path] = None
-                data = file.read(MAX_SOURCE_SIZE + 1)
-        except (OSError, ValueError) as error:
-            reason = error.strerror if isinstance(error, OSError) else "it is not a valid name"
-            if isinstance(error, FileNotFoundError):
-                self._project.missing_files.append(path)
-                reason = f"there is no such file{_similar_file(path)}"
-            raise MistakeError(f"cannot include {span.text}: {reason}", span) from None
-        self._project.count(len(data), span)
-        return data
+    def _include_picture(self, data: bytes, stem: str, span: Span, directive: Span) -> None:
+        from octo.assembler.pictures import Sheet  # It brings Pillow.
 
-    def _refuse_cycle(self, path: Path, span: Span) -> None:
-        open_files = self._preprocessor.open_files
-        if (os.path.realpath(path), self._options) in open_files:
-            raise FatalError(f"{span.text} includes itself, directly or through others", span)
-        if len(open_files) > MAX_INCLUDE_DEPTH:
-            raise FatalError(f"includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}", span)
+        preprocessor = self._preprocessor
+        modifiers = self._take(r"[^\n#:]*[^\s#:]")  # Up to a comment, or the next directive.
+        sheet = Sheet(data, stem, span, modifiers)
+        blocks = sheet.blocks(columns_in_eights=preprocessor.columns_in_eights)
+        self._project.add_data(self._segment, blocks, directive)
+        other_labels = dict(sheet.blocks(columns_in_eights=False)).keys() - dict(blocks)
+        preprocessor.odd_labels.update(filter(None, other_labels))
+        preprocessor.remarks += [diagnose("warning", loss) for loss in sheet.losses()]
+        if sheet.modifiers.debug:
+            preprocessor.remarks.append(sheet.describe(blocks))
 
 
 def _require(condition: bool, message: str, span: Span) -> None:
     if not condition:
         raise MistakeError(message, span)
-
-
-def _similar_file(path: Path) -> str:
-    from octo.suggestions import did_you_mean
-
-    try:
-        return did_you_mean(path.name, [neighbour.name for neighbour in path.parent.iterdir()])
-    except OSError:
-        return ""

@@ -1,13 +1,19 @@
 """Everything that one assembly reads: its files, and their words in the order to assemble them."""
 
+import errno
 import re
 from pathlib import Path
+from typing import Any
 
 from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS
 from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage, Word
+from octo.opcodes import ORIGIN
 
-DIRECTIVES = "include|segment|if|unless|else|end|dump-options|config"  # The preprocessor's.
+# The preprocessor's.
+DIRECTIVES = "include|segment|if|unless|else|end|dump-options|config|pointer16|origin"
+
+Block = tuple[str | None, bytes]  # Included data, with its label.
 
 
 class Segment:
@@ -17,15 +23,33 @@ class Segment:
 
 
 class Project:
-    def __init__(self, main_file: Source, path: Path | None) -> None:
+    def __init__(self, main_file: Source, path: Path | None, size: int | None = None) -> None:
         self.main_file = main_file
         self.path = path  # None for bare text, which may not include files.
-        self.sources = {main_file.name: main_file}
-        self.files: dict[Path, None] = {path: None} if path else {}  # An ordered set.
+        self.origin: int | None = None  # Until the caller or an `:origin` settles it.
+        self._main_size = size or len(main_file.text)  # The limit is on bytes, not letters.
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget all that has been read."""
+        self.sources = {self.main_file.name: self.main_file}
+        self.files: dict[Path, None] = {self.path: None} if self.path else {}  # An ordered set.
         self.missing_files: list[Path] = []
         self.segments = {"code": Segment(), "data": Segment()}
-        self.size = 0
+        self.config: dict[str, Any] = {}
+        self.size = self._main_size
         self._data_size = 0
+        # What the preprocessor took out of the text, which an editor still shows.
+        self.directives: list[Span] = []
+        self.includes: list[tuple[Span, Path]] = []
+        self.tested_names: list[Span] = []
+        self.skipped: list[Span] = []
+
+    def read(self, path: Path) -> bytes:
+        if path.exists() and not path.is_file():  # A device or pipe might never end.
+            raise OSError(errno.EINVAL, "it is not a file")
+        with path.open("rb") as file:
+            return file.read(MAX_SOURCE_SIZE + 1)
 
     @property
     def words(self) -> list[Word]:
@@ -33,14 +57,19 @@ class Project:
 
     @property
     def standalone_source(self) -> str:
-        *texts, last = self.segments["code"].texts + self.segments["data"].texts or [""]
+        heading = [] if self.origin in (None, ORIGIN) else [f":origin 0x{self.origin:X}"]
+        *texts, last = heading + self.segments["code"].texts + self.segments["data"].texts or [""]
         return "".join(text if text.endswith("\n") else text + "\n" for text in texts) + last
 
     def add_passage(self, segment: str, span: Span) -> None:
         if span.start < span.end:
             self._add(segment, Passage(span).split(self._room), span.text)
 
-    def add_data(self, segment: str, blocks: list[tuple[str | None, bytes]], place: Span) -> None:
+    def add_word(self, segment: str, word: str, place: Span) -> None:
+        """Add a word in the place of another."""
+        self._add(segment, [Word(word, Passage(place), 0)], word)
+
+    def add_data(self, segment: str, blocks: list[Block], place: Span) -> None:
         """Add labelled bytes, as if they were written in the place of a directive's name."""
         self._data_size += sum(len(data) for _, data in blocks)
         if self._data_size > MAX_INCLUDED_DATA:

@@ -1,7 +1,5 @@
 """Source files, places in them, and mistakes at those places."""
 
-import re
-from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +7,7 @@ from octo.diagnostics import Diagnostic
 from octo.program import Location
 
 _LONGEST_QUOTE = 60
+_STRIDE = 1024
 
 
 class Source:
@@ -19,13 +18,31 @@ class Source:
         self.text = text
         self.included_at = included_at
 
-    @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
+    def line_at(self, offset: int) -> tuple[int, int]:
+        """The number of the line that holds a character, and where that line starts."""
+        return self._advance(
+            *self._milestones[offset // _STRIDE], offset - offset % _STRIDE, offset
+        )
 
     @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")
+    def _milestones(self) -> list[tuple[int, int]]:
+        """`line_at` for each stride. One for each line could be fifty times the text's size."""
+        milestones = [(1, 0)]
+        for start in range(0, len(self.text), _STRIDE):
+            milestones.append(self._advance(*milestones[-1], start, start + _STRIDE))
+        return milestones
+
+    def _advance(self, line: int, line_start: int, start: int, end: int) -> tuple[int, int]:
+        line += self.text.count("\n", start, end)
+        return line, self.text.rfind("\n", start, end) + 1 or line_start
+
+    @property
+    def whole(self) -> "Span":
+        return Span(self, 0, len(self.text))
+
+    @property
+    def start(self) -> "Span":
+        return Span(self, 0, 0)
 
     @property
     def end(self) -> "Span":
@@ -43,18 +60,20 @@ class Span(NamedTuple):
 
     @property
     def location(self) -> Location:
-        starts = self.source.line_starts
-        line = bisect_right(starts, self.start)
-        return Location(self.source.name, line, self.start - starts[line - 1] + 1)
+        line, line_start = self.source.line_at(self.start)
+        return Location(self.source.name, line, self.start - line_start + 1)
 
     @property
     def line(self) -> tuple[str, int]:
         """The file and the line's number, for telling whether two spans share a line."""
-        return self.source.name, bisect_right(self.source.line_starts, self.start)
+        return self.source.name, self.source.line_at(self.start)[0]
 
     def diagnose(self, severity: str, message: str, *notes: Diagnostic) -> Diagnostic:
         file, line, column = self.location
-        source_line = self.source.lines[line - 1]
+        line_end = self.source.text.find("\n", self.start)
+        source_line = self.source.text[
+            self.start - column + 1 : line_end if line_end >= 0 else None
+        ]
         length = max(min(self.end - self.start, len(source_line) - column + 1), 1)
         return Diagnostic(severity, message, file, line, column, length, source_line, notes)
 

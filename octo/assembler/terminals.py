@@ -35,10 +35,11 @@ def is_reserved(name: str) -> bool:
 
 
 class Terminals:
-    def __init__(self, stream: Stream, names: Names, macros: Macros) -> None:
+    def __init__(self, stream: Stream, names: Names, macros: Macros, plane_count: int) -> None:
         self._stream = stream
         self._names = names
         self._macros = macros
+        self._all_planes = 2**plane_count - 1
         # Where the grammar allows several, the first that fits wins.
         self.readers: dict[str, Callable[[Word], Any]] = {
             "DATA": self._data,
@@ -84,8 +85,9 @@ class Terminals:
 
     def _planes(self, word: Word) -> int | None:
         planes = self._small_number(word, 0, 15, "a nibble")
-        if planes is not None and planes > 3:
-            raise out_of_range(word, planes, "is not a set of planes (0 to 3)")
+        if planes is not None and planes > self._all_planes:
+            problem = f"is not a set of planes (0 to {self._all_planes}); only xochip16 has more"
+            raise out_of_range(word, planes, problem)
         return planes
 
     def _address(self, word: Word, limit: int) -> int | str | None:
@@ -123,7 +125,7 @@ class Terminals:
             if number is not None:
                 return number
         value = self._names.registers.get(name, self._names.address_of(name))
-        return None if value is None else float(value)
+        return float(value) if isinstance(value, int) else value
 
     def _name(self, word: Word) -> str | None:
         name = word.value

@@ -103,7 +103,7 @@ def test_symbols_hold_no_formula(cli):
     with Path("names.csv").open(newline="") as file:
         assert list(csv.reader(file)) == [
             ["type", "name", "value"],
-            ["breakpoint", 'a,\r"b"', "512"],
+            ["breakpoint", 'a,\ufffd"b"', "512"],
             ["constant", "main", "512"],
             ["constant", "'=SUM(A1)", "-3"],
             ["alias", "unpack-hi", "0"],

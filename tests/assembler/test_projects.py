@@ -69,7 +69,8 @@ def test_conditions_nest(build, defines, expected):
         (":const A 0 # Off.", False),
         (":const A 0x0", False),
         (":calc A { 1 }", False),
-        (':include "a.8o"', False),
+        (':include "a.8o"', True),
+        (":const B 0 :const A 2 # Shares a line.", True),
     ],
 )
 def test_constants_set_names_as_in_octopus(build, definition, is_set):
@@ -169,7 +170,12 @@ def test_an_error_names_the_included_file_and_the_chain(build):
         ('"page.8o"', "saved web page"),
         ('"broken.png"', "damaged"),
         ('"narrow.png"', "not a multiple of 8"),
-        ('"narrow.png" 8x16', "not a sprite size"),
+        ('"narrow.png" 12x1', "not a sprite size"),
+        ('"narrow.png" no-label', "did you mean 'no-labels'?"),
+        ('"narrow.png" [000 888 FFF]', "2, 4, 8 or 16 colours, not 3"),
+        ('"narrow.png" [#000 #FFF]', "without '#'"),
+        ('"narrow.png" 8x99999', "more pixels than the limit"),
+        ('"@chipcode/fonts/dist/font.8o"', "'npm install @chipcode/fonts'"),
         ('"huge.png"', "more pixels than the limit"),
         ('"huge.bin"', "larger than all of memory"),
     ],
@@ -190,7 +196,7 @@ def test_a_missing_file_is_watched_too(build):
 
 
 def test_includes_that_multiply_are_refused(build, monkeypatch):
-    monkeypatch.setattr("octo.assembler.preprocessor.MAX_INCLUDES", 100)
+    monkeypatch.setattr("octo.assembler.includes.MAX_INCLUDES", 100)
     files = {f"{level}.8o": f':include "{level + 1}.8o"\n' * 2 for level in range(30)}
 
     assert "more includes than" in str(error_of(build, ':include "0.8o"', files | {"30.8o": ""}))
