@@ -1,0 +1,119 @@
+// Starts `chip8 lsp`, and runs `chip8` on the program that is being edited.
+
+const path = require("node:path");
+const vscode = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+const EXPORTS = [
+  { label: "Web page", description: ".html", command: "asm" },
+  { label: "Octo cartridge", description: ".gif", command: "asm" },
+  { label: "Cassette", description: ".wav", command: "asm" },
+  { label: "Intel HEX", description: ".hex", command: "asm" },
+  { label: "Manual with a listing", description: ".pdf", command: "listing" },
+];
+
+/** @type {LanguageClient | undefined} */
+let client;
+
+/** @param {vscode.ExtensionContext} context */
+async function activate(context) {
+  context.subscriptions.push(
+    vscode.commands.registerCommand("octo.play", () => withProgram((file) => run("play", file))),
+    vscode.commands.registerCommand("octo.assemble", () => withProgram((file) => run("asm", file))),
+    vscode.commands.registerCommand("octo.export", () => withProgram(exportProgram)),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("octo")) {
+        await deactivate();
+        await startServer();
+      }
+    }),
+  );
+  await startServer();
+}
+
+async function deactivate() {
+  if (client?.isRunning()) {
+    await client.dispose();
+  }
+}
+
+/**
+ * The program and arguments for one of `chip8`'s commands, by the user's settings.
+ * @param {string} name
+ */
+function commandLine(name) {
+  const settings = vscode.workspace.getConfiguration("octo");
+  const platform = settings.get("platform", "");
+  const defines = settings.get("defines", []).flatMap((define) => ["-D", define]);
+  return {
+    command: settings.get("command", "chip8"),
+    args: [name, ...defines, ...(platform ? ["--platform", platform] : [])],
+  };
+}
+
+async function startServer() {
+  const server = commandLine("lsp");
+  client = new LanguageClient("octo", "Octo", server, {
+    documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "octo" })),
+  });
+  try {
+    await client.start();
+  } catch {
+    const line = [server.command, ...server.args].join(" ");
+    const message = `Could not start "${line}". Is the setting octo.command the path of chip8?`;
+    vscode.window.showErrorMessage(message, "Open Settings").then((choice) => {
+      if (choice) vscode.commands.executeCommand("workbench.action.openSettings", "octo.");
+    });
+  }
+}
+
+/**
+ * Saves, and acts on the program that includes the current file, or else on the file itself.
+ * @param {(file: string) => Promise<void>} action
+ */
+async function withProgram(action) {
+  const document = vscode.window.activeTextEditor?.document;
+  const uri = document?.isUntitled ? await vscode.workspace.save(document.uri) : document?.uri;
+  if (!uri || !(await vscode.workspace.saveAll())) return;
+  /** @type {string[]} */
+  const programs = client?.isRunning()
+    ? await vscode.commands.executeCommand("octo.programsOf", uri.toString())
+    : [];
+  const file =
+    programs.length > 1
+      ? await vscode.window.showQuickPick(programs, { title: "Which program?" })
+      : (programs[0] ?? uri.fsPath);
+  if (file) await action(file);
+}
+
+/** @param {string} file */
+async function exportProgram(file) {
+  const format = await vscode.window.showQuickPick(EXPORTS, { title: "Export as" });
+  if (!format) return;
+  const { dir, name } = path.parse(file);
+  const output = await vscode.window.showSaveDialog({
+    defaultUri: vscode.Uri.file(path.join(dir, name + format.description)),
+    filters: { [format.label]: [format.description.slice(1)] },
+  });
+  if (output) await run(format.command, file, "-o", output.fsPath);
+}
+
+/**
+ * Runs a command in the terminal panel. No shell reads the names of the files.
+ * @param {string} name
+ * @param {string} file
+ * @param {string[]} options
+ */
+async function run(name, file, ...options) {
+  const { command, args } = commandLine(name);
+  const execution = new vscode.ProcessExecution(command, [...args, file, ...options], {
+    cwd: path.dirname(file),
+  });
+  const title = `${name} ${path.basename(file)}`;
+  const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, title, "chip8");
+  task.execution = execution;
+  task.presentationOptions = { clear: true, showReuseMessage: false };
+  await vscode.tasks.executeTask(task);
+}
+
+module.exports = { activate, deactivate };
