@@ -39,7 +39,7 @@ def manual_for(
     words = _opcode_words(game)
     return make_manual(
         game.program,
-        read_article(source, name, game.settings.description),
+        read_article(source, name, game.settings.about.description),
         Needs(_instruction_set(words), _runs_on_vip(game, words), game.settings.platform.ipf),
         np.rot90(screen, game.settings.turns).tolist() if screen.any() else None,
         layout=layout,

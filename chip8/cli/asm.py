@@ -91,7 +91,7 @@ def command(
         raise click.UsageError("only one of -o, --symbols and --json can have standard output")
     try:
         raw = read_raw(file)
-        if raw.kind == "rom":
+        if raw.kind not in ("source", "cartridge"):
             raise InputError(_not_a_source(raw))
         output = output or _default_output(raw)
         suffix = Path(output).suffix.lower()
@@ -175,8 +175,7 @@ def _write(
 
         name = platform.name if platform else None
         settings = resolve(input, Overrides(platform=name, options_file=options_file))
-        options = {**(input.options or {}), **settings.to_octo_options()}
-        cartridge = Cartridge(input.program.standalone_source, options)
+        cartridge = Cartridge(input.program.standalone_source, settings.to_octo_options())
         content, inputs = write_cartridge(cartridge, Path(output).stem), [*inputs, *settings.files]
     if symbols is None:
         write_output(output, content, inputs)

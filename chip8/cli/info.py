@@ -9,7 +9,8 @@ from chip8.cli.options import load_game, machine_options
 from chip8.loading.colors import color_text
 from chip8.loading.quirks import FIELDS
 from chip8.loading.settings import Overrides, Settings
-from octo.text import printable
+from chip8.machine.platforms import ADJUSTABLE_ON_A_VIP
+from octo.text import count_of, printable
 
 
 @click.command("info")
@@ -19,13 +20,16 @@ def command(file: str, overrides: Overrides) -> None:
     """Show FILE's size, SHA-1 and settings, with their origins."""
     game = load_game(file, overrides)
     rom, settings = game.input.rom, game.settings
-    lines = [
-        f"file   {game.input.name}",
-        f"title  {settings.title}",
-        f"size   {len(rom):,} bytes",
-        f"sha1   {hashlib.sha1(rom).hexdigest()}",
-        "",
-    ]
+    about = settings.about
+    facts = {
+        "file": game.input.name,
+        "title": about.title,
+        "author": about.author,
+        "year": about.year,
+        "size": count_of(len(rom), "byte"),
+        "sha1": hashlib.sha1(rom).hexdigest(),
+    }
+    lines = [f"{name:6}  {fact}" for name, fact in facts.items() if fact] + [""]
     rows = [("SETTING", "VALUE", "FROM"), *_rows(settings)]
     name_width = max(len(name) for name, _, _ in rows)
     lines += [f"{name:{name_width}}  {value:9}  {origin}" for name, value, origin in rows]
@@ -36,12 +40,28 @@ def command(file: str, overrides: Overrides) -> None:
 def _rows(settings: Settings) -> Iterator[tuple[str, str, str]]:
     platform, origins = settings.platform, settings.origins
     yield "platform", platform.name, origins["platform"]
-    for name in sorted(FIELDS, key=lambda name: name != "ipf"):
-        value = getattr(platform, name)
-        text = ("yes" if value else "no") if isinstance(value, bool) else str(value)
-        yield name, text, origins.get(name, f"platform {platform.name}")
+    if platform.counts_cycles:
+        yield "speed", "a VIP's", f"platform {platform.name}"
+    names = ADJUSTABLE_ON_A_VIP if platform.counts_cycles else FIELDS
+    for name in sorted(filter(FIELDS.__contains__, names), key=lambda name: name != "ipf"):
+        yield (
+            name,
+            _text(name, getattr(platform, name)),
+            origins.get(name, f"platform {platform.name}"),
+        )
     for name, color in settings.colors.items():
         yield f"color {name}", color_text(color), origins.get(name, "default")
     yield "rotation", str(settings.rotation), origins.get("rotation", "default")
-    for control, key in settings.keys.items():
-        yield f"key {control}", f"{key:X}", origins["keys"]
+    for control, key in settings.controls.items():
+        yield f"key {control}", f"{key:X}", origins.get(f"key {control}", "")
+    for name in ("keypad_rect", "touch_mode", "max_size"):
+        if name in origins:
+            yield name, _text(name, getattr(settings, name)), origins[name]
+
+
+def _text(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    return f"0x{value:03X}" if name == "origin" else str(value)

@@ -38,8 +38,19 @@ class Parsed(click.ParamType[Any]):
             self.fail(str(error), param, ctx)
 
 
+def _define(name: str) -> str:
+    if "=" in name:
+        raise ValueError(f"{name!r} has a value, but a name is only set or not set")
+    return name
+
+
+source_options = click.option(
+    "-D", "defines", type=Parsed(_define), metavar="NAME", multiple=True, help="Set NAME for :if."
+)
+
+
 def machine_options(command: Command) -> Command:
-    """Adds --platform, --ipf, --quirk, --seed and --options, and passes them as `overrides`."""
+    """Adds --platform, --ipf, --quirk, --seed, --options and -D, and passes them as `overrides`."""
 
     @click.option(
         "--platform",
@@ -70,6 +81,7 @@ def machine_options(command: Command) -> Command:
         metavar="FILE",
         help="Settings in Octo's JSON or c-octo's .octo.rc.",
     )
+    @source_options
     @functools.wraps(command)
     def with_overrides(
         platform: str | None,
@@ -77,13 +89,14 @@ def machine_options(command: Command) -> Command:
         quirks: tuple[dict[str, Any], ...],
         seed: int | None,
         options_file: Path | None,
+        defines: tuple[str, ...],
         **others: Any,
     ) -> None:
         fields = {name: value for quirk in quirks for name, value in quirk.items()}
         if ipf:
             fields["ipf"] = ipf
         overrides = Overrides(
-            platform=platform, fields=fields, options_file=options_file, seed=seed
+            platform=platform, fields=fields, options_file=options_file, seed=seed, defines=defines
         )
         command(overrides=overrides, **others)
 

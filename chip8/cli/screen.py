@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from chip8.loading.settings import Settings
 
 _SYMBOLS = ".#+@456789abcdef"  # Off, the first plane, the second, both, and further colours.
+_COLOR_BOARD_SYMBOLS = "....01234567"  # CHIP-8X: off on any background, and lit in each colour.
 
 
 def screen_text(screen: NDArray[np.uint8], settings: Settings) -> str:
@@ -16,7 +17,8 @@ def screen_text(screen: NDArray[np.uint8], settings: Settings) -> str:
     rows = np.rot90(screen, settings.turns).tolist()
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     if not (sys.stdout.isatty() and unicode) or os.environ.get("NO_COLOR"):
-        return "\n".join("".join(_SYMBOLS[pixel] for pixel in row) for row in rows)
+        symbols = _COLOR_BOARD_SYMBOLS if settings.platform.has("chip8x") else _SYMBOLS
+        return "\n".join("".join(symbols[pixel] for pixel in row) for row in rows)
 
     colors = [";".join(map(str, color)) for color in settings.palette]
     return "\n".join(

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from chip8.cli.output import refuse_to_overwrite, say, write_output
-from chip8.loading.inputs import STANDARD_INPUT
+from chip8.loading.finding import STANDARD_INPUT
 from chip8.storage.files import read_bytes
 from octo.errors import InputError
 from octo.filetypes import foreign_format, is_binary

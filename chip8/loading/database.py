@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from chip8.loading.colors import PALETTE_NAMES, as_color
-from chip8.loading.layers import Layer, rotation_and_keys
+from chip8.loading.layers import DATABASE, Layer
+from chip8.loading.presentation import presentation_of
 from chip8.machine.platforms import MAX_IPF, font_fields
 from chip8.machine.values import as_number
-from chip8.storage.database import store_roms, stored_path
+from chip8.storage.database import store_roms, stored_path, stored_roms
 from chip8.storage.files import MAX_FILE_SIZE, parse_json, read_bytes
 from octo.errors import InputError
 from octo.text import decode_text
@@ -21,7 +21,8 @@ TIMEOUT_SECONDS = 30
 
 _PLATFORMS = {
     "originalChip8": "vip",
-    "hybridVIP": "vip",
+    "hybridVIP": "cosmac",
+    "chip8x": "chip8x",
     "modernChip8": "chip8",
     "chip48": "chip48",
     "superchip1": "schip10",
@@ -36,7 +37,13 @@ _FLAGS = {
 }
 
 
-def download(url: str) -> int:
+class Lookup(NamedTuple):
+    layer: Layer | None = None
+    remedy: str = ""  # What the user can do if it names no platform.
+    not_run: str | None = None  # A machine that it names and we lack.
+
+
+def download(url: str = URL) -> int:
     """Replace the stored copy with a programs.json from the web. Returns the number of ROMs."""
     from http.client import HTTPException
     from urllib.request import urlopen
@@ -63,16 +70,32 @@ def import_clone(folder: Path) -> int:
     raise InputError(f"{folder}: there is no database/programs.json here; is it the right clone?")
 
 
-def look_up(roms: Mapping[str, Any], rom: bytes) -> Layer | None:
+def has_database() -> bool:
+    return stored_path().exists()
+
+
+def look_up(rom: bytes) -> Lookup:
+    """Never raises: a program plays without the database, and with a damaged one."""
     digest = hashlib.sha1(rom).hexdigest()
-    return _layer(roms[digest], f"{stored_path()}: {digest}") if digest in roms else None
+    try:
+        roms = stored_roms()
+        if roms is None:
+            return Lookup(remedy="run `chip8 database update`, or give --platform and --ipf")
+        remedy = "the database has none for it, so try --platform and --ipf"
+        if digest not in roms:
+            return Lookup(remedy=remedy)
+        layer = _layer(roms[digest], f"{stored_path()}: {digest}")
+    except InputError as error:
+        return Lookup(remedy=f"run `chip8 database update` to mend {error}")
+    is_mega = "megachip8" in roms[digest].get("platforms", ())
+    return Lookup(layer, remedy, "MEGA-CHIP" if is_mega else None)
 
 
 def _store(data: bytes, name: str) -> int:
     programs = parse_json(decode_text(data), name)
     try:
         roms = {
-            digest.lower(): {"title": program["title"], **entry}
+            digest.lower(): _about(program) | entry
             for program in programs
             for digest, entry in program["roms"].items()
         }
@@ -86,6 +109,12 @@ def _store(data: bytes, name: str) -> int:
     return len(roms)
 
 
+def _about(program: Mapping[str, Any]) -> dict[str, Any]:
+    """What each ROM takes over from its program. A ROM's own description only tells it apart."""
+    about = {name: program[name] for name in ("authors", "release") if name in program}
+    return about | {"title": program["title"], "instructions": program.get("description")}
+
+
 def _layer(entry: Any, place: str) -> Layer:
     try:
         quirky = entry.get("quirkyPlatforms", {})
@@ -96,7 +125,7 @@ def _layer(entry: Any, place: str) -> Layer:
         with suppress(KeyError, ValueError):  # The database knows fonts that Octo does not.
             fields |= font_fields(entry["fontStyle"])
         platform = _PLATFORMS[known[0]] if known else None
-        return Layer("database", platform, fields, _presentation(entry))
+        return Layer(DATABASE, platform, fields, _presentation(entry))
     except (TypeError, ValueError, AttributeError, LookupError) as error:
         raise InputError(f"{place}: the entry is damaged: {error}") from None
 
@@ -118,8 +147,13 @@ def _quirk_fields(quirks: Mapping[str, object]) -> dict[str, Any]:
 
 def _presentation(entry: Mapping[str, Any]) -> dict[str, Any]:
     colors = entry.get("colors", {})
-    named = dict(zip(PALETTE_NAMES, colors.get("pixels", []), strict=False))
-    named |= {"buzz": colors.get("buzzer"), "quiet": colors.get("silence")}
-    found: dict[str, Any] = {name: as_color(text, name) for name, text in named.items() if text}
-    found["title"] = str(entry.get("title", ""))
-    return found | rotation_and_keys(entry)
+    options = {
+        **entry,
+        "author": ", ".join(entry.get("authors", ())),
+        "year": str(entry.get("release", ""))[:4],
+        "description": None,
+        "palette": colors.get("pixels"),
+        "buzzColor": colors.get("buzzer"),
+        "quietColor": colors.get("silence"),
+    }
+    return presentation_of({name: value for name, value in options.items() if value})

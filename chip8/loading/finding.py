@@ -1,62 +1,135 @@
-"""From a command's FILE to its bytes: a file, `-` or a bundled game's name."""
+"""From a command's FILE to its bytes: a file, one in an archive, `-` or a bundled game's name."""
 
 import os
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from chip8.loading.bundled import bundled_games
-from chip8.loading.kinds import CARTRIDGE_SUFFIX, ROM_SUFFIXES, SOURCE_SUFFIXES, kind_by_content
-from chip8.storage.files import read_bytes
+from chip8.loading.kinds import TAPE_SUFFIX, Kind, kind_of
+from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
-from octo.filetypes import is_gif
+
+if TYPE_CHECKING:
+    from chip8.loading.archives import Archive
 
 STANDARD_INPUT = "<stdin>"
+MAX_TAPE_SIZE = 128 * 2**20
+
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")  # The second is an empty archive's.
+_GZIP_SIGNATURE = b"\x1f\x8b\x08"
 
 
-class RawInput(NamedTuple):
-    """A FILE that has been found and read, but not assembled."""
+@dataclass(frozen=True)
+class RawInput:
+    """A file that has been found, read and unpacked, but not understood."""
 
-    name: str
-    path: Path | None
-    data: bytes
-    kind: str  # source, rom or cartridge.
+    name: str  # For messages.
+    path: Path | None  # On disk, so an archive's for what came out of one. None for `-`.
+    data: bytes = field(repr=False)
+    inner_name: str = ""  # Its path inside a ZIP, or a gzip's name without `.gz`.
+    archive: "Archive | None" = None
+
+    @property
+    def filename(self) -> PurePosixPath:
+        return PurePosixPath(PurePosixPath(self.inner_name or Path(self.name).name).name)
+
+    @cached_property
+    def kind(self) -> Kind:
+        return kind_of(self.data, self.filename.suffix.lower())
+
+    def beside(self, filename: str) -> "RawInput | None":
+        """Another file in the same folder, on disk or in the archive."""
+        if filename == self.filename.name:
+            return None
+        if self.archive:
+            member = str(PurePosixPath(self.inner_name).with_name(filename))
+            return (
+                _member(self.archive, member, self.path) if member in self.archive.sizes else None
+            )
+        # Unlike Path's, this test does not raise for a name that is too long.
+        if self.path and os.path.isfile(path := self.path.with_name(filename)):  # noqa: PTH113
+            return RawInput(str(path), path, read_bytes(path))
+        return None
+
+    def option_files(self) -> Iterator["RawInput"]:
+        """For game.ch8, those of game.json, game.octo.rc and .octo.rc that lie beside it."""
+        names = [self.filename.stem + ending for ending in (".json", ".JSON", ".octo.rc")]
+        return filter(None, map(self.beside, [*names, ".octo.rc"]))
 
 
 def read_raw(file: str) -> RawInput:
-    if file == "-":
-        data = read_bytes(file)
-        return RawInput(STANDARD_INPUT, None, data, kind_by_content(data))
-    path = _find(file)
-    data, suffix = read_bytes(path), path.suffix.lower()
-    if suffix == CARTRIDGE_SUFFIX or is_gif(data):
-        kind = "cartridge"
-    elif suffix in SOURCE_SUFFIXES:
-        kind = "source"
-    else:
-        kind = "rom" if suffix in ROM_SUFFIXES else kind_by_content(data)
-    return RawInput(str(path), path, data, kind)
+    path, member = (None, "") if file == "-" else _find(file)
+    name = str(path or STANDARD_INPUT)
+    if path and (member or path.suffix.lower() == ".zip") and path.is_file():
+        return _from_zip(path, name, path, member)  # A pack may be far larger than any program.
+    limit = MAX_TAPE_SIZE if name.lower().endswith(TAPE_SUFFIX) else MAX_FILE_SIZE
+    data = read_bytes(path or "-", limit)
+    if data.startswith(_ZIP_SIGNATURES):
+        return _from_zip(data, name, path, member)
+    if data.startswith(_GZIP_SIGNATURE):
+        from chip8.loading.archives import gunzip
+
+        inner = Path(name).stem if name.lower().endswith(".gz") else Path(name).name
+        return RawInput(name, path, gunzip(data, name), inner)
+    return RawInput(name, path, data)
 
 
-def _find(file: str) -> Path:
-    """The file of that name, else the bundled game."""
+def _from_zip(content: Path | bytes, name: str, path: Path | None, member: str) -> RawInput:
+    from chip8.loading.archives import Archive
+
+    archive = Archive(content, name)
+    if member in archive.sizes:
+        return _member(archive, member, path)
+    programs = archive.programs()
+    if not programs:
+        raise InputError(f"{name}: this ZIP holds no program")
+    if member:
+        from octo.suggestions import closest
+
+        hint = f"; did you mean '{meant}'?" if (meant := closest(member, programs)) else ""
+        raise InputError(f"{name}: there is no '{member}' in this ZIP{hint}")
+    if len(programs) > 1:
+        raise InputError(
+            f"{name}: this ZIP holds {len(programs):,} programs; name one, as in "
+            f"'{name}/{programs[0]}', or open them all with `chip8 play`"
+        )
+    return _member(archive, programs[0], path)
+
+
+def _member(archive: "Archive", member: str, path: Path | None) -> RawInput:
+    return RawInput(f"{archive.name}/{member}", path, archive.read(member), member, archive)
+
+
+def _find(file: str) -> tuple[Path, str]:
+    """The file of that name, else the ZIP and the name inside it, else the bundled game."""
     path = Path(file)
     if os.path.lexists(file) and not os.path.isdir(file):  # noqa: PTH112 (this never raises)
-        return path
-    games = bundled_games()
-    if game := games.get(file.lower().replace("-", "_")):
-        return game
+        return path, ""
+    for parent in path.parents:
+        if parent.suffix.lower() == ".zip" and os.path.isfile(parent):  # noqa: PTH113
+            return parent, path.relative_to(parent).as_posix()
+    if game := bundled_games().get(file.lower().replace("-", "_")):
+        return game, ""
     if os.path.isdir(file):  # noqa: PTH112
         raise InputError(f"{file}: this is a folder; name a source, ROM or cartridge in it")
+    raise InputError(f"{file}: {_why_missing(file)}")
 
+
+def _why_missing(file: str) -> str:
     from octo.suggestions import closest
 
+    path = Path(file)
     try:
-        neighbours = [neighbour.name for neighbour in path.parent.iterdir()]
+        similar = closest(path.name, [neighbour.name for neighbour in path.parent.iterdir()])
     except OSError as error:
-        raise InputError(f"{file}: cannot read it: {error.strerror}") from None
-    similar = closest(path.name, neighbours)
-    meant = str(path.with_name(similar)) if similar and path.name else closest(path.stem, games)
+        return f"cannot read it: {error.strerror}"
+    meant = (
+        path.with_name(similar) if similar and path.name else closest(path.stem, bundled_games())
+    )
     if meant:
-        raise InputError(f"{file}: there is no such file; did you mean '{meant}'?")
+        return f"there is no such file; did you mean '{meant}'?"
     hint = "" if path.suffix or path.name != file else " or bundled game (see `chip8 games`)"
-    raise InputError(f"{file}: there is no such file{hint}")
+    return f"there is no such file{hint}"

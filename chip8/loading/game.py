@@ -25,7 +25,10 @@ class Game:
 
         from octo.disassembler import program_for
 
-        return program_for(self.input.rom, self.input.name)
+        platform = self.settings.platform
+        return program_for(
+            self.input.rom, self.input.name, origin=platform.origin, extensions=platform.extensions
+        )
 
     @property
     def files(self) -> list[Path]:
@@ -33,6 +36,8 @@ class Game:
         return [*self.input.files, *self.settings.files]
 
     def machine(self) -> Machine:
+        if self.settings.refusal:
+            raise InputError(f"{self.input.name}: {self.settings.refusal}")
         try:
             return Machine(self.input.rom, self.settings.platform, seed=self.seed)
         except ValueError as error:
@@ -41,5 +46,10 @@ class Game:
 
 def load(file: str, overrides: Overrides | None = None) -> Game:
     overrides = overrides or Overrides()
-    input = read_input(file)
+    input = read_input(
+        file,
+        platform=overrides.platform,
+        options_file=overrides.options_file,
+        defines=overrides.defines,
+    )
     return Game(input, resolve(input, overrides), seed_or_random(overrides.seed))

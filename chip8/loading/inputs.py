@@ -1,28 +1,41 @@
-"""The one reader of a command's FILE: a source, a ROM, a cartridge, `-` or a game's name."""
+"""The one reader of a command's FILE: from any kind of file to the ROM in it."""
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.finding import STANDARD_INPUT, RawInput, read_raw
+from chip8.loading.finding import RawInput, read_raw
+from chip8.loading.kinds import opening_text
 from octo.errors import InputError
-from octo.filetypes import foreign_format, is_binary
-from octo.opcodes import MAX_ROM_SIZE
+from octo.filetypes import foreign_format
+from octo.opcodes import MAX_ROM_SIZE, ORIGIN
 from octo.program import Program
 from octo.text import decode_text
 
-__all__ = ["STANDARD_INPUT", "Input", "input_from", "read_input"]
+_VIP_INTERPRETER = b"\x91\xbb\xff\x01"  # How the two pages below a VIP's program begin.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Input:
-    name: str  # For messages.
-    path: Path | None  # None for standard input.
+    raw: RawInput
     rom: bytes
+    origin: int | None = None  # Where the file says that it loads, if it does.
     program: Program | None = None  # None for a plain ROM.
-    options: Mapping[str, object] | None = field(default=None, repr=False)
+    options: Mapping[str, object] | None = field(default=None, repr=False)  # Carried inside it.
+    notes: tuple[str, ...] = ()  # Doubts about a tape or a listing, for the user.
+
+    @property
+    def name(self) -> str:
+        """For messages."""
+        return self.raw.name
+
+    @property
+    def path(self) -> Path | None:
+        """None for standard input."""
+        return self.raw.path
 
     @property
     def files(self) -> list[Path]:
@@ -31,48 +44,117 @@ class Input:
         return list(dict.fromkeys([*([self.path] if self.path else []), *included]))
 
 
-def read_input(file: str) -> Input:
-    return input_from(read_raw(file))
+def read_input(file: str, **how: Any) -> Input:
+    return input_from(read_raw(file), **how)
 
 
-def input_from(raw: RawInput, **how: Any) -> Input:
-    """`how` is passed to the assembler."""
-    if raw.kind == "rom":
-        return Input(name=raw.name, path=raw.path, rom=_checked_rom(raw))
+def input_from(
+    raw: RawInput, *, platform: str | None = None, options_file: Path | None = None, **how: Any
+) -> Input:
+    """`how` is passed to the assembler. A source is assembled for the platform that is named."""
+    if raw.kind in ("source", "cartridge"):
+        return _assembled(raw, platform, options_file, how)
+    if not raw.data:
+        raise InputError(f"{raw.name}: the file is empty")
+    input = _READERS[raw.kind](raw)
+    if not input.rom:
+        raise InputError(f"{raw.name}: the program in this file is empty")
+    return input
 
+
+def _assembled(
+    raw: RawInput, platform: str | None, options_file: Path | None, how: dict[str, Any]
+) -> Input:
     from octo.assembler import assemble, assemble_content
 
-    options = None
+    source, options = None, None
     if raw.kind == "cartridge":
         from octo.cartridge import read_cartridge
 
         source, options = read_cartridge(raw.data, raw.name)
-        program = assemble(source, filename=raw.name, **how)
-    elif raw.path is None:
-        program = assemble(decode_text(raw.data), filename=raw.name, **how)
-    else:
+    if not how.get("target"):
+        how = _layout(raw, platform, options_file, options) | how
+    if source is None and raw.path and not raw.inner_name:
         program = assemble_content(raw.data, raw.path, **how)
-    return Input(
-        name=raw.name,
-        path=raw.path,
-        rom=program.rom,
-        program=program,
-        options=options,
-    )
+    else:
+        text = decode_text(raw.data) if source is None else source
+        program = assemble(text, filename=raw.name, **how)
+    return Input(raw, program.rom, program.origin, program, options)
 
 
-def _checked_rom(raw: RawInput) -> bytes:
-    if not raw.data:
-        raise InputError(f"{raw.name}: the file is empty")
-    if what := foreign_format(raw.data):
+def _layout(
+    raw: RawInput, name: str | None, options_file: Path | None, carried: Mapping[str, object] | None
+) -> dict[str, int]:
+    """What the assembler must know of the platform that a flag or any options name."""
+    with suppress(InputError):  # Bad options are for a command that runs the program to report.
+        if not name and (options_file or carried or any(raw.option_files())):
+            from chip8.loading.option_files import stated_layers
+
+            layers = stated_layers(raw, carried, options_file)
+            first = next((layer for layer in layers if layer.platform), None)
+            name = first.platform if first and not first.as_in_octo else None
+    if not name:
+        return {}
+
+    from chip8.machine.platforms import PLATFORMS
+
+    return {"origin": PLATFORMS[name].origin}
+
+
+def _rom(raw: RawInput) -> Input:
+    text = opening_text(raw.data)
+    if what := foreign_format(raw.data) or _kind_of_text(text, raw.data):
         raise InputError(f"{raw.name}: this is not a ROM, but {what}")
-    if re.search(rb"(?<!\S): main\s", raw.data) and not is_binary(decode_text(raw.data)):
-        raise InputError(f"{raw.name}: this is not a ROM, but Octo source; rename it to end in .8o")
-    if re.fullmatch(rb"(?:[0-9A-Fa-f]{2,4}:?\s+){4,}[0-9A-Fa-f]*", raw.data[:4096].lstrip()):
-        raise InputError(f"{raw.name}: this is not a ROM, but hex text; `chip8 typein` converts it")
-    if len(raw.data) > MAX_ROM_SIZE:
+    return _loaded_at(0, raw, raw.data)
+
+
+def _kind_of_text(opening: str, data: bytes) -> str | None:
+    if opening and re.search(r"(?<!\S): main\s", decode_text(data)):
+        return "Octo source; rename it to end in .8o"
+    if re.match(r"\s*(?:[0-9A-Fa-f]{2,4}:?\s+){4,}[0-9A-Fa-f]*$", opening):
+        return "hex text; `chip8 typein` converts it"
+    if "\n" in opening and len(re.findall(r"(?<!\S)[A-Za-z]{2,}(?!\S)", opening)) > 1:
+        return "text; if it is source, it is not Octo's, so build it with its own assembler"
+    return None
+
+
+def _loaded_at(origin: int, raw: RawInput, rom: bytes, notes: tuple[str, ...] = ()) -> Input:
+    """Tools that know nothing of CHIP-8 count from 0, and so does a dump of a VIP's memory."""
+    if origin == 0 and rom.startswith(_VIP_INTERPRETER):
+        origin, rom = ORIGIN, rom[ORIGIN:]
+    if len(rom) > MAX_ROM_SIZE:
         raise InputError(
-            f"{raw.name}: at {len(raw.data):,} bytes this is too big to be a ROM; "
-            f"the largest platform, xochip, holds {MAX_ROM_SIZE:,}"
+            f"{raw.name}: at {len(rom):,} bytes this is too big to be a ROM; the largest platform, "
+            f"xochip, holds {MAX_ROM_SIZE:,}, and MEGA-CHIP programs do not run here"
         )
-    return raw.data
+    return Input(raw, rom, origin or None, notes=notes)
+
+
+def _intel_hex(raw: RawInput) -> Input:
+    from octo.intelhex import read_intel_hex
+
+    origin, rom = read_intel_hex(decode_text(raw.data), raw.name)
+    return _loaded_at(origin, raw, rom)
+
+
+def _listing(raw: RawInput) -> Input:
+    from octo.listing.typein import type_in
+
+    typed = type_in(decode_text(raw.data), raw.name)
+    notes = tuple(f"{raw.name}:{doubt.line}: warning: {doubt.message}" for doubt in typed.warnings)
+    return _loaded_at(typed.origin, raw, typed.rom, notes)
+
+
+def _page(raw: RawInput) -> Input:
+    """The ROM is what the page plays. Its source is used only if it gives the same bytes."""
+    from chip8.loading.pages import read_page
+    from octo.assembler import assemble
+
+    source, options, rom = read_page(raw.data, raw.name)
+    program = None
+    with suppress(InputError):
+        program = assemble(source, filename=raw.name) if source else None
+    return Input(raw, rom, None, program if program and program.rom == rom else None, options)
+
+
+_READERS = {"rom": _rom, "hex": _intel_hex, "listing": _listing, "page": _page}

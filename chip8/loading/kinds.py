@@ -1,22 +1,52 @@
-"""Which kind of file a FILE is."""
+"""Which kind of file a FILE is. Content decides where it can, since names are often wrong."""
 
 import re
+from typing import Literal
 
 from octo.filetypes import is_binary, is_gif
 from octo.text import decode_text
 
+Kind = Literal["source", "rom", "cartridge", "page", "hex", "listing", "tape"]
+
 SOURCE_SUFFIXES = (".8o", ".o8")
-ROM_SUFFIXES = (".ch8", ".c8", ".sc8", ".xo8", ".c8x", ".ch48", ".rom", ".bin")
+ROM_SUFFIXES = (
+    *(".ch8", ".c8", ".sc8", ".xo8", ".c8x", ".hc8", ".c8h", ".ch48", ".rom", ".bin"),
+    *(".mc8", ".ch10", ".c8e"),  # Known only to be refused by name.
+)
+HEX_SUFFIXES = (".hex", ".ihx")
 CARTRIDGE_SUFFIX = ".gif"
+TAPE_SUFFIX = ".wav"
+CARRIER_SUFFIXES = (CARTRIDGE_SUFFIX, TAPE_SUFFIX, ".html", ".htm")  # Most hold no program.
+PROGRAM_SUFFIXES = (*ROM_SUFFIXES, *HEX_SUFFIXES, *SOURCE_SUFFIXES, *CARRIER_SUFFIXES, ".gz")
+
+PAGE_DATA = "<script>data="  # Begins the second line of an exported page.
+_SAMPLE = 4096
 
 
-def kind_by_content(data: bytes) -> str:
-    if is_gif(data):
+def kind_of(data: bytes, suffix: str) -> Kind:
+    if suffix == CARTRIDGE_SUFFIX or is_gif(data):
         return "cartridge"
-    text = decode_text(data)
-    if is_binary(text):
+    if suffix in SOURCE_SUFFIXES:
+        return "source"
+    opening = opening_text(data)
+    if re.match(rf"\s*<.*\n{PAGE_DATA}", opening):
+        return "page"
+    if re.match(r"\s*:[0-9A-Fa-f]{10,}\s*$", opening, re.MULTILINE):
+        return "hex"
+    if suffix in ROM_SUFFIXES or not opening:
         return "rom"
+
+    from octo.listing.checks import is_listing
+
+    if suffix in HEX_SUFFIXES or is_listing(decode_text(data)):
+        return "listing"
     # A short ROM may hold no control code by chance, but it will not read as words.
-    has_definition = re.search(r"(?<!\S):[a-z]*\s+\S", text)
-    is_prose = text.isascii() and len(text.split()) > 1
+    has_definition = re.search(r"(?<!\S):[a-z]*\s+\S", decode_text(data))
+    is_prose = opening.isascii() and len(opening.split()) > 1
     return "source" if has_definition or is_prose else "rom"
+
+
+def opening_text(data: bytes) -> str:
+    """How a text begins. Nothing for binary data."""
+    text = decode_text(data[:_SAMPLE])
+    return "" if is_binary(text) else text

@@ -1,12 +1,15 @@
-"""Option files: Octo's JSON, which cartridges hold too, and c-octo's .octo.rc."""
+"""Options: Octo's JSON, which cartridges and web pages carry too, and c-octo's .octo.rc."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.colors import OCTO_COLORS, as_color
-from chip8.loading.layers import Layer, rotation_and_keys
+from chip8.loading.finding import RawInput
+from chip8.loading.layers import Layer
+from chip8.loading.octo_rc import rc_options
+from chip8.loading.presentation import presentation_of
 from chip8.loading.quirks import quirk_fields
 from chip8.machine.platforms import OCTO_QUIRKS, PLATFORMS, fields_from_octo_options
 from chip8.storage.files import parse_json, read_bytes
@@ -16,59 +19,73 @@ from octo.text import decode_text
 VERSION = 1
 MAX_OPTIONS_SIZE = 2**20
 
-_RC_NAMES = {
-    "core.tickrate": "tickrate",
-    "core.rotation": "screenRotation",
-    "core.font": "fontStyle",
-    "color.plane0": "backgroundColor",
-    "color.plane1": "fillColor",
-    "color.plane2": "fillColor2",
-    "color.plane3": "blendColor",
-    "color.background": "quietColor",
-    "color.sound": "buzzColor",
-    "quirks.shift": "shiftQuirks",
-    "quirks.loadstore": "loadStoreQuirks",
-    "quirks.jump0": "jumpQuirks",
-    "quirks.logic": "logicQuirks",
-    "quirks.clip": "clipQuirks",
-    "quirks.vblank": "vBlankQuirks",
-}
+_INI_SECTION = r"\[[A-Za-z][\w. -]*\]"
 
 
-def file_beside(path: Path) -> Path | None:
-    """The options that lie beside a program: for game.ch8, game.json, game.octo.rc or .octo.rc."""
-    wanted = [f"{path.stem}{ending}" for ending in (".json", ".JSON", ".octo.rc")] + [".octo.rc"]
-    candidates = (path.with_name(name) for name in wanted if name != path.name)
-    return next((file for file in candidates if file.is_file() and not _is_recording(file)), None)
+def stated_layers(
+    program: RawInput,
+    carried: Mapping[str, object] | None,
+    options_file: Path | None,
+    remembered: Mapping[str, object] | None = None,
+) -> Iterator[Layer]:
+    """Strongest first: --options, the player's, those inside the program, and those beside it."""
+    if options_file:
+        layer = read_options(options_file, f"--options {options_file}")
+        if not (layer.platform or layer.fields or layer.presentation):
+            raise InputError(
+                f"{options_file}: none of Octo's options, such as tickrate, is in this file"
+            )
+        yield layer
+    if remembered:
+        yield layer_from_options(remembered, "your choice", f"your choices for {program.name}")
+    if carried is not None:
+        yield layer_from_options(carried, program.kind, program.name)
+    try:
+        if beside := next(filter(_is_no_recording, program.option_files()), None):
+            yield _read(beside, beside.filename.name)
+    except InputError as error:
+        reason = f"it was read because it lies beside {program.name}"
+        raise InputError(f"{error} ({reason}; rename it if it holds no settings)") from None
 
 
-def _is_recording(path: Path) -> bool:
+def _is_no_recording(file: RawInput) -> bool:
     """A recording is often named after its game too."""
-    with suppress(InputError):
-        return '"chip8-recording"' in decode_text(read_bytes(path))
-    return False
+    return '"chip8-recording"' not in decode_text(file.data[:MAX_OPTIONS_SIZE])
 
 
 def read_options(path: Path, origin: str) -> Layer:
-    text = decode_text(read_bytes(path, MAX_OPTIONS_SIZE))
-    if not text.strip():
-        return Layer(origin)
-    if path.suffix.lower() != ".json" and not text.lstrip().startswith(("{", "[")):
-        return layer_from_options(_parse_rc(text, path), origin, str(path))
-    options = parse_json(text, str(path))
-    if not isinstance(options, dict):
-        return Layer(origin)
-    if isinstance(options.get("options"), dict):
-        # A cartridge's payload, or an entry of chip8Archive, whose `platform` selects nothing.
-        options = options["options"]
-    return layer_from_options(options, origin, str(path))
+    return _read(RawInput(str(path), path, read_bytes(path, MAX_OPTIONS_SIZE)), origin)
+
+
+def _read(file: RawInput, origin: str) -> Layer:
+    if len(file.data) > MAX_OPTIONS_SIZE:
+        raise InputError(f"{file.name}: options may have {MAX_OPTIONS_SIZE:,} bytes at most")
+    text = decode_text(file.data)
+    opens_as_json = text.lstrip()[:1] in ("{", "[") and not re.match(_INI_SECTION, text.lstrip())
+    if text.strip() and (opens_as_json or file.filename.suffix.lower() == ".json"):
+        options = _json_options(parse_json(text, file.name))
+    else:
+        options = {}
+        for line, name, value in rc_options(text):
+            layer_from_options({name: value}, origin, f"{file.name}:{line}")  # To name a bad line.
+            options[name] = value
+    return replace(layer_from_options(options, origin, file.name), path=file.path)
+
+
+def _json_options(content: Any) -> dict[str, object]:
+    if not isinstance(content, dict):
+        return {}
+    # A cartridge's payload, or an entry of chip8Archive, whose `platform` selects nothing.
+    inner = content.get("options")
+    return inner if isinstance(inner, dict) else content
 
 
 def layer_from_options(options: Mapping[str, object], origin: str, file: str) -> Layer:
     options = {name: value for name, value in options.items() if value not in (None, "")}
     try:
-        platform, as_in_octo = _platform(options), "platform" not in options
-        return Layer(origin, platform, _fields(options), _presentation(options), as_in_octo)
+        platform, fields = _platform(options), _fields(options)
+        as_in_octo = "platform" not in options
+        return Layer(origin, platform, fields, presentation_of(options), as_in_octo, options)
     except ValueError as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -94,26 +111,3 @@ def _fields(options: Mapping[str, object]) -> dict[str, Any]:
     for name, value in quirks.items():
         fields |= quirk_fields(name, value)
     return fields
-
-
-def _presentation(options: Mapping[str, object]) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        ours: as_color(options[name], name) for ours, name in OCTO_COLORS.items() if name in options
-    }
-    found |= {name: str(options[name]) for name in ("title", "description") if name in options}
-    return found | rotation_and_keys(options)
-
-
-def _parse_rc(text: str, path: Path) -> dict[str, object]:
-    options: dict[str, object] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        name, equals, value = line.partition("=")
-        if not equals:
-            raise InputError(f"{path}:{number}: expected name=value, as in core.tickrate=500")
-        if octo_name := _RC_NAMES.get(name.strip().lower()):
-            setting = {octo_name: value.strip()}
-            layer_from_options(setting, "", f"{path}:{number}")  # To name a mistake's line.
-            options |= setting
-    return options

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chip8.loading.game import Game, load
+from chip8.loading.merging import with_fields
 from chip8.loading.settings import Overrides
 from chip8.storage.recording import Recording, read_recording
 
@@ -15,11 +16,11 @@ class FixedSettingsError(ValueError):
 def load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Recording]:
     """The recording's settings hold, except where flags override them."""
     game = load(file, overrides)
-    recording, same_rom = read_recording(path, game.input.rom)
+    recording, same_rom = read_recording(path, game.input.rom, game.settings.earlier_versions)
     if overrides.platform or overrides.options_file:
         platform = game.settings.platform
     else:
-        platform = replace(recording.platform, **overrides.fields)
+        platform = with_fields(recording.platform, overrides.fields, str(path))
     seed = recording.seed if overrides.seed is None else overrides.seed
     if recording.start and (platform, seed) != (recording.platform, recording.seed):
         raise FixedSettingsError(f"{path} starts from a saved state, so its settings cannot change")
@@ -28,6 +29,7 @@ def load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Reco
         game.settings,
         platform=platform,
         notice=None if same_rom else warning,
+        guessed=False,
         files=(*game.settings.files, path),
     )
     return Game(game.input, settings, seed), replace(recording, platform=platform, seed=seed)

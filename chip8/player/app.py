@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from chip8.loading.about import About
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides, Settings
 from chip8.machine.platforms import Platform
@@ -150,4 +151,6 @@ class Player:
 
 
 def _blank_settings(file: str) -> Settings:
-    return Settings(platform=Platform(), title=Path(file).stem, palette=((0, 0, 0),), origins={})
+    return Settings(
+        platform=Platform(), about=About.from_name(file), palette=((0, 0, 0),), origins={}
+    )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,13 @@ def stored_roms() -> Mapping[str, Any] | None:
     path = stored_path()
     if not path.exists():
         return None
+    status = path.stat()
+    return _read(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _read(path: Path, _stamp: object) -> Mapping[str, Any]:
+    """Once, however many ROMs of a library ask, until the file changes."""
     stored = parse_json(decode_text(read_bytes(path)), str(path))
     if not isinstance(stored, dict) or not isinstance(stored.get("roms"), dict):
         raise InputError(f"{path}: this is not a stored ROM database")

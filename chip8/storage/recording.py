@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,10 @@ from octo.errors import InputError
 from octo.text import decode_text
 
 FORMAT = "chip8-recording"
-VERSION = 1
+VERSION = 2  # Version 1 has fewer of the platform's fields; their defaults are what it meant.
 
 _MAX_SNAPSHOT_SIZE = 2**18
 _FRAMES = range(2**62)
-_EVENT_VALUES = {"press": range(16), "release": range(16), "ipf": range(1, MAX_IPF + 1)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,15 +59,20 @@ class Recording:
         return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def read_recording(path: Path, rom: bytes) -> tuple[Recording, bool]:
-    """The recording applied to `rom`, and whether that is the ROM it was made with."""
+def read_recording(
+    path: Path, rom: bytes, earlier_versions: Sequence[str] = ()
+) -> tuple[Recording, bool]:
+    """The recording applied to `rom`, and whether that is the ROM it was made with.
+
+    One that starts from a state holds its own program, which may be an earlier version, by SHA-1.
+    """
     content = parse_json(decode_text(read_bytes(path)), str(path))
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(f"{path}: this is not a recording made by `chip8 play --record`")
-    if content.get("version") != VERSION:
+    if content.get("version") not in range(1, VERSION + 1):
         raise InputError(
             f"{path}: the recording has version {content.get('version')!r}, but this release reads "
-            f"version {VERSION}; upgrade to open it"
+            f"versions up to {VERSION}; upgrade to open it"
         )
     try:
         recording = _from_content(content, rom)
@@ -76,7 +81,7 @@ def read_recording(path: Path, rom: bytes) -> tuple[Recording, bool]:
         raise InputError(f"{path}: the recording is damaged: {error} is missing") from None
     except (ValueError, TypeError, zlib.error) as error:
         raise InputError(f"{path}: the recording is damaged: {error}") from None
-    if recording.start and not same_rom:
+    if recording.start and not same_rom and content["sha1"] not in earlier_versions:
         raise InputError(f"{path}: the recording starts from a saved state of another ROM")
     return recording, same_rom
 
@@ -87,6 +92,7 @@ def _from_content(content: dict[str, Any], rom: bytes) -> Recording:
         raise ValueError("there must be 16 flag registers")
     if unknown := set(content["platform"]) - {field.name for field in fields(Platform)}:
         raise ValueError(f"a platform has no field called {min(unknown)!r:.40}")
+    platform = Platform(**content["platform"])
     start = None
     if content["start"]:
         start = zlib.decompressobj().decompress(
@@ -95,17 +101,21 @@ def _from_content(content: dict[str, Any], rom: bytes) -> Recording:
         Machine.restore(start)
     return Recording(
         rom=rom,
-        platform=Platform(**content["platform"]),
+        platform=platform,
         seed=as_number(content["seed"], "seed", range(2**32)),
         frames=as_number(content["frames"], "frames", _FRAMES),
-        script=Script(_event(*event) for event in content["events"]),
+        script=Script(_event(platform, *event) for event in content["events"]),
         flags=flags,
         start=start,
     )
 
 
-def _event(frame: object, action: Any, value: object) -> Event:
-    if action not in _EVENT_VALUES:
+def _event(platform: Platform, frame: object, action: Any, value: object) -> Event:
+    keys = range(16 * platform.keypads)
+    values = {"press": keys, "release": keys}
+    if not platform.counts_cycles:
+        values["ipf"] = range(1, MAX_IPF + 1)
+    if action not in values:
         raise ValueError(f"there is no event called {action!r:.40}")
-    number = as_number(value, f"the value of a {action} event", _EVENT_VALUES[action])
+    number = as_number(value, f"the value of a {action} event", values[action])
     return Event(as_number(frame, "an event's frame", _FRAMES), action, number)

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -69,6 +70,8 @@ def test_a_file_wins_over_a_bundled_game_but_a_folder_does_not():
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         (b"PK\3\4\0\0", "ZIP"),
         (SOURCE.encode(), "Octo source"),
+        (b"; A counter.\r\nstart:\r\n  LD V0, 1\r\n  JP start\r\n", "but text"),
+        ("start:\n  LD V0, 1\n  JP start\n".encode("utf-16"), "but text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -105,3 +108,31 @@ def test_a_plain_rom_needs_no_parser():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
     assert {"lark", "octo.assembler"}.isdisjoint(modules)
+
+
+def page(**data):
+    return f"<!-- A game -->\n<script>data={json.dumps(data)}</script>\n<body></body>\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_octos_page_gives_its_source_options_and_rom(encoding):
+    text = page(program=": main v0 := 1 1 # </script>", options={"tickrate": 7}, rom=list(ROM))
+    Path("index.html").write_text(text, encoding=encoding, newline="\r\n")
+
+    input = read_input("index.html")
+
+    assert (input.rom, input.options, input.program.labels) == (ROM, {"tickrate": 7}, {"main": 512})
+
+
+@pytest.mark.parametrize("source", [": main v0 := 2", "broken", None])
+def test_a_pages_rom_counts_where_its_source_disagrees(source):
+    Path("index.html").write_text(page(program=source, rom=[0x60, None, 1]))
+    input = read_input("index.html")
+    assert (input.rom, input.program) == (b"\x60\0\1", None)
+
+
+@pytest.mark.parametrize("text", [page(rom=[256]), page(rom=[1])[:40], page(), page(rom="*")])
+def test_a_damaged_page_is_refused(text):
+    Path("index.html").write_text(text)
+    with pytest.raises(InputError, match=r"index\.html.*(damaged|empty)"):
+        read_input("index.html")

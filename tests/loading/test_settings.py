@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 import octo
+from chip8.loading.game import load
+from chip8.loading.settings import Overrides
+from chip8.machine.platforms import PLATFORMS
 
 SPIN = bytes.fromhex("1200")
 RC = "# c-octo\nui.x=4\ncore.tickrate=500\n"
@@ -15,19 +18,6 @@ RC += "core.font=dream_6800\ncolor.plane1=00FF00\nquirks.clip=1\n"
 
 def assembled(source):
     return octo.assemble(f": main {source}").rom
-
-
-@pytest.fixture
-def info(cli):
-    def settings(name, *flags, rom=SPIN):
-        if not Path(name).exists():
-            Path(name).write_bytes(rom)
-        result = cli("info", name, *flags)
-        assert result.exit_code == 0, result.stderr
-        rows = (re.split(r"  +", line) for line in result.stdout.splitlines())
-        return {row[0]: tuple(row[1:]) for row in rows} | {"notice": result.stderr}
-
-    return settings
 
 
 def test_each_origin_beats_the_weaker_ones(info):
@@ -100,7 +90,7 @@ def test_the_platform_is_guessed_and_said_to_be(info, name, source, platform):
 
 def test_a_game_that_leaks_calls_gets_a_deeper_stack_unless_a_platform_is_named(info):
     rom = assembled("v0 := key main")
-    assert info("a.ch8", rom=rom)["stack_depth"] == ("255", "a trial run")
+    assert info("a.ch8", rom=rom)["stack_depth"] == ("255", "a plain ROM plays on")
     assert info("a.ch8", "--platform", "chip8")["stack_depth"][0] == "16"
 
 
@@ -135,9 +125,12 @@ def test_version_1_of_our_own_keys(info):
         ('{"version": 2}', "upgrade"),
         ('{"speed": 5}', "none of Octo's options"),
         ("core.rotation=0\ncore.tickrate=x", "o:2: tickrate must be"),
-        ("\nhello", "o:2: expected name=value"),
+        ("\nhello", "none of Octo's options"),
+        ('{"keypadRect": [0, 0, 32]}', "keypadRect must be [x, y, width, height]"),
+        ('{"palette": "green"}', "palette must be a list"),
+        ('{"earlierVersions": ["abc"]}', "SHA-1"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_bad_options_are_explained(cli, text, message):
     Path("a.ch8").write_bytes(SPIN)
@@ -211,3 +204,65 @@ def test_bundled_games_carry_their_settings(cli):
     assert names == ["mini_lights_out", "all_lights_off", "lights_out_classic"]
     for name in names:
         assert re.search(rf"platform +\w+ +{name}.json", cli("info", name).stdout)
+
+
+def test_an_octo_rc_is_read_as_c_octo_reads_it(info):
+    lines = [
+        *("[core]", "a remark", "core.tickrate=0", "core.tickrate=300 # fast", "core.font="),
+        *("core.rotation=45", "core.max_rom=3583", "core.touch_mode=seg16_fill", "quirks.clip=2"),
+        *("color.plane0=0x112233", "color.plane1=FF"),
+    ]
+    Path(".octo.rc").write_text("\n".join(lines))
+    shown = info("a.ch8")
+    names = ("ipf", "rotation", "max_size", "touch_mode", "sprites_wrap", "color background")
+    assert [shown[name][0] for name in names] == ["300", "0", "3583", "seg16fill", "no", "#112233"]
+    assert shown["color fill"][0] == "#0000FF"
+
+
+def test_a_name_as_long_as_the_file_system_allows(info):
+    try:
+        Path("a" * 250 + ".ch8").write_bytes(SPIN)
+    except OSError:
+        pytest.skip("paths are shorter here")
+    assert info("a" * 250 + ".ch8")["size"] == ("2 bytes",)
+
+
+@pytest.mark.parametrize("command", ["run", "info", "profile", "portability"])
+def test_every_command_that_runs_a_source_takes_defines(cli, command):
+    Path("a.8o").write_text(":if ON\n: main loop again\n:end")
+    assert (cli(command, "a.8o").exit_code, cli(command, "a.8o", "-D", "ON").exit_code) == (1, 0)
+
+
+def test_the_players_choices_rank_below_flags_and_above_files(cli):
+    Path("a.ch8").write_bytes(SPIN)
+    Path("a.json").write_text('{"platform": "schip", "tickrate": 5, "keys": {"up": 1, "a": 2}}')
+    choices = {SPIN: {"platform": "vip", "keys": {"up": 7}, "palette": ["#010101", "#020202"]}}
+
+    settings = load("a.ch8", Overrides(remembered=choices.get, fields={"ipf": 3})).settings
+
+    assert (settings.platform.name, settings.origins["platform"]) == ("vip", "your choice")
+    assert (settings.platform.ipf, settings.palette[1]) == (3, (2, 2, 2))
+    assert settings.keys == {"up": 7, "a": 2}
+
+
+def test_every_option_that_came_in_is_kept(cli):
+    options = {"touchInputMode": "swipe", "maxSize": "3216", "displayScale": 6}
+    Path("a.ch8").write_bytes(SPIN)
+    Path("a.json").write_text(json.dumps(options | {"keypadRect": [16, 0, 32, 32]}))
+    settings = load("a.ch8").settings
+    assert (settings.touch_mode, settings.keypad_rect) == ("swipe", (16, 0, 32, 32))
+    assert settings.to_octo_options().items() >= (options | {"maxSize": 3216}).items()
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_settings_written_as_options_are_read_back_the_same(cli, platform):
+    Path("a.ch8").write_bytes(SPIN)
+    Path("a.json").write_text('{"keys": {"a": 5, "player2Left": 7}, "author": "Ann"}')
+    first = load("a.ch8", Overrides(platform=platform)).settings
+    Path("b.ch8").write_bytes(SPIN)
+    Path("b.json").write_text(json.dumps(first.to_options()))
+
+    second = load("b.ch8").settings
+
+    for name in ("platform", "colors", "controls", "about"):
+        assert getattr(second, name) == getattr(first, name)

@@ -1,0 +1,72 @@
+"""A game's title, author, year and instructions, for the manual, the window and the web page."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from chip8.loading.finding import RawInput
+from chip8.loading.inputs import Input
+from chip8.loading.kinds import opening_text
+from chip8.loading.layers import Layer
+from octo.errors import InputError
+from octo.text import decode_text
+
+MAX_INSTRUCTIONS = 20_000  # Characters.
+
+_YEAR = r"\b(?:19|20)\d[\dx]\b"
+_DATE = rf"(?:\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) )?{_YEAR}"
+
+
+@dataclass(frozen=True)
+class About:
+    """Plain text throughout, and empty where nothing is known."""
+
+    title: str = ""
+    author: str = ""
+    year: str = ""
+    description: str = ""  # One line.
+    instructions: str = ""  # Lines, some of which may need wrapping.
+
+    @classmethod
+    def from_name(cls, file: str) -> "About":
+        """Packs name their files like `Brix [Andreas Gustafsson, 1990]` or `Fall (by Al)(2019)`."""
+        stem = PurePath(file).stem
+        credit = re.search(r"\[(.*?)\]|\(by (.*?)\)+", stem)
+        author = re.sub(_DATE, "", credit[1] or credit[2] or "") if credit else ""
+        year = re.search(rf"[\[(, ]({_YEAR})[\])]", stem)
+        title = re.sub(rf"\({_YEAR}\)", " ", stem.replace(credit[0], " ") if credit else stem)
+        return cls(" ".join(title.split()) or stem, author.strip(" ,:"), year[1] if year else "")
+
+
+def text_beside(input: Input) -> Iterator[Layer]:
+    """For game.ch8, the instructions in game.txt."""
+    for suffix in (".txt", ".TXT"):
+        try:
+            file = input.raw.beside(input.raw.filename.stem + suffix)
+        except InputError:
+            continue  # A game plays without its instructions.
+        if file and _is_prose(file):
+            text = decode_text(file.data)[:MAX_INSTRUCTIONS].rstrip("\x1a \n").lstrip("\n")
+            yield Layer(file.filename.name, presentation={"instructions": text})
+            return
+
+
+def own_words(input: Input) -> Iterator[Layer]:
+    """What a source's opening comment says, and then what the file's name does."""
+    if input.program:
+        from octo.article import read_article
+
+        title, author, paragraphs = read_article(next(iter(input.program.sources.values())), "")
+        instructions = "\n\n".join("\n".join(paragraph) for paragraph in paragraphs)
+        yield _layer("opening comment", About(title, author, instructions=instructions))
+    yield _layer("file name", About.from_name(input.raw.filename.name))
+
+
+def _is_prose(file: RawInput) -> bool:
+    """`chip8 listing -o game.txt` puts a listing there."""
+    return bool(opening_text(file.data)) and file.kind not in ("listing", "hex")
+
+
+def _layer(origin: str, about: About) -> Layer:
+    return Layer(origin, presentation={name: text for name, text in vars(about).items() if text})

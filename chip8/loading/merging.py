@@ -1,0 +1,71 @@
+"""From layers, strongest first, to one `Platform`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from chip8.loading.inputs import Input
+from chip8.loading.layers import COMMAND_LINE, Layer
+from chip8.machine.platforms import ADJUSTABLE_ON_A_VIP, OCTO_TICK_RATE, PLATFORMS, Platform
+from octo.errors import InputError
+
+_LOAD_AUDIO = b"\xf0\x02"
+_PLAYING_ON = {"stack_depth": 255}
+
+
+class Merged(NamedTuple):
+    platform: Platform
+    origins: dict[str, str]  # Of the platform, and of each field that was changed.
+    warning: str | None
+
+
+def merge_platform(layers: Sequence[Layer], input: Input) -> Merged:
+    rank, name = next((rank, layer.platform) for rank, layer in enumerate(layers) if layer.platform)
+    base = PLATFORMS[name]
+    fields: dict[str, Any] = {}
+    origins = {"platform": layers[rank].origin}
+    refused = []
+    for layer in _weakest_first(layers, rank, base, input):
+        for field, value in layer.fields.items():
+            if field in ADJUSTABLE_ON_A_VIP or not base.counts_cycles:
+                fields[field], origins[field] = value, layer.origin
+            elif layer.origin == COMMAND_LINE:
+                refused.append("--ipf" if field == "ipf" else f"--quirk {field}")
+    warning = None
+    if refused:
+        warning = (
+            f"warning: {name} runs as a COSMAC VIP does, cycle by cycle, and its speed and quirks "
+            f"cannot change; ignored {' and '.join(refused)}"
+        )
+    return Merged(with_fields(base, fields, input.name), origins, warning)
+
+
+def with_fields(platform: Platform, fields: Mapping[str, Any], file: str) -> Platform:
+    try:
+        return replace(platform, **fields)
+    except ValueError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def _weakest_first(
+    layers: Sequence[Layer], rank: int, base: Platform, input: Input
+) -> Iterator[Layer]:
+    if layers[rank].as_in_octo:
+        yield Layer("Octo's default", fields={"ipf": OCTO_TICK_RATE})
+    if layers[rank].origin != COMMAND_LINE:  # A platform named there is taken at its word.
+        yield from _allowances(base, input)
+    # A platform brings its own quirks, so of weaker layers only the speed survives.
+    for layer in reversed(layers[rank + 1 :]):
+        if "ipf" in layer.fields:
+            yield Layer(layer.origin, fields={"ipf": layer.fields["ipf"]})
+    yield from reversed(layers[: rank + 1])
+
+
+def _allowances(base: Platform, input: Input) -> Iterator[Layer]:
+    """What keeps real programs playable."""
+    if base.capacity < len(input.rom) <= base.memory_size - base.origin:
+        yield Layer("the ROM's size", fields={"max_rom_size": len(input.rom)})
+    if not base.plain_buzzer and _LOAD_AUDIO not in input.rom:  # It would be silent.
+        yield Layer("no `audio` instruction", fields={"plain_buzzer": True})
+    if not input.program:  # An author wants the fault, but a player cannot mend it.
+        yield Layer("a plain ROM plays on", fields=_PLAYING_ON)

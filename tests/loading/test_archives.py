@@ -1,0 +1,128 @@
+"""ZIP and gzip files, and folders of programs."""
+
+import gzip
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from chip8.loading.collection import is_collection, programs_in
+from chip8.loading.game import load
+from octo.errors import InputError
+
+ROM = bytes.fromhex("63071202")
+OTHER = bytes.fromhex("64011202")
+SOURCE = ": main v3 := 7 loop again"
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, method)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Game/": "", "Game/readme.txt": "Press nothing.", "Game/GAME.CH8": ROM},
+        {"game.ch8": ROM, "game.8o": ": main", "shot.gif": "GIF89a", "__MACOSX/._game.ch8": OTHER},
+        {"game.8o": SOURCE, "shot.gif": "GIF89a", "LICENSE": "Do as you please."},
+        {"PONG": ROM, "README": "Two bats and a ball.\n"},
+        {"game.dat": ROM},
+    ],
+)
+@pytest.mark.parametrize("name", ["GAME.ZIP", "download"])
+def test_a_zip_of_one_program_is_that_program(files, name):
+    Path(name).write_bytes(zipped(files))
+    game = load(name)
+    assert (game.input.rom, game.files, is_collection(name)) == (ROM, [Path(name)], False)
+
+
+def test_a_zip_of_several_lists_names_that_load():
+    Path("pack.zip").write_bytes(zipped({"games/b.ch8": OTHER, "games/A.ch8": ROM}))
+    assert is_collection("pack.zip")
+    assert [load(file).input.rom for file in programs_in("pack.zip")] == [ROM, OTHER]
+    with pytest.raises(InputError, match=r"2 programs; name one, as in 'pack\.zip/games/A\.ch8'"):
+        load("pack.zip")
+    with pytest.raises(InputError, match=r"did you mean 'games/b\.ch8'"):
+        load("pack.zip/games/b.ch9")
+
+
+def test_options_instructions_and_extension_count_inside_a_zip():
+    files = {"g/a.sc8": ROM, "g/a.json": '{"tickrate": 77}', "g/a.txt": "Press 5.\r\n"}
+    Path("a.zip").write_bytes(zipped(files))
+    found = load("a.zip").settings
+    assert (found.platform.name, found.platform.ipf) == ("schip", 77)
+    assert (found.title, found.about.instructions) == ("a", "Press 5.")
+
+
+def test_a_gzip_is_read_by_the_name_inside_it():
+    Path("a.sc8.GZ").write_bytes(gzip.compress(ROM))
+    Path("b.8o.gz").write_bytes(gzip.compress(SOURCE.encode()))
+    assert (load("a.sc8.GZ").input.rom, load("b.8o.gz").input.rom) == (ROM, ROM)
+    assert load("a.sc8.GZ").settings.platform.name == "schip"
+
+
+def test_a_zip_on_standard_input(cli):
+    result = cli("run", "-", "--json", stdin=zipped({"a.ch8": ROM}))
+    assert '"v": [0, 0, 0, 7' in result.stdout
+
+
+def with_password(data):
+    flags = data.index(b"PK\1\2") + 8
+    return data[:flags] + b"\1" + data[flags + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: zipped({}), "holds no program"),
+        (lambda: zipped({"a.ch8": ROM})[:-30], "damaged"),
+        (lambda: with_password(zipped({"a.ch8": ROM})), "password"),
+        (lambda: zipped({"a.ch8": bytes(17 * 2**20)}), "larger than the limit"),
+        (lambda: gzip.compress(bytes(17 * 2**20), 1), "larger than the limit"),
+        (lambda: gzip.compress(ROM)[:-6], "damaged"),
+        (lambda: zipped({"a.ch8": zipped({"b.ch8": ROM})}), "ZIP"),
+    ],
+)
+def test_a_bad_archive_is_explained(make, cause):
+    Path("a").write_bytes(make())
+    with pytest.raises(InputError, match=f"^a.*{cause}"):
+        load("a")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.sampled_from([zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2]),
+    st.integers(4, 200),
+    st.integers(1, 255),
+)
+def test_a_damaged_byte_never_gives_another_rom(method, place, change):
+    data = bytearray(zipped({"a.ch8": ROM * 9}, method))
+    data[place % len(data)] ^= change
+    Path("a.zip").write_bytes(data)
+    try:
+        rom = load("a.zip").input.rom
+    except InputError:
+        return
+    assert rom == ROM * 9
+
+
+def test_a_folder_lists_its_programs():
+    files = {"b.CH8": ROM, "PONG": ROM, "README": b"Read me.", "b.txt": b"x", ".c.ch8": ROM}
+    Path("pack/more").mkdir(parents=True)
+    for name, content in (files | {"more/a.8o": b""}).items():
+        Path("pack", name).write_bytes(content)
+    assert is_collection("pack")
+    assert [Path(file).name for file in programs_in("pack")] == ["b.CH8", "PONG"]
+    assert [Path(file).name for file in programs_in("pack", deep=True)] == ["b.CH8", "a.8o", "PONG"]
