@@ -98,7 +98,7 @@ def _layout(
 
     from chip8.machine.platforms import PLATFORMS
 
-    return {"origin": PLATFORMS[name].origin}
+    return {"origin": PLATFORMS[name].origin, "plane_count": PLATFORMS[name].plane_count}
 
 
 def _rom(raw: RawInput) -> Input:
