@@ -22,6 +22,9 @@ MAX_PAYLOAD = 4 * 2**20
 
 _PIXELS = SIZE[0] * SIZE[1]
 _HEX_DIGITS = b"0123456789abcdef".ljust(256)
+_C_OCTO_FLAGS = [
+    f"{name}Quirks" for name in ("shift", "loadStore", "clip", "vBlank", "jump", "logic")
+]
 # The label's colours, with their data bits clear.
 _BACKDROP, _SHELL, _SHADOW, _PAPER, _INK = range(5)
 _COLORS = (0x20, 0x1C, 0x18), (0x98, 0x64, 0x00), (0x66, 0x40, 0x00), (0xFE, 0xCC, 0), (0x40, 20, 0)
@@ -50,13 +53,14 @@ def read_cartridge(data: bytes, name: str) -> Cartridge:
     if not isinstance(content, dict) or not isinstance(content.get("program"), str):
         raise InputError(f"{name}: this cartridge holds no program")
     options = content.get("options")
-    pairs = options.items() if isinstance(options, dict) else ()
-    plain = {option: value for option, value in pairs if not isinstance(value, dict | list)}
-    return Cartridge(content["program"], plain)
+    return Cartridge(content["program"], options if isinstance(options, dict) else {})
 
 
 def write_cartridge(cartridge: Cartridge, title: str) -> bytes:
-    payload = _encode(cartridge)
+    try:
+        payload = _encode(cartridge)
+    except RecursionError:
+        raise InputError(f"{title}: its options are nested too deeply") from None
     if len(payload) > MAX_PAYLOAD:
         raise InputError(f"{title}: the source is past a cartridge's {MAX_PAYLOAD:,} bytes")
     digits = (len(payload).to_bytes(4) + payload).hex().encode()
@@ -114,13 +118,20 @@ def _frames(gif: Image.Image) -> Iterator[bytes]:
 
 
 def _encode(cartridge: Cartridge) -> bytes:
-    content = {"program": cartridge.source, "options": dict(cartridge.options)}
+    # c-octo stops reading at the first option that it does not know and is not text or a number.
+    options = sorted(cartridge.options.items(), key=_may_stop_c_octo)
+    content = {"program": cartridge.source, "options": dict(options)}
     text = json.dumps(content, separators=(",", ":"), ensure_ascii=False)
     if not cartridge.source.isascii():
         # c-octo needs UTF-8 and garbles \u escapes; Octo needs the escapes. So the program is
         # there twice. JSON's last key wins, and c-octo does not recognise this spelling of it.
         text = f'{text[:-1]},"\\u0070rogram":{json.dumps(cartridge.source)}}}'
     return text.encode(errors="replace")
+
+
+def _may_stop_c_octo(option: tuple[str, object]) -> bool:
+    name, value = option
+    return name not in _C_OCTO_FLAGS and type(value) not in (str, int)
 
 
 def _decode(payload: bytes) -> str:

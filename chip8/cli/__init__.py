@@ -2,7 +2,6 @@
 
 import errno
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,22 +48,8 @@ class Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _without_tracebacks(ctx), _unwinding_when_stopped():
+        with _without_tracebacks(ctx):
             return super().invoke(ctx)
-
-
-@contextmanager
-def _unwinding_when_stopped() -> Iterator[None]:
-    """`kill` and a closed terminal raise SystemExit, so that no half-written file stays behind."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
@@ -117,5 +102,6 @@ def show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
 def main() -> None:
     """Assemble, play, list and debug CHIP-8, SUPER-CHIP and XO-CHIP programs.
 
-    FILE is an Octo source, a ROM, a cartridge, - for standard input, or a bundled game's name.
+    FILE is an Octo source, a ROM, anything that asm writes, a ZIP, - for standard input, or a
+    bundled game's name.
     """

@@ -11,6 +11,7 @@ from typing import BinaryIO, TextIO
 
 import click
 
+from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.storage.files import replacing
 from octo.errors import InputError
 from octo.text import printable
@@ -64,27 +65,34 @@ def _is_behind(path: Path, stream: TextIO) -> bool:
 
 @contextmanager
 def opened_output(
-    output: str, inputs: Iterable[Path], final_path: Callable[[Path], Path] = Path
+    output: str,
+    inputs: Iterable[Path],
+    final_path: Callable[[Path], Path] = Path,
+    *,
+    typed: bool = True,
 ) -> Iterator[BinaryIO]:
     """Standard output for `-`, else a file that is replaced only if the block succeeds.
 
-    `output` is a name that the user typed.
+    Only a name that the user `typed` may lead elsewhere through a link.
     """
     refuse_to_overwrite(output, inputs)
     if output.endswith(("/", os.sep)):
         raise InputError(f"{output}: this names a folder; name a file for the output")
     # To replace /dev/stdout would be to replace the file that the shell is appending to.
     streams = [stream for stream in (sys.stdout, sys.stderr) if _is_behind(Path(output), stream)]
-    if output == "-" or streams:
+    if output == "-" or (streams and typed):
         stream = streams[0] if streams else sys.stdout
         stream.flush()
         yield stream.buffer
         stream.buffer.flush()
     else:
-        with replacing(Path(output), final_path, follow_link=True) as file:
+        with replacing(Path(output), final_path, follow_link=typed) as file:
             yield file
 
 
 def write_output(output: str, content: bytes | str, inputs: Iterable[Path]) -> None:
+    if isinstance(content, str):
+        refuse_other_format(output, TEXT, "this is plain text, so name it .txt")
+        content = content.encode(errors="replace")
     with opened_output(output, inputs) as file:
-        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        file.write(content)

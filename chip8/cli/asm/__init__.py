@@ -1,0 +1,212 @@
+"""`chip8 asm`: any FILE to a ROM, to a source in one piece, or to one of the exports."""
+
+import gc
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from chip8.cli.asm import report
+from chip8.cli.asm.product import Product, for_sharing
+from chip8.cli.completion import files_and_games
+from chip8.cli.formats import refuse_other_format
+from chip8.cli.output import opened_output, say, write_output
+from chip8.loading.bundled import bundled_games
+from chip8.loading.finding import RawInput, read_raw
+from chip8.loading.inputs import Input, input_from
+from chip8.loading.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
+from octo.errors import InputError
+from octo.program import Program
+
+if TYPE_CHECKING:
+    from chip8.machine.platforms import Platform
+
+_FORMATS = (
+    "a ROM, a source (.8o), a cartridge (.gif), a web page (.html), a tape (.wav) or "
+    "Intel HEX (.hex)"
+)
+
+
+def _platform(_: click.Context, __: click.Parameter, name: str | None) -> "Platform | None":
+    if name is None:
+        return None
+
+    from chip8.machine.platforms import PLATFORMS
+
+    if name.lower() not in PLATFORMS:
+        raise click.BadParameter(f"{name!r} is not one of {', '.join(PLATFORMS)}")
+    return PLATFORMS[name.lower()]
+
+
+def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    for name in names:
+        if "=" in name:
+            raise click.BadParameter(f"{name!r} has a value, but a name is only set or not set")
+    return names
+
+
+@click.command("asm")
+@click.argument("file", shell_complete=files_and_games)
+@click.option(
+    "-o",
+    "--output",
+    metavar="OUT",
+    help=f"By its extension, {_FORMATS}; - for standard output.  [default: FILE with .ch8]",
+)
+@click.option(
+    "--platform",
+    metavar="NAME",
+    callback=_platform,
+    help="Build for this platform, such as vip or schip, and reject what it lacks.",
+)
+@click.option(
+    "-D", "defines", metavar="NAME", multiple=True, callback=_names, help="Set NAME for :if."
+)
+@click.option("--no-preprocess", is_flag=True, help="Leave :include, :segment and :if as names.")
+@click.option("--symbols", metavar="FILE", help="Also write the program's names as CSV.")
+@click.option(
+    "--options", "options_file", type=Path, metavar="FILE", help="Settings for an export."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print errors, warnings and size as JSON.")
+def command(
+    file: str,
+    output: str | None,
+    platform: "Platform | None",
+    defines: tuple[str, ...],
+    no_preprocess: bool,
+    symbols: str | None,
+    options_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Assemble a source, or export any program.
+
+    \b
+      chip8 asm game.8o                  writes game.ch8
+      chip8 asm game.8o --platform vip   checks that a COSMAC VIP can run it
+      chip8 asm game.8o -o index.html    writes a web page that plays it
+      chip8 asm game.8o -o game.gif      writes a cartridge for Octo
+      chip8 asm game.gif -o game.8o      extracts a cartridge's source
+    """
+    if file == "-" and not output:
+        output = os.devnull if as_json else "-"
+    if (output == "-") + (symbols == "-") + as_json > 1:
+        raise click.UsageError("only one of -o, --symbols and --json can have standard output")
+    suffix = Path(output or "").suffix.lower()
+    print_success = report.print_json_success if as_json else report.print_success
+    try:
+        is_export = _is_export(output or "", suffix)
+        if options_file and not is_export:
+            raise click.UsageError("--options is for an export, such as -o NAME.gif or NAME.html")
+        raw = read_raw(file)
+        if raw.kind == "cartridge" and output and suffix in SOURCE_SUFFIXES and not symbols:
+            _extract(raw, output)  # Even one with mistakes, so that they can be mended.
+            print_success(output, None, (), ())
+            return
+        name = platform.name if platform else None
+        with _without_garbage_collection():
+            input = input_from(
+                raw,
+                platform=name,
+                options_file=options_file,
+                defines=defines,
+                preprocess=not no_preprocess,
+                target=platform,
+            )
+        if is_export:
+            product = for_sharing(_export(suffix, input, name, options_file), input)
+        elif suffix in SOURCE_SUFFIXES:
+            source = _program_of(input).standalone_source.encode(errors="replace")
+            product = for_sharing(Product(source), input)
+        else:
+            product = Product(_rom_of(input))
+        written = _write(product, input, output, symbols)
+    except InputError as error:
+        if not as_json:
+            raise
+        report.print_json_failure(error, file)
+        raise click.exceptions.Exit(1) from None
+
+    diagnostics = input.program.warnings if input.program else ()
+    for note in input.notes:
+        say(note)
+    print_success(written, report.room_left(input, platform), diagnostics, product.warnings)
+    if product.advice:
+        say(product.advice)
+
+
+def _is_export(output: str, suffix: str) -> bool:
+    if suffix in ("", *ROM_SUFFIXES, *SOURCE_SUFFIXES):
+        return False
+
+    from chip8.cli.asm.exports import EXPORTS
+
+    refuse_other_format(output, EXPORTS, f"asm writes {_FORMATS}")
+    return suffix in EXPORTS
+
+
+def _export(suffix: str, input: Input, platform: str | None, options_file: Path | None) -> Product:
+    from chip8.cli.asm.exports import export
+    from chip8.loading.settings import Overrides
+
+    return export(suffix, input, Overrides(platform=platform, options_file=options_file))
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Loading the parser and splitting words make many objects and no garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Or the first collection, and the one at exit, would visit them all.
+        gc.enable()
+
+
+def _program_of(input: Input) -> Program:
+    if not input.program:
+        raise InputError(f"{input.name}: this holds no source; `chip8 disasm` makes some")
+    return input.program
+
+
+def _rom_of(input: Input) -> bytes:
+    """A ROM can come out of a tape, a page or an archive, but a bare one is a mistake."""
+    if input.raw.kind == "rom" and not input.raw.inner_name:
+        raise InputError(
+            f"{input.name}: this is not Octo source, but a ROM already; "
+            "`chip8 disasm` turns it into source"
+        )
+    return input.rom
+
+
+def _default_output(raw: RawInput) -> str:
+    assert raw.path
+    is_bundled = raw.path.is_absolute() and raw.path in bundled_games().values()
+    return str((Path(raw.path.name) if is_bundled else raw.path).with_suffix(".ch8"))
+
+
+def _extract(raw: RawInput, output: str) -> None:
+    from octo.cartridge import read_cartridge
+
+    write_output(output, read_cartridge(raw.data, raw.name).source, [raw.path] if raw.path else [])
+
+
+def _write(product: Product, input: Input, typed: str | None, symbols: str | None) -> str:
+    """Returns the output's name."""
+    output, inputs = typed or _default_output(input.raw), [*input.files, *product.option_files]
+    # Nested, so that if either file cannot be written, neither is replaced.
+    with opened_output(output, inputs, typed=bool(typed)) as file:
+        if symbols:
+            _write_symbols(_program_of(input), symbols, output, inputs)
+        file.write(product.content)
+    return output
+
+
+def _write_symbols(program: Program, path: str, output: str, inputs: Sequence[Path]) -> None:
+    from octo.symbols import symbols_csv
+
+    if os.path.realpath(path) == os.path.realpath(output):
+        raise click.UsageError("-o and --symbols name the same file")
+    write_output(path, symbols_csv(program), inputs)

@@ -1,0 +1,63 @@
+"""What `chip8 asm` writes, besides a ROM or a source, for each extension of its output.
+
+Each format imports its own writer, so that no run pays for the others.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+
+from chip8.cli.asm.product import Product
+from chip8.loading.inputs import Input
+from chip8.loading.settings import Overrides, Settings, resolve
+from chip8.machine.platforms import XO_CHIP, Platform
+from octo.errors import InputError
+from octo.text import count_of
+
+# Where Octo differs only by offering more, or in the buzzer's timbre.
+_OCTO_HAS_MORE = (
+    "name", "instruction_set", "memory_size", "max_rom_size", "stack_depth", "flag_registers",
+    "plain_buzzer",
+)  # fmt: skip
+
+
+def export(suffix: str, input: Input, overrides: Overrides) -> Product:
+    """The program in that format, with the settings that `play` would use."""
+    settings = resolve(input, overrides)
+    return EXPORTS[suffix](input, settings)._replace(option_files=settings.files)
+
+
+def _cartridge(input: Input, settings: Settings) -> Product:
+    from octo.cartridge import Cartridge, write_cartridge
+
+    if not input.program:
+        raise InputError(f"{input.name}: a cartridge holds source; `chip8 disasm` makes some")
+    options = settings.to_options()
+    content = write_cartridge(Cartridge(input.program.standalone_source, options), settings.title)
+    return Product(content, list(_lost_in_octo(len(input.rom), settings)))
+
+
+def _lost_in_octo(size: int, settings: Settings) -> Iterator[str]:
+    platform = settings.platform
+    ours, octos = asdict(platform), asdict(Platform.from_octo_options(platform.to_octo_options()))
+    lost = [name for name in ours if ours[name] != octos[name] and name not in _OCTO_HAS_MORE]
+    if not platform.extensions <= XO_CHIP.extensions:
+        lost.insert(0, "instruction_set")
+    if lost:
+        yield (
+            f"Octo may play this cartridge differently, as its options cannot hold these settings "
+            f"of {platform.name}: {', '.join(lost)}"
+        )
+    if size > (limit := settings.max_size or platform.capacity):
+        yield f"the ROM has {count_of(size, 'byte')}, so Octo will refuse it: maxSize is {limit:,}"
+
+
+def _intel_hex(input: Input, settings: Settings) -> Product:
+    from octo.intelhex import write_intel_hex
+
+    return Product(write_intel_hex(input.rom, settings.platform.origin).encode())
+
+
+EXPORTS: dict[str, Callable[[Input, Settings], Product]] = {
+    ".gif": _cartridge,
+    ".hex": _intel_hex,
+}

@@ -1,0 +1,74 @@
+"""What `chip8 asm` says when it is done: to a person, or as JSON to an editor."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from chip8.cli.output import messages_in_color, say
+from chip8.loading.inputs import Input
+from octo.diagnostics import AssemblyError, Diagnostic
+from octo.errors import InputError
+from octo.opcodes import ORIGIN
+from octo.text import count_of
+
+if TYPE_CHECKING:
+    from chip8.machine.platforms import Platform
+
+JSON_VERSION = 1
+
+
+class Room(NamedTuple):
+    size: int
+    free: int
+    where: str
+
+    def __str__(self) -> str:
+        return f"{count_of(self.size, 'byte')}, {self.free:,} free {self.where}"
+
+
+def room_left(input: Input, platform: "Platform | None") -> Room:
+    """With no platform named, a ROM is measured against the smaller memory that holds it."""
+    size = len(input.rom)
+    if platform:
+        return Room(size, platform.capacity - size, f"on {platform.name}")
+    end = (input.origin or ORIGIN) + size
+    memory = 0x1000 if end <= 0x1000 else 0x10000
+    return Room(size, memory - end, f"of {memory // 1024}K")
+
+
+def print_success(
+    output: str, room: Room | None, diagnostics: Sequence[Diagnostic], warnings: Sequence[str]
+) -> None:
+    for diagnostic in diagnostics:
+        click.echo(diagnostic.render(color=messages_in_color()), err=True, nl=False)
+    for warning in warnings:
+        say(f"warning: {warning}")
+    summary = str(room or "the cartridge's source")
+    say(summary if output == "-" else f"{output}: {summary}")
+
+
+def print_json_success(
+    output: str, room: Room | None, diagnostics: Sequence[Diagnostic], warnings: Sequence[str]
+) -> None:
+    about_output = (Diagnostic("warning", warning, output, 1, 1) for warning in warnings)
+    _print_json(output, room, [*diagnostics, *about_output])
+
+
+def print_json_failure(error: InputError, file: str) -> None:
+    about_file = [Diagnostic("error", str(error), file, 1, 1)]
+    _print_json(None, None, error.diagnostics if isinstance(error, AssemblyError) else about_file)
+
+
+def _print_json(output: str | None, room: Room | None, diagnostics: Sequence[Diagnostic]) -> None:
+    import json
+
+    report = {
+        "version": JSON_VERSION,
+        "ok": output is not None,
+        "output": output,
+        "size": room and room.size,
+        "free": room and room.free,
+        "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics],
+    }
+    click.echo(json.dumps(report))
