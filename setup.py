@@ -20,6 +20,11 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
 }
+UNIX_FLAGS = [
+    "-g0",
+    "-fno-tree-vectorize",  # The loops are a few bytes long, so that would only add a prologue.
+    "-falign-functions=64",  # Most handlers then fit in one cache line.
+]
 
 
 def stage(folder: Path) -> None:
@@ -72,8 +77,7 @@ setup(
         Extension(
             f"chip8.machine.compiled.{name}",
             [(MACHINE / "core" / file).as_posix()],
-            # The loops are a few bytes long, so vectorising them only adds a prologue.
-            extra_compile_args=[] if sys.platform == "win32" else ["-g0", "-fno-tree-vectorize"],
+            extra_compile_args=[] if sys.platform == "win32" else UNIX_FLAGS,
             optional=True,
         )
         for name, file in HOT_MODULES.items()

@@ -8,6 +8,8 @@ import chip8
 import octo
 from chip8.machine.platforms import PLATFORMS
 
+UNTIMED_PLATFORMS = {name: each for name, each in PLATFORMS.items() if not each.counts_cycles}
+
 
 def boot(source, platform="xochip", *, ipf=1000, seed=1, **quirks):
     """A machine whose `main` starts with `source`."""

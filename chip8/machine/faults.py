@@ -12,8 +12,6 @@ class MachineError(Exception):
         self.suggestion = suggestion  # The name of a platform that would run the instruction.
 
     def __str__(self) -> str:
-        outcome = "halt here" if self.opcode == 0x0000 else "run it"
-        if self.opcode >> 12 == 0x2:
-            outcome = "allow a few more"
+        outcome = "allow a few more" if self.opcode >> 12 == 0x2 else "run it"
         remedy = f"; the {self.suggestion} platform would {outcome}" if self.suggestion else ""
         return f"opcode {self.opcode:04X} at 0x{self.address:03X}: {self.cause}{remedy}"

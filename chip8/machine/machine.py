@@ -210,7 +210,12 @@ class Machine:
     @property
     def keys(self) -> frozenset[int]:
         """The keys that are down."""
-        return frozenset(key for key in range(32) if self._core.keys >> key & 1)
+        return _key_set(self._core.keys)
+
+    @property
+    def tested_keys(self) -> frozenset[int]:
+        """The keys that the program has asked about so far, with EX9E or EXA1."""
+        return _key_set(self._core.tested_keys)
 
     @property
     def waiting(self) -> bool:
@@ -220,6 +225,12 @@ class Machine:
     @property
     def halted(self) -> bool:
         return self._core.halted
+
+    @property
+    def ran_off(self) -> bool:
+        """Was it empty memory that halted the program, and not `exit`?"""
+        size = len(self.memory)
+        return self.halted and not any(self.memory[(self.pc - back) % size] for back in (1, 2))
 
     @property
     def buzzing(self) -> bool:
@@ -295,11 +306,21 @@ def seed_or_random(seed: int | None) -> int:
     return int.from_bytes(os.urandom(4)) if seed is None else operator.index(seed)
 
 
+def _key_set(bits: int) -> frozenset[int]:
+    return frozenset(key for key in range(32) if bits >> key & 1)
+
+
 def _check_fit(size: int, platform: Platform) -> None:
     if size == 0:
         raise ValueError("the ROM is empty")
     if size > platform.capacity:
-        roomier = [name for name, other in PLATFORMS.items() if size <= other.capacity]
+        roomier = [
+            name
+            for name, other in PLATFORMS.items()
+            if size <= other.capacity
+            and other.origin == platform.origin
+            and other.extensions >= platform.extensions
+        ]
         helps = roomier and roomier[0] != platform.name
         remedy = f"; the {roomier[0]} platform would hold it" if helps else ""
         raise ValueError(

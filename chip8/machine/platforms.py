@@ -18,6 +18,8 @@ INSTRUCTION_SETS = {
     "schip10": frozenset({"chip8", "schip10"}),
     "schip11": frozenset({"chip8", "schip10", "schip11"}),
     "xochip": frozenset({"chip8", "schip10", "schip11", "xochip"}),
+    "xochip16": frozenset({"chip8", "schip10", "schip11", "xochip", "xochip16"}),
+    "eti660": frozenset({"chip8", "eti660"}),
     "chip8x": frozenset({"chip8", "chip8x"}),
 }
 
@@ -87,6 +89,10 @@ class Platform:
     skips_long_load: bool = True  # A skip passes all four bytes of F000 NNNN.
     compare_ignores_n: bool = False  # 5XYN, 9XYN
     zero_halts: bool = True  # 0000
+
+    # No interpreter had these two. They let a published ROM play on despite its author's slips.
+    full_stack_drops_oldest: bool = False  # 2NNN
+    running_off_halts: bool = False  # 0000
 
     sprites_wrap: bool = True  # DXYN
     display_wait: str = "never"  # DXYN ends the frame.
@@ -222,6 +228,7 @@ def font_fields(style: object) -> dict[str, Any]:
 
 
 XO_CHIP = Platform()
+_XO_CHIP_16 = Platform(name="xochip16", instruction_set="xochip16", plane_count=4)
 _CHIP_8 = Platform(
     name="chip8",
     instruction_set="chip8",
@@ -257,6 +264,16 @@ _VIP = replace(
 _COSMAC = replace(_VIP, name="cosmac", counts_cycles=True, max_rom_size=3584)
 _CHIP_8X = replace(
     _COSMAC, name="chip8x", instruction_set="chip8x", origin=0x300, max_rom_size=3328
+)
+_ETI_660 = replace(
+    _VIP,
+    name="eti660",
+    instruction_set="eti660",
+    origin=0x600,
+    max_rom_size=2560,
+    screen_height=48,
+    zero_halts=True,
+    small_font="eti660",
 )
 _CHIP_48 = replace(
     _CHIP_8,
@@ -308,19 +325,12 @@ _SUPER_CHIP = replace(
     key_index_masked=False,
 )
 
-PLATFORMS = {
+# One line of descent: a program may hope to run on them all.
+MAINLINE_PLATFORMS = {
     platform.name: platform
-    for platform in (
-        _VIP,
-        _CHIP_8,
-        _CHIP_48,
-        _SUPER_CHIP_10,
-        _SUPER_CHIP_11,
-        _SUPER_CHIP,
-        XO_CHIP,
-        _COSMAC,
-        _CHIP_8X,
-    )
+    for platform in (_VIP, _CHIP_8, _CHIP_48, _SUPER_CHIP_10, _SUPER_CHIP_11, _SUPER_CHIP, XO_CHIP)
 }
-# Those of the ordinary core, whose quirks and speed can be set.
-UNTIMED_PLATFORMS = {name: each for name, each in PLATFORMS.items() if not each.counts_cycles}
+UNTIMED_PLATFORMS = MAINLINE_PLATFORMS
+PLATFORMS = MAINLINE_PLATFORMS | {
+    platform.name: platform for platform in (_XO_CHIP_16, _ETI_660, _COSMAC, _CHIP_8X)
+}

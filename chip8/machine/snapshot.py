@@ -5,7 +5,8 @@ sections, and the CRC-32 of everything before it.
 
 A section is an 8-bit length and that much ASCII for its name, then a 32-bit length and that many
 bytes. There is one for each attribute in the core's `STATE`, holding its numbers in the fewest of
-1, 2, 4 or 8 bytes that suit their range. Version 1 had the same frame around nameless sections.
+1, 2, 4 or 8 bytes that suit their range. State without a section stays as it is when a machine is
+switched on. Version 1 had the same frame around nameless sections.
 """
 
 import json
@@ -54,9 +55,10 @@ def load(snapshot: bytes, new_core: Callable[[Platform], Core]) -> Core:
         core = new_core(_platform_from_json(stream.read(platform_size)))
         sections = _read_version_1(stream) if version == 1 else _read_sections(stream)
         for slot in slots(core, core.STATE):
-            if slot.path not in sections:
-                raise ValueError(f"it has no section {slot.path}")
-            _decode(slot, sections[slot.path])
+            if slot.path in sections:
+                _decode(slot, sections.pop(slot.path))
+        if sections:
+            raise ValueError(f"a machine has no {min(sections)!r:.40}")
     except (ValueError, TypeError, RecursionError, struct.error) as error:
         raise ValueError(f"the snapshot is damaged: {error}") from None
     return core
@@ -116,12 +118,12 @@ def _read_version_1(stream: BytesIO) -> dict[str, bytes]:
     """It had two planes and sixteen keys, and FF as the key register while nothing waited."""
     old = {name: stream.read(size) for name, size in _VERSION_1_SIZES.items()}
     is_waiting = old["key_register"] != b"\xff"
+    depth = int.from_bytes(old.pop("depth"))
     return old | {
-        "calls": stream.read(2 * int.from_bytes(old["depth"])),
+        "calls": stream.read(2 * depth),
         "display.words": stream.read(2048) + bytes(2048),
         "memory_buffer": stream.read(),
         "keys": bytes(2) + old["keys"],
-        "tested_keys": bytes(4),
         "waiting": bytes([is_waiting]),
         "key_register": old["key_register"] if is_waiting else bytes(1),
     }

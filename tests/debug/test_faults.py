@@ -45,7 +45,7 @@ def test_overwritten_code_names_the_line_that_wrote_it(tool):
     [
         ("i := hole save v1 : hole v3 := 1", "this instruction has been overwritten"),
         (": picture 0 0 1", "this is data, not an instruction"),
-        ("", "execution ran into empty memory; the xochip platform would halt here"),
+        ("", "execution ran into empty memory"),
     ],
 )
 def test_only_memory_outside_the_program_is_called_empty(tool, code, headline):

@@ -16,11 +16,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from programs import UNTIMED_PLATFORMS
 
 import chip8
 from chip8.machine.core.processor import Processor
 from chip8.machine.engine import COMPILED
-from chip8.machine.platforms import CHOICES, UNTIMED_PLATFORMS
+from chip8.machine.platforms import CHOICES
 from octo.opcodes import OPCODES
 
 
@@ -50,7 +51,7 @@ def random_program(rng, platform):
         pattern = rng.choice(legal)
         word = int("".join(f"{rng.randrange(16):X}" if c in "XYN" else c for c in pattern), 16)
         if pattern.endswith("NNN"):
-            inside = 0x200 + 2 * rng.randrange(100)
+            inside = platform.origin + 2 * rng.randrange(100)
             word = word & 0xF000 | rng.choice([inside] * 8 + [inside + 1, 0xFFF - rng.randrange(4)])
         words.append(word)
         if pattern == "F000":
@@ -59,7 +60,7 @@ def random_program(rng, platform):
             words.append(
                 0xF01E | rng.randrange(16) << 8
                 if pattern == "ANNN"
-                else 0x1200 + len(words) * 2 - 6
+                else 0x1000 + platform.origin + len(words) * 2 - 6
             )
     return b"".join(word.to_bytes(2) for word in words)
 
@@ -90,8 +91,12 @@ def test_whole_frames_agree_with_interpreted_single_steps(base, seed):
         fault = outcome(lambda machine: machine.run_frames(1), subject)
         assert fault == outcome(step_through_frame, reference)
         assert subject.snapshot() == reference.snapshot()
-        key, address, byte = rng.randrange(16), 0x200 + rng.randrange(200), rng.randrange(256)
-        pc = 0x200 + 2 * rng.randrange(100) if rng.random() < 0.9 else 0xFFFF - rng.randrange(4)
+        key, address, byte = rng.randrange(16), base.origin + rng.randrange(200), rng.randrange(256)
+        pc = (
+            base.origin + 2 * rng.randrange(100)
+            if rng.random() < 0.9
+            else 0xFFFF - rng.randrange(4)
+        )
         i = rng.choice([subject.i, 0xFFFF - rng.randrange(40), 0xFFF - rng.randrange(40)])
         for machine in (subject, reference):
             (machine.release if key in machine.keys else machine.press)(key)

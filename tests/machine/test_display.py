@@ -10,7 +10,7 @@ BYTES = st.integers(0, 255)
 SCROLLS = {0x00FB: (4, 0), 0x00FC: (-4, 0)}
 SCROLLS |= {0x00C0 + n: (0, n) for n in range(16)} | {0x00D0 + n: (0, -n) for n in range(16)}
 ACTIONS = st.tuples(
-    st.integers(0, 3),
+    st.integers(0, 15),
     st.sampled_from(sorted(SCROLLS)) | st.integers(0xD010, 0xD01F) | st.integers(0xD010, 0xD01F),
     BYTES,
     BYTES,
@@ -21,7 +21,7 @@ def draw(screen, planes, data, x, y, n, wrap):
     rows, columns = screen.shape
     bits = iter(np.unpackbits(np.frombuffer(data, np.uint8)))
     hit = False
-    for plane in (plane for plane in (1, 2) if planes & plane):
+    for plane in (plane for plane in (1, 2, 4, 8) if planes & plane):
         for down in range(y % rows, y % rows + (n or 16)):
             for across in range(x % columns, x % columns + (8 if n else 16)):
                 if next(bits) and (wrap or (down < rows and across < columns)):
@@ -32,7 +32,7 @@ def draw(screen, planes, data, x, y, n, wrap):
 
 def scroll(screen, planes, right, down):
     moved = np.roll(np.pad(screen, 16), (down, right), (0, 1))[16:-16, 16:-16]
-    screen[:] = screen & (3 - planes) | moved & planes
+    screen[:] = screen & (15 - planes) | moved & planes
 
 
 def execute(machine, opcode):
@@ -41,13 +41,17 @@ def execute(machine, opcode):
 
 
 @given(
-    st.booleans(), st.booleans(), st.binary(min_size=64, max_size=64), st.lists(ACTIONS, min_size=8)
+    st.sampled_from([(32, 64), (48, 64), (64, 128)]),
+    st.booleans(),
+    st.binary(min_size=128, max_size=128),
+    st.lists(ACTIONS, min_size=8),
 )
-def test_drawing_and_scrolling_match_the_model(hires, wrap, data, actions):
-    machine = chip8.Machine(bytes(2) + data, chip8.Platform(sprites_wrap=wrap))
+def test_drawing_and_scrolling_match_the_model(shape, wrap, data, actions):
+    platform = chip8.Platform(sprites_wrap=wrap, plane_count=4, screen_height=shape[0])
+    machine = chip8.Machine(bytes(2) + data, platform)
     machine.i = 0x202
-    execute(machine, 0x00FF if hires else 0x00FE)
-    model = np.zeros((64, 128) if hires else (32, 64), np.uint8)
+    execute(machine, 0x00FF if shape[1] == 128 else 0x00FE)
+    model = np.zeros(shape, np.uint8)
     for planes, opcode, x, y in actions:
         machine.v[:2] = x, y
         execute(machine, 0xF001 | planes << 8)
@@ -59,7 +63,7 @@ def test_drawing_and_scrolling_match_the_model(hires, wrap, data, actions):
         assert np.array_equal(machine.screen, model)
 
 
-@given(st.booleans(), st.binary(min_size=64, max_size=64), st.lists(ACTIONS, min_size=8))
+@given(st.booleans(), st.binary(min_size=128, max_size=128), st.lists(ACTIONS, min_size=8))
 def test_doubled_pixels_look_like_low_resolution(wrap, data, actions):
     plain, doubled = (
         chip8.Machine(bytes(2) + data, chip8.Platform(sprites_wrap=wrap, mode_switch_clears=clears))

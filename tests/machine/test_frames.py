@@ -9,6 +9,8 @@ from programs import boot
 import chip8
 from chip8.machine.platforms import PLATFORMS
 
+NESTED = " ".join(f"level{n} : level{n}" for n in range(14)) + " loop again"
+
 
 def test_key_wait_ends_the_frame_and_completes_on_release():
     machine = boot("v0 := 9 delay := v0 v1 := key v2 := 1 loop again")
@@ -39,6 +41,43 @@ def test_shortcuts_give_the_same_state_as_single_steps(source, ipf):
         assert stepped.snapshot() == whole.snapshot()
 
 
+def test_a_full_stack_may_drop_its_oldest_call():
+    machine = boot(NESTED, "chip8", stack_depth=3, full_stack_drops_oldest=True)
+    machine.run_frames(1)
+    assert machine.stack == (0x218, 0x21A, 0x21C)
+
+
+@pytest.mark.parametrize(("ending", "ran_off"), [("clear", True), ("exit", False)])
+def test_running_off_the_end_may_halt(ending, ran_off):
+    machine = boot(ending, "schip", running_off_halts=True)
+    assert not machine.ran_off
+    machine.run_frames(1)
+    assert (machine.halted, machine.ran_off) == (True, ran_off)
+
+
+def test_the_keys_that_a_program_tests_are_noted():
+    machine = boot("v0 := 4 v1 := 6 v2 := 99 if v0 key then ; if v1 -key then if v2 key then ;")
+    machine.run_frames(1)
+    assert machine.tested_keys == chip8.Machine.restore(machine.snapshot()).tested_keys == {4, 6}
+
+
+def test_the_eti_660_has_48_rows_and_can_hide_them():
+    machine = chip8.Machine(bytes.fromhex("00FF 00FC 6032 F000 D101 00F8 0000"), "eti660")
+    machine.run_frames(1)
+    assert (machine.screen.shape, machine.screen.any(), machine.pitch) == ((48, 64), False, 50)
+    machine.run_frames(1)
+    assert (machine.screen.any(axis=1).nonzero()[0].tolist(), machine.halted) == ([2], True)
+
+
+@pytest.mark.parametrize("size", [0x1000, 0x10000])
+def test_a_run_of_long_skips_wraps_at_the_end_of_memory(size):
+    machine = boot("exit", memory_size=size, pc_wraps=True)
+    machine.memory[-600:], machine.pc = bytes.fromhex("3000 F000 0000") * 100, size - 600
+    machine.memory[:2] = b"\x00\xfd"
+    machine.run_frames(1)
+    assert (machine.pc, machine.instructions) == (2, 101)
+
+
 def test_steps_cross_frames_but_advance_does_not():
     machine = boot("loop v0 += 1 again", ipf=10)
     machine.step(25)
@@ -62,10 +101,20 @@ def test_slowing_down_below_what_is_spent_ends_the_frame():
         ("scroll-left", "schip10", 0x200, "schip10 does not have", "schip"),
         ("plane 2", "schip", 0x200, "schip does not have", "xochip"),
         ("return", "xochip", 0x200, "stack underflow", None),
-        ("main", "vip", 0x200, "more than 12 nested calls", "chip8"),
+        ("main", "vip", 0x200, "more than 12 nested calls", None),
+        (NESTED, "vip", 0x218, "more than 12 nested calls", "chip8"),
         ("main", "xochip", 0x200, "more than 16 nested calls", None),
-        ("native 0x345", "vip", 0x200, "machine code at 0x345", "cosmac"),
-        ("clear", "chip8", 0x202, "empty memory", "xochip"),
+        ("native 0x202 0xD4", "vip", 0x200, "machine code at 0x202", "cosmac"),
+        ("native 0x345", "vip", 0x200, "machine code at 0x345", None),
+        ("hires native 0x204 0xD4", "schip", 0x202, "machine code at 0x204", None),
+        ("native 0x202 0xD4 :org 0x2000 1", "xochip", 0x200, "machine code at 0x202", None),
+        ("native 0x0EB", "eti660", 0x600, "ETI-660's monitor", None),
+        ("native 0x602 0xD4", "eti660", 0x600, "on the ETI-660, which is not supported", None),
+        ("scroll-right", "eti660", 0x600, "eti660 does not have", None),
+        ("0x00 0x11", "xochip", 0x200, "MEGA-CHIP", None),
+        ("0x51 0x21", "chip8", 0x200, "CHIP-8E", None),
+        ("0xF1 0xF8", "vip", 0x200, "CHIP-8X", None),
+        ("clear", "chip8", 0x202, "empty memory", None),
         ("i := 0xFFF save v1", "schip11", 0x202, "i passes 0xFFF", "schip"),
     ],
 )

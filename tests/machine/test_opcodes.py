@@ -3,11 +3,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from programs import boot, box, lit, run
+from programs import UNTIMED_PLATFORMS, boot, box, lit, run
 
 import chip8
-from chip8.machine.platforms import UNTIMED_PLATFORMS
-from octo.opcodes import OPCODES
+from octo.opcodes import OPCODES, VARIANT_OPCODES
 
 BYTES = st.integers(0, 255)
 SOLID = ": solid " + "0xFF " * 64
@@ -195,12 +194,15 @@ def test_halting_keeps_the_picture(ending):
 
 @pytest.mark.parametrize("platform", UNTIMED_PLATFORMS.values(), ids=UNTIMED_PLATFORMS)
 def test_the_machine_runs_just_what_the_opcode_table_lists(platform):
-    for opcode in OPCODES:
+    listed = [row for row in (*OPCODES, *VARIANT_OPCODES) if platform.has(row.extension)]
+    listed = [row for row in listed if row.pattern != "0NNN"]
+    for opcode in (*OPCODES, *listed):
         if opcode.pattern in ("0000", "0NNN", "00EE"):
             continue
-        word = opcode.pattern.translate(str.maketrans("XYN", "121"))
-        machine = chip8.Machine(bytes.fromhex(word), platform)
-        if platform.has(opcode.extension) or (word[0] == "5" and platform.compare_ignores_n):
+        word = int(opcode.pattern.translate(str.maketrans("XYN", "121")), 16)
+        machine = chip8.Machine(word.to_bytes(2), platform)
+        is_comparison = word >> 12 == 0x5 and platform.compare_ignores_n
+        if is_comparison or any(row.matches(word) for row in listed):
             machine.step()
             assert machine.instructions == 1
         else:

@@ -2,7 +2,7 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-from chip8.machine.platforms import UNTIMED_PLATFORMS
+from chip8.machine.platforms import MAINLINE_PLATFORMS
 
 PAGE = Path(__file__).parents[2] / "docs" / "platforms.md"
 
@@ -23,5 +23,5 @@ def test_the_documented_table_is_the_one_in_use():
             for field, value in asdict(platform).items()
             if field != "name"
         }
-        for name, platform in UNTIMED_PLATFORMS.items()
+        for name, platform in MAINLINE_PLATFORMS.items()
     }

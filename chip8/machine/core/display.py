@@ -14,7 +14,7 @@ ALL_PIXELS = 0xFFFFFFFFFFFFFFFF  # Of one word.
 
 
 class Display:
-    STATE = declare(words=QWORD, hires=FLAG, planes=range(16))
+    STATE = declare(words=QWORD, hires=FLAG, planes=range(16), is_on=FLAG)
 
     def __init__(self, platform: Platform, memory: bytearray) -> None:
         self.memory = memory
@@ -23,6 +23,7 @@ class Display:
         self.words = [0] * 512  # By plane * 128 + row * 2 + half.
         self.noted = [0] * 512  # These two are the debugger's: the words as it last saw them,
         self.flips = [0] * 128  # and the pixels that it has seen change on any plane.
+        self.is_on = True
         self.planes = 1  # A bit for each plane that drawing, clearing and scrolling touch.
 
         self.plane_count = platform.plane_count
@@ -176,7 +177,7 @@ class Display:
     def pixel(self, x: int, y: int) -> int:
         """A colour index has a bit from each plane, the first plane's lowest."""
         color = 0
-        if x < self.columns and y < self.rows:
+        if x < self.columns and y < self.rows and self.is_on:
             for plane in range(self.plane_count):
                 word = self.words[plane * 128 + y * 2 + (x >> 6)]
                 color |= (word >> 63 - (x & 63) & 1) << plane
@@ -201,6 +202,8 @@ class Display:
 
     def picture(self) -> NDArray[np.uint8]:
         """Every pixel's colour index. Most programs leave all planes but the first blank."""
+        if not self.is_on:
+            return np.zeros((self.rows, self.columns), np.uint8)
         colors = self.unpacked(0)
         for plane in range(1, self.plane_count):
             if not self.is_blank(plane):

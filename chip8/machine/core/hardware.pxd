@@ -21,7 +21,7 @@ cdef class Hardware(Core):
     cdef size_t stack_depth, flag_registers, load_store_extra
     cdef bint shifts_in_place, logic_clears_vf, result_overwrites_flag, load_store_advances
     cdef bint jump_adds_vx, skips_long_load, waits_in_lores, waits_in_hires, key_wait_beeps
-    cdef bint zero_halts, scroll_zero_faults
+    cdef bint zero_halts, scroll_zero_faults, full_stack_drops_oldest
 
     cpdef int pixel(self, size_t x, size_t y) except -1
     cdef void note_flips(self, size_t y, size_t height) noexcept

@@ -34,6 +34,7 @@ class Hardware(Core):
         self.index_limit = 0xFFF if platform.index_overflow == "fault" else 0xFFFFF  # Out of reach.
         self.key_mask = 0xF if platform.key_index_masked else 0xFF
         self.stack_depth = platform.stack_depth
+        self.full_stack_drops_oldest = platform.full_stack_drops_oldest
         self.flag_registers = platform.flag_registers
         self.shifts_in_place = platform.shifts_in_place
         self.logic_clears_vf = platform.logic_clears_vf
@@ -44,7 +45,7 @@ class Hardware(Core):
         self.skips_long_load = platform.skips_long_load
         self.waits_in_lores = platform.display_wait != "never"
         self.waits_in_hires = platform.display_wait == "always"
-        self.zero_halts = platform.zero_halts
+        self.zero_halts = platform.zero_halts or platform.running_off_halts
         self.scroll_zero_faults = platform.scroll_zero_faults
         self.key_wait_beeps = platform.key_wait_beeps
 

@@ -19,9 +19,10 @@ cdef int define(str extension, str pattern, Handler handler) except -1
 cpdef size_t decode(size_t opcode, platform) except? 0
 cdef size_t run_chain(Hardware core, size_t count) noexcept
 
-@cython.locals(opcode=size_t)
+cdef bint has_room(Hardware core, size_t pc, size_t count) noexcept
+@cython.locals(high=size_t, low=size_t)
 cdef inline size_t proceed(Hardware core, size_t pc, size_t i, size_t left) noexcept
-cdef size_t peek(Hardware core, size_t pc, size_t left) noexcept
+cdef inline size_t go_to(Hardware core, size_t pc, size_t i, size_t left) noexcept
 cdef inline size_t proceed_through_jump(Hardware core, size_t pc, size_t i, size_t left) noexcept
 cdef size_t stop(Hardware core, size_t pc, size_t i, size_t left) noexcept
 cdef size_t stop_for_this_frame(Hardware core, size_t pc, size_t i, size_t left) noexcept
@@ -29,12 +30,13 @@ cdef size_t stop_idling(Hardware core, size_t period, size_t pc, size_t i, size_
 cdef size_t word_at(Hardware core, size_t address) noexcept
 cdef size_t x(size_t opcode) noexcept
 cdef size_t y(size_t opcode) noexcept
+cdef void drop_oldest_call(Hardware core) noexcept
 cdef inline size_t skip_if(Hardware core, bint condition, size_t pc, size_t i, size_t left) noexcept
 cdef bint is_long(Hardware core, size_t pc) noexcept
 cdef bint is_down(Hardware core, size_t key) noexcept
 cdef void set_logic(Hardware core, size_t register, size_t result) noexcept
 cdef void set_with_flag(Hardware core, size_t register, size_t result, size_t flag) noexcept
-cdef bint looks_up_table(size_t i, size_t following) noexcept
+cdef bint looks_up_table(Hardware core, size_t pc, size_t i) noexcept
 cdef size_t advanced(Hardware core, size_t i, size_t last) noexcept
 cdef bint polls_delay(Hardware core, size_t address, size_t register) noexcept
 
@@ -94,6 +96,13 @@ cdef size_t scroll_down(Hardware core, size_t opcode, size_t pc, size_t i, size_
 cdef size_t scroll_up(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
 cdef size_t scroll_right(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
 cdef size_t scroll_left(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
+cdef size_t switch_display_on(
+    Hardware core, size_t opcode, size_t pc, size_t i, size_t left
+) noexcept
+cdef size_t switch_display_off(
+    Hardware core, size_t opcode, size_t pc, size_t i, size_t left
+) noexcept
+cdef size_t do_nothing(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
 cdef size_t wait_for_key(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
 cdef size_t set_delay(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
 cdef size_t read_delay(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept

@@ -27,33 +27,40 @@ LARGE_DIGITS = LARGE_FONT_ADDRESS
 
 def run_chain(core: Hardware, count: int) -> int:
     """Run from one to `count` instructions, or refuse the first. Returns how many ran."""
+    while count > 1 and not has_room(core, core.pc, count):
+        count //= 2
     opcode = word_at(core, core.pc)
     return count - core.handlers[opcode](core, opcode, core.pc + 2, core.i, count - 1)
 
 
+def has_room(core: Hardware, pc: int, count: int) -> bool:
+    """Do so many instructions stay inside memory, if each moves `pc` on by four bytes at most?
+
+    A chain asks at its start and at each longer move, so that `proceed` need not mask `pc`.
+    """
+    return pc + 4 * count <= core.memory_mask
+
+
 def proceed(core: Hardware, pc: int, i: int, left: int) -> int:
-    """Run the next instruction, if any are left. One that wraps round memory starts a new chain."""
-    if left == 0 or pc >= core.memory_mask:
+    """Run the next instruction, while any are left."""
+    if left == 0:
         return stop(core, pc, i, left)
-    opcode = core.memory[pc] << 8 | core.memory[pc + 1]
+    high, low = core.memory[pc], core.memory[pc + 1]
+    opcode = high << 8 | low
     return core.handlers[opcode](core, opcode, pc + 2, i, left - 1)
 
 
-def peek(core: Hardware, pc: int, left: int) -> int:
-    """The opcode that `proceed` would run, or 0 if it would stop.
-
-    Reaching a handler costs more than most handlers do, so the commonest pairs run as one.
-    """
-    if left == 0 or pc >= core.memory_mask:
-        return 0
-    return core.memory[pc] << 8 | core.memory[pc + 1]
+def go_to(core: Hardware, pc: int, i: int, left: int) -> int:
+    """`proceed`, from any address."""
+    if not has_room(core, pc, left):
+        return stop(core, pc, i, left)
+    return proceed(core, pc, i, left)
 
 
 def proceed_through_jump(core: Hardware, pc: int, i: int, left: int) -> int:
-    """Like `proceed`, for where a jump is likely to come next."""
-    following = peek(core, pc, left)
-    if following >> 12 == 0x1:
-        return proceed(core, following & 0xFFF, i, left - 1)
+    """`proceed`, where a jump is likely to come next. It costs less to do than to dispatch."""
+    if left and core.memory[pc] >> 4 == 0x1:
+        return go_to(core, (core.memory[pc] & 0xF) << 8 | core.memory[pc + 1], i, left - 1)
     return proceed(core, pc, i, left)
 
 
@@ -100,23 +107,34 @@ def jump(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
     target = opcode & 0xFFF
     if target == pc - 2:  # The usual way to end a program.
         return stop_idling(core, 1, target, i, left)
-    return proceed(core, target, i, left)
+    return go_to(core, target, i, left)
 
 
 def jump_with_offset(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
     """BNNN, `jump0 nnn`: jump to NNN + v0."""
     # CHIP-48 and SUPER-CHIP read the first N as a register's number too.
-    offset = core.v[x(opcode) if core.jump_adds_vx else 0]
-    return proceed_through_jump(core, (opcode & 0xFFF) + offset, i, left)
+    target = (opcode & 0xFFF) + core.v[x(opcode) if core.jump_adds_vx else 0]
+    if not has_room(core, target, left):
+        return stop(core, target, i, left)
+    return proceed_through_jump(core, target, i, left)  # NNN is usually a table of jumps.
 
 
 def call(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
     """2NNN, `:call nnn`, or just the subroutine's name."""
     if core.depth >= core.stack_depth:
-        return refuse(core, opcode, pc, i, left)
+        if not core.full_stack_drops_oldest:
+            return refuse(core, opcode, pc, i, left)
+        drop_oldest_call(core)
     core.stack[core.depth] = pc & core.pc_mask
     core.depth += 1
-    return proceed(core, opcode & 0xFFF, i, left)
+    return go_to(core, opcode & 0xFFF, i, left)
+
+
+def drop_oldest_call(core: Hardware) -> None:
+    """Many games jump out of subroutines, and so never miss their oldest return addresses."""
+    core.depth -= 1
+    for level in range(core.depth):
+        core.stack[level] = core.stack[level + 1]
 
 
 def return_from_call(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
@@ -124,7 +142,7 @@ def return_from_call(core: Hardware, opcode: int, pc: int, i: int, left: int) ->
     if core.depth == 0:
         return refuse(core, opcode, pc, i, left)
     core.depth -= 1
-    return proceed(core, core.stack[core.depth], i, left)
+    return go_to(core, core.stack[core.depth], i, left)
 
 
 def halt(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
@@ -177,7 +195,7 @@ def skip_if(core: Hardware, condition: bool, pc: int, i: int, left: int) -> int:
     if not condition:
         return proceed_through_jump(core, pc, i, left)
     if core.memory[pc & core.memory_mask] == 0xF0 and is_long(core, pc):
-        return proceed(core, pc + 4, i, left)
+        return go_to(core, pc + 4, i, left)
     return proceed(core, pc + 2, i, left)
 
 
@@ -187,7 +205,10 @@ def is_long(core: Hardware, pc: int) -> bool:
 
 def is_down(core: Hardware, key: int) -> bool:
     key &= core.key_mask
-    return key < 16 and core.keys >> key & 1 == 1
+    if key > 0xF:
+        return False
+    core.tested_keys |= 1 << key
+    return core.keys >> key & 1 == 1
 
 
 # Arithmetic
@@ -290,15 +311,14 @@ def set_with_flag(core: Hardware, register: int, result: int, flag: int) -> None
 def set_index(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
     """ANNN, `i := nnn`."""
     i = opcode & 0xFFF
-    following = peek(core, pc, left)
-    if looks_up_table(i, following):
-        return proceed(core, pc + 2, i + core.v[x(following)], left - 1)
+    if left and looks_up_table(core, pc, i):
+        return proceed(core, pc + 2, i + core.v[core.memory[pc] & 0xF], left - 1)
     return proceed(core, pc, i, left)
 
 
-def looks_up_table(i: int, following: int) -> bool:
-    """Does `i += vx` follow, and keep `i` below 0x1000, where no quirk applies?"""
-    return following & 0xF0FF == 0xF01E and i <= 0xF00
+def looks_up_table(core: Hardware, pc: int, i: int) -> bool:
+    """Does `i += vx` follow, and stay below 0x1000, free of quirks? Then both run as one."""
+    return core.memory[pc + 1] == 0x1E and core.memory[pc] >= 0xF0 and i <= 0xF00
 
 
 def set_long_index(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
@@ -459,7 +479,24 @@ def scroll_left(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
     return proceed(core, pc, i, left)
 
 
+def switch_display_on(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
+    """00F8 on the ETI-660. Octo has no words for that machine's instructions."""
+    core.display.is_on = True
+    return proceed(core, pc, i, left)
+
+
+def switch_display_off(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
+    """00FC on the ETI-660: drawing goes on unseen."""
+    core.display.is_on = False
+    return proceed(core, pc, i, left)
+
+
 # Waiting, and sound
+
+
+def do_nothing(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
+    """00FF on the ETI-660."""
+    return proceed(core, pc, i, left)
 
 
 def wait_for_key(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
@@ -507,7 +544,7 @@ def set_pattern(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
 
 
 def set_pitch(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
-    """FX3A, `pitch := vx`."""
+    """FX3A, `pitch := vx`; and FX00 on the ETI-660."""
     core.speaker.pitch = core.v[x(opcode)]
     return proceed(core, pc, i, left)
 
@@ -607,3 +644,8 @@ define("xochip", "F000", set_long_index)
 define("xochip", "FX01", select_planes)
 define("xochip", "F002", set_pattern)
 define("xochip", "FX3A", set_pitch)
+
+define("eti660", "00F8", switch_display_on)
+define("eti660", "00FC", switch_display_off)
+define("eti660", "00FF", do_nothing)
+define("eti660", "FX00", set_pitch)

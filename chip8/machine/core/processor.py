@@ -52,7 +52,7 @@ class Processor(Hardware):
         self.refused = False
         opcode = instructions.word_at(self, self.pc)
         if not self.decoder.learn(opcode):
-            raise diagnose(self.pc, opcode, self.platform)
+            raise diagnose(self.pc, opcode, self.platform, self)
 
     def end_frame(self) -> None:
         if self.key_wait_beeps and self.waiting and self.keys:
