@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from octo.diagnostics import Diagnostic
 from octo.opcodes import ORIGIN
@@ -58,7 +58,7 @@ class Program:
     sources: Mapping[str, str] = field(repr=False)  # The text of each file, the main one first.
     files: Sequence[Path] = ()  # Every file that was read, pictures and binaries too.
     code_end: int = ORIGIN  # The address after the last instruction.
-    config: Mapping[str, Any] = field(default_factory=dict, repr=False)  # Of Chiplet's `:config`.
+    options: Mapping[str, object] = field(default_factory=dict, repr=False)  # From `:config`.
     warnings: Sequence[Diagnostic] = field(default=(), repr=False)
     # One text that gives the same ROM with no other file and no preprocessor.
     standalone_source: str = field(default="", repr=False)

@@ -79,7 +79,7 @@ def _assembled(
     else:
         text = decode_text(raw.data) if source is None else source
         program = assemble(text, filename=raw.name, **how)
-    return Input(raw, program.rom, program.origin, program, options)
+    return Input(raw, program.rom, program.origin, program, options or program.options or None)
 
 
 def _layout(

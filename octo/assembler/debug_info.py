@@ -46,7 +46,7 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
             (each.address + each.size for each in emissions if each.kind == "code"),
             default=memory.origin,
         ),
-        config=project.config,
+        options=project.options,
         warnings=warnings,
         standalone_source=project.standalone_source,
     )

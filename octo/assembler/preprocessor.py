@@ -211,11 +211,14 @@ class _File:
         self._project.origin = origin
 
     def _read_config(self, span: Span) -> None:
-        """Chiplet's `:config { JSON }` holds emulator settings, and emits nothing."""
+        """Chiplet's `:config { "options": { ... } }` holds settings as a cartridge does."""
         if self._take(r"\s*(?=\{)"):
             with suppress(ValueError, RecursionError):
-                decoded = json.JSONDecoder().raw_decode(self._source.text, self._position)
-                self._project.config, self._position = decoded
+                config, self._position = json.JSONDecoder().raw_decode(
+                    self._source.text, self._position
+                )
+                if isinstance(options := config.get("options"), dict):
+                    self._project.options |= options
                 return
         raise FatalError("':config' takes a JSON object", span)
 

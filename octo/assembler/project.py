@@ -3,7 +3,6 @@
 import errno
 import re
 from pathlib import Path
-from typing import Any
 
 from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS
 from octo.assembler.source import FatalError, Source, Span
@@ -36,7 +35,7 @@ class Project:
         self.files: dict[Path, None] = {self.path: None} if self.path else {}  # An ordered set.
         self.missing_files: list[Path] = []
         self.segments = {"code": Segment(), "data": Segment()}
-        self.config: dict[str, Any] = {}
+        self.options: dict[str, object] = {}  # Octo's emulator settings, from `:config`.
         self.size = self._main_size
         self._data_size = 0
         # What the preprocessor took out of the text, which an editor still shows.

@@ -123,3 +123,30 @@ def test_start_up_imports_little(options):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "octo.assembler" in imported
     assert imported.isdisjoint({"numpy", "pygame", "PIL"})
+
+
+def test_room_for_code_is_told_where_memory_goes_on_past_it(cli):
+    Path("game.8o").write_text(": main clear\n:segment data\n:org 0x2000 1\n:segment code\nclear")
+
+    assert "57,343 free of 64K, 3,580 of them for code below 0x1000" in cli("asm", "game.8o").stderr
+    assert json.loads(cli("asm", "game.8o", "--json").stdout)["code_free"] == 3580
+
+
+def test_free_space_counts_from_the_origin(cli):
+    Path("game.8o").write_text(":origin 0x600\n: main clear")
+
+    assert "2 bytes, 2,558 free of 4K" in cli("asm", "game.8o").stderr
+
+
+def test_symbols_cannot_steer_the_terminal(cli):
+    Path("game.8o").write_text(': main : "\x1b[2J" :breakpoint "\x9b1m"', encoding="utf-8")
+
+    assert cli("asm", "game.8o", "--symbols", "-").stdout.count("\ufffd") == 2
+
+
+def test_chiplets_config_sets_the_options(cli):
+    Path("game.8o").write_text(':config { "options": {"tickrate": 7} }\n: main loop v0 += 1 again')
+
+    state = json.loads(cli("run", "game.8o", "--frames", "2", "--json").stdout)
+
+    assert state["instructions"] == 14

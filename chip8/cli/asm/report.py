@@ -22,19 +22,25 @@ class Room(NamedTuple):
     size: int
     free: int
     where: str
+    code_free: int | None  # Jumps and calls only reach 0xFFF, however large the memory is.
 
     def __str__(self) -> str:
-        return f"{count_of(self.size, 'byte')}, {self.free:,} free {self.where}"
+        summary = f"{count_of(self.size, 'byte')}, {self.free:,} free {self.where}"
+        if self.code_free in (None, self.free):
+            return summary
+        return f"{summary}, {self.code_free:,} of them for code below 0x1000"
 
 
 def room_left(input: Input, platform: "Platform | None") -> Room:
     """With no platform named, a ROM is measured against the smaller memory that holds it."""
     size = len(input.rom)
-    if platform:
-        return Room(size, platform.capacity - size, f"on {platform.name}")
     end = (input.origin or ORIGIN) + size
     memory = 0x1000 if end <= 0x1000 else 0x10000
-    return Room(size, memory - end, f"of {memory // 1024}K")
+    free, where = memory - end, f"of {memory // 1024}K"
+    if platform:
+        free, where = platform.capacity - size, f"on {platform.name}"
+    code_free = min(free, max(0x1000 - input.program.code_end, 0)) if input.program else None
+    return Room(size, free, where, code_free)
 
 
 def print_success(
@@ -69,6 +75,7 @@ def _print_json(output: str | None, room: Room | None, diagnostics: Sequence[Dia
         "output": output,
         "size": room and room.size,
         "free": room and room.free,
+        "code_free": room and room.code_free,
         "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics],
     }
     click.echo(json.dumps(report))
