@@ -13,12 +13,17 @@ _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 
 def decode_text(data: bytes) -> str:
     """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, without marks and with LF line ends."""
+    return normalize(decode_verbatim(data))
+
+
+def decode_verbatim(data: bytes) -> str:
+    """The text as an editor shows it: only a leading mark is dropped."""
     # The library judges by what looks like prose, and so takes some code in UTF-8 for another
     # encoding. All that we read is mostly ASCII, which is the surer sign.
     readings = from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
-    return normalize(max(map(str, readings), key=_share_of_ascii))
+    return max(map(str, readings), key=_share_of_ascii)
 
 
 def _share_of_ascii(text: str) -> float:

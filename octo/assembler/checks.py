@@ -11,7 +11,7 @@ from octo.assembler.source import MistakeError, Note, quote
 from octo.assembler.stream import Expansion
 from octo.opcodes import decode
 
-_EXTENSION_NAMES = {"schip10": "SUPER-CHIP", "schip11": "SUPER-CHIP 1.1", "xochip": "XO-CHIP"}
+EXTENSION_NAMES = {"schip10": "SUPER-CHIP", "schip11": "SUPER-CHIP 1.1", "xochip": "XO-CHIP"}
 _LONG_LOAD = b"\xf0\x00"
 
 
@@ -136,7 +136,7 @@ def _lack(instruction: int, target: Target) -> str | None:
     if opcode.pattern == "BNNN" and "chip8x" in target.extensions:
         return f"sets colours on {target.name}, which has no computed jump"
     if opcode.extension not in target.extensions:
-        return f"needs {_EXTENSION_NAMES[opcode.extension]}; {target.name} lacks it"
+        return f"needs {EXTENSION_NAMES[opcode.extension]}; {target.name} lacks it"
     if opcode.pattern == "DXYN" and instruction & 0xF == 0 and "schip10" not in target.extensions:
         return f"draws 16x16 pixels, which needs SUPER-CHIP; {target.name} lacks it"
     if opcode.pattern in ("FX75", "FX85") and instruction >> 8 & 0xF >= target.flag_registers:

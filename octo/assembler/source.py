@@ -96,6 +96,10 @@ class FatalError(MistakeError):
     """A mistake after which nothing else could be trusted."""
 
 
+class BrokenStringError(FatalError):
+    """A string with no closing quote, or with an unknown escape."""
+
+
 class UnmatchedError(MistakeError):
     """An `else`, `end`, `while` or `again` with nothing open for it."""
 

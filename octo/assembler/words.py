@@ -6,7 +6,7 @@ from itertools import count, islice, repeat
 from typing import NamedTuple
 
 from octo.assembler.limits import MAX_WORDS
-from octo.assembler.source import FatalError, Note, Source, Span
+from octo.assembler.source import BrokenStringError, FatalError, Note, Source, Span
 
 STRING = r'"[^"\\]*(?:\\[\s\S]?[^"\\]*)*+"?'
 COMMENT = r"#[^\n]*"
@@ -47,7 +47,7 @@ class Passage:
         fields = zip(map(values.__getitem__, spellings), repeat(self), count())
         return list(map(tuple.__new__, repeat(Word), fields))  # Word(...), three times as fast.
 
-    def _explain_string(self, spellings: list[str], position: int) -> FatalError:
+    def _explain_string(self, spellings: list[str], position: int) -> BrokenStringError:
         source = self.span.source
         start, _ = self.bounds[position]
         # One missing quote turns every later string inside out: the first to run on is the cause.
@@ -59,11 +59,13 @@ class Passage:
                 known = " ".join(f"\\{letter}" for letter in _ESCAPES)
                 span = Span(source, start + escape.start(), start + escape.end())
                 message = f"unknown escape '{escape[0]}' in a string; the escapes are {known}"
-                return FatalError(message, span, *([note] if opening < start else []))
+                return BrokenStringError(message, span, *([note] if opening < start else []))
         end = Span(source, self.span.end, self.span.end)
         if end.line == note.span.line:
-            return FatalError("this string has no closing quote", note.span)
-        return FatalError("the file ends inside a string, which has no closing quote", end, note)
+            return BrokenStringError("this string has no closing quote", note.span)
+        return BrokenStringError(
+            "the file ends inside a string, which has no closing quote", end, note
+        )
 
 
 class Word(NamedTuple):

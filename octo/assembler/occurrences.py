@@ -1,0 +1,123 @@
+"""Notes what each name means as the assembler reads it.
+
+A word keeps its place when a macro passes it on. So a name in a macro's argument is found at the
+call, with the meaning that the body gave it.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from octo.assembler.assembly import Assembly
+from octo.assembler.names import DEFINERS
+from octo.assembler.parser import Token
+from octo.assembler.source import MistakeError
+from octo.assembler.words import Word
+
+# The kinds of name that each terminal takes. If a name is of several, the first wins.
+KINDS = {
+    "MACRO_CALL": ("macro",),
+    "STRING_MODE": ("string mode",),
+    "REGISTER": ("alias",),
+    "BYTE": ("constant",),
+    "NIBBLE": ("constant",),
+    "PLANES": ("constant",),
+    "ADDRESS": ("constant", "label"),
+    "LONG_ADDRESS": ("constant", "label"),
+    "VALUE": ("label", "constant"),
+    "OPERAND": ("alias", "constant", "label"),
+}
+_BUILT_IN_PARAMETERS = {
+    "define_macro": ("CALLS",),
+    "define_string_mode": ("CALLS", "CHAR", "INDEX", "VALUE"),
+}
+
+
+class Reading(NamedTuple):
+    """One way in which a word was understood. A word in a macro's body may have many."""
+
+    word: Word
+    kind: str  # One of DEFINERS' values, "parameter", or "text" for a word that is no name.
+    definition: Word | None  # None if it is built in, or a label that is still to come.
+    value: float | None
+
+
+class Body(NamedTuple):
+    """The reach of a macro's or string mode's parameters."""
+
+    first: Word
+    last: Word
+    parameters: list[str]
+
+
+class RecordedAssembly(Assembly):
+    """`interrupt` is called before each statement, and may raise to give the work up."""
+
+    def __init__(
+        self, words: list[Word], origin: int, plane_count: int, interrupt: Callable[[], None]
+    ) -> None:
+        super().__init__(words, origin, plane_count)
+        self.readings: dict[Reading, None] = {}  # An ordered set.
+        self.bodies: list[Body] = []
+        self._interrupt = interrupt
+        self._in_force: dict[tuple[str, str | int], Word] = {}
+        self._values: dict[str, Mapping[str, float]] = {
+            "label": self.names.labels,
+            "constant": self.names.constants,
+            "alias": self.names.registers,
+        }
+        readers = self.terminals.readers
+        for terminal in (*KINDS, "TEXT", "FORMAT"):
+            readers[terminal] = self._recording(terminal, readers[terminal])
+
+    def _recording(self, terminal: str, reader: Callable[[Word], Any]) -> Callable[[Word], Any]:
+        def read(word: Word) -> Any:
+            try:
+                value = reader(word)
+            except MistakeError:  # Such as a constant that is too large.
+                self._note_use(word, terminal)
+                raise
+            if value is not None:
+                self._note_use(word, terminal)
+            return value
+
+        return read
+
+    def _note_use(self, word: Word, terminal: str) -> None:
+        if isinstance(word.value, int):
+            return
+        for kind in KINDS.get(terminal, ()):
+            if definition := self._in_force.get((kind, word.value)):
+                self._note(word, kind, definition)
+                return
+        is_forward = terminal.endswith("ADDRESS") and word.value not in self.names.constants
+        self._note(word, "label" if is_forward else "text", None)
+
+    def _note(self, word: Word, kind: str, definition: Word | None) -> None:
+        value = self._values.get(kind, {}).get(str(word.value))
+        self.readings[Reading(word, kind, definition, value)] = None
+
+    def _handler(self, rule: str) -> Callable[..., None]:
+        handler = super()._handler(rule)
+
+        def carry_out(*arguments: Any) -> None:
+            self._interrupt()
+            try:
+                handler(*arguments)
+            finally:  # A definition with a mistake in it still counts.
+                if rule.startswith("define_"):
+                    self._note_definition(rule, arguments)
+
+        return carry_out
+
+    def _note_definition(self, rule: str, arguments: tuple[Token, ...]) -> None:
+        definer, name, *rest = self.stream.statement
+        kind = DEFINERS[definer.value]
+        self._in_force[kind, name.value] = name
+        self._note(name, kind, name)
+        if rule in _BUILT_IN_PARAMETERS:
+            bound: dict[str, Word | None] = dict.fromkeys(_BUILT_IN_PARAMETERS[rule])
+            bound |= {each.value: each.word for each in arguments if each.terminal == "PARAMETER"}
+            self.bodies.append(Body(name, rest[-1], list(bound)))
+            for word in rest:
+                if word.value in bound:
+                    self._note(word, "parameter", bound[str(word.value)])

@@ -1,0 +1,172 @@
+"""Describes the name, the statement and the sprite under the cursor."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from lsprotocol import types
+
+from octo.assembler.analysis import Analysis, Occurrence
+from octo.assembler.checks import EXTENSION_NAMES
+from octo.assembler.memory import Emission
+from octo.assembler.words import Word
+from octo.opcodes import Opcode, decode, spell
+from octo.server.meanings import MEANINGS, QUIRKS
+from octo.server.view import Cursor, View
+from octo.text import count_of, printable
+
+_MOST_SHOWN = 8  # Values of a name, or instructions of a macro call.
+_MOST_ROWS = 16  # Of a picture or a comment.
+
+
+def hover(_: View, cursor: Cursor) -> types.Hover | None:
+    piece = cursor.piece
+    if not piece or piece.text[0] == "#":
+        return None
+    names = [each for each in cursor.names if each.definition]
+    sections = [*_about_name(cursor.analysis, names), *_about_bytes(cursor)]
+    if not sections:
+        return None
+    content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(sections))
+    return types.Hover(content)
+
+
+def value_text(name: Occurrence) -> str:
+    value = name.value
+    if value is None:
+        return ""
+    if name.kind == "constant":
+        is_whole = value % 1 == 0 and 10 <= value < 2**32
+        return f"{int(value)} (0x{int(value):02X})" if is_whole else f"{value:.10g}"
+    return f"v{int(value):X}" if name.kind == "alias" else f"0x{int(value):03X}"
+
+
+def _about_name(analysis: Analysis, names: list[Occurrence]) -> Iterator[str]:
+    if not names or not (definition := names[0].definition):
+        return
+    name = names[0]
+    yield _verbatim(_with_comment(analysis.texts[definition.path], definition.start), "octo")
+    values = list(dict.fromkeys(value_text(each) for each in names if each.name == name.name))
+    shown = ", ".join(values[:_MOST_SHOWN]) + ", ..." * (len(values) > _MOST_SHOWN)
+    link = {"label": "at", "constant": "with the value", "alias": "for"}.get(name.kind)
+    yield f"{name.kind.capitalize()} {link} {shown}" if shown else name.kind.capitalize()
+    if name.kind == "label" and name.value is not None:
+        yield from _picture(analysis, int(name.value))
+
+
+def _with_comment(text: str, offset: int) -> list[str]:
+    """The line that holds an offset, below the comment that leads up to it."""
+    *above, start = text[:offset].split("\n")
+    comment = list(takewhile(lambda line: line.lstrip().startswith("#"), reversed(above)))
+    lines = [*comment[::-1][:_MOST_ROWS], start + text[offset:].partition("\n")[0]]
+    return [line.strip()[:120] for line in lines]
+
+
+def _about_bytes(cursor: Cursor) -> Iterator[str]:
+    analysis, emissions = cursor.analysis, cursor.analysis.assembly.memory.emissions
+
+    def is_here(word: Word) -> bool:
+        return cursor.touches(analysis.place(word.span))
+
+    calls = {call for each in emissions if each.expansion for call in each.expansion.outwards()}
+    if here := [call for call in calls if is_here(call.call)]:
+        call = max(here, key=lambda each: each.floor)
+        inside = [
+            each for each in emissions if each.expansion and call in each.expansion.outwards()
+        ]
+        rows = [row for each in inside[: _MOST_SHOWN + 1] for row in _rows(analysis, each)]
+        yield f"This call assembles to {count_of(sum(each.size for each in inside), 'byte')}:"
+        yield _verbatim(rows[:_MOST_SHOWN] + ["..."] * (len(rows) > _MOST_SHOWN))
+        return
+    for emission in emissions:
+        if is_here(emission.written(0)) or any(map(is_here, emission.words)):
+            if emission.kind == "code":
+                yield _verbatim(_rows(analysis, emission))
+                yield from _meanings(analysis, emission)
+            elif not cursor.names:
+                index = next((at for at, word in enumerate(emission.words) if is_here(word)), 0)
+                yield from _about_data(
+                    analysis, emission.address + index * (emission.kind == "numbers")
+                )
+            return
+
+
+def _about_data(analysis: Analysis, address: int) -> Iterator[str]:
+    byte = analysis.assembly.memory.bytes[address]
+    yield f"{byte} = 0x{byte:02X} = 0b{byte:08b}, at 0x{address:03X}"
+    labels = analysis.assembly.names.labels.values()
+    start = max((label for label in labels if label <= address), default=0)
+    yield from _picture(analysis, start if address - start < 2 * _MOST_ROWS else address)
+
+
+def _instructions(analysis: Analysis, emission: Emission) -> Iterator[tuple[int, int, int, Opcode]]:
+    """Each one's address, its word, the word after it, and its row in the table."""
+    memory, address = analysis.assembly.memory.bytes, emission.address
+    while emission.kind == "code" and address < emission.address + emission.size:
+        word, following = (int.from_bytes(memory[at : at + 2]) for at in (address, address + 2))
+        if opcode := decode(word):
+            yield address, word, following, opcode
+        address += opcode.size if opcode else 2
+
+
+def _rows(analysis: Analysis, emission: Emission) -> list[str]:
+    memory = analysis.assembly.memory.bytes
+    data = memory[emission.address : emission.address + emission.size]
+    return [
+        f"{at:04X}  {memory[at : at + opcode.size].hex(' ', 2).upper():9}  {spell(word, following)}"
+        for at, word, following, opcode in _instructions(analysis, emission)
+    ] or [f"{emission.address:04X}  {data[:8].hex(' ').upper()}{' ...' * (len(data) > 8)}"]
+
+
+def _meanings(analysis: Analysis, emission: Emission) -> Iterator[str]:
+    for _, word, following, opcode in _instructions(analysis, emission):
+        fields = {
+            "vx": f"v{word >> 8 & 0xF:X}",
+            "vy": f"v{word >> 4 & 0xF:X}",
+            "n": word & 0xF,
+            "nn": word & 0xFF,
+            "address": f"0x{following if opcode.size == 4 else word & 0xFFF:03X}",
+        }
+        needs = EXTENSION_NAMES.get(opcode.extension)
+        meaning = MEANINGS[opcode.pattern].format_map(fields)
+        yield f"**{opcode.pattern}** {meaning}" + (f" Needs {needs}." if needs else "")
+        for field, patterns, effect in QUIRKS:
+            if any(Opcode(pattern, "").matches(word) for pattern in patterns.split()):
+                yield f"Quirk `{field}`: {effect.format_map(fields)}"
+
+
+def _picture(analysis: Analysis, start: int) -> Iterator[str]:
+    """The data up to the next label. 32 bytes are 16 by 16, unless the program draws them thin."""
+    memory, labels = analysis.assembly.memory, analysis.assembly.names.labels.values()
+    limit, end = min((label for label in labels if label > start), default=0x10000), start
+    for each in sorted(memory.emissions, key=lambda each: each.address):
+        if each.kind != "code" and each.address <= end < each.address + each.size:
+            end = min(each.address + each.size, limit)
+    height = _drawn_height(analysis, start)
+    width = 2 if height == 0 or (height is None and end - start == 32) else 1
+    data = memory.bytes[start : min(end, start + _MOST_ROWS * width)]
+    rows = [data[at : at + width] for at in range(0, len(data), width)]
+    pixels = ["".join(f"{byte:08b}" for byte in row) for row in rows]
+    if rows:
+        yield _verbatim([row.replace("1", "██").replace("0", "· ") for row in pixels])
+    if end - start > len(data):
+        yield f"The first {len(data)} of {end - start:,} bytes."
+
+
+def _drawn_height(analysis: Analysis, address: int) -> int | None:
+    """The N of the first `sprite` that follows an `i :=` of this address."""
+    index = None
+    for emission in analysis.assembly.memory.emissions:
+        for _, word, following, opcode in _instructions(analysis, emission):
+            if opcode.pattern in ("ANNN", "F000"):
+                index = following if opcode.size == 4 else word & 0xFFF
+            elif opcode.pattern == "DXYN" and index == address:
+                return word & 0xF
+    return None
+
+
+def _verbatim(lines: list[str], language: str = "") -> str:
+    """A block of Markdown that no text inside it can close."""
+    text = printable("\n".join(lines))
+    fence = "```" + max(re.findall("`+", text), key=len, default="")
+    return f"{fence}{language}\n{text}\n{fence}"

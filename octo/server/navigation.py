@@ -1,0 +1,87 @@
+"""Definitions, references and the outline."""
+
+from pathlib import Path
+
+from lsprotocol import types
+
+from octo.assembler.analysis import Analysis, Occurrence, Place
+from octo.server.hover import value_text
+from octo.server.programs import Programs
+from octo.server.view import Cursor, View
+from octo.text import printable
+
+_SYMBOL_KINDS = {
+    "label": types.SymbolKind.Function,
+    "constant": types.SymbolKind.Constant,
+    "alias": types.SymbolKind.Variable,
+    "macro": types.SymbolKind.Method,
+    "string mode": types.SymbolKind.Method,
+}
+
+
+def definitions(view: View, cursor: Cursor) -> list[types.Location]:
+    """Of a name, or the file that an `:include` names."""
+    for place, path in cursor.analysis.includes.items():
+        if cursor.touches(place) and path in cursor.analysis.found_files:
+            top = types.Position(0, 0)
+            return [types.Location(view.uri(path), types.Range(top, top))]
+    places = dict.fromkeys(each.definition for each in cursor.names)
+    return [view.location(place) for place in places if place]
+
+
+def related(programs: Programs, cursor: Cursor) -> tuple[list[Occurrence], set[Analysis]]:
+    """A name's occurrences, and the programs that read them.
+
+    A shared file ties programs together: its use of a name may be defined in each of them.
+    """
+    found = {each.place: each for each in cursor.names}
+    readers: set[Analysis] = set()
+    paths = {cursor.path}
+    while paths:
+        for analysis in programs.including(paths.pop()):
+            readers.add(analysis)
+            # A picture's labels all have one place, so the name must agree too.
+            symbols = {
+                each.symbol
+                for each in analysis.occurrences
+                if each.place in found and found[each.place].name == each.name
+            }
+            for each in analysis.occurrences:
+                if each.symbol in symbols and each.place not in found:
+                    found[each.place] = each
+                    paths.add(each.place.path)
+    return [found[place] for place in sorted(found)], readers
+
+
+def references(view: View, cursor: Cursor, with_definitions: bool) -> list[types.Location]:
+    view.programs.forget_folders()
+    found, _ = related(view.programs, cursor)
+    return [
+        view.location(each.place) for each in found if with_definitions or not each.is_definition
+    ]
+
+
+def outline(view: View, path: Path) -> list[types.DocumentSymbol]:
+    """A label reaches to the next one, so that an editor can tell which routine it is showing."""
+    analysis = view.programs.including(path)[0]
+    text = analysis.texts[path]
+    defined = {
+        (each.place, each.name): each
+        for each in analysis.occurrences
+        if each.is_definition and each.kind in _SYMBOL_KINDS and each.place.path == path
+    }
+    symbols, next_label = [], len(text)
+    for (place, name), each in reversed(defined.items()):
+        end = place.end
+        if each.kind == "label":
+            end, next_label = max(end, next_label), text.rfind("\n", 0, place.start)
+        symbols.append(
+            types.DocumentSymbol(
+                name=printable(name).strip() or '""',
+                detail=value_text(each),
+                kind=_SYMBOL_KINDS[each.kind],
+                range=view.range(Place(path, place.start, end)),
+                selection_range=view.range(place),
+            )
+        )
+    return symbols[::-1]

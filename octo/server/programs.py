@@ -1,0 +1,94 @@
+"""Finds the programs that a file is part of, and keeps their analyses until a file changes."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from octo.assembler.analysis import Analysis, real_path
+from octo.assembler.checks import Target
+from octo.assembler.limits import MAX_SOURCE_SIZE
+from octo.text import decode_text
+
+MAX_FOLDERS = 5_000  # Searched in each workspace, which may be a whole home folder.
+LEVELS_ABOVE = 3  # Searched above a file, with or without a workspace.
+
+_INCLUDED_NAME = re.compile(r""":(?i:include)\s*["'](?:[^"\n]*[/\\])?([^"\n]+)["']""")
+
+
+class Programs:
+    def __init__(self, defines: Sequence[str], target: Target | None) -> None:
+        self._defines = defines
+        self._target = target
+        self.unsaved: Mapping[Path, str] = {}  # The text of each open file.
+        self.folders: Sequence[Path] = ()
+        self.interrupt: Callable[[], None] = lambda: None
+        self._analyses: dict[Path, tuple[Analysis, dict[Path, object]]] = {}
+        self._found: dict[tuple[Path, bool], dict[Path, set[str]]] = {}
+
+    def forget_folders(self) -> None:
+        """Search the disk afresh from now on."""
+        self._found = {}
+
+    def forget_analyses(self) -> None:
+        self._analyses = {}
+
+    def analyse(self, path: Path, edited: Mapping[Path, str]) -> Analysis:
+        texts = {**self.unsaved, **edited}
+        return Analysis(path, texts, self._defines, self._target, self.interrupt)
+
+    def including(self, path: Path) -> list[Analysis]:
+        """Every outermost program that reads the file, or else the file as its own program."""
+        programs: list[Analysis] = []
+        for candidate in reversed(self._candidates(path)):
+            if not any(candidate in program.texts for program in programs):
+                with suppress(OSError):  # It has gone since the search.
+                    new = self._current(candidate)
+                    if path in new.texts:
+                        programs = [*(old for old in programs if old.path not in new.texts), new]
+        return sorted(programs, key=lambda each: (each.path not in self.unsaved, each.path))
+
+    def _current(self, path: Path) -> Analysis:
+        analysis, stamps = self._analyses.get(path, (None, {}))
+        if not analysis or any(self._stamp(file) != stamp for file, stamp in stamps.items()):
+            analysis = self.analyse(path, {})
+            self._analyses[path] = analysis, {file: self._stamp(file) for file in analysis.files}
+        return analysis
+
+    def _stamp(self, path: Path) -> object:
+        with suppress(OSError, ValueError):
+            return self.unsaved[path] if path in self.unsaved else path.stat().st_mtime_ns
+        return None
+
+    def _candidates(self, path: Path) -> list[Path]:
+        """The file, the sources that seem by its name to include it, and so on outwards."""
+        searches = [(folder, True) for folder in self.folders]
+        searches += [(folder, False) for folder in path.parents[: 1 + LEVELS_ABOVE]]
+        includes: dict[Path, set[str]] = {}
+        for search in searches:
+            if (found := self._found.get(search)) is None:
+                found = self._found[search] = dict(_includes_on_disk(*search))
+            includes |= found
+        includes |= {file: _included_names(text) for file, text in self.unsaved.items()}
+        candidates = [path]
+        for candidate in candidates:
+            name = candidate.name.lower()
+            candidates += [
+                file for file, names in includes.items() if name in names and file not in candidates
+            ]
+        return candidates
+
+
+def _includes_on_disk(top: Path, deep: bool) -> Iterator[tuple[Path, set[str]]]:
+    for folder, below, names in islice(os.walk(top), MAX_FOLDERS if deep else 1):
+        below[:] = [name for name in below if name[0] != "." and name != "node_modules"]
+        for path in (Path(folder, name) for name in names if name.lower().endswith(".8o")):
+            with suppress(OSError):
+                if path.is_file() and path.stat().st_size <= MAX_SOURCE_SIZE:
+                    yield real_path(path), _included_names(decode_text(path.read_bytes()))
+
+
+def _included_names(text: str) -> set[str]:
+    return {name.lower() for name in _INCLUDED_NAME.findall(text)}

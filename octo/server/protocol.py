@@ -1,0 +1,109 @@
+"""Connects each message of the Language Server Protocol to the feature that answers it."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+
+from octo.assembler.checks import Target
+from octo.assembler.includes import BINARIES, PICTURES
+from octo.server import colors, completion, hover, navigation, rename
+from octo.server.programs import Programs
+from octo.server.session import OutdatedError, Result, Server
+from octo.server.view import Cursor, View
+
+
+def serve(version: str, defines: Sequence[str] = (), target: Target | None = None) -> None:
+    """Serve one editor on standard input and output, until it leaves."""
+    server = Server(version, Programs(defines, target))
+    _follow_changes(server)
+    _answer_requests(server)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
+    try:
+        server.start_io()
+    finally:
+        server.revision += 1  # Python waits for the worker, so its work must stop.
+
+
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback with every answer that is an error."""
+    error = record.exc_info[1] if record.exc_info else None
+    return error is not None and not isinstance(error, OutdatedError | rename.RefusedError)
+
+
+def _follow_changes(server: Server) -> None:
+    @server.feature(types.INITIALIZED)
+    def watch_files(_: types.InitializedParams) -> None:
+        workspace = server.client_capabilities.workspace
+        watching = workspace and workspace.did_change_watched_files
+        if watching and watching.dynamic_registration:
+            pattern = "**/*.{" + ",".join(each[1:] for each in (".8o", *PICTURES, *BINARIES)) + "}"
+            options = {"watchers": [{"globPattern": pattern}]}
+            wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            server.client_register_capability(types.RegistrationParams([wish]))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    async def text_changed(_: types.DidChangeTextDocumentParams) -> None:
+        await server.check()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    async def files_changed(_: Any) -> None:
+        server.programs.forget_folders()
+        await server.check()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    async def text_closed(_: types.DidCloseTextDocumentParams) -> None:
+        server.programs.forget_analyses()
+        await server.check()
+
+
+def _answer_requests(server: Server) -> None:
+    async def at_cursor(params: Any, job: Callable[[View, Cursor], Result]) -> Result:
+        uri, position = params.text_document.uri, params.position
+        return await server.answer(uri, lambda view, path: job(view, view.cursor(path, position)))
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def describe(params: types.HoverParams) -> types.Hover | None:
+        return await at_cursor(params, hover.hover)
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    async def definitions(params: types.DefinitionParams) -> list[types.Location]:
+        return await at_cursor(params, navigation.definitions)
+
+    @server.feature(types.TEXT_DOCUMENT_REFERENCES)
+    async def references(params: types.ReferenceParams) -> list[types.Location]:
+        wanted = params.context.include_declaration
+        return await at_cursor(params, partial(navigation.references, with_definitions=wanted))
+
+    @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+    async def prepare_rename(params: types.PrepareRenameParams) -> types.Range:
+        return await at_cursor(params, lambda view, at: view.range(rename.renamable(at).place))
+
+    @server.feature(types.TEXT_DOCUMENT_RENAME)
+    async def rename_name(params: types.RenameParams) -> types.WorkspaceEdit:
+        return await at_cursor(params, partial(rename.rename, new_name=params.new_name))
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([":"]))
+    async def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
+        while True:  # An editor filters one answer while the word is typed, and does not ask again.
+            with suppress(OutdatedError):
+                return await at_cursor(params, completion.complete)
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+    async def outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+        return await server.answer(params.text_document.uri, navigation.outline)
+
+    @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colors.LEGEND)
+    async def semantic_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens:
+        return await server.answer(params.text_document.uri, colors.semantic_tokens)
+
+    @server.command("octo.programsOf")
+    async def programs_of(uri: str) -> list[str]:
+        """What to play or assemble when the cursor is in this file."""
+        programs = await server.answer(uri, lambda view, path: view.programs.including(path))
+        return [str(program.path) for program in programs]

@@ -1,0 +1,76 @@
+"""Renames a name everywhere, after proving that every program still has the same bytes."""
+
+import re
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from octo.assembler.analysis import Analysis, Occurrence, Place
+from octo.assembler.lookahead import keywords
+from octo.assembler.names import REGISTERS, UNPACK_ALIASES
+from octo.assembler.project import DIRECTIVES
+from octo.assembler.source import quote
+from octo.assembler.terminals import is_reserved
+from octo.assembler.words import value_of
+from octo.server.navigation import related
+from octo.server.view import Cursor, View
+
+_BUILT_IN = {*REGISTERS, *UNPACK_ALIASES, "CALLS", "CHAR", "INDEX", "VALUE", "PI", "E", "Infinity"}
+_NUMBER = r"[+-]?(0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)"
+
+
+class RefusedError(JsonRpcException):
+    CODE = types.LSPErrorCodes.RequestFailed
+
+
+def renamable(cursor: Cursor) -> Occurrence:
+    names = [each for each in cursor.names if each.definition]
+    if not names:
+        raise RefusedError("there is no label, constant, alias, macro or parameter here")
+    for _, _, name, place, _ in names:
+        if place and value_of(cursor.analysis.texts[place.path][place.start : place.end]) != name:
+            raise RefusedError(f"{quote(name)} takes its name from a picture's file")
+    return names[0]
+
+
+def rename(view: View, cursor: Cursor, new_name: str) -> types.WorkspaceEdit:
+    old = renamable(cursor)
+    if new_name == old.name:
+        return types.WorkspaceEdit(changes={})
+    if not re.fullmatch(r'[^\s"#\ufeff]+', new_name) or re.fullmatch(_NUMBER, new_name):
+        raise RefusedError(f"{quote(new_name)} is not a name: it must be one word, and no number")
+    is_keyword = new_name in keywords() or re.fullmatch(f":(?i:{DIRECTIVES})", new_name)
+    if is_keyword or is_reserved(new_name) or new_name in _BUILT_IN:
+        raise RefusedError(f"{quote(new_name)} already has a meaning in Octo")
+    view.programs.forget_folders()
+    found, programs = related(view.programs, cursor)
+    texts = {path: text for program in programs for path, text in program.texts.items()}
+    edited: dict[Path, str] = {}
+    changes: dict[str, list[types.TextEdit]] = {}
+    for place in (each.place for each in reversed(found)):
+        text = edited.get(place.path, texts[place.path])
+        edited[place.path] = text[: place.start] + new_name + text[place.end :]
+        edit = types.TextEdit(view.range(place), new_name)
+        changes.setdefault(view.uri(place.path), []).insert(0, edit)
+    for before in programs:
+        _refuse_clash(before, old, new_name)
+        after = view.programs.analyse(before.path, edited)
+        attempt = f"renaming {quote(old.name)} to {quote(new_name)} would"
+        if len(after.errors) > len(before.errors):
+            raise RefusedError(f"{attempt} break {before.path.name}: {after.errors[0].message}")
+        if after.assembly.memory.rom != before.assembly.memory.rom:
+            raise RefusedError(f"{attempt} change the ROM of {before.path.name}")
+    return types.WorkspaceEdit(changes=changes)
+
+
+def _refuse_clash(analysis: Analysis, old: Occurrence, new_name: str) -> None:
+    """Even in a false branch, where assembling would not show it."""
+    reach = [Place(path, 0, len(text)) for path, text in analysis.texts.items()]
+    if old.kind == "parameter" and old.definition:
+        reach = list(analysis.bodies_around(old.definition.path, old.definition.start))
+    for path, start, end in reach:
+        for piece in analysis.pieces(path):
+            if piece.text == new_name and start <= piece.start < end:
+                line = analysis.texts[path].count("\n", 0, piece.start) + 1
+                raise RefusedError(f"{quote(new_name)} is already used at {path.name}:{line}")

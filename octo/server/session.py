@@ -1,0 +1,87 @@
+"""The open texts. One thread does all the work, and drops whatever an edit has outdated."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import quote
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from octo.assembler.analysis import real_path
+from octo.server import diagnostics
+from octo.server.programs import Programs
+from octo.server.view import View
+
+Result = TypeVar("Result")
+
+
+class OutdatedError(JsonRpcException):
+    CODE = types.LSPErrorCodes.ContentModified
+    MESSAGE = "the text has changed"
+
+
+class Server(LanguageServer):
+    def __init__(self, version: str, programs: Programs) -> None:
+        # pygls would apply partial changes with a form feed or U+2028 as the end of a line.
+        super().__init__("chip8", version, types.TextDocumentSyncKind.Full)
+        self.programs = programs
+        self.revision = 0
+        self._worker = ThreadPoolExecutor(max_workers=1)
+        self._published: set[str] = set()
+
+    def work(self, job: Callable[[View], Result]) -> asyncio.Future[Result]:
+        """Run a job on the texts as they are now. It raises `OutdatedError` if they change."""
+        revision, workspace = self.revision, self.workspace
+        documents = {path_of(each.uri): each for each in workspace.text_documents.values()}
+        unsaved = {path: document.source for path, document in documents.items()}
+        uris = {path: document.uri for path, document in documents.items()}
+        folders = [*workspace.folders] or filter(None, [workspace.root_uri])
+
+        def interrupt() -> None:
+            if self.revision != revision:
+                raise OutdatedError
+
+        def run() -> Result:
+            interrupt()
+            programs = self.programs
+            programs.unsaved, programs.interrupt = unsaved, interrupt
+            programs.folders = [path_of(folder) for folder in folders]
+            result = job(View(programs, uris, workspace.position_codec))
+            interrupt()
+            return result
+
+        return asyncio.wrap_future(self._worker.submit(run))
+
+    async def answer(self, uri: str, job: Callable[[View, Path], Result]) -> Result:
+        """Work on one text. Only a change to that one makes the editor ask again."""
+        document = self.workspace.get_text_document(uri)
+        version = document.version
+        while True:
+            try:
+                return await self.work(lambda view: job(view, path_of(uri)))
+            except OutdatedError:
+                if document.version != version:
+                    raise
+
+    async def check(self) -> None:
+        self.revision += 1
+        documents = self.workspace.text_documents
+        versions = {document.uri: document.version for document in documents.values()}
+        with suppress(OutdatedError):
+            found = await self.work(diagnostics.check)
+            for uri in [*found, *self._published.difference(found)]:
+                self.text_document_publish_diagnostics(
+                    types.PublishDiagnosticsParams(uri, found.get(uri, []), versions.get(uri))
+                )
+            self._published = set(found)
+
+
+def path_of(uri: str) -> Path:
+    """A text that has never been saved gets a name that no file has."""
+    return real_path(to_fs_path(uri) or quote(uri, safe=""))
