@@ -13,16 +13,18 @@ class Event(NamedTuple):
     """Applies just before the frame with this number, counting from 0."""
 
     frame: int
-    action: Literal["press", "release", "ipf"]
-    value: int
+    action: Literal["press", "release", "ipf", "flag"]
+    value: int  # For a flag register, its number times 256 plus what it becomes.
 
     def apply(self, machine: Machine) -> None:
         if self.action == "press":
             machine.press(self.value)
         elif self.action == "release":
             machine.release(self.value)
-        else:
+        elif self.action == "ipf":
             machine.ipf = self.value
+        else:
+            machine.flags[self.value >> 8] = self.value & 0xFF
 
 
 class Script:

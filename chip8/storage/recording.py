@@ -112,7 +112,7 @@ def _from_content(content: dict[str, Any], rom: bytes) -> Recording:
 
 def _event(platform: Platform, frame: object, action: Any, value: object) -> Event:
     keys = range(16 * platform.keypads)
-    values = {"press": keys, "release": keys}
+    values = {"press": keys, "release": keys, "flag": range(16 << 8)}
     if not platform.counts_cycles:
         values["ipf"] = range(1, MAX_IPF + 1)
     if action not in values:
