@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 import click
 
@@ -10,6 +11,7 @@ from chip8.loading.colors import color_text
 from chip8.loading.quirks import FIELDS
 from chip8.loading.settings import Overrides, Settings
 from chip8.machine.platforms import ADJUSTABLE_ON_A_VIP
+from chip8.storage.preferences import read_choices
 from octo.text import count_of, printable
 
 
@@ -17,8 +19,11 @@ from octo.text import count_of, printable
 @click.argument("file")
 @machine_options
 def command(file: str, overrides: Overrides) -> None:
-    """Show FILE's size, SHA-1 and settings, with their origins."""
-    game = load_game(file, overrides)
+    """Show FILE's size, SHA-1 and settings, with their origins.
+
+    Those marked "your choice" were made in the window, and hold only for `chip8 play`.
+    """
+    game = load_game(file, replace(overrides, remembered=read_choices))
     rom, settings = game.input.rom, game.settings
     about = settings.about
     facts = {

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from chip8.cli.completion import files_and_games
+from chip8.cli.formats import refuse_other_format
 from chip8.cli.options import machine_options
 from chip8.cli.output import refuse_to_overwrite, report, say
 from chip8.loading.bundled import DEFAULT_GAME
@@ -15,9 +17,12 @@ from octo.errors import InputError
 
 
 @click.command("play")
-@click.argument("file", default=DEFAULT_GAME)
+@click.argument("file", default=DEFAULT_GAME, shell_complete=files_and_games)
 @machine_options
 @click.option("--resume", is_flag=True, help="Carry on where the last play of this ROM ended.")
+@click.option(
+    "--in-place", is_flag=True, help="When FILE is saved, replay the keys so far and carry on."
+)
 @click.option("--record", type=Path, metavar="FILE", help="Save the play for `chip8 run --replay`.")
 @click.option(
     "--scale",
@@ -29,13 +34,14 @@ from octo.errors import InputError
 @click.option(
     "--palette",
     type=click.Choice(list(PALETTES), case_sensitive=False),
-    default="game",
     help="Colours in place of the game's own.",
 )
-@click.option("--fade", is_flag=True, help="Let pixels fade like phosphor, against flicker.")
+@click.option(
+    "--fade/--no-fade", default=None, help="Let pixels fade like phosphor, against flicker."
+)
 @click.option("--keypad", is_flag=True, help="Show a keypad that can be clicked.")
 @click.option(
-    "--volume", type=click.IntRange(0, 100), default=70, metavar="PERCENT", help="[default: 70]"
+    "--volume", type=click.IntRange(0, 100), metavar="PERCENT", help="[default: as last set, or 70]"
 )
 @click.option("--mute", is_flag=True, help="Start with the sound off.")
 @click.option("--keymap", type=Path, metavar="FILE", help="Changes to keys and gamepad buttons.")
@@ -43,26 +49,28 @@ def command(
     file: str,
     overrides: Overrides,
     resume: bool,
+    in_place: bool,
     record: Path | None,
     keymap: Path | None,
     **looks: Any,
 ) -> None:
     """Play FILE in a window; without FILE, Mini Lights Out.
 
-    The keypad is 1234 / QWER / ASDF / ZXCV. F1 shows the other keys, and Escape quits.
+    A folder, or a ZIP of several games, opens in the library. The keypad is 1234 / QWER / ASDF /
+    ZXCV. F1 shows the other keys, and Escape quits.
     """
     # Not at the top, where `chip8 --help` would pay for pygame.
     from chip8.cli.inspector import PanelInspector
     from chip8.player.app import Player
+    from chip8.player.comforts import WindowOptions
     from chip8.player.inspection import Host
     from chip8.player.keymap import read_keymap
-    from chip8.player.window import Preferences
 
-    preferences = Preferences(keymap=read_keymap(keymap), **looks)
+    options = WindowOptions(keymap=read_keymap(keymap), **looks)
     player = Player(file, overrides, Host(PanelInspector, report, say))
     if record:
         _check_recording_place(record, [*player.files, *filter(None, [keymap])])
-    if not player.play(preferences, resume=resume, record=record):
+    if not player.play(options, resume=resume, record=record, in_place=in_place):
         raise click.exceptions.Exit(1)
 
 
@@ -73,5 +81,6 @@ def _check_recording_place(path: Path, inputs: list[Path]) -> None:
     refuse_to_overwrite(str(path), [file for file in inputs if file.exists()])
     if path.is_dir():
         raise InputError(f"{path}: this is a folder; name a file for the recording")
+    refuse_other_format(str(path), (".json", ".txt"), "a recording is JSON, so name it .json")
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise InputError(f"{path}: cannot write it: its folder is missing or read-only")

@@ -1,21 +1,34 @@
-"""`chip8 play`'s event loop, and the games that pass through it: opened, reloaded or dropped."""
+"""`chip8 play`'s event loop, and the games that pass through it: opened, reloaded or retuned."""
 
+import os
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from chip8.loading.about import About
-from chip8.loading.game import Game, load
+from chip8.loading.bundled import bundled_games
+from chip8.loading.collection import is_collection
+from chip8.loading.game import load
 from chip8.loading.settings import Overrides, Settings
 from chip8.machine.platforms import Platform
+from chip8.player.comforts import WindowOptions
+from chip8.player.demo import Demo
 from chip8.player.inspection import Host
-from chip8.player.keymap import COMMAND_GROUPS
+from chip8.player.menus import Menus
 from chip8.player.runner import GameRunner
+from chip8.player.signals import closing_on_signals
+from chip8.player.speeds import differ_beyond_speed
+from chip8.player.tuning import Tuning
 from chip8.player.watch import Watcher
-from chip8.player.window import GameWindow, Preferences
+from chip8.player.window import GameWindow
+from chip8.player.wording import brief, fault_in_words
 from chip8.storage.files import replacing
+from chip8.storage.preferences import add_recent
 from octo.diagnostics import AssemblyError
 from octo.errors import InputError
 
-_COMMANDS = (*COMMAND_GROUPS["Play"], *COMMAND_GROUPS["Debug"])
+_FIRST_HINTS = {"help": "help", "library": "library", "settings": "settings"}
+_TRIAL_FRAMES, _TRIAL_MILLISECONDS = 60, 30  # For a dropped file.
 
 
 class Player:
@@ -26,108 +39,177 @@ class Player:
         self._host = host
         self._runner: GameRunner | None = None
         self._error: InputError | None = None  # Why the file's latest version is not playing.
-        self._record: Path | None = None
+        self._complaints: list[InputError] = []  # The first may come before there is a window.
         self._recording_failed = False
-        self._first = self._load(file, overrides)
-        if isinstance(self._first, AssemblyError):
-            host.report(self._first)
+        self._first = None if is_collection(file) else self._load(file, overrides)
+        # Options are for the game that they came with, or for all the games of a folder.
+        self._other_overrides = Overrides(seed=overrides.seed) if self._first else overrides
 
     @property
     def files(self) -> list[Path]:
-        return self._first.files
+        if isinstance(self._first, Tuning):
+            return self._first.game.files
+        return self._first.files if self._first else [Path(self._file)]
 
-    def play(self, preferences: Preferences, *, resume: bool, record: Path | None) -> bool:
+    def play(
+        self, options: WindowOptions, *, resume: bool, record: Path | None, in_place: bool
+    ) -> bool:
         """Run until the window is closed. Was all well at the end?"""
-        first, self._record = self._first, record
-        settings = first.settings if isinstance(first, Game) else _blank_settings(self._file)
-        window = GameWindow(settings, preferences, commands=_COMMANDS, report=self._host.report)
-        with window as self._window:
+        first, self._resumes, self._record, self._in_place = self._first, resume, record, in_place
+        settings = first.game.settings if isinstance(first, Tuning) else _blank_settings(self._file)
+        window = GameWindow(settings, options, report=self._host.report)
+        with closing_on_signals(window.quit), window as self._window:
             self._watcher = Watcher(window.clock)
-            help_key = window.keymap.label("help")
-            self._take_up(first, f"{help_key} shows the keys" if help_key else "")
-            if resume and self._runner:
-                window.attempt(self._runner.obey, "resume")
+            self._menus = Menus(window, self._open_chosen)
+            if first:
+                self._begin(self._file, self._overrides, first)
+            else:
+                self._menus.browse(self._file)
             try:
                 while window.open:
                     self._tick()
             finally:
                 self._put_away()
-        faulted = self._runner and self._runner.play.faulted
+        faulted = self._runner and self._runner.fault
         return not (self._error or faulted or self._recording_failed)
 
     def _tick(self) -> None:
         window = self._window
         for command in window.poll():
-            if self._runner and not self._error:
-                window.attempt(self._runner.obey, command)
+            window.attempt(self._obey, command)
         if not window.open:
             return
         if window.dropped_file:
-            window.attempt(self._open, window.dropped_file)
+            window.attempt(self._open_dropped, window.dropped_file)
         if self._watcher.saved():
             self._reload()
+        if self._runner and self._runner.play.game is not self._tuning.game:
+            self._retune(self._runner)
+        while self._complaints:
+            window.complain(self._complaints.pop())
         frames_due = window.frames_due()
-        if self._runner and not self._error:
-            self._runner.tick(frames_due)
-            self._runner.show()
-            window.wait(busy=self._runner.busy)
+        runner = None if self._error else self._runner
+        if runner:
+            runner.tick(frames_due)
+        self._menus.follow(runner, self._tuning if runner else None, has_error=bool(self._error))
+        if runner:
+            runner.show()
         else:
-            window.show(None, "Mend the file and save it", report=str(self._error))
-            window.wait()
+            window.show(None, "Mend the file and save it", report=str(self._error or ""))
+        window.wait(busy=bool(runner and runner.busy))
 
-    def _load(self, file: str, overrides: Overrides) -> Game | AssemblyError:
+    def _obey(self, command: str) -> None:
+        if command == "in_place":
+            self._in_place = not self._in_place
+            outcome = (
+                "replays your keys and carries on" if self._in_place else "starts the game again"
+            )
+            self._window.notify(f"Saving the file now {outcome}")
+        elif not self._menus.obey(command) and self._runner:
+            self._runner.obey(command)
+
+    def _load(self, file: str, overrides: Overrides) -> Tuning | AssemblyError:
         try:
-            game = load(file, overrides)
+            tuning = Tuning(load(file, overrides), overrides, self._complaints.append)
         except AssemblyError as error:
             if file == "-":
                 raise
+            self._host.report(error)
             return error
-        game.machine()  # Refuses a ROM that does not fit.
-        if game.settings.notice:
-            self._host.say(game.settings.notice)
-        return game
+        except OSError as error:
+            raise InputError(f"{file}: cannot read it: {error.strerror}") from None
+        tuning.game.machine()  # Refuses a ROM that does not fit.
+        if tuning.game.settings.notice:
+            self._host.say(tuning.game.settings.notice)
+        return tuning
 
-    def _open(self, file: str) -> None:
-        overrides = Overrides(seed=self._overrides.seed)  # The others were for the first game.
+    def _open_chosen(self, file: str) -> None:
+        self._begin(file, self._other_overrides, self._load(file, self._other_overrides))
+
+    def _open_dropped(self, file: str) -> None:
+        """A game in play gives way only to one that runs, unless the user insists."""
+        if is_collection(file):
+            self._menus.browse(file)
+            return
+        if os.path.exists(file) and not os.path.isfile(file):  # noqa: PTH110, PTH113 (never raise)
+            raise InputError(f"{file}: this is not a file")  # Reading a pipe might never end.
+        overrides = Overrides(seed=self._overrides.seed)
         loaded = self._load(file, overrides)
+        begin = partial(self._begin, file, overrides, loaded)
+        if self._runner and (problem := _first_problem(loaded, file)):
+            self._menus.ask_before_opening(Path(file).name, problem, begin)
+        else:
+            begin()
+
+    def _begin(self, file: str, overrides: Overrides, loaded: Tuning | AssemblyError) -> None:
+        window, is_first = self._window, not (self._runner or self._error)
         self._put_away()
         self._file, self._overrides, self._runner = file, overrides, None
-        self._watcher = Watcher(self._window.clock)
+        self._watcher = Watcher(window.clock)
+        window.screens.clear()
+        window.controls.bindings.forget_tests()
         if isinstance(loaded, AssemblyError):
-            self._window.configure(_blank_settings(file))
-            self._host.report(loaded)
-        self._take_up(loaded, f"Opened {Path(file).name}")
+            window.configure(_blank_settings(file))
+            self._wait_for_mending(loaded)
+            return
+        runner = self._start(loaded)
+        hint = f"{window.keymap.hints(_FIRST_HINTS)}     or move the mouse"
+        window.notify(hint if is_first else f"Opened {loaded.game.settings.title}")
+        self._menus.greet(loaded.game.settings)
+        if self._resumes:
+            window.attempt(runner.obey, "resume")
+        self._resumes = False
+        if loaded.game.input.path not in (None, *bundled_games().values()):
+            with suppress(InputError):  # A list of recent games is not worth a complaint.
+                add_recent(os.path.abspath(file))  # noqa: PTH100 (it is not to follow links)
+
+    def _start(self, tuning: Tuning) -> GameRunner:
+        game, self._tuning, self._error = tuning.game, tuning, None
+        if game.input.path:  # Standard input cannot be read twice.
+            self._watcher.watch(game.files)
+        if self._runner:
+            self._runner.close(resumable=False)
+        self._window.configure(game.settings)
+        self._runner = GameRunner(game, self._overrides, self._window, self._host)
+        return self._runner
+
+    def _wait_for_mending(self, error: InputError) -> None:
+        self._error = error
+        named = error.files if isinstance(error, AssemblyError) else []
+        self._watcher.watch([*self._watcher.files, *named])
 
     def _reload(self) -> None:
-        loaded: Game | InputError
+        loaded: Tuning | InputError
         try:
             loaded = self._load(self._file, self._overrides)
         except InputError as error:
-            loaded = error
+            self._host.report(loaded := error)
+        self._menus.close_game_screens()
         if isinstance(loaded, InputError):
-            self._host.report(loaded)
-        self._take_up(loaded, f"Reloaded {Path(self._file).name}")
-
-    def _take_up(self, loaded: Game | InputError, greeting: str) -> None:
-        if isinstance(loaded, InputError):
-            self._error = loaded
-            named = loaded.files if isinstance(loaded, AssemblyError) else []
-            self._watcher.watch([*self._watcher.files, *named])
+            self._wait_for_mending(loaded)
             return
-        self._error = None
-        if loaded.input.path:  # Standard input cannot be read twice.
-            self._watcher.watch(loaded.files)
-        self._window.configure(loaded.settings)
-        if loaded.settings.notice:
-            greeting = f"Guessed the platform {loaded.settings.platform.name}. {greeting}"
-        if greeting:
-            self._window.notify(greeting)
-        if earlier := self._runner:
-            earlier.close(resumable=False)
-        self._runner = GameRunner(loaded, self._overrides, self._window, self._host)
-        if earlier:
-            self._runner.shows_monitors = earlier.shows_monitors
-            self._runner.slots.slot = earlier.slots.slot
+        earlier, runner, text = (
+            self._runner,
+            self._start(loaded),
+            f"Reloaded {Path(self._file).name}",
+        )
+        if earlier and (failure := runner.take_over(earlier, in_place=self._in_place)):
+            text += f" from the start, since {failure}"
+            self._host.say(text)
+        elif earlier and self._in_place:
+            text += f" in place, at frame {runner.play.machine.frames:,}"
+        self._window.notify(text)
+
+    def _retune(self, runner: GameRunner) -> None:
+        """A machine can change its speed, but nothing else."""
+        game, before = self._tuning.game, runner.play.game.settings.platform
+        if differ_beyond_speed(game.settings.platform, before):
+            self._start(self._tuning).take_over(runner, in_place=False)
+            return
+        runner.play.game = game
+        if game.settings.platform.ipf != before.ipf:
+            runner.play.ipf = game.settings.platform.ipf
+        self._window.configure(game.settings)
 
     def _put_away(self) -> None:
         """Store what outlasts a game. Only the first game is recorded."""
@@ -140,7 +222,7 @@ class Player:
             recording = play.recording()
             start = "the loaded state" if recording.start else "the last reset"
             try:
-                with replacing(path) as file:
+                with replacing(path, follow_link=True) as file:
                     file.write(recording.to_json())
             except InputError as error:
                 self._recording_failed = True
@@ -150,7 +232,14 @@ class Player:
                 self._host.say(f"recorded {recording.frames:,} frames in {path}{since}")
 
 
+def _first_problem(loaded: Tuning | AssemblyError, file: str) -> str:
+    if isinstance(loaded, AssemblyError):
+        return brief(loaded, file)
+    demo = Demo(loaded.game.input.rom, loaded.game.settings.platform)
+    demo.play(_TRIAL_FRAMES, _TRIAL_MILLISECONDS)
+    return fault_in_words(demo.fault) if demo.fault else ""
+
+
 def _blank_settings(file: str) -> Settings:
-    return Settings(
-        platform=Platform(), about=About.from_name(file), palette=((0, 0, 0),), origins={}
-    )
+    about = About(Path(file).stem or "Library")
+    return Settings(platform=Platform(), about=about, palette=((0, 0, 0),), origins={})

@@ -1,6 +1,7 @@
 """Palettes, and the phosphor that turns a machine's screen into coloured pixels."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +19,31 @@ PALETTES = {
     "paper": "F5F1E6 22201C C2452D 2F6690 C2452D D9D3C3",
     "octo": "996600 FFCC00 FF6600 662200 FFAA00 000000",
 }
+_BRIGHTNESS = np.array([0.3, 0.55, 0.15]) / 255
 _AFTERGLOW = 0.72  # The share of its light that a pixel keeps from one frame to the next.
 
 
+class Still(NamedTuple):
+    """A picture as it is shown: coloured and turned."""
+
+    pixels: bytes  # Red, green and blue, row by row.
+    size: tuple[int, int]
+    shape: tuple[int, int]  # In low-resolution pixels, which are square. A VIP's others are not.
+
+
+def still_of(screen: NDArray[np.uint8], settings: Settings) -> Still:
+    return _turned(_colored(screen, settings), settings)
+
+
 def recolored(settings: Settings, palette: str) -> Settings:
-    """A program with more than four colours keeps the others."""
     if not PALETTES[palette]:
         return settings
-    *four, buzz, quiet = palette_of(PALETTES[palette])
-    return replace(settings, palette=(*four, *settings.palette[4:]), buzz=buzz, quiet=quiet)
+    *colors, buzz, quiet = palette_of(PALETTES[palette])
+    if len(settings.palette) > len(colors):  # Then each becomes a shade, by its brightness.
+        shares = np.dot(settings.palette, _BRIGHTNESS)[:, None]
+        shades = np.add(colors[0], shares * np.subtract(colors[1], colors[0])).round()
+        colors = [(red, green, blue) for red, green, blue in shades.astype(int).tolist()]
+    return replace(settings, palette=tuple(colors), buzz=buzz, quiet=quiet)
 
 
 class Phosphor:
@@ -34,24 +51,22 @@ class Phosphor:
 
     def __init__(self, settings: Settings, fades: bool) -> None:
         self.fades = fades
-        self.screen: NDArray[np.uint8] = np.zeros(
-            (settings.platform.screen_height, settings.platform.screen_width), np.uint8
-        )
+        self.screen: NDArray[np.uint8] = np.zeros((1, 1), np.uint8)
         self.recolor(settings)
 
     def recolor(self, settings: Settings) -> None:
-        self._palette = np.array(settings.palette, np.uint8)
-        self._turns = settings.turns
-        self._light(self._palette.take(self.screen, axis=0, mode="clip"))
+        self._settings = settings
+        self._light(_colored(self.screen, settings))
         self._glowing = False
 
     def expose(self, screen: NDArray[np.uint8], *, afterglow: bool = True) -> None:
         if not self._glowing and np.array_equal(screen, self.screen):
             return
-        colors = sharp = self._palette.take(screen, axis=0, mode="clip")
+        colors = sharp = _colored(screen, self._settings)
         if self.fades and afterglow and screen.shape == self.screen.shape:
             left = ((self._colors - sharp.astype(np.float32)) * _AFTERGLOW).astype(np.int16)
-            left[screen != 0] = 0
+            backgrounds = 4 if self._settings.platform.has("chip8x") else 1
+            left[screen >= backgrounds] = 0
             colors = (sharp + left).astype(np.uint8)
         self._glowing = colors is not sharp and not np.array_equal(colors, sharp)
         self.screen = screen
@@ -59,6 +74,19 @@ class Phosphor:
 
     def _light(self, colors: NDArray[np.uint8]) -> None:
         self._colors = colors
-        turned = np.rot90(colors, self._turns) if self._turns else colors
-        self.pixels = turned.tobytes()  # Red, green and blue, row by row.
-        self.size = turned.shape[1], turned.shape[0]
+        self.still = _turned(colors, self._settings)
+
+
+def _colored(screen: NDArray[np.uint8], settings: Settings) -> NDArray[np.uint8]:
+    # A loaded state may be of a platform with more colours than the palette.
+    return np.array(settings.palette, np.uint8).take(screen, axis=0, mode="clip")
+
+
+def _turned(colors: NDArray[np.uint8], settings: Settings) -> Still:
+    turned = np.rot90(colors, settings.turns) if settings.turns else colors
+    return Still(turned.tobytes(), (turned.shape[1], turned.shape[0]), shape_of(settings))
+
+
+def shape_of(settings: Settings) -> tuple[int, int]:
+    shape = settings.platform.screen_width, settings.platform.screen_height
+    return shape[::-1] if settings.rotation % 180 else shape

@@ -4,13 +4,16 @@ from collections.abc import Collection, Hashable, Iterator
 
 import pygame
 
-from chip8.player.gamepads import Gamepads
+from chip8.player.bindings import Bindings
+from chip8.player.gamepads import Button, Gamepads
 from chip8.player.keymap import (
+    CHORD,
     COMMANDS,
     CONTROLS,
+    KEY_NAMES,
     MENU_BUTTONS,
     MENU_KEYS,
-    SCANCODES,
+    SECOND,
     Action,
     Keymap,
 )
@@ -21,18 +24,16 @@ MOVE = "move "  # Before the name of a move in a screen, to tell it from a comma
 
 _GLIDING = tuple(MOVE + name for name in ("up", "down", "left", "right", "page_up", "page_down"))
 _REPEATING = ("next_frame", "step", "step_over", "quieter", "louder", MOVE + "erase", *_GLIDING)
-_SYSTEM_MODIFIERS = pygame.KMOD_ALT | pygame.KMOD_CTRL | pygame.KMOD_GUI
+_CHORD_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_GUI  # On a Mac it is the Command key.
 _REPEAT_DELAY, _REPEAT_INTERVAL = 350, 60  # Milliseconds.
-_NAMES = {code: name for name, code in SCANCODES.items()}
 
 
 class Controls:
     def __init__(self, keymap: Keymap, clock: Clock) -> None:
         self.keypad = Keypad()
-        self.control_keys = CONTROLS
+        self.bindings = Bindings()
         self._keymap = keymap
         self._clock = clock
-        self._by_scancode = {SCANCODES[name]: keymap.keyboard[name] for name in keymap.keyboard}
         self._gamepads = Gamepads()
         self._held: dict[Hashable, Action] = {}
         self._next_repeats: dict[Hashable, float] = {}  # SDL repeats keys, but not buttons.
@@ -60,7 +61,7 @@ class Controls:
         """The commands and moves that this event gives."""
         match event.type:
             case pygame.KEYDOWN:
-                move = MENU_KEYS.get(_NAMES.get(event.scancode, ""))
+                move = MENU_KEYS.get(KEY_NAMES.get(event.scancode, ""))
                 if self._takes_text and event.scancode == pygame.KSCAN_SPACE:
                     move = None
                 yield from self.press(
@@ -75,7 +76,7 @@ class Controls:
                 for button, down in self._gamepads.changes(event):
                     self.release(button)
                     if down:
-                        action = self._keymap.gamepad.get(button.name)
+                        action = self._action_of_button(button)
                         yield from self.press(
                             button, self._choose(action, MENU_BUTTONS.get(button.name))
                         )
@@ -95,9 +96,9 @@ class Controls:
         self._held[holder] = action
         if isinstance(action, int):
             self.keypad.press(holder, action)
-        elif action in CONTROLS:
-            self.keypad.press(holder, self.control_keys[action])
-        else:
+        elif action in self.bindings.keys:
+            self.keypad.press(holder, self.bindings.keys[action])
+        elif action not in CONTROLS:
             return [action]
         return []
 
@@ -111,17 +112,27 @@ class Controls:
             return action
         return move and MOVE + move
 
+    def _action_of_button(self, button: Button) -> Action | None:
+        """In a game for two, every gamepad but the first is the second player's."""
+        action = self._keymap.gamepad.get(button.name)
+        second = f"{SECOND}{action}"
+        is_for_two = any(control.startswith(SECOND) for control in self.bindings.keys)
+        is_second = is_for_two and not self._gamepads.is_first(button.device)
+        return second if is_second and second in CONTROLS else action
+
     def _action_of_key(self, event: pygame.Event) -> Action | None:
-        if event.scancode == pygame.KSCAN_RETURN and event.mod & pygame.KMOD_ALT:
-            return "fullscreen"
-        action = self._by_scancode.get(event.scancode)
-        if action is not None and action not in COMMANDS:
-            return action
-        if event.mod & _SYSTEM_MODIFIERS:
-            return None  # Such as Alt+Tab.
+        keyboard, place = self._keymap.keyboard, KEY_NAMES.get(event.scancode, "")
         # A command is remembered by its letter, so that counts too, wherever the layout puts it.
-        if pygame.K_a <= event.key <= pygame.K_z:
-            by_letter = self._keymap.keyboard.get(chr(event.key))
-            if by_letter in COMMANDS:
-                return by_letter
-        return action
+        letter = chr(event.key) if pygame.K_a <= event.key <= pygame.K_z else place
+        if place == "return" and event.mod & pygame.KMOD_ALT:
+            return "fullscreen"
+        if event.mod & _CHORD_MODIFIERS and CHORD + letter in keyboard:
+            return keyboard[CHORD + letter]
+        action = keyboard.get(place)
+        if isinstance(action, int) or action in self.bindings.keys:
+            return action
+        if event.mod & (pygame.KMOD_ALT | _CHORD_MODIFIERS):
+            return None  # Such as Alt+Tab.
+        if self._takes_text and len(letter) == 1:
+            return None
+        return keyboard[letter] if keyboard.get(letter) in COMMANDS else action

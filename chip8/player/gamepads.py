@@ -27,6 +27,7 @@ class Gamepads:
         self._mapped: dict[int, object] = {}  # A device sends events only while it is kept open.
         self._plain: dict[int, object] = {}
         self._down: set[Button] = set()
+        self._used: list[int] = []  # The devices, in the order of their first presses.
         with suppress(pygame.error):
             pygame.joystick.init()
             controller.init()
@@ -37,11 +38,16 @@ class Gamepads:
         controller.quit()
         pygame.joystick.quit()
 
+    def is_first(self, device: int) -> bool:
+        return self._used[:1] == [device]
+
     def changes(self, event: pygame.Event) -> Iterator[tuple[Button, bool]]:
         """The buttons that this event presses or releases."""
         for button, down in list(self._states(event)):
             if down != (button in self._down):
                 self._down ^= {button}
+                if down and button.device not in self._used:
+                    self._used.append(button.device)
                 yield button, down
 
     def _states(self, event: pygame.Event) -> Iterator[tuple[Button, bool]]:
@@ -52,6 +58,7 @@ class Gamepads:
             case pygame.JOYDEVICEREMOVED:
                 self._mapped.pop(device, None)
                 self._plain.pop(device, None)
+                self._used = [other for other in self._used if other != device]
                 yield from ((button, False) for button in self._down if button.device == device)
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
                 button = Button(device, "button", _BUTTON_NAMES.get(event.button, ""))

@@ -1,5 +1,6 @@
 """What each key and button does, and the file that changes it."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,8 @@ _MAX_FILE_SIZE = 2**16
 # Each command with its usual key and its words in the help, under the help's headings.
 COMMAND_GROUPS = {
     "Play": {
+        "library": ("ctrl+o", "Library"),
+        "settings": ("ctrl+comma", "Settings"),
         "pause": ("p", "Pause"),
         "next_frame": ("n", "Next frame"),
         "fast_forward": ("tab", "Fast-forward (hold)"),
@@ -50,9 +53,11 @@ COMMAND_GROUPS = {
         "step_over": ("l", "Step over"),
         "step_out": ("u", "Step out"),
         "monitors": ("m", "Monitors"),
+        "in_place": ("ctrl+r", "Reload in place"),
     },
 }
 COMMANDS = {name: key for group in COMMAND_GROUPS.values() for name, (key, _) in group.items()}
+CHORD = "ctrl+"  # Before the name of a key, for a command.
 HELD_COMMANDS = ("fast_forward", "rewind")
 
 # The moves in a screen, which no keymap changes.
@@ -75,14 +80,18 @@ MENU_BUTTONS = {
     "rightshoulder": "page_down",
 }
 
-# The keypad key behind each control, as in Octo, unless the game's settings name another.
-CONTROLS = {"up": 0x5, "down": 0x8, "left": 0x7, "right": 0x9, "button_a": 0x6, "button_b": 0x4}
+# They press whichever keypad keys the game uses for them.
+SECOND = "player2_"
+_ONE_PLAYERS = (*_ARROWS, "button_a", "button_b")
+CONTROLS = (*_ONE_PLAYERS, *(SECOND + control for control in _ONE_PLAYERS))
 
 SCANCODES = {
     name.removeprefix("KSCAN_").lower(): code
     for name, code in vars(pygame.constants).items()
     if name.startswith("KSCAN_") and code
 }
+# Some keys have two names, such as kp0 and kp_0. We use the longer.
+KEY_NAMES = {SCANCODES[name]: name for name in sorted(SCANCODES, key=len)}
 GAMEPAD_BUTTONS = {
     name.removeprefix("CONTROLLER_BUTTON_").lower(): button
     for name, button in vars(pygame.constants).items()
@@ -102,7 +111,16 @@ _PUNCTUATION = {
     "period": ".",
     "slash": "/",
 }
-_LABELS = _PUNCTUATION | {"escape": "Esc", "return": "Enter", "lshift": "Shift"}
+_LABELS = _PUNCTUATION | {
+    "escape": "Esc",
+    "return": "Enter",
+    "lshift": "Shift",
+    "kp_plus": "Num +",
+    "kp_minus": "Num -",
+    "kp_multiply": "Num *",
+    "kp_divide": "Num /",
+    "kp_period": "Num .",
+}
 _SYNONYMS = {sign: name for name, sign in _PUNCTUATION.items()} | {
     "esc": "escape",
     "enter": "return",
@@ -110,11 +128,15 @@ _SYNONYMS = {sign: name for name, sign in _PUNCTUATION.items()} | {
 
 Action = int | str  # A keypad key, or the name of a control or a command.
 
+_KEYS = [key for row in ROWS for key in row]
+_NUMBER_PAD = "7 8 9 minus 4 5 6 plus 1 2 3 enter divide 0 multiply period"
 _KEYBOARD: dict[str, Action] = {
-    **dict(zip("1234qwerasdfzxcv", (key for row in ROWS for key in row), strict=True)),
+    **dict(zip("1234qwerasdfzxcv", _KEYS, strict=True)),
+    **{f"kp_{name}": 16 + key for name, key in zip(_NUMBER_PAD.split(), _KEYS, strict=True)},
     **{direction: direction for direction in _ARROWS},
     "space": "button_a",
     "return": "button_b",
+    **{key: SECOND + control for key, control in zip("yhgjtb", _ONE_PLAYERS, strict=True)},
     **{key: command for command, key in COMMANDS.items()},
 }
 _GAMEPAD: dict[str, Action] = {
@@ -123,6 +145,7 @@ _GAMEPAD: dict[str, Action] = {
     **dict.fromkeys(("b", "x"), "button_b"),
     "start": "pause",
     "back": "help",
+    "guide": "library",
     "leftshoulder": "rewind",
     "rightshoulder": "fast_forward",
 }
@@ -138,16 +161,20 @@ class Keymap:
     def label(self, action: Action) -> str:
         """The name of a key that does this, for the user. Empty if there is none."""
         name = next((name for name, its in self.keyboard.items() if its == action), "")
-        return _LABELS.get(name, name.replace("_", " ").title())
+        chord, _, name = name.rpartition("+")
+        plain = _LABELS.get(name, name.replace("kp_", "num ").replace("_", " ").title())
+        return f"{chord.title()}+{plain}" if chord else plain
+
+    def keypad_labels(self, keypads: int) -> tuple[str, ...]:
+        return tuple(map(self.label, range(16 * keypads)))
 
     def hints(self, words: Mapping[str, str]) -> str:
         """A line that names the key of each of these commands."""
         return "     ".join(f"{key}: {words[name]}" for name in words if (key := self.label(name)))
 
 
-def control_keys(hints: Mapping[str, int]) -> dict[str, int]:
-    """The keypad key behind each control, given the key hints of a game's settings."""
-    return {name: hints.get(name.removeprefix("button_"), key) for name, key in CONTROLS.items()}
+def key_name(key: int) -> str:
+    return f"{key:X}" if key < 16 else f"{key - 16:X} (2nd)"
 
 
 def read_keymap(path: Path | None) -> Keymap:
@@ -179,8 +206,11 @@ def _changed(
         raise ValueError(f'each {kind} needs an action, as in {{"x": "4"}}')
     chosen = {}
     for written, action in changes.items():
-        name = written.strip().lower()
-        chosen[_known(_SYNONYMS.get(name, name), codes, kind)] = action
+        text = written.strip().lower()
+        name = text.removeprefix(CHORD) if kind == "key" else text
+        chord = text.removesuffix(name)
+        name = _known(_SYNONYMS.get(name, name), codes, kind)
+        chosen[chord + (KEY_NAMES[codes[name]] if kind == "key" else name)] = action
     # The user's choices come first, so that the help shows them.
     actions = {name: _action(action) for name, action in chosen.items() if action is not None}
     return actions | {name: action for name, action in usual.items() if name not in chosen}
@@ -190,8 +220,8 @@ def _action(value: object) -> Action:
     if type(value) is int and value in range(16):
         return value
     text = str(value).strip().lower()
-    if len(digit := text.removeprefix("0x")) == 1 and digit in "0123456789abcdef":
-        return int(digit, 16)
+    if digit := re.fullmatch("(second_)?(?:0x)?([0-9a-f])", text):
+        return int(digit[2], 16) + (16 if digit[1] else 0)
     return _known(text, [*CONTROLS, *COMMANDS], "keypad key (0 to F), control or command")
 
 

@@ -8,9 +8,15 @@ from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
+from chip8.player.flags import FlagKeeper
 from chip8.player.history import PER_SECOND, History
 from chip8.player.inspection import Inspector, Pause
 from chip8.storage.recording import Recording
+from chip8.storage.saves import Saved, version_of
+
+# The machine gets the disk's flags only once it has left its own alone for so long, since some
+# programs park registers in them for a moment.
+_FLAG_FRAMES = 10
 
 
 @dataclass
@@ -18,31 +24,67 @@ class _Take:
     """Play from a reset or a loaded state. Rewinding cuts its events short."""
 
     start: Recording
+    sha1: str  # Of the game's version. A state may hold an earlier one.
     events: list[Event] = field(default_factory=list)
 
 
 class Playthrough:
-    def __init__(self, game: Game, inspector: Inspector, flags: bytes) -> None:
+    def __init__(self, game: Game, inspector: Inspector, flags: FlagKeeper) -> None:
         self.game = game
-        self._inspector = inspector
         self.ipf = game.settings.platform.ipf  # The machine takes it up at the next frame.
-        self.flags = flags  # As the game last wrote them: going back in time leaves them be.
         self.in_frame = False  # Has this frame had its key events?
-        self._flags_seen = flags
+        self._inspector = inspector
+        self._flags = flags
         self._history: History[tuple[_Take, int]] = History()
         self.reset(game.seed)
         self._first_take = self._take
 
     def reset(self, seed: int) -> None:
         platform, rom = self.game.settings.platform, self.game.input.rom
-        start = Recording(rom=rom, platform=platform, seed=seed, frames=0, flags=self.flags)
-        self._adopt(start.machine(), _Take(start))
+        flags = self._flags.current(version_of(rom))
+        start = Recording(rom=rom, platform=platform, seed=seed, frames=0, flags=flags)
+        self._adopt(start.machine(), _Take(start, version_of(rom)))
 
-    def restore(self, snapshot: bytes) -> None:
-        machine = Machine.restore(snapshot)
-        start = replace(self._take.start, platform=machine.platform, start=snapshot)
-        self._adopt(machine, _Take(start))
+    def state(self) -> Saved:
+        return Saved(self.machine.snapshot(), self._take.sha1)
+
+    def restore(self, state: Saved) -> None:
+        machine = Machine.restore(state.content)
+        start = replace(self._take.start, platform=machine.platform, start=state.content)
+        self._adopt(machine, _Take(start, state.sha1))
         self.ipf = machine.ipf
+
+    def catch_up_with(self, earlier: "Playthrough", limit: int, is_late: Callable[[], bool]) -> str:
+        """Replay the keys of the program's last version, `limit` instructions at a time.
+
+        Returns why that failed, if it did; then the game is still at its start.
+        """
+        old, end = earlier._take, earlier.machine.frames
+        if old.start.start:
+            return "the play began from a saved state"
+        start = replace(self._take.start, seed=old.start.seed, flags=old.start.flags)
+        machine, script = start.machine(), Script(each for each in old.events if each.frame < end)
+        try:
+            while (frame := machine.frames) < end:
+                script.apply(machine)
+                while machine.frames == frame:
+                    machine.advance(limit)
+                    if is_late():
+                        return "the replay took too long"
+        except MachineError as fault:
+            return f"the replay faulted in frame {machine.frames:,}, with {fault}"
+        except ValueError:
+            return "the new platform lacks keys or a speed that were used"
+        if machine.halted and not earlier.machine.halted:
+            return "the program ended during the replay"
+        self._first_take = _Take(start, self._take.sha1, script.events[:])
+        self._adopt(machine, self._first_take)
+        if not any(self._flags.current(self._take.sha1)):  # A new version has none on disk.
+            self._flags.change(
+                self._take.sha1, {at: flag for at, flag in enumerate(machine.flags) if flag}
+            )
+        self.ipf = machine.ipf
+        return ""
 
     @property
     def restarted(self) -> bool:
@@ -76,7 +118,7 @@ class Playthrough:
         finally:
             self.in_frame = machine.frames == frame
             if machine.flags != self._flags_seen:
-                self.flags = self._flags_seen = bytes(machine.flags)
+                self._keep_flags()
 
     def recording(self) -> Recording:
         """All that leads to the present machine, with the frame of its fault."""
@@ -90,7 +132,30 @@ class Playthrough:
         self.faulted = False
         self._take = take
         self._flags_seen = bytes(machine.flags)
+        self._outdated_flags: dict[int, int] = {}  # As they were until the disk's came.
+        self._next_flag_look = machine.frames + _FLAG_FRAMES
         self._next_snapshot = machine.frames
+
+    def _keep_flags(self) -> None:
+        """A game may write back what it read before the disk's flags came. That is no news."""
+        before, self._flags_seen = self._flags_seen, bytes(self.machine.flags)
+        self._next_flag_look = self.machine.frames + _FLAG_FRAMES
+        for index, flag in enumerate(self._flags_seen):
+            if flag != before[index] and flag != self._outdated_flags.pop(index, None):
+                self._flags.change(self._take.sha1, {index: flag})
+
+    def _newer_flags(self) -> list[Event]:
+        """From another window, or from after the moment that the machine has gone back to."""
+        machine = self.machine
+        if machine.frames < self._next_flag_look or not machine.platform.flag_registers:
+            return []
+        self._next_flag_look = machine.frames + _FLAG_FRAMES
+        events = []
+        for index, flag in enumerate(self._flags.glance(self._take.sha1) or b""):
+            if flag != machine.flags[index]:
+                self._outdated_flags.setdefault(index, machine.flags[index])
+                events.append(Event(machine.frames, "flag", index << 8 | flag))
+        return events
 
     def _begin_frame(self, events: list[Event]) -> None:
         machine = self.machine
@@ -98,8 +163,10 @@ class Playthrough:
             self._history.add(machine.snapshot(), (self._take, len(self._take.events)))
             interval = math.ceil(machine.platform.frame_rate / PER_SECOND)
             self._next_snapshot = machine.frames + interval
-        if machine.ipf != self.ipf:
+        if machine.ipf != self.ipf and not machine.platform.counts_cycles:
             events = [*events, Event(machine.frames, "ipf", self.ipf)]
+        events = [*events, *self._newer_flags()]
         for event in events:
             event.apply(machine)
+        self._flags_seen = bytes(machine.flags)
         self._take.events += events

@@ -11,6 +11,9 @@ _STANDARD_ERROR = 2
 @contextmanager
 def quietly() -> Iterator[None]:
     """ALSA alone prints eight lines when there is no sound card."""
+    if os.name == "nt":  # Nothing chatters there, and dup2 would close the console's handle.
+        yield
+        return
     try:
         original = os.dup(_STANDARD_ERROR)
     except OSError:  # There is no terminal to protect.

@@ -23,20 +23,23 @@ _STRIDES: dict[str, Stride] = {"step": "step", "step_over": "over", "step_out": 
 _SLICE = 100_000 if COMPILED else 500
 _WORK_SECONDS = 0.04
 _TOO_SLOW = 0.9
+_REPLAY_SECONDS = 2.0  # The window stands still meanwhile.
 
 
 class GameRunner:
     def __init__(self, game: Game, overrides: Overrides, window: GameWindow, host: Host) -> None:
-        storage = Storage(game.input.rom)
+        storage = Storage(game.input.rom, game.settings.earlier_versions)
         self._flags = FlagKeeper(storage, window.clock, window.complain)
         self._inspector = host.inspector_for(game)
-        self.play = Playthrough(game, self._inspector, self._flags.stored)
+        self.play = Playthrough(game, self._inspector, self._flags)
         self.slots = SaveSlots(storage, self.play, overrides.fields.get("ipf"), host.say)
         self.shows_monitors = False
         self.paused = False
         self.inspecting = False
         self.problem: InputError | None = None  # A fault, or a halt that looks like one.
+        self.fault: MachineError | None = None
         self._seed = overrides.seed
+        self._has_source = game.input.program is not None  # Or a fault is not the user's to mend.
         self._window = window
         self._report = host.report
         self._reason = ""  # For the last stop.
@@ -47,9 +50,21 @@ class GameRunner:
         self._settle_keys()
 
     def close(self, *, resumable: bool) -> None:
-        self._flags.close(self.play.flags)
+        self._flags.close()
         if resumable:
             self._window.attempt(self.slots.save_for_resuming)
+
+    def take_over(self, earlier: "GameRunner", *, in_place: bool) -> str:
+        """From the same game's last version. Returns why that could not be in place, if so."""
+        self.shows_monitors, self.slots.slot = earlier.shows_monitors, earlier.slots.slot
+        if not in_place:
+            return ""
+        clock = self._window.clock
+        deadline = clock.now() + _REPLAY_SECONDS
+        failure = self.play.catch_up_with(earlier.play, _SLICE, lambda: clock.now() > deadline)
+        self.paused = earlier.paused and not (failure or earlier.inspecting)
+        self._take_new_machine()
+        return failure
 
     @property
     def running(self) -> bool:
@@ -69,17 +84,19 @@ class GameRunner:
             self._rewind(frames_due)
         else:
             self._go_forward(frames_due)
-        self._flags.keep(self.play.flags)
+        self._flags.tick()
 
     def show(self) -> None:
         machine, monitored = self.play.machine, self.shows_monitors or self.inspecting
+        is_wanted = self.inspecting or self._has_source
         self._window.show(
             machine,
             self._status(),
             running=self.running,
             inspection=self._inspector.inspect(machine) if self.inspecting else None,
             monitors=self._inspector.monitors(machine) if monitored else (),
-            report=str(self.problem or ""),
+            report=str(self.problem or "") if is_wanted else "",
+            ipf=self.play.ipf,
         )
 
     def obey(self, command: str) -> None:
@@ -105,6 +122,9 @@ class GameRunner:
             case "monitors":
                 self.shows_monitors = not self.shows_monitors
                 notify(f"Monitors {'on' if self.shows_monitors else 'off'}")
+            case "slower" | "faster" | "normal_speed" if machine.platform.counts_cycles:
+                hint = self._window.keymap.hints({"fast_forward": "fast-forward"})
+                notify(f"A COSMAC VIP runs at its own speed.     {hint}")
             case "slower" | "faster" | "normal_speed":
                 self._change_speed(command)
             case "reset":
@@ -125,8 +145,10 @@ class GameRunner:
         machine = self.play.machine
         if self._winding:
             return self._winding
-        if self.problem:
-            return "Fault" if self.play.faulted else "Halted"
+        if self.fault:
+            return "Fault"
+        if self.problem and self._has_source:
+            return "Halted"
         if machine.halted:
             return "The program has ended"
         if self.inspecting and not self.paused:
@@ -164,7 +186,8 @@ class GameRunner:
 
     def _take_new_machine(self) -> None:
         if self.problem:
-            self.problem, self.paused, self.inspecting = None, False, False
+            self.problem = self.fault = None
+            self.paused = self.inspecting = False
         self.inspecting &= self.paused
         self._reason = "Paused"
         self._frames_owed = 0
@@ -213,6 +236,7 @@ class GameRunner:
             try:
                 stop = play.advance(_SLICE, window.key_events)
             except MachineError as error:
+                self.fault = error
                 self._fail(self._inspector.explain(play.machine, error))
                 break
             if not play.in_frame:
@@ -233,5 +257,5 @@ class GameRunner:
     def _fail(self, problem: InputError | None) -> None:
         if problem:
             self.problem = problem
-            self.inspecting = self.play.faulted
+            self.inspecting = self.play.faulted and (self._has_source or self.inspecting)
             self._report(problem)

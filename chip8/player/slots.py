@@ -1,9 +1,9 @@
 """A game's save states, and what the user is told of them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from chip8.player.playthrough import Playthrough
+from chip8.player.speeds import differ_beyond_speed
 from chip8.storage.saves import RESUME, Storage
 
 SLOTS = 9
@@ -26,14 +26,14 @@ class SaveSlots:
         return f"Slot {self.slot}{'' if self._storage.read_state(self.slot) else ': empty'}"
 
     def save(self) -> str:
-        self._storage.write_state(self.slot, self._play.machine.snapshot())
+        self._storage.write_state(self.slot, self._play.state())
         return f"Saved to slot {self.slot}"
 
     def save_for_resuming(self) -> None:
         machine = self._play.machine
         # Nobody wants to carry on from a dead end, or to lose a good state to one.
         if machine.frames and not (self._play.faulted or machine.halted):
-            self._storage.write_state(RESUME, machine.snapshot())
+            self._storage.write_state(RESUME, self._play.state())
 
     def load(self) -> str:
         return self._load(self.slot, f"Loaded slot {self.slot}") or f"Slot {self.slot} is empty"
@@ -42,16 +42,18 @@ class SaveSlots:
         return self._load(RESUME, "Resumed") or "There is no earlier play of this ROM to resume"
 
     def _load(self, slot: int | str, text: str) -> str | None:
-        play, snapshot = self._play, self._storage.read_state(slot)
-        if not snapshot:
+        play, state = self._play, self._storage.read_state(slot)
+        if not state:
             return None
-        play.restore(snapshot)
+        play.restore(state)
         play.ipf = self._fixed_ipf or play.ipf
         # A state cannot change its platform, so say if that is not the one that was asked for.
         saved, wanted = play.machine.platform, play.game.settings.platform
-        if replace(saved, ipf=wanted.ipf) != wanted:
+        if state.sha1 != self._storage.sha1:
+            text += ", from an earlier version of the game; a reset starts the new one"
+        elif differ_beyond_speed(saved, wanted):
             text += f", with the {saved.name} settings that it was saved with"
             self._say(f"{text}; the {wanted.name} settings apply after a reset")
-        elif play.ipf != wanted.ipf:
+        elif play.ipf != wanted.ipf and not saved.counts_cycles:
             text += f", at the {play.ipf:,} instructions per frame that it was saved with"
         return text

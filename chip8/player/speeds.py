@@ -2,13 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 
-from chip8.machine.platforms import MAX_IPF
+from chip8.machine.platforms import MAX_IPF, Platform
 
 _ROUND = {int(step * 10**power) for power in range(8) for step in (1, 1.5, 2, 3, 5, 7)}
 
 
 def speeds_with(*others: int) -> list[int]:
     return sorted(speed for speed in {*_ROUND, *others} if speed <= MAX_IPF)
+
+
+def differ_beyond_speed(one: Platform, other: Platform) -> bool:
+    return vars(one) | {"ipf": 0} != vars(other) | {"ipf": 0}
 
 
 def next_speed(command: str, ipf: int, normal: int) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from typing import Self
 
 import pygame
@@ -13,87 +12,76 @@ from chip8.machine.script import Event
 from chip8.player import pacing
 from chip8.player.audio import SoundDevice, SoundQueue
 from chip8.player.captures import Camera
-from chip8.player.colors import PALETTES, Phosphor, recolored
+from chip8.player.colors import Phosphor
+from chip8.player.comforts import Comforts, WindowOptions
+from chip8.player.commands import CommandQueue
 from chip8.player.controls import MOVE, Controls
 from chip8.player.inspection import Inspection, Monitors
-from chip8.player.keymap import COMMAND_GROUPS, Keymap, control_keys, read_keymap
+from chip8.player.keymap import COMMAND_GROUPS
 from chip8.player.screens.help import HelpScreen, HelpTopic
 from chip8.player.screens.stack import ScreenStack
+from chip8.player.screens.toolbar import Toolbar
 from chip8.player.view.canvas import Canvas
-from chip8.player.view.scene import Notice, Scene
+from chip8.player.view.scene import KeypadLook, Notice, Scene
 from octo.errors import InputError
 
 DEBUG_COMMANDS = ("pause", "next_frame", "interrupt", "step", "step_over", "step_out")
 
+_OWN_COMMANDS = COMMAND_GROUPS["Window"]
 _NOTICE_SECONDS = 2.0
-_READING_SPEED = 25  # Characters a second.
-_VOLUME_STEP = 10
-_MOUSE_EVENTS = (
-    pygame.MOUSEMOTION,
-    pygame.MOUSEBUTTONDOWN,
-    pygame.MOUSEBUTTONUP,
-    pygame.MOUSEWHEEL,
-)
+_READING_SPEED = 18  # Characters a second.
+_MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+_NOWHERE = (-1, -1)
 _STEPPING = {"interrupt": "continue", "step": "step", "step_over": "over", "step_out": "out"}
 _RECOVERING = {"rewind": "rewind", "reset": "reset"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Preferences:
-    scale: int | None = None  # Of a low-resolution pixel. By default it suits the desktop.
-    fullscreen: bool = False
-    palette: str = "game"
-    fade: bool = False
-    keypad: bool = False
-    volume: int = 70
-    mute: bool = False
-    keymap: Keymap = field(default_factory=lambda: read_keymap(None))
 
 
 class GameWindow:
     """Use it on the main thread, in a `with` block. While it is `open`, repeat:
 
     `poll`; for each of the `frames_due`, apply its `key_events`, run it and call `frame_ended`;
-    `show`; `wait`. `commands` are those that the caller carries out.
+    `show`; `wait`.
     """
 
     def __init__(
         self,
         settings: Settings,
-        preferences: Preferences | None = None,
+        options: WindowOptions | None = None,
         *,
-        commands: Collection[str] = DEBUG_COMMANDS,
         report: Callable[[InputError], None] = lambda error: None,
     ) -> None:
-        preferences = preferences or Preferences()
+        options = options or WindowOptions()
         self.open = True
-        self.keymap = preferences.keymap
+        self.keymap = options.keymap
         self.dropped_file: str | None = None  # During the last `poll`.
-        self.screens = ScreenStack()
         self.clock = pacing.Clock()
-        self._commands = commands
-        self._for_caller: list[str] = []
-        self._pointer = (0, 0)
+        self.queue = CommandQueue(())
+        self.screens = ScreenStack()
+        self.offer(DEBUG_COMMANDS)
+        self.toolbar = self.screens.bar = Toolbar(self.queue, self.clock)
         self._report = report
-        self._palette = preferences.palette
-        self._volume, self._muted = preferences.volume, preferences.mute
-        self._shows_keypad, self._shows_buzzer = preferences.keypad, True
         self._notice: Notice | None = None
         self._notice_ends = 0.0
-        self._camera = Camera()
-        self._key_labels = tuple(map(self.keymap.label, range(16)))
+        self._has_unseen_error = False
+        self._pointer = _NOWHERE
+        self._topic: HelpTopic | None = None
         self._frame_has_ended = False
+        self._camera = Camera()
+        self.comforts = Comforts(options, self.complain)
 
         with ExitStack() as stack:
-            self._canvas = Canvas(settings, preferences.scale, preferences.fullscreen)
-            stack.callback(self._canvas.close)
+            size = self.comforts.preferences.window_size
+            self.canvas = Canvas(settings, options.scale, size, options.fullscreen)
+            stack.callback(self.canvas.close)
+            stack.callback(self._remember_size)
+            stack.callback(self.screens.clear)
             self.controls = Controls(self.keymap, self.clock)
             stack.callback(self.controls.close)
-            self._sound = SoundQueue(0 if self._muted else self._volume / 100)
+            self._sound = SoundQueue(self.comforts.loudness)
             self._device = SoundDevice(self._sound)
             stack.callback(self._device.close)
             stack.callback(self.attempt, self._camera.end_gif)
-            self._phosphor = Phosphor(settings, preferences.fade)
+            self._phosphor = Phosphor(settings, self.comforts.preferences.fade)
             self.configure(settings)
             self._closers = stack.pop_all()
         self._pacer = pacing.Pacer(self.clock, settings.platform.frame_rate)
@@ -104,35 +92,48 @@ class GameWindow:
     def __exit__(self, *_: object) -> None:
         self._closers.close()
 
+    def offer(self, commands: Collection[str]) -> None:
+        """Name the commands that the caller carries out. At first they are the debugger's."""
+        offered = {*commands, *_OWN_COMMANDS}
+        if offered != self.queue.offered:
+            self.queue.offered, self.screens.is_stale = offered, True
+
     def configure(self, settings: Settings) -> None:
-        """Take on a game's title, colours, rotation and key hints."""
+        """Take on a game's title, colours, rotation and controls."""
         self._game_settings = settings
-        self._settings = recolored(settings, self._palette)
-        self._phosphor.recolor(self._settings)
-        self.controls.control_keys = control_keys(settings.keys)
-        self._canvas.adapt(settings)
+        self._key_labels = self.keymap.keypad_labels(settings.platform.keypads)
+        self.controls.bindings.adopt(settings)
+        self.canvas.adapt(settings)
+        self._recolor()
 
     def poll(self) -> list[str]:
         """Handle what the user has done, and return the commands that are the caller's."""
         self.dropped_file = None
+        before, for_caller = self._look(), []
         for event in pygame.event.get():
             self.attempt(self._handle, event)
-        for move in self.controls.repeats():
-            self._obey(move)
-        self.screens.update()
-        commands, self._for_caller = self._for_caller, []
-        return commands
+            for_caller += self._obey_queue()
+        self.queue.waiting += self.controls.repeats()
+        for_caller += self._obey_queue()
+        self._direct_keys()
+        self._sound.volume = self.comforts.loudness
+        self._phosphor.fades = self.comforts.preferences.fade
+        if self._look() != before:
+            self._recolor()
+        return for_caller
 
     def frames_due(self) -> int:
         return self._pacer.frames_due()
 
     def key_events(self, machine: Machine) -> list[Event]:
         """What to apply before the machine's next frame."""
-        return self.controls.keypad.events(machine)
+        events = self.controls.keypad.events(machine)
+        return [event for event in events if event.value < 16 * machine.platform.keypads]
 
     def frame_ended(self, machine: Machine, *, audible: bool = True) -> None:
         self._frame_has_ended = True
         self._phosphor.expose(machine.screen)
+        self.controls.bindings.observe(machine)
         if audible and self._device.present:
             self._sound.add(machine)
         else:
@@ -148,24 +149,30 @@ class GameWindow:
         inspection: Inspection | None = None,
         monitors: Monitors = (),
         report: str = "",
+        ipf: int | None = None,
     ) -> None:
-        """While `running`, which by default is while there is no status, only whole frames show."""
+        """While `running`, which by default is while there is no status, only whole frames show.
+
+        `ipf` is the speed that the machine is about to get.
+        """
         running = not status if running is None else running
+        self._topic = None
         if machine:
+            self._topic = HelpTopic(self._settings, machine.platform, ipf or machine.ipf)
             self._pacer.frame_rate = machine.platform.frame_rate
         if not running:
             self._sound.rest()
             if machine and not self._frame_has_ended:
                 self._phosphor.expose(machine.screen, afterglow=False)
-        self._frame_has_ended = False
-        buzzing = machine and running and machine.buzzing and self._shows_buzzer
+        self._frame_has_ended = self._has_unseen_error = False
+        shows, controls = self.comforts.shows, self.controls
+        buzzing = machine and running and machine.buzzing and shows["buzzer"]
+        keypad = KeypadLook(self._key_labels, controls.keypad.held, controls.bindings.tested)
         scene = Scene(
-            pixels=self._phosphor.pixels,
-            size=self._phosphor.size,
+            still=self._phosphor.still,
             surround=self._settings.quiet,
             buzzer=self._settings.buzz if buzzing else None,
-            keypad=self.controls.keypad.held if self._shows_keypad else None,
-            key_labels=self._key_labels,
+            keypad=keypad if shows["keypad"] else None,
             panel_keys=self.keymap.hints(_RECOVERING if report else _STEPPING)
             if inspection
             else "",
@@ -176,16 +183,19 @@ class GameWindow:
             monitors=monitors,
             report=report,
         )
-        self._canvas.draw(scene, self.screens)
+        self.screens.update()
+        self.canvas.draw(scene, self.screens)
 
     def wait(self, *, busy: bool = False) -> None:
         """Sleep until the next frame is due, unless the caller has work left."""
         self.clock.sleep(0 if busy else self._pacer.time_left())
 
     def notify(self, text: str, *, is_error: bool = False) -> None:
-        now = self.clock.now()
-        self._notice = Notice(text, is_error)
-        self._notice_ends = now + max(_NOTICE_SECONDS, min(len(text), 200) / _READING_SPEED)
+        """An error is not displaced by other news of the same moment."""
+        if is_error or not self._has_unseen_error:
+            now, self._has_unseen_error = self.clock.now(), is_error
+            self._notice = Notice(text, is_error)
+            self._notice_ends = now + max(_NOTICE_SECONDS, min(len(text), 160) / _READING_SPEED)
 
     def complain(self, error: InputError) -> None:
         self.notify(str(error), is_error=True)
@@ -197,67 +207,79 @@ class GameWindow:
         except InputError as error:
             self.complain(error)
 
-    def _handle(self, event: pygame.Event) -> None:
+    def quit(self) -> None:
+        self.open = False
+
+    def _remember_size(self) -> None:
+        if self.canvas.chosen_size:
+            self.comforts.prefer("window_size", self.canvas.chosen_size)
+
+    def _look(self) -> tuple[str, bool]:
+        return self.comforts.preferences.palette, self.comforts.palette_is_forced
+
+    def _recolor(self) -> None:
+        self._settings = self.comforts.recolored(self._game_settings)
+        self._phosphor.recolor(self._settings)
+
+    def _direct_keys(self) -> None:
         top = self.screens.top
         self.controls.direct(top.commands if top else None, bool(top and top.takes_text))
+
+    def _handle(self, event: pygame.Event) -> None:
+        self._direct_keys()
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.open = False
+            self.quit()
         elif event.type == pygame.DROPFILE:
             self.dropped_file = event.file
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
-            self._canvas.forget_drawing()
-        elif event.type in _MOUSE_EVENTS:
+            self.canvas.forget_drawing()
+        elif event.type == pygame.WINDOWLEAVE:
+            self.screens.handle_mouse(event, _NOWHERE)
+        elif event.type in _MOUSE:
             self._handle_mouse(event)
         elif event.type == pygame.TEXTINPUT:
-            self.screens.handle(event, self._pointer)
+            self.screens.write(event.text)
         else:
-            for command in self.controls.handle(event):
-                self._obey(command)
+            self.queue.waiting += self.controls.handle(event)
 
     def _handle_mouse(self, event: pygame.Event) -> None:
         if event.type != pygame.MOUSEWHEEL:
-            self._pointer = self._canvas.pointer(event.pos)
+            self._pointer = self.canvas.pointer(event.pos)
         if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             self.controls.release("mouse")
-        if self.screens.top:
-            self.screens.handle(event, self._pointer)
+        if self.screens.handle_mouse(event, self._pointer):
+            return
+        key = self.canvas.key_at(self._pointer)
+        if key is None:  # Or the mouse is playing, and the bar would be in its way.
+            self.toolbar.wake()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self.controls.press("mouse", self._canvas.key_at(self._pointer))
+            self.controls.press("mouse", key)
+
+    def _obey_queue(self) -> list[str]:
+        """Returns the commands that are the caller's."""
+        for_caller = []
+        while self.queue.waiting:
+            command = self.queue.waiting.popleft()
+            if command.startswith(MOVE):
+                self.attempt(self.screens.navigate, command.removeprefix(MOVE))
+            elif command in _OWN_COMMANDS:
+                self.attempt(self._obey, command)
+            elif command in self.queue.offered:
+                for_caller.append(command)
+        return for_caller
 
     def _obey(self, command: str) -> None:
         match command:
-            case _ if command.startswith(MOVE):
-                self.screens.navigate(command.removeprefix(MOVE))
-            case _ if command in self._commands:
-                self._for_caller.append(command)
             case "quit":
-                self.open = False
+                self.quit()
             case "help":
                 if not self.screens.return_to(HelpScreen):
-                    commands = {*self._commands, *COMMAND_GROUPS["Window"]}
-                    topic = HelpTopic(
-                        self._settings, self.keymap, self.controls.control_keys, commands
+                    bindings = self.controls.bindings
+                    self.screens.push(
+                        HelpScreen(self.queue, self.keymap, bindings, lambda: self._topic)
                     )
-                    self.screens.push(HelpScreen(topic, self._obey))
             case "fullscreen":
-                self.notify("Full screen" if self._canvas.toggle_fullscreen() else "Window")
-            case "palette":
-                names = list(PALETTES)
-                self._palette = names[(names.index(self._palette) + 1) % len(names)]
-                self.configure(self._game_settings)
-                self.notify(f"Palette: {self._palette}")
-            case "fade":
-                self._phosphor.fades = self._switch("Phosphor fade", self._phosphor.fades)
-            case "buzzer":
-                self._shows_buzzer = self._switch("Visual buzzer", self._shows_buzzer)
-            case "keypad":
-                self._shows_keypad = self._switch("Keypad", self._shows_keypad)
-            case "quieter":
-                self._set_volume(self._volume - _VOLUME_STEP, muted=False)
-            case "louder":
-                self._set_volume(self._volume + _VOLUME_STEP, muted=False)
-            case "mute":
-                self._set_volume(self._volume, muted=not self._muted)
+                self.notify("Full screen" if self.canvas.toggle_fullscreen() else "Window")
             case "screenshot":
                 path = self._camera.save_screenshot(self._phosphor.screen, self._settings)
                 self.notify(f"Saved {path}")
@@ -265,15 +287,7 @@ class GameWindow:
                 self.notify(f"Saved {self._camera.end_gif()}")
             case "gif":
                 self.notify(f"Recording {self._camera.start_gif(self._settings)}")
-
-    def _switch(self, name: str, was_on: bool) -> bool:
-        self.notify(f"{name} {'off' if was_on else 'on'}")
-        return not was_on
-
-    def _set_volume(self, volume: int, *, muted: bool) -> None:
-        self._volume, self._muted = min(max(volume, 0), 100), muted
-        self._sound.volume = 0 if muted else self._volume / 100
-        if not self._device.present:
-            self.notify("There is no sound device")
-        else:
-            self.notify("Muted" if muted else f"Volume {self._volume}%")
+            case "quieter" | "louder" | "mute" if not self._device.present:
+                self.notify("There is no sound device")
+            case _:
+                self.notify(self.comforts.obey(command))

@@ -1,11 +1,13 @@
 """Runs the real `chip8 play` on a thread, in step with the test and on a clock of our own."""
 
 import queue
+import signal
 import threading
 from pathlib import Path
 
 import pytest
 
+from chip8.loading import database
 from chip8.player import pacing
 from chip8.player.keymap import GAMEPAD_BUTTONS, SCANCODES
 from chip8.player.view import canvas
@@ -31,6 +33,7 @@ class User:
         self._turns = queue.Queue()
         self._go = threading.Semaphore(0)
         self._running = False
+        monkeypatch.setattr(signal, "signal", lambda *_: None)  # Only the main thread may.
         monkeypatch.setattr(pacing, "Clock", lambda: self)
         self._words = []  # Each text that the window shows, with its box.
         _spy(monkeypatch, Canvas, "draw", self._drawing)
@@ -114,6 +117,10 @@ class User:
         self.post(pygame.MOUSEBUTTONUP, button=1, pos=target)
         self.tick(2)
 
+    def write(self, text):
+        self.post(pygame.TEXTINPUT, text=text)
+        self.tick(2)
+
     def scroll(self, notches):
         self.post(pygame.MOUSEWHEEL, precise_y=-notches)
         self.tick(15)
@@ -179,6 +186,7 @@ def _spy(monkeypatch, owner, name, watch):
 @pytest.fixture
 def user(cli, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none")  # Closing a device takes real time.
+    monkeypatch.setattr(database, "URL", "no test is to download it")
     user = User(cli, monkeypatch)
     yield user
     user.quit()

@@ -185,3 +185,75 @@ def test_the_machine_always_ends_up_with_the_keys_that_are_held(actions):
                 event.apply(machine)
             machine.run_frames(1)
     assert machine.keys == keypad.held
+
+
+def polling(*keys):
+    return (
+        ": main loop " + "".join(f"v0 := {key} if v0 key then v1 := 1 " for key in keys) + "again"
+    )
+
+
+def key_of(user, name):
+    user.hold(name, 1)
+    keys = user.machine.keys
+    user.tick(4)
+    return next(iter(keys), None)
+
+
+@pytest.mark.parametrize(
+    ("source", "bound"),
+    [
+        (polling(4, 6), {"left": 4, "right": 6}),
+        (polling(4, 5, 6), {"left": 4, "right": 6, "space": 5}),
+        (polling(2, 4, 6, 8, 15), {"up": 2, "down": 8, "left": 4, "space": 15}),
+        (polling(1, 4, 12, 13), {"up": 1, "down": 4, "y": 12, "h": 13}),
+        (polling(4, 5, 6, 7, 8, 9), {"up": 5, "left": 7, "space": 6, "return": 4, "y": None}),
+        (polling(6), {"space": 6, "left": 7}),
+        (
+            ": main loop v3 := key if v3 == 4 then v1 -= 1 if v3 == 6 then v1 += 1 again",
+            {"left": 4},
+        ),
+    ],
+)
+def test_the_arrows_follow_the_keys_that_the_game_reads(user, source, bound):
+    user.play(source).tick(3)
+    assert {name: key_of(user, name) for name in bound} == bound
+
+
+def test_the_help_gives_the_instructions_the_real_keys_and_the_present_speed(user):
+    Path("game.txt").write_text("Break all the bricks.")
+    user.play(polling(4, 6)).tap("p", "equals", "f1")
+    assert all(map(user.sees, ["Break all the bricks.", "Left Key 4", "30 instructions a frame"]))
+    assert not user.sees("Up Key")
+
+
+def test_a_command_can_be_given_from_the_help(user):
+    user.play(IDLE).tap("f1")
+    user.click("All keys")
+    user.click("Save state")
+    assert user.notice == "Saved to slot 1"
+
+
+def test_the_second_gamepad_is_the_second_players(user):
+    Path("game.json").write_text('{"keys": {"up": 1, "player2Up": 12}}')
+    user.play(TYPING)
+    user.push("dpad_up", pad=7)
+    user.push("dpad_up", pad=3)
+    assert typed(user, 2) == [1, 12]
+
+
+@pytest.mark.parametrize(("rotation", "keys"), [(0, [0x1, 0xD]), (90, [0xA, 0x2])])
+def test_a_click_on_the_games_own_keypad_presses_its_key(user, rotation, keys):
+    Path("game.json").write_text(f'{{"keypadRect": [0, 0, 32, 32], "screenRotation": {rotation}}}')
+    user.play(TYPING, "--scale", 10)
+    for x, y in [(1, 1), (31, 9), (50, 20), (5, 60)]:
+        user.click((16 + 10 * x, 16 + 10 * y))
+    assert typed(user, 3) == keys
+
+
+def test_the_number_pad_is_the_second_keypad_of_chip8x_only(user):
+    Path("game.c8x").write_bytes(bytes.fromhex("6005 E0F5 6101 1302"))
+    user.start("game.c8x").hold("kp_5", 10)
+    assert (user.machine.keys, user.machine.v[1]) == ({0x15}, 1)
+    user.quit()
+    assert key_of(user.play(IDLE), "kp_5") is None

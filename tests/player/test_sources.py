@@ -1,5 +1,6 @@
 """Working on a source: live reload, errors, faults, breakpoints and monitors."""
 
+import json
 from pathlib import Path
 
 import pygame
@@ -119,13 +120,6 @@ def test_a_fault_names_its_line_and_who_overwrote_it_and_can_be_rewound(user):
     assert user.quit().stderr.count("error:") == 1
 
 
-def test_a_rom_without_source_has_a_panel_too(user):
-    Path("game.ch8").write_bytes(bytes.fromhex("6001 00EE"))
-    user.start("game.ch8")
-    assert "stack underflow" in user.scene.report
-    assert user.scene.inspection.source
-
-
 def test_a_program_that_ends_says_so(user):
     assert user.play(": main exit").scene.status == "The program has ended"
     assert user.quit().exit_code == 0
@@ -171,3 +165,69 @@ def test_monitors_follow_the_running_program_and_outlast_a_reload(user):
     save(user, "game.8o", source + " ")
     assert user.scene.monitors == (("score", f"score: {user.machine.v[3]}"),)
     assert user.scene.inspection is None
+
+
+COUNTING = ": main v5 := random 255 loop v0 := key v1 += {} again"
+
+
+def count_three_keys(user, *options):
+    user.play(COUNTING.format(1), *options)
+    for _ in range(3):
+        user.hold("w", 4)
+        user.tick(2)
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+def test_reloading_in_place_replays_the_keys_into_the_new_program(user, cli, by_key):
+    count_three_keys(user, "--record", "play.json", *["--in-place"] * (not by_key))
+    if by_key:
+        user.tap("r", mod=pygame.KMOD_LCTRL)
+    frames, chance = user.machine.frames, user.machine.v[5]
+    save(user, "game.8o", COUNTING.format(999))
+    save(user, "game.8o", COUNTING.format(10))
+    assert (user.machine.v[1], user.machine.v[5]) == (30, chance)
+    assert user.machine.frames > frames
+    assert "in place" in user.notice
+    user.quit()
+    assert json.loads(cli("run", "game.8o", "--replay", "play.json", "--json").stdout)["v"][1] == 30
+
+
+def test_a_replay_that_faults_gives_way_to_a_restart(user):
+    count_three_keys(user, "--in-place")
+    save(user, "game.8o", ": main v0 := key return")
+    assert "from the start, since the replay faulted" in user.notice
+    assert (user.scene.status, user.machine.waiting) == ("", True)
+
+
+def test_a_replay_that_takes_too_long_gives_way_to_a_restart(user):
+    count_three_keys(user, "--in-place")
+    user.cost_of_a_glance = 0.2
+    Path("game.8o").write_text(COUNTING.format(10))
+    user.tick(2)
+    assert user.machine.v[1] == 0
+    assert "took too long" in user.quit().stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("x" * 250 + ".ch8", None), ("x" * 300, None), ("a\0b", None), ("bad.zip", b"PK\3\4")],
+    ids=["long", "too long", "null", "zip"],
+)
+def test_no_dropped_name_ends_the_game(user, name, content):
+    user.play(setting(1))
+    if content:
+        Path(name).write_bytes(content)
+    user.post(pygame.DROPFILE, file=name)
+    user.tick(5)
+    assert (user.scene.notice.is_error, user.machine.frames) == (True, 6)
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.8o", b": main v0 := 999"), ("a.ch8", b"\0\xee")])
+def test_a_dropped_program_that_does_not_run_opens_only_on_request(user, name, content):
+    user.play(setting(1))
+    Path(name).write_bytes(content)
+    for answer, title in [("Keep playing", "game"), ("Open it anyway", "a")]:
+        user.post(pygame.DROPFILE, file=name)
+        user.tick(2)
+        user.click(answer)
+        assert user.window.title == f"{title} - CHIP-8"

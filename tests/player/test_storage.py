@@ -2,13 +2,18 @@
 
 import os
 import shutil
+import signal
+import subprocess
+import sys
+import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from chip8.storage.saves import Storage
-from octo import assemble_file
+from octo import assemble, assemble_file
 from octo.errors import InputError
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -57,7 +62,7 @@ def test_going_back_in_time_does_not_take_a_high_score_away(user, storage):
 
 
 def test_headless_runs_neither_read_nor_write_them(cli, storage):
-    storage.write_flags(FLAGS[::-1])
+    storage.change_flags(dict(enumerate(FLAGS[::-1])))
     assert '"v": [5,' in cli("run", TALLY, "--keys", "5@2", "--json").stdout
     assert storage.read_flags() == FLAGS[::-1]
 
@@ -151,7 +156,7 @@ def test_damaged_files_are_reported_and_then_set_aside(user, storage):
 
 
 def test_any_cut_or_changed_byte_is_noticed(storage):
-    storage.write_flags(FLAGS)
+    storage.change_flags(dict(enumerate(FLAGS)))
     path = storage.folder / "flags"
     whole = path.read_bytes()
     for index, byte in enumerate(whole):
@@ -167,5 +172,79 @@ def test_a_newer_releases_file_is_never_replaced(storage):
     newer = body + zlib.crc32(body).to_bytes(4)
     (storage.folder / "flags").write_bytes(newer)
     with pytest.raises(InputError, match="version 2; upgrade"):
-        storage.write_flags(FLAGS)
+        storage.change_flags(dict(enumerate(FLAGS)))
     assert (storage.folder / "flags").read_bytes() == newer
+
+
+# W scores and Q counts in another flag. Each saves both, from memory or after reading them again.
+SCORING = """
+: main
+    loadflags v1
+    loop
+        v2 := key  {}
+        if v2 == 5 then v0 += 1
+        if v2 == 4 then v1 += 1
+        saveflags v1
+    again
+"""
+
+
+@pytest.mark.parametrize("reading", ["", "loadflags v1"])
+@pytest.mark.parametrize("pause", [5, 30])
+@pytest.mark.parametrize("rewinds", [False, True])
+def test_a_score_outlasts_another_flag_that_is_saved_in_the_past(user, reading, pause, rewinds):
+    source = SCORING.format(reading)
+    user.play(source).tap("f5")
+    add(user, "w")
+    user.hold("backspace", 10) if rewinds else user.tap("f7")
+    for _ in range(2):
+        user.tick(pause)
+        add(user, "q")
+    user.quit()
+    assert Storage(assemble(source).rom).read_flags()[:2] == bytes([1, 2])
+
+
+def test_a_game_takes_up_what_another_window_saves_and_its_recording_too(user, cli):
+    source = SCORING.format("loadflags v1")
+    user.play(source, "--record", "play.json")
+    other_window = Storage(assemble(source).rom)
+    other_window.change_flags({0: 40, 7: 7})
+    user.tick(30)
+    add(user, "w")
+    user.quit()
+    assert other_window.read_flags()[:8] == bytes([41, 0, 0, 0, 0, 0, 0, 7])
+    assert '"v": [41,' in cli("run", "game.8o", "--replay", "play.json", "--json").stdout
+
+
+def test_registers_that_are_parked_in_the_flags_come_back_after_a_rewind(user):
+    parking = "v0 += 1 v1 := v0 saveflags v0 " + "v0 := 0 " * 50 + "loadflags v0"
+    user.play(f": main loop {parking} if v0 != v1 then exit again").tick(60)
+    for _ in range(5):
+        user.hold("backspace", 6)
+        user.tick(15)
+    assert not user.machine.halted
+
+
+def test_writers_of_different_flags_lose_nothing(storage):
+    def write(index):
+        for value in range(1, 6):
+            Storage(assemble_file(TALLY).rom).change_flags({index: value})
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, range(4)))
+    assert storage.read_flags()[:5] == bytes([5, 5, 5, 5, 0])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_signal_ends_the_play_tidily(tmp_path, data_folder, name):
+    (tmp_path / "game.8o").write_text(": main v0 := 1 saveflags v0 loop again")
+    command = [sys.executable, "-m", "chip8", "play", "game.8o", "--record", "play.json"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as player:
+        deadline = time.monotonic() + 60
+        while not any(data_folder.glob("saves/*/flags")) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        player.send_signal(getattr(signal, name))
+        assert player.wait(60) == 0
+    assert (tmp_path / "play.json").exists()
+    assert any(data_folder.glob("saves/*/resume.state"))

@@ -17,7 +17,6 @@ IDLE = ": main loop again"
 DOT = ": dot 0x80 : main i := dot sprite v0 v0 1 "
 BLINKING = DOT + "loop v1 := key sprite v0 v0 1 again"
 FILL, BACKGROUND, BUZZ = (0xFF, 0xCC, 0), (0x99, 0x66, 0), (0xFF, 0xAA, 0)
-NOTICE_TICKS = 125
 
 
 def extent(pixels, color):
@@ -89,7 +88,8 @@ def test_a_slow_computer_still_answers_and_says_that_it_is_slow(user):
 )
 def test_pixels_are_square_whole_and_centred(user, platform, size, scale):
     user.play(DOT + "loop again", "--platform", platform)
-    user.tick(NOTICE_TICKS)
+    user.time += 10
+    user.tick(5)
     user.resize(*size)
     left, top, width, height = extent(user.pixels, BACKGROUND)
     assert (width, height) == (64 * scale, 32 * scale)
@@ -100,7 +100,8 @@ def test_pixels_are_square_whole_and_centred(user, platform, size, scale):
 def test_the_screen_is_turned_as_the_settings_say(user):
     Path("game.json").write_text(json.dumps({"screenRotation": 90}))
     user.play(DOT + "loop again")
-    user.tick(NOTICE_TICKS)
+    user.time += 10
+    user.tick(5)
     left, top, width, height = extent(user.pixels, BACKGROUND)
     assert (width, height) == (64, 128)
     assert extent(user.pixels, FILL) == (left + 62, top, 2, 2)
@@ -116,15 +117,15 @@ def test_palettes_go_round_and_back_to_the_games_own(user):
 
 def test_with_fade_a_pixel_lights_at_once_and_goes_out_slowly(user):
     user.play(BLINKING, "--fade")
-    assert tuple(user.scene.pixels[:3]) == FILL
+    assert tuple(user.scene.still.pixels[:3]) == FILL
     user.tap("w")
     greens = []
     for _ in range(30):
         user.tick()
-        greens.append(user.scene.pixels[1])
+        greens.append(user.scene.still.pixels[1])
     assert greens == sorted(greens, reverse=True)
     assert len(set(greens)) > 5
-    assert tuple(user.scene.pixels[:3]) == BACKGROUND
+    assert tuple(user.scene.still.pixels[:3]) == BACKGROUND
 
 
 def test_the_buzzer_shows_while_it_sounds(user):
@@ -149,11 +150,14 @@ def test_help_names_every_key_and_escape_closes_only_the_help(user):
     assert extent(user.pixels, BACKGROUND)
 
 
-@pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"help", "quit"}))
+@pytest.mark.parametrize(
+    "command", sorted(COMMANDS.keys() - {"help", "quit", "library", "settings"})
+)
 def test_each_action_shows_that_it_happened(user, command):
     user.play(IDLE)
     user.time += 10
-    user.press(COMMANDS[command])
+    chord, _, key = COMMANDS[command].rpartition("+")
+    user.press(key, mod=pygame.KMOD_LCTRL if chord else 0)
     user.tick()
     assert user.notice or user.scene.status
 
@@ -191,3 +195,36 @@ def test_a_gif_on_a_full_disk_ends_with_a_message_and_no_file(user, monkeypatch)
     assert "No space left" in user.notice
     assert not user.scene.filming
     assert os.listdir() == ["game.8o"]  # noqa: PTH208
+
+
+@pytest.mark.parametrize(
+    ("platform", "shape"), [("eti660", (64, 48)), ("cosmac", (64, 32)), ("xochip16", (64, 32))]
+)
+def test_the_picture_has_its_platforms_shape(user, platform, shape):
+    user.play(DOT + "loop again", "--platform", platform)
+    user.time += 10
+    user.tick(5)
+    assert user.window.size == (2 * shape[0] + 32, 2 * shape[1] + 32)
+    assert extent(user.pixels, user.pixels[16, 16]) == (16, 16, 2, 2)
+
+
+@pytest.mark.parametrize("palette", ["game", "green"])
+def test_sixteen_colours_show_in_any_palette(user, palette):
+    dots = "".join(f"plane {mask} v0 := {mask} sprite v0 v1 1 " for mask in range(1, 16))
+    source = f": dots 0x80 0x80 0x80 0x80 : main i := dots {dots} loop again"
+    user.play(source, "--platform", "xochip16", "--palette", palette)
+    user.time += 10
+    user.tick(5)
+    assert len(np.unique(user.pixels[16, 16:48], axis=0)) == 16
+
+
+def test_a_cosmac_has_states_and_rewinding_and_says_why_it_has_no_other_speed(user):
+    user.play(": main loop v0 += 1 again", "--platform", "cosmac")
+    user.tick(20)
+    user.tap("f5", "equals")
+    assert "its own speed" in user.notice
+    user.tick(20)
+    user.hold("backspace", 4)
+    assert user.machine.snapshot() == user.snapshots[user.machine.frames]
+    user.tap("f7")
+    assert (user.machine.frames, user.notice) == (22, "Loaded slot 1")

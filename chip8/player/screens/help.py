@@ -1,71 +1,128 @@
-"""What F1 shows: the game's keys, and the player's."""
+"""What F1 shows: how to play this game, and every key of the player."""
 
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pygame import Rect
 
 from chip8.loading.settings import Settings
-from chip8.player.keymap import COMMAND_GROUPS, HELD_COMMANDS, Keymap
+from chip8.machine.platforms import Platform
+from chip8.player.bindings import Bindings
+from chip8.player.commands import CommandQueue
+from chip8.player.keymap import COMMAND_GROUPS, HELD_COMMANDS, SECOND, Keymap, key_name
 from chip8.player.screens.stack import Screen
-from chip8.player.view.painter import BUTTON_HEIGHT, Link, Painter
-from chip8.player.view.text import ACCENT, DIM, HOVER, RAISED, TEXT
+from chip8.player.view.painter import GAP, Link, Painter
+from chip8.player.view.scene import KeypadLook
+from chip8.player.view.text import ACCENT, DIM, HOVER, RAISED, TEXT, Face
 from chip8.player.view.widgets import draw_card, draw_keypad
+from chip8.player.wording import platform_name, speed_in_words
 
-_ROW = 1.75
-_COLUMN = 20
+_ROW = 1.7
+_COLUMN = 19
+_TABS = ("This game", "All keys")
+_NO_INSTRUCTIONS = (
+    "No instructions came with this game. The keys that it has read so far are lit, so try those."
+)
 
 
 class HelpTopic(NamedTuple):
     settings: Settings
-    keymap: Keymap
-    controls: Mapping[str, int]  # The keypad key behind each.
-    commands: Collection[str]
+    platform: Platform  # The machine's, which may come from a saved state.
+    ipf: int
 
 
 class HelpScreen(Screen):
-    def __init__(self, topic: HelpTopic, obey: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        queue: CommandQueue,
+        keymap: Keymap,
+        bindings: Bindings,
+        topic: Callable[[], HelpTopic | None],
+    ) -> None:
+        """Without a game there is no topic."""
         super().__init__()
+        self._queue = queue
+        self._keymap = keymap
+        self._bindings = bindings
         self._topic = topic
-        self._obey = obey
-        self._shows_commands = False
+        self._tab = self.focus.name = _TABS[0]
+        self._wrapped = lru_cache(1)(_wrapped)
 
     def draw(self, painter: Painter) -> None:
-        body = painter.page(self._topic.settings.title, Link("Back", self.close), [])
-        tabs = [
-            Link(label, partial(self._turn_to, commands), commands == self._shows_commands)
-            for label, commands in (("This game", False), ("All keys", True))
-        ]
-        painter.buttons(tabs, *body.topleft)
-        taken = painter.em(BUTTON_HEIGHT + 0.7)
-        body = Rect(body.left, body.top + taken, body.width, body.height - taken)
-        if self._shows_commands:
-            self._draw_commands(painter, body)
+        topic = self._topic()
+        title = topic.settings.title if topic else "Help"
+        body = painter.page(
+            title, Link("Back", self.close), self._queue.links("library", "settings")
+        )
+        if topic:
+            tabs = [Link(tab, partial(self._turn_to, tab), tab == self._tab) for tab in _TABS]
+            body = painter.tabs(tabs, [], body)
+        if topic and self._tab == _TABS[0]:
+            self._draw_game(painter, body, topic)
         else:
-            side = min(body.height - painter.em(), painter.em(14))
-            labels = tuple(map(self._topic.keymap.label, range(16)))
-            draw_keypad(painter.surface, Rect(body.topleft, (side, side)), labels, frozenset())
-            for index, (name, key) in enumerate(self._topic.controls.items()):
-                top = body.top + index * painter.em(_ROW)
-                row = Rect(body.left + side + painter.em(), top, painter.em(14), painter.em(_ROW))
-                _draw_key(painter, row, self._topic.keymap.label(name), f"Key {key:X}", 4.5)
+            self._draw_commands(painter, body)
 
-    def _turn_to(self, commands: bool) -> None:
-        self._shows_commands = commands
+    def _turn_to(self, tab: str) -> None:
+        self._tab = tab
+        self.focus.to_top(tab)
+
+    def _draw_game(self, painter: Painter, body: Rect, topic: HelpTopic) -> None:
+        keypads, gap = topic.platform.keypads, painter.em(1.4)
+        if body.height > body.width:
+            keys = Rect(body.topleft, (body.width, painter.em(19)))
+            words = Rect(body.left, keys.bottom, body.width, body.height - keys.height)
+        else:
+            keys = Rect(0, body.top, body.width * 2 // 5, body.height - painter.em(0.7))
+            keys.right = body.right
+            words = Rect(body.topleft, (keys.left - gap - body.left, body.height))
+        controls = self._controls()
+        rows = -(-len(controls) // 2) * painter.em(_ROW) + painter.em(GAP)
+        side = min((keys.width + gap) // keypads - gap, keys.height - rows, painter.em(17))
+        look = KeypadLook(self._keymap.keypad_labels(keypads), frozenset(), self._bindings.tested)
+        for number in range(keypads):
+            box = Rect(keys.left + number * (side + gap), keys.top, side, side)
+            draw_keypad(painter.surface, box, look, number)
+        width = min(keys.width // 2, painter.em(11))
+        for index, (label, key) in enumerate(controls):
+            row, column = divmod(index, 2)
+            top = keys.top + side + painter.em(GAP) + row * painter.em(_ROW)
+            box = Rect(keys.left + column * width, top, width, painter.em(_ROW))
+            _draw_key(painter, box, label, f"Key {key_name(key)}", 3.8)
+        self._draw_instructions(painter, words, topic)
+
+    def _controls(self) -> list[tuple[str, int]]:
+        """Those that the game is known to read, or until any is, the first player's."""
+        keys = self._bindings.keys
+        names = list(filter(self._bindings.is_read, keys))
+        names = names or [name for name in keys if not name.startswith(SECOND)]
+        return [(label, keys[name]) for name in names if (label := self._keymap.label(name))]
+
+    def _draw_instructions(self, painter: Painter, view: Rect, topic: HelpTopic) -> None:
+        about, face = topic.settings.about, painter.plain
+        machine = (
+            f"{platform_name(topic.platform.name)}, {speed_in_words(topic.platform, topic.ipf)}"
+        )
+        facts = filter(None, [", ".join(filter(None, [about.author, about.year])), machine])
+        credits = [line for fact in facts for line in face.wrap(fact, view.width, 2)]
+        text = about.instructions or about.description or _NO_INSTRUCTIONS
+        lines = ["", *self._wrapped(text, face, view.width), ""]
+        with painter.scrolling(view, (len(credits) + len(lines)) * face.line_height) as top:
+            top = painter.lines(credits, view.left, top, DIM, face)
+            painter.lines(lines, view.left, top, TEXT, face)
 
     def _draw_commands(self, painter: Painter, body: Rect) -> None:
         """Each can be pressed here too, for those with only a mouse or a gamepad."""
         count = max(body.width // painter.em(_COLUMN), 1)
         width, pitch = body.width // count, painter.em(_ROW)
         groups = {
-            heading: [name for name in group if name in self._topic.commands]
+            heading: [name for name in group if name in self._queue.offered]
             for heading, group in COMMAND_GROUPS.items()
         }
         rows = {heading: -(-len(names) // count) for heading, names in groups.items() if names}
-        with painter.scrolling(
-            body, sum(rows.values()) * pitch + len(rows) * 3 * pitch // 2
-        ) as top:
+        height = sum(rows.values()) * pitch + len(rows) * (3 * pitch // 2)
+        with painter.scrolling(body, height) as top:
             for heading, row_count in rows.items():
                 painter.line(heading, Rect(body.left, top, width, pitch), ACCENT, painter.bold)
                 for index, name in enumerate(groups[heading]):
@@ -75,20 +132,26 @@ class HelpScreen(Screen):
                 top += row_count * pitch + 3 * pitch // 2
 
     def _draw_command(self, painter: Painter, box: Rect, name: str, meaning: str) -> None:
-        box = box.inflate(-painter.em(0.4), 0)
-        lit = name not in HELD_COMMANDS and painter.hotspot(name, box, partial(self._run, name))
-        if lit:
+        box.width -= painter.em(0.4)
+        if name not in HELD_COMMANDS and painter.hotspot(name, box, partial(self._run, name)):
             draw_card(painter.surface, box, painter.em(0.3), HOVER, ACCENT)
-        _draw_key(painter, box, self._topic.keymap.label(name), meaning, 6)
+        _draw_key(painter, box, self._keymap.label(name), meaning, 5.6)
 
     def _run(self, command: str) -> None:
         self.close()
         if command != "help":
-            self._obey(command)
+            self._queue.give(command)
+
+
+def _wrapped(text: str, face: Face, width: int) -> list[str]:
+    """A long line was cut for another width, so it runs on, unless the next starts an item."""
+    text = re.sub(r"(?m)^(.{55,}\S) *\n *(?=[^\W\d])(?!\w[.:)] )", "\\1\0", text).replace("\0", " ")
+    text = re.sub(r"\n\s*\n", "\n\n", text)
+    return [part for line in text.splitlines() for part in face.wrap(line, width, len(line))]
 
 
 def _draw_key(painter: Painter, row: Rect, key: str, meaning: str, cap_width: float) -> None:
-    cap = Rect(row.left + painter.em(0.2), 0, painter.em(cap_width), painter.em(1.4))
+    cap = Rect(row.left + painter.em(0.15), 0, painter.em(cap_width), painter.em(1.4))
     cap.centery = row.centery
     if key:
         draw_card(painter.surface, cap, painter.em(0.25), RAISED)

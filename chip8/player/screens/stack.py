@@ -8,6 +8,8 @@ from pygame import Surface
 from chip8.player.view.focus import Focus, Position
 from chip8.player.view.painter import Painter
 
+_BAR_SCALE = 0.85
+
 
 class Screen:
     """It keeps no widgets: `draw` runs again after any input, and says what can be pressed."""
@@ -45,6 +47,7 @@ class Screen:
 class ScreenStack:
     def __init__(self) -> None:
         self.is_stale = False  # Does the window show something else than `draw` would?
+        self.bar: Screen | None = None  # Over the game while no screen is, and for the mouse only.
         self._screens: list[Screen] = []
         self._pointer: Position | None = None  # Unless a key has been used since the mouse.
 
@@ -56,6 +59,10 @@ class ScreenStack:
         return self._screens[-1] if self._screens else None
 
     @property
+    def is_showing(self) -> bool:
+        return bool(self.top or (self.bar and self.bar.is_open))
+
+    @property
     def hides_game(self) -> bool:
         return any(screen.is_opaque and screen.is_open for screen in self._screens)
 
@@ -64,7 +71,7 @@ class ScreenStack:
         return any(screen.stops_game and screen.is_open for screen in self._screens)
 
     def push(self, screen: Screen) -> None:
-        self._screens.append(screen)
+        self._screens = [*(other for other in self._screens if other is not screen), screen]
         self.is_stale = True
 
     def return_to(self, kind: type[Screen]) -> bool:
@@ -82,13 +89,16 @@ class ScreenStack:
                 top.close()
         return True
 
-    def clear(self) -> None:
-        while top := self.top:
-            top.close()
+    def clear(self, but: Screen | None = None) -> None:
+        for screen in self._screens:
+            if screen is not but:
+                screen.close()
 
     def update(self) -> None:
         if top := self.top:
             self.is_stale |= top.update() | top.focus.glide()
+        elif self.bar:
+            self.is_stale |= self.bar.update()
 
     def navigate(self, move: str) -> None:
         """Obey a key or button, by its name in `keymap.MENU_KEYS`."""
@@ -102,23 +112,29 @@ class ScreenStack:
         else:
             top.focus.navigate(move)
 
-    def handle(self, event: pygame.Event, pointer: Position) -> None:
-        """Obey the mouse, or take text."""
-        if not (top := self.top):
-            return
+    def write(self, text: str) -> None:
+        if top := self.top:
+            self.is_stale, self._pointer = True, None
+            top.write(text)
+
+    def handle_mouse(self, event: pygame.Event, pointer: Position) -> bool:
+        """Was it meant for a screen or the bar?"""
+        self._pointer = pointer
+        screen = self.top or self.bar
+        if not (screen and self.is_showing):
+            return False
         self.is_stale = True
-        if event.type == pygame.TEXTINPUT:
-            self._pointer = None
-            top.write(event.text)
-        else:
-            self._pointer = pointer
-            top.focus.handle_mouse(event, pointer)
+        is_taken = bool(self.top or screen.focus.at(pointer))
+        screen.focus.handle_mouse(event, pointer)
+        return is_taken
 
     def draw(self, surface: Surface, font_size: int) -> None:
         top = self.top
         opaque = [index for index, screen in enumerate(self._screens) if screen.is_opaque]
         for screen in self._screens[max(opaque, default=0) :]:
-            painter = Painter(surface, font_size, screen.focus, self._pointer, screen is top)
-            screen.draw(painter)
+            screen.draw(Painter(surface, font_size, screen.focus, self._pointer, screen is top))
+        if self.bar and self.is_showing and not top:
+            size = round(font_size * _BAR_SCALE)
+            self.bar.draw(Painter(surface, size, self.bar.focus, self._pointer, is_top=True))
         # Which control has the focus at first is known only once they have been drawn.
         self.is_stale = top is not None and top.focus.settle()

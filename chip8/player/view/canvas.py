@@ -6,6 +6,8 @@ import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.settings import Settings
+from chip8.player.colors import shape_of
+from chip8.player.keypad import ROWS
 from chip8.player.quiet import quietly
 from chip8.player.screens.stack import ScreenStack
 from chip8.player.view import text
@@ -28,18 +30,23 @@ _SMALLEST_FONT = 12
 
 
 class Canvas:
-    def __init__(self, settings: Settings, scale: int | None, fullscreen: bool) -> None:
-        """Raises InputError if there is no display."""
+    def __init__(
+        self, settings: Settings, scale: int | None, size: tuple[int, ...], fullscreen: bool
+    ) -> None:
+        """`scale` holds over `size`, which may be empty. Raises InputError without a display."""
         _start_display()
-        self._fullscreen = False
+        self.is_fullscreen = False
+        self.chosen_size: tuple[int, int] | None = None  # Once the user has resized it.
         self._drawn: Scene | None = None
         self._drawn_size = (0, 0)
         self._layout: Layout | None = None
         self._least_size = _SMALLEST_SIZE
         try:
-            size = _first_size(settings, scale)
+            self._own_size = (
+                _within_desktop(size) if size and not scale else _first_size(settings, scale)
+            )
             self._window = pygame.Window(
-                _title(settings), size, resizable=True, allow_high_dpi=True
+                _title(settings), self._own_size, resizable=True, allow_high_dpi=True
             )
             self._window.minimum_size = _SMALLEST_SIZE
             self._window.set_icon(_icon())
@@ -59,58 +66,61 @@ class Canvas:
 
     def adapt(self, settings: Settings) -> None:
         self._window.title = _title(settings)
-        self._grid = _turned(settings.platform.largest_screen, settings)
+        self._settings = settings
         self.forget_drawing()
 
     def toggle_fullscreen(self) -> bool:
         try:
-            if self._fullscreen:
+            if self.is_fullscreen:
                 self._window.set_windowed()
             else:
                 self._window.set_fullscreen(desktop=True)
         except pygame.error as error:
             raise InputError(f"cannot change to or from full screen: {error}") from None
-        self._fullscreen = not self._fullscreen
-        return self._fullscreen
+        self.is_fullscreen = not self.is_fullscreen
+        return self.is_fullscreen
 
     def pointer(self, position: Position) -> Position:
         """The pixel under the mouse."""
         return round(position[0] * self._density()), round(position[1] * self._density())
 
     def key_at(self, pointer: Position) -> int | None:
-        """The on-screen key there."""
-        keypad = self._layout and self._layout.keypad
-        if not keypad:
+        """The key there, on a keypad beside the game or on the one that is laid over it."""
+        if not self._layout:
             return None
-        return next((key for key, cap in keypad_keys(keypad) if cap.collidepoint(pointer)), None)
+        for number, box in enumerate(self._layout.keypads):
+            for key, cap in keypad_keys(box, number):
+                if cap.collidepoint(pointer):
+                    return key
+        return _key_in_game(pointer, self._layout.screen, self._settings)
 
     def forget_drawing(self) -> None:
         self._drawn = None
 
     def draw(self, scene: Scene, screens: ScreenStack) -> None:
         has_text = bool(scene.inspection or scene.report)
+        if not self.is_fullscreen and self._window.size != self._own_size:
+            self.chosen_size = self._own_size = self._window.size
         self._make_room(_READABLE_SIZE if has_text else _USABLE_SIZE if screens.top else (0, 0))
         surface = self._window.get_surface()
         before = self._drawn if surface.size == self._drawn_size and not screens.is_stale else None
         if scene == before:
             return
-        covered = scene.notice or scene.status or scene.filming or has_text or screens.top
-        only_pixels_differ = before and scene == before._replace(pixels=scene.pixels)
+        covered = scene.notice or scene.status or scene.filming or has_text or screens.is_showing
+        only_pixels_differ = before and scene == before._replace(still=scene.still)
         fonts = text.fonts_of_size(self._font_size(surface))
         if self._layout and only_pixels_differ and not covered:
             draw_screen(surface, self._layout, scene, fonts.size)
         else:
-            grid = max(self._grid, scene.size)  # A loaded state may bring another platform.
-            self._layout = arrange(surface.get_rect(), scene, grid, fonts)
+            self._layout = arrange(surface.get_rect(), scene, _fineness(self._settings), fonts)
             if not screens.hides_game:
                 draw_scene(surface, self._layout, scene, fonts)
             screens.draw(surface, self._page_font_size(surface))
             if scene.notice:
                 place = surface.get_rect() if screens.top else self._layout.stage
                 draw_notice(surface, place, scene.notice, fonts)
-            pygame.mouse.set_visible(
-                bool(screens.top or self._layout.keypad or not self._fullscreen)
-            )
+            has_use = screens.is_showing or scene.keypad or self._settings.keypad_rect
+            pygame.mouse.set_visible(bool(has_use) or not self.is_fullscreen)
         self._drawn, self._drawn_size = scene, surface.size
         self._window.flip()
 
@@ -131,14 +141,14 @@ class Canvas:
     def _make_room(self, least: tuple[int, int]) -> None:
         """Only when more is needed than before, so that the user may shrink it again."""
         before, self._least_size = self._least_size, least
-        if least <= before or self._fullscreen:
+        if least <= before or self.is_fullscreen:
             return
         width, height = self._window.size
         least = least if width >= height else least[::-1]
         desktop = pygame.display.get_desktop_sizes()[0]
         wanted = max(width, min(least[0], desktop[0])), max(height, min(least[1], desktop[1]))
         if wanted != (width, height):
-            self._window.size = wanted
+            self._window.size = self._own_size = wanted
 
 
 def _start_display() -> None:
@@ -165,18 +175,41 @@ def _title(settings: Settings) -> str:
     return f"{printable(settings.title)[:200]} - CHIP-8"
 
 
-def _turned(size: tuple[int, int], settings: Settings) -> tuple[int, int]:
-    return size[::-1] if settings.rotation % 180 else size
+def _fineness(settings: Settings) -> int:
+    """How many of the game's finest pixels make one of low resolution, across or down."""
+    platform = settings.platform
+    return 1 if platform.largest_screen == (platform.screen_width, platform.screen_height) else 2
+
+
+def _key_in_game(pointer: Position, screen: Rect, settings: Settings) -> int | None:
+    if not (settings.keypad_rect and screen.collidepoint(pointer)):
+        return None
+    x, y = (
+        (pointer[0] + 0.5 - screen.left) / screen.width,
+        (pointer[1] + 0.5 - screen.top) / screen.height,
+    )
+    for _ in range(settings.rotation // 90):
+        x, y = y, 1 - x
+    left, top, width, height = settings.keypad_rect
+    column = (x * settings.platform.screen_width - left) * 4 // width
+    row = (y * settings.platform.screen_height - top) * 4 // height
+    return ROWS[int(row)][int(column)] if 0 <= row < 4 and 0 <= column < 4 else None
+
+
+def _within_desktop(size: tuple[int, ...]) -> tuple[int, int]:
+    """It may have been remembered on a larger one."""
+    limits = zip(size, _SMALLEST_SIZE, pygame.display.get_desktop_sizes()[0], strict=True)
+    width, height = (min(max(side, least), most) for side, least, most in limits)
+    return width, height
 
 
 def _first_size(settings: Settings, scale: int | None) -> tuple[int, int]:
-    platform = settings.platform
-    width, height = _turned((platform.screen_width, platform.screen_height), settings)
+    width, height = shape_of(settings)
     if scale is None:
         across, down = pygame.display.get_desktop_sizes()[0]
         most = min(across * 0.85 / width, down * 0.8 / height, max(16, down / 68))
         scale = max(int(most), 2)
-    if platform.largest_screen[0] > platform.screen_width:
+    if _fineness(settings) == 2:
         scale = max(scale // 2, 1) * 2  # High resolution needs half of it to be whole.
     return width * scale + 2 * MARGIN, height * scale + 2 * MARGIN
 

@@ -33,6 +33,9 @@ class Focus:
 
     def start_drawing(self) -> None:
         self.hotspots: list[Hotspot] = []
+        self._has_jumped = False
+        self.dialog = Rect()
+        self.press_outside: Callable[[], object] | None = None
         self.view = Rect()  # The part that scrolls,
         self.scroll_bar = Rect()
         self._height = 0  # and the height of all that is in it.
@@ -42,13 +45,13 @@ class Focus:
         self._scroll_to(self._goal)
         self.offset = min(self.offset, max(height - view.height, 0))
 
-    def to_top(self) -> None:
-        self.name, self.offset, self._goal = None, 0, 0
+    def to_top(self, name: Hashable = None) -> None:
+        self.name, self.offset, self._goal = name, 0, 0
 
     def settle(self) -> bool:
-        """If the focus is on nothing, put it on the first control in view. Did it move?"""
+        """If the focus is on nothing, put it on the first control in view. Draw again?"""
         if self._current() or not self.hotspots:
-            return False
+            return self._has_jumped
         listed = (spot for spot in self.hotspots if spot.scrolls and self._is_in_view(spot))
         self.name = next(listed, self.hotspots[0]).name
         return True
@@ -89,16 +92,20 @@ class Focus:
             self._is_dragging = self.scroll_bar.collidepoint(pointer)
             if spot and not self._is_dragging:
                 spot.press()
+            elif self.press_outside and not self.dialog.collidepoint(pointer):
+                self.press_outside()
         if self._is_dragging and self.view:
             share = (pointer[1] - self.view.top) / self.view.height
             self._scroll_to(round(share * self._height) - self.view.height // 2)
             self.offset = self._goal
 
-    def reveal(self, box: Rect) -> None:
+    def reveal(self, box: Rect, *, at_once: bool = False) -> None:
         """Scroll until this part of the list shows, with a little of what lies around it."""
         top, margin = box.top - self.view.top + self.offset, self.view.height // 8
         lowest = top + box.height + margin - self.view.height
         self._scroll_to(min(max(self._goal, lowest), top - margin))
+        if at_once:
+            self.offset, self._has_jumped = self._goal, True
 
     def _step(self, current: Hotspot | None, across: int, down: int) -> None:
         if current and current.scrolls and not self._is_in_view(current):

@@ -12,15 +12,16 @@ from chip8.player.view.text import Fonts
 class Layout(NamedTuple):
     stage: Rect  # The screen, the keypad and what surrounds them.
     screen: Rect
-    keypad: Rect | None
+    keypads: list[Rect]
     panel: Rect | None
     tray: Rect | None  # For a report or the monitors.
 
 
-def arrange(window: Rect, scene: Scene, grid: tuple[int, int], fonts: Fonts) -> Layout:
-    """`grid` is the game's finest resolution, so that changing mode does not change the size."""
+def arrange(window: Rect, scene: Scene, fineness: int, fonts: Fonts) -> Layout:
+    """The screen's size suits the game's finest resolution, so that changing mode leaves it be."""
+    grid = scene.still.shape[0] * fineness, scene.still.shape[1] * fineness
     stage = window.copy()
-    panel_box = tray_box = keypad = None
+    panel_box = tray_box = None
     if scene.inspection:
         if window.width >= window.height:
             panel_box = _cut_right(stage, min(panel.width(fonts), window.width // 2))
@@ -29,28 +30,33 @@ def arrange(window: Rect, scene: Scene, grid: tuple[int, int], fonts: Fonts) -> 
     if scene.report or scene.monitors:
         most = stage.height * (3 if scene.report else 2) // 5
         tray_box = _cut_bottom(stage, min(tray.height(scene, stage.width, fonts), most))
-    room = stage.copy()
-    if scene.keypad is not None:
-        room, keypad = _make_room_for_keypad(stage, grid, fonts.size)
+    room, keypads = stage.copy(), list[Rect]()
+    if scene.keypad:
+        room, keypads = _make_room_for_keypads(
+            stage, grid, fonts.size, len(scene.keypad.labels) // 16
+        )
     screen = _largest_screen(room, grid)
     if screen.width < grid[0]:
-        screen = _largest_screen(room, scene.size)
-    if keypad and keypad.left >= room.right:
-        screen.centerx = (stage.left + keypad.left) // 2
-    elif keypad:
-        screen.centery = (stage.top + keypad.top) // 2
-    return Layout(stage, screen.clamp(stage), keypad, panel_box, tray_box)
+        screen = _largest_screen(room, scene.still.shape)
+    if keypads and keypads[0].left >= room.right:
+        screen.centerx = (stage.left + keypads[0].left) // 2
+    elif keypads:
+        screen.centery = (stage.top + keypads[0].top) // 2
+    return Layout(stage, screen.clamp(stage), keypads, panel_box, tray_box)
 
 
-def _make_room_for_keypad(stage: Rect, grid: tuple[int, int], gap: int) -> tuple[Rect, Rect]:
+def _make_room_for_keypads(
+    stage: Rect, grid: tuple[int, int], gap: int, count: int
+) -> tuple[Rect, list[Rect]]:
     """Beside the screen or under it, whichever leaves the screen larger."""
-    side = min(max(stage.size) // 4 + gap, *stage.size)
+    side = min(max(stage.size) // 4 + gap, min(stage.size) // count)
     beside, above = stage.copy(), stage.copy()
     choices = (beside, _cut_right(beside, side)), (above, _cut_bottom(above, side))
     room, strip = max(choices, key=lambda choice: _largest_screen(choice[0], grid).width)
     keypad = Rect(0, 0, max(side - 2 * gap, 4), max(side - 2 * gap, 4))
     keypad.center = strip.center
-    return room, keypad
+    shifts = [(2 * number + 1 - count) * side // 2 for number in range(count)]
+    return room, [keypad.move((0, shift) if room is beside else (shift, 0)) for shift in shifts]
 
 
 def _largest_screen(room: Rect, grid: tuple[int, int]) -> Rect:

@@ -1,6 +1,6 @@
 """What screens are drawn with. Lengths that are not boxes are in ems, the size of the font."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.colors import Color
+from chip8.player.colors import Still
 from chip8.player.view.focus import Focus, Hotspot, Position
 from chip8.player.view.text import (
     ACCENT,
@@ -63,8 +64,28 @@ class Painter:
         if not self._is_top:
             return False
         if self._pointer:
-            return box.clip(self.surface.get_clip()).collidepoint(self._pointer)
+            return self.is_pointed_at(box.clip(self.surface.get_clip()))
         return name == self._focus.name
+
+    def hotspot_behind(self, press: Callable[[], object]) -> None:
+        """What a click does beside the dialog that is drawn next."""
+        self._focus.press_outside = press
+
+    def is_pointed_at(self, box: Rect) -> bool:
+        return bool(self._pointer and box.collidepoint(self._pointer))
+
+    def picture(self, still: Still, box: Rect) -> None:
+        image = enlarged(still, box.size)
+        self.surface.blit(image, image.get_rect(center=box.center))
+
+    def swatches(self, colors: Sequence[Color], box: Rect) -> int:
+        """At the right of the box. Returns where the room beside them ends."""
+        side, right = self.em(1.2), box.right
+        for color in reversed(colors):
+            swatch = Rect(right - side, box.centery - side // 2, side, side)
+            draw_card(self.surface, swatch, self.em(0.25), color, DIM)
+            right = swatch.left - self.em(0.2)
+        return right - self.em(0.4) if colors else right
 
     def card(self, box: Rect, *, lit: bool = False, fill: Color = PANEL) -> None:
         draw_card(self.surface, box, self.em(0.45), HOVER if lit else fill, ACCENT if lit else EDGE)
@@ -130,16 +151,27 @@ class Painter:
         self.line(title, room, TEXT, self.large)
         return body
 
-    def dialog(self, title: str, width: float, height: int, color: Color = TEXT) -> Rect:
-        """A card over a shade, with room for `height` pixels under its title. Returns that room."""
+    def tabs(self, tabs: list[Link], extras: list[Link], body: Rect) -> Rect:
+        """With other buttons at the right, or under them if need be. Returns the room below."""
+        end, top = self.buttons(tabs, *body.topleft), body.top
+        left = body.right - self.width_of(extras)
+        if extras and left < end:
+            left, top = body.left, top + self.em(BUTTON_HEIGHT + GAP)
+        self.buttons(extras, left, top)
+        top += self.em(BUTTON_HEIGHT + 0.7)
+        return Rect(body.left, top, body.width, body.bottom - top)
+
+    def dialog(self, title: str, width: int, height: int) -> Rect:
+        """A card over a shade, with room for so many pixels under its title. Returns that room."""
         self.surface.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
         pad, heading = self.em(), self.em(2.2)
-        card = Rect(0, 0, self.em(width), height + heading + 2 * pad)
+        card = Rect(0, 0, width + 2 * pad, height + heading + 2 * pad)
         card = card.clip(0, 0, self.box.width - pad, self.box.height - pad)
         card.center = self.box.center
         self.card(card)
+        self._focus.dialog = card
         inner = card.inflate(-2 * pad, -2 * pad)
-        self.line(title, Rect(inner.topleft, (inner.width, self.em(1.4))), color, self.large)
+        self.line(title, Rect(inner.topleft, (inner.width, self.em(1.4))), TEXT, self.large)
         return Rect(inner.left, inner.top + heading, inner.width, inner.height - heading)
 
     @contextmanager
@@ -163,3 +195,12 @@ class Painter:
             )
             draw_card(self.surface, track, track.width, RAISED, RAISED)
             draw_card(self.surface, thumb, track.width, DIM, DIM)
+
+
+def enlarged(still: Still, room: tuple[int, int]) -> Surface:
+    """As large as fits. Enlarging by a whole number first keeps the pixels sharp and alike."""
+    size = Rect((0, 0), still.shape).fit((0, 0), [max(side, 4) for side in room]).size
+    whole = [own * -(-wanted // own) for own, wanted in zip(still.size, size, strict=True)]
+    image = Surface(still.size, depth=32)
+    image.blit(pygame.image.frombuffer(still.pixels, still.size, "RGB"))
+    return pygame.transform.smoothscale(pygame.transform.scale(image, whole), size)

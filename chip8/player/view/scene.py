@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from chip8.loading.colors import Color
+from chip8.player.colors import Still
 from chip8.player.inspection import Inspection, Monitors
 
 
@@ -11,13 +12,17 @@ class Notice(NamedTuple):
     is_error: bool
 
 
+class KeypadLook(NamedTuple):
+    labels: tuple[str, ...]  # The keyboard's key for each of the sixteen, or of the thirty-two.
+    held: frozenset[int]
+    tested: frozenset[int]
+
+
 class Scene(NamedTuple):
-    pixels: bytes  # Red, green and blue, row by row.
-    size: tuple[int, int]
+    still: Still
     surround: Color
     buzzer: Color | None  # The colour of the frame around the screen, while it sounds.
-    keypad: frozenset[int] | None  # The keys that are held, if the keypad is shown.
-    key_labels: tuple[str, ...]  # The keyboard's key for each of the keypad's.
+    keypad: KeypadLook | None
     panel_keys: str  # The line at the foot of the panel.
     status: str
     notice: Notice | None

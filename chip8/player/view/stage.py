@@ -15,8 +15,9 @@ from chip8.player.view.widgets import draw_badge, draw_keypad
 def draw_scene(surface: Surface, layout: Layout, scene: Scene, fonts: Fonts) -> None:
     surface.fill(scene.surround, layout.stage)
     draw_screen(surface, layout, scene, fonts.size)
-    if layout.keypad and scene.keypad is not None:
-        draw_keypad(surface, layout.keypad, scene.key_labels, scene.keypad)
+    if scene.keypad:
+        for number, box in enumerate(layout.keypads):
+            draw_keypad(surface, box, scene.keypad, number)
     if layout.tray:
         draw_tray(surface, layout.tray, scene, fonts)
     if layout.panel and scene.inspection:
@@ -32,7 +33,7 @@ def draw_screen(surface: Surface, layout: Layout, scene: Scene, font_size: int) 
     screen = layout.screen
     if not screen:
         return
-    pixels = pygame.image.frombuffer(scene.pixels, scene.size, "RGB").convert(surface)
+    pixels = pygame.image.frombuffer(scene.still.pixels, scene.still.size, "RGB").convert(surface)
     pygame.transform.scale(pixels, screen.size, surface.subsurface(screen))
     if scene.buzzer:
         _draw_buzzer(surface, layout, scene.buzzer, font_size * 2 // 3)

@@ -8,12 +8,13 @@ from pygame import Rect, Surface
 
 from chip8.loading.colors import Color
 from chip8.player.keypad import ROWS
-from chip8.player.view.scene import Notice
+from chip8.player.view.scene import KeypadLook, Notice
 from chip8.player.view.text import (
     ACCENT,
     DIM,
     EDGE,
     ERROR,
+    GLOW,
     PANEL,
     RAISED,
     TEXT,
@@ -47,28 +48,38 @@ def _disc(radius: int, fill: Color, edge: Color) -> Surface:
     return pygame.transform.smoothscale(disc, (2 * radius, 2 * radius))
 
 
-def keypad_keys(box: Rect) -> Iterator[tuple[int, Rect]]:
+def keypad_keys(box: Rect, number: int) -> Iterator[tuple[int, Rect]]:
+    """The first keypad is number 0."""
     gap = max(box.width // 36, 1)
     pitch = (box.width + gap) // 4
     for row, keys in enumerate(ROWS):
         for column, key in enumerate(keys):
             corner = box.left + column * pitch, box.top + row * pitch
-            yield key, Rect(corner, (pitch - gap, pitch - gap))
+            yield 16 * number + key, Rect(corner, (pitch - gap, pitch - gap))
 
 
-def draw_keypad(surface: Surface, box: Rect, labels: tuple[str, ...], held: frozenset[int]) -> None:
+def draw_keypad(surface: Surface, box: Rect, look: KeypadLook, number: int) -> None:
     """Each key shows its digit over the keyboard's key for it."""
     digits = fonts_of_size(max(box.width // 11, 8)).bold
     small = fonts_of_size(max(box.width // 20, 9)).plain
-    for key, cap in keypad_keys(box):
-        down = key in held
-        draw_card(surface, cap, cap.width // 7, *((ACCENT, ACCENT) if down else (RAISED, EDGE)))
+    for key, cap in keypad_keys(box, number):
+        if key in look.held:
+            fill, edge, digit, label = ACCENT, ACCENT, PANEL, PANEL
+        elif key in look.tested:
+            fill, edge, digit, label = GLOW, ACCENT, ACCENT, TEXT
+        else:
+            fill, edge, digit, label = RAISED, EDGE, TEXT, DIM
+        draw_card(surface, cap, cap.width // 7, fill, edge)
         labelled = cap.height >= 30
-        lifted = cap.move(0, -cap.height // 7 if labelled else 0)
-        digits.center(surface, f"{key:X}", PANEL if down else TEXT, lifted)
+        digits.center(
+            surface, f"{key % 16:X}", digit, cap.move(0, -cap.height // 7 if labelled else 0)
+        )
         if labelled:
-            label = small.fit(labels[key], cap.width - 4)
-            small.center(surface, label, PANEL if down else DIM, cap.move(0, cap.height // 4))
+            name = look.labels[key]
+            name = name if small.width(name) < cap.width - 4 else name.removeprefix("Num ")
+            small.center(
+                surface, small.fit(name, cap.width - 4), label, cap.move(0, cap.height // 4)
+            )
 
 
 def draw_notice(surface: Surface, stage: Rect, notice: Notice, fonts: Fonts) -> None:

@@ -1,0 +1,102 @@
+"""The two small screens that others open: a message with answers, and a list to pick from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from pygame import Rect
+
+from chip8.loading.colors import Color
+from chip8.machine.faults import MachineError
+from chip8.player.commands import CommandQueue
+from chip8.player.keymap import COMMANDS
+from chip8.player.screens.stack import Screen
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.text import ACCENT, DIM, RAISED, TEXT
+from chip8.player.wording import fault_in_words
+
+_MOST_LINES = 7
+
+
+class MessageDialog(Screen):
+    is_opaque = False
+
+    def __init__(self, title: str, text: str, answers: Callable[[], list[Link]]) -> None:
+        super().__init__()
+        self._title = title
+        self._text = text
+        self._answers = answers
+
+    def draw(self, painter: Painter) -> None:
+        width = min(painter.em(31), painter.box.width - painter.em(3))
+        lines = painter.plain.wrap(self._text, width, _MOST_LINES)
+        answers, pitch = self._answers(), painter.em(BUTTON_HEIGHT + GAP)
+        columns = min(len(answers), 3)
+        height = len(lines) * painter.plain.line_height + painter.em(GAP)
+        room = painter.dialog(self._title, width, height + pitch * -(-len(answers) // columns))
+        top = painter.lines(lines, room.left, room.top, DIM, painter.plain) + painter.em()
+        across = (room.width + painter.em(GAP)) // columns
+        for index, answer in enumerate(answers):
+            row, column = divmod(index, columns)
+            corner = room.left + column * across, top + row * pitch
+            painter.button(
+                answer, Rect(corner, (across - painter.em(GAP), painter.em(BUTTON_HEIGHT)))
+            )
+
+
+class FaultDialog(MessageDialog):
+    """The player's keys still work under it, since rewinding or loading a state is a remedy too."""
+
+    stops_game = False
+    commands = COMMANDS.keys() - {"quit"}
+
+    def __init__(self, fault: MachineError, queue: CommandQueue) -> None:
+        text = f"{fault_in_words(fault)} This often means that it was made for other settings."
+        remedies = ("looks_wrong", "database", "settings", "reset", "library", "interrupt")
+        super().__init__("The game cannot go on", text, partial(queue.links, *remedies))
+
+
+class Option(NamedTuple):
+    label: str
+    choose: Callable[[], object]
+    note: str = ""
+    swatches: Sequence[Color] = ()
+    is_current: bool = False
+
+
+class PickerDialog(Screen):
+    is_opaque = False
+
+    def __init__(self, title: str, options: Sequence[Option]) -> None:
+        super().__init__()
+        self._title = title
+        self._options = options
+        self.focus.name = next((at for at, each in enumerate(options) if each.is_current), 0)
+        self._is_new = True
+
+    def draw(self, painter: Painter) -> None:
+        painter.hotspot_behind(self.close)
+        pitch = painter.em(2.1)
+        labels = max(painter.plain.width(option.label) for option in self._options)
+        notes = max(painter.small.width(option.note) for option in self._options)
+        width = max(labels + max(notes, painter.em(7)) + painter.em(4), painter.em(18))
+        room = painter.dialog(self._title, width, len(self._options) * pitch)
+        with painter.scrolling(room, len(self._options) * pitch) as top:
+            for index, option in enumerate(self._options):
+                row = Rect(room.left, top + index * pitch, room.width, pitch - painter.em(0.2))
+                lit = painter.hotspot(index, row, partial(self._choose, option))
+                if lit or option.is_current:
+                    painter.card(row, lit=lit, fill=RAISED)
+                if self._is_new and option.is_current:
+                    self.focus.reveal(row, at_once=True)
+                inner = row.inflate(-painter.em(1.4), 0)
+                painter.line(option.label, inner, ACCENT if option.is_current else TEXT)
+                indent = labels + painter.em(1.5)
+                rest = Rect(inner.left + indent, row.top, inner.width - indent, row.height)
+                painter.line(option.note, rest, DIM, painter.small)
+                painter.swatches(option.swatches, inner)
+        self._is_new = False
+
+    def _choose(self, option: Option) -> None:
+        self.close()
+        option.choose()

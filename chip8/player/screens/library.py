@@ -1,0 +1,188 @@
+"""The library: games as a grid of thumbnails, and the way to other folders."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from pygame import Rect
+
+from chip8.loading.about import About
+from chip8.loading.collection import is_collection
+from chip8.player.commands import CommandQueue
+from chip8.player.previews import Preview, Previewer
+from chip8.player.screens.shelves import Shelf, folder_shelves, home_shelves
+from chip8.player.screens.stack import Screen
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.text import ACCENT, DIM
+from chip8.player.view.tiles import draw_folder, draw_game, draw_search, game_height
+from chip8.player.wording import platform_name
+
+_NARROWEST_TILE = 11
+_HEADING = 1.9
+_LONGEST_QUERY = 60
+
+
+class LibraryScreen(Screen):
+    """It is kept while games play, so that it opens where it was left."""
+
+    takes_text = True
+
+    def __init__(self, queue: CommandQueue, play: Callable[[str], None]) -> None:
+        super().__init__()
+        self.is_open = False
+        self.has_game_behind = False
+        self._queue = queue
+        self._play = play
+        self._previewer = Previewer()
+        self._folder: Path | None = None  # None at home.
+        self._shelves: list[Shelf] = []
+        self._found: list[Shelf] = []  # What the search leaves of them.
+        self._in_view: list[str] = []
+        self._query = ""
+
+    def open(self, folder: str | None = None) -> None:
+        """Raises InputError if the folder cannot be read."""
+        if folder:
+            self._browse(Path(os.path.abspath(folder)))  # noqa: PTH100 (Up is not to follow links)
+        else:
+            is_there = self._folder and os.path.exists(self._folder)  # noqa: PTH110 (never raises)
+            self._list(self._folder if is_there else None)
+        self.is_open = True
+
+    def close(self) -> None:
+        self._previewer.rest()
+        super().close()
+
+    def back(self) -> None:
+        if self._query:
+            self._search("")
+        else:
+            self._leave()
+
+    def write(self, text: str) -> None:
+        self._search((self._query + text).lstrip()[:_LONGEST_QUERY])
+
+    def erase(self) -> None:
+        self._search(self._query[:-1])
+
+    def update(self) -> bool:
+        games = (shelf.files for shelf in self._shelves if not shelf.holds_folders)
+        has_news = self._previewer.work_on(chain(self._in_view, *games))
+        if has_news and self._query:
+            self._filter()
+        return has_news
+
+    def draw(self, painter: Painter) -> None:
+        title = (self._folder.name or str(self._folder)) if self._folder else "Library"
+        back = Link("Back" if self.has_game_behind else "Quit", self._leave)
+        body = painter.page(title, back, self._queue.links("settings", "help"))
+        ways = []
+        if self._folder:
+            ways = [Link("Home", partial(self._browse, None))]
+            if self._folder.parent != self._folder:
+                ways.append(Link("Up", partial(self._browse, self._folder.parent)))
+        left = painter.buttons(ways, *body.topleft)
+        field = Rect(left, body.top, body.right - left, painter.em(BUTTON_HEIGHT))
+        count = sum(len(shelf.files) for shelf in self._found if not shelf.holds_folders)
+        draw_search(painter, field, self._query, f"{count:,} game{'s' * (count != 1)}")
+        top = field.bottom + painter.em(GAP)
+        self._draw_shelves(painter, Rect(body.left, top, body.width, body.bottom - top))
+
+    def _draw_shelves(self, painter: Painter, view: Rect) -> None:
+        gap, heading = painter.em(0.6), painter.em(_HEADING)
+        columns = max(min((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 5), 1)
+        across = (view.width + gap) // columns
+        pitches = {
+            True: painter.em(BUTTON_HEIGHT + 0.2) + gap,
+            False: game_height(painter, across - gap) + gap,
+        }
+        heights = [
+            heading + -(-len(shelf.files) // columns) * pitches[shelf.holds_folders]
+            for shelf in self._found
+        ]
+        self._in_view = []
+        with painter.scrolling(view, sum(heights)) as top:
+            near = view.inflate(0, 2 * view.height)  # As far as a key can take the focus at once.
+            for shelf, height in zip(self._found, heights, strict=True):
+                painter.line(
+                    shelf.title, Rect(view.left, top, view.width, heading), ACCENT, painter.bold
+                )
+                pitch, first_row = pitches[shelf.holds_folders], top + heading
+                first, last = (
+                    max((y - first_row) // pitch, 0) for y in (near.top, near.bottom + pitch)
+                )
+                for index in range(len(shelf.files))[first * columns : last * columns]:
+                    row, column = divmod(index, columns)
+                    box = Rect(
+                        view.left + column * across,
+                        first_row + row * pitch,
+                        across - gap,
+                        pitch - gap,
+                    )
+                    self._draw_item(painter, shelf, shelf.files[index], box, view)
+                top += height
+        if not self._found:
+            text = (
+                "Nothing here matches that."
+                if self._query
+                else "There are no games or folders here."
+            )
+            painter.plain.center(painter.surface, text, DIM, view)
+
+    def _draw_item(self, painter: Painter, shelf: Shelf, file: str, box: Rect, view: Rect) -> None:
+        lit = painter.hotspot((shelf.title, file), box, partial(self._choose, file))
+        if not box.colliderect(view):
+            return
+        if shelf.holds_folders:
+            draw_folder(painter, box, Path(file).name or file, lit)
+        else:
+            self._in_view.append(file)
+            draw_game(painter, box, self._preview(file), lit)
+
+    def _choose(self, file: str) -> None:
+        if is_collection(file):
+            self._browse(Path(file))
+        else:
+            self._play(file)
+
+    def _leave(self) -> None:
+        if self.has_game_behind:
+            self.close()
+        else:
+            self._queue.give("quit")
+
+    def _browse(self, folder: Path | None) -> None:
+        self._list(folder)
+        self._search("")
+
+    def _list(self, folder: Path | None) -> None:
+        self._shelves = folder_shelves(folder) if folder else home_shelves()
+        self._folder = folder
+        self._filter()
+
+    def _search(self, query: str) -> None:
+        self._query = query
+        self._filter()
+        self.focus.to_top()
+
+    def _filter(self) -> None:
+        words = self._query.casefold().split()
+
+        def matches(file: str) -> bool:
+            text = file.rpartition(os.sep)[2]
+            if preview := self._previewer.previews.get(file):
+                about, platform = preview.about, preview.platform
+                facts = about.title, about.author, about.year, platform, platform_name(platform)
+                text = " ".join([text, *facts])
+            return all(word in text.casefold() for word in words)
+
+        found = (
+            shelf._replace(files=list(filter(matches, shelf.files))) for shelf in self._shelves
+        )
+        self._found = [shelf for shelf in found if shelf.files]
+
+    def _preview(self, file: str) -> Preview:
+        """Until the game has been tried, what its name tells."""
+        return self._previewer.previews.get(file) or Preview(About.from_name(file))

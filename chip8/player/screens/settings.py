@@ -1,0 +1,126 @@
+"""The settings: each with its value, where that came from, and a way back to the default."""
+
+from functools import partial
+
+from pygame import Rect
+
+from chip8.player.colors import still_of
+from chip8.player.comforts import CHOSEN
+from chip8.player.demo import Demo
+from chip8.player.screens.dialogs import PickerDialog
+from chip8.player.screens.rows import GameRows, SettingRow, window_rows
+from chip8.player.screens.stack import Screen
+from chip8.player.tuning import Tuning
+from chip8.player.view.painter import GAP, Link, Painter
+from chip8.player.view.text import ACCENT, DIM, TEXT
+from chip8.player.window import GameWindow
+
+_TABS = {"Game": GameRows.basics, "Quirks": GameRows.quirks, "Keys": GameRows.keys}
+_FOR_ALL = "All games"
+_ROW = 3.3
+_DEMO_FRAMES = 30 * 60
+_MILLISECONDS_PER_FRAME = 4
+
+
+class SettingsScreen(Screen):
+    def __init__(self, window: GameWindow, tuning: Tuning) -> None:
+        super().__init__()
+        self._window = window
+        self._tuning = tuning
+        self._tab = "Game"
+        self._demo = self._new_demo()
+
+    def update(self) -> bool:
+        """The game plays by itself beside the list, to show what the settings do."""
+        machine = self._demo.machine
+        if machine.platform != self._tuning.game.settings.platform or machine.frames > _DEMO_FRAMES:
+            self._demo = self._new_demo()
+        before = self._demo.machine.screen.tobytes()
+        self._demo.play(1, _MILLISECONDS_PER_FRAME)
+        return self._demo.machine.screen.tobytes() != before
+
+    def draw(self, painter: Painter) -> None:
+        queue, game = self._window.queue, self._tuning.game
+        body = painter.page("Settings", Link("Back", self.close), queue.links("library", "help"))
+        tabs = [
+            Link(tab, partial(self._turn_to, tab), tab == self._tab) for tab in (*_TABS, _FOR_ALL)
+        ]
+        body = painter.tabs(tabs, queue.links("database", "looks_wrong"), body)
+        if self._tab == _FOR_ALL:
+            rows = window_rows(self._window)
+        else:
+            rows = _TABS[self._tab](GameRows(self._window, self._tuning))
+
+        listed, picture, words = _arrange(body, painter)
+        pitch = painter.em(_ROW)
+        with painter.scrolling(listed, len(rows) * pitch) as top:
+            for index, row in enumerate(rows):
+                box = Rect(listed.left, top + index * pitch, listed.width, pitch - painter.em(0.35))
+                self._draw_row(painter, row, box)
+        settings = self._window.comforts.recolored(game.settings)
+        painter.picture(still_of(self._demo.machine.screen, settings), picture)
+        focused = [row for row in rows if self.focus.name in (row.label, (row.label, "reset"))]
+        heading, text = (focused[0].label, focused[0].explanation) if focused else self._summary()
+        words.top = painter.paragraph(
+            heading, Rect(words.topleft, (words.width, 1)), TEXT, painter.bold
+        )
+        painter.paragraph(text, words.clip(body).move(0, painter.em(0.2)))
+
+    def _summary(self) -> tuple[str, str]:
+        settings = self._tuning.game.settings
+        if settings.guessed:
+            return settings.title, "Its settings are a guess. What you choose here is remembered."
+        return settings.title, "What you choose here is remembered."
+
+    def _draw_row(self, painter: Painter, row: SettingRow, box: Rect) -> None:
+        if row.reset:
+            link = Link("Reset", partial(self._reset, row))
+            button = Rect(0, box.top, painter.width_of([link]), box.height)
+            button.right, box.width = box.right, box.width - button.width - painter.em(0.35)
+        painter.card(box, lit=painter.hotspot(row.label, box, partial(self._change, row)))
+        if row.reset:
+            painter.button(link, button, (row.label, "reset"))
+        inner = box.inflate(-painter.em(1.5), -painter.em(0.4))
+        right = painter.swatches(row.swatches, inner) - painter.bold.width(row.value)
+        value = Rect(right, inner.top, inner.right - right, inner.height)
+        painter.line(row.value, value, TEXT if row.options else DIM, painter.bold)
+        upper = Rect(inner.topleft, (right - inner.left - painter.em(GAP), inner.height * 5 // 9))
+        lower = Rect(upper.bottomleft, (upper.width, inner.height - upper.height))
+        painter.line(row.label, upper)
+        origin = row.origin[:1].upper() + row.origin[1:] if "." not in row.origin else row.origin
+        painter.line(origin, lower, ACCENT if row.origin == CHOSEN else DIM, painter.small)
+
+    def _change(self, row: SettingRow) -> None:
+        if not row.options:
+            self._window.notify(row.explanation)
+        elif len(row.options) == 2:
+            next(option for option in row.options if not option.is_current).choose()
+        else:
+            self._window.screens.push(PickerDialog(row.label, row.options))
+
+    def _reset(self, row: SettingRow) -> None:
+        self.focus.name = row.label
+        if row.reset:
+            row.reset()
+
+    def _turn_to(self, tab: str) -> None:
+        self._tab = tab
+        self.focus.to_top(tab)
+
+    def _new_demo(self) -> Demo:
+        return Demo(self._tuning.game.input.rom, self._tuning.game.settings.platform)
+
+
+def _arrange(body: Rect, painter: Painter) -> tuple[Rect, Rect, Rect]:
+    """The list, the picture and the words about the row in focus."""
+    gap = painter.em(1.2)
+    if body.height > body.width:
+        picture = Rect(body.topleft, (body.width // 2, body.width // 4))
+        words = Rect(picture.right + gap, body.top, body.width // 2 - gap, picture.height)
+        top = picture.bottom + gap
+        return Rect(body.left, top, body.width, body.bottom - top), picture, words
+    listed = Rect(body.topleft, (body.width * 3 // 5, body.height))
+    width = body.right - listed.right - gap
+    picture = Rect(listed.right + gap, body.top, width, min(width // 2, body.height // 2))
+    top = picture.bottom + painter.em(0.7)
+    return listed, picture, Rect(picture.left, top, width, body.bottom - top)

@@ -1,0 +1,50 @@
+"""The small bar that appears with the mouse. It leaves the keys to the game."""
+
+from pygame import Rect
+
+from chip8.player.commands import CommandQueue
+from chip8.player.pacing import Clock
+from chip8.player.screens.stack import Screen
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Painter
+from chip8.player.view.text import DIM
+
+_SECONDS = 2.0
+
+
+class Toolbar(Screen):
+    def __init__(self, queue: CommandQueue, clock: Clock) -> None:
+        super().__init__()
+        self.is_open = False
+        self.remark = ""  # On a second row, with its remedies.
+        self._queue = queue
+        self._clock = clock
+        self._closes_at = 0.0
+        self._is_hovered = False
+
+    def wake(self, seconds: float = _SECONDS) -> None:
+        self._closes_at = max(self._closes_at, self._clock.now() + seconds)
+
+    def update(self) -> bool:
+        if self._is_hovered:
+            self.wake()
+        was_open, self.is_open = self.is_open, self._clock.now() < self._closes_at
+        return self.is_open != was_open
+
+    def draw(self, painter: Painter) -> None:
+        pad, pitch = painter.em(GAP), painter.em(BUTTON_HEIGHT + GAP)
+        places = self._queue.links("pause", "keypad", "library", "settings", "help")
+        remedies = self._queue.links("database", "looks_wrong") if self.remark else []
+        width = max(painter.width_of(places), painter.width_of(remedies))
+        lines = painter.plain.wrap(self.remark, width - 2 * pad, 3) if self.remark else []
+        below = len(lines) * painter.plain.line_height + pad + pitch if lines else 0
+        card = Rect(0, pad, width + 2 * pad, pad + pitch + below)
+        card.right = painter.box.right - pad
+        painter.card(card)
+        painter.buttons(places, card.left + pad, card.top + pad)
+        if lines:
+            top = painter.lines(
+                lines, card.left + 2 * pad, card.top + pad + pitch, DIM, painter.plain
+            )
+            painter.buttons(remedies, card.left + pad, top + pad)
+        self.focus.name = None  # Only the mouse lights a button here.
+        self._is_hovered = painter.is_pointed_at(card)
