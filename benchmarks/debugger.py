@@ -60,8 +60,9 @@ def measure(path: Path) -> list[str]:
 
     sample = FRAMES // 10 + 1
     plain = seconds(machine().run_frames, sample) / sample
-    profiler = Profiler(ProgramNames(program), machine(), Script())
-    profiling = sum(seconds(profiler.run_frame) for _ in range(sample)) / sample
+    profiler = Profiler(ProgramNames(program))
+    profiler.begin(profiled := machine())
+    profiling = sum(seconds(profiler.run_frame, profiled) for _ in range(sample)) / sample
     debugger = Debugger(program, machine(), Script(), Nobody(), FRAMES)
     debugging = seconds(debugger.go, "frame", FRAMES) / FRAMES
     size = sum(len(each.snapshot) for each in debugger.timeline.checkpoints)

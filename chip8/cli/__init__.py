@@ -24,6 +24,7 @@ COMMANDS = (
     "debug",
     "profile",
     "portability",
+    "playtest",
     "lsp",
     "games",
     "database",

@@ -8,6 +8,7 @@ import click
 from chip8.cli.faults import explain_end, mention_disassembly
 from chip8.cli.options import Parsed, scripted_run
 from chip8.cli.output import say
+from chip8.cli.playtest import playtest_option, runs_asked_for
 from chip8.cli.profile import run_profiler
 from chip8.cli.progress import Progress
 from chip8.debug.names import ProgramNames
@@ -15,21 +16,24 @@ from chip8.debug.portability.check import check
 from chip8.debug.portability.report import failing, report
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
-from chip8.machine.platforms import UNTIMED_PLATFORMS
+from chip8.machine.platforms import MAINLINE_PLATFORMS, PLATFORMS
 from chip8.storage.recording import Recording
 from octo.errors import InputError
-from octo.text import printable
+from octo.text import count_of, printable
+
+_FRAME_COST = 10_000  # To compare a frame takes as long as to run so many instructions.
 
 
 def _parse_platforms(text: str) -> list[str]:
     names = re.split(r"[,\s]+", text.strip().lower())
-    if unknown := [name for name in names if name not in UNTIMED_PLATFORMS]:
-        raise ValueError(f"{unknown[0]!r:.40} is not one of {', '.join(UNTIMED_PLATFORMS)}")
+    if unknown := [name for name in names if name not in PLATFORMS]:
+        raise ValueError(f"{unknown[0]!r:.40} is not one of {', '.join(PLATFORMS)}")
     return names
 
 
 @click.command("portability")
 @scripted_run
+@playtest_option
 @click.option(
     "--require",
     type=Parsed(_parse_platforms),
@@ -37,7 +41,9 @@ def _parse_platforms(text: str) -> list[str]:
     metavar="LIST",
     help="Exit with 1 unless these platforms, as in vip,schip, run it alike.",
 )
-def command(game: Game, recording: Recording, require: tuple[list[str], ...]) -> None:
+def command(
+    game: Game, recording: Recording, playtest: bool, require: tuple[list[str], ...]
+) -> None:
     """Find the quirks that FILE depends on.
 
     It repeats one run on every platform, at the same speed, and compares what is seen and heard.
@@ -48,28 +54,41 @@ def command(game: Game, recording: Recording, require: tuple[list[str], ...]) ->
         recording = replace(recording, seed=0)
     if recording.frames == 0:
         raise click.UsageError("there is nothing to compare in 0 frames")
+    own, required = recording.platform, {name for names in require for name in names}
+    platforms = [
+        each
+        for name, each in PLATFORMS.items()
+        if name in (*MAINLINE_PLATFORMS, own.name, *required)
+    ]
+    if timed := [each.name for each in platforms if each.counts_cycles]:
+        raise click.UsageError(
+            f"{timed[0]} keeps a VIP's own time, so it cannot be compared at equal speed; "
+            f"take vip in its place, and try `chip8 playtest --platform {timed[0]}`"
+        )
     mention_disassembly(game)
 
-    profiler = Profiler(ProgramNames(game.program), recording.machine(), recording.script)
-    progress = Progress(recording.frames)
-    if fault := run_profiler(profiler, recording.frames, progress):
-        say(
-            f"it faults on {recording.platform.name}, so there is no run to compare the others with"
-        )
-        explain_end(game, recording, profiler.machine, fault)
+    runs = runs_asked_for(game, recording, playtest)
+    frames = sum(run.frames for run in runs)
+    profiler, progress = Profiler(ProgramNames(game.program)), Progress(frames)
+    last, machine, fault = run_profiler(profiler, runs, progress)
+    if fault:
+        say(f"it faults on {own.name}, so there is no run to compare the others with")
+        explain_end(game, last, machine, fault)
     if progress.interrupted:
         raise KeyboardInterrupt
-    if recording.frames * recording.platform.ipf > 10**8:
+    if frames * (own.ipf + _FRAME_COST) > 10**8:
         say("comparing the platforms, which takes some 30 runs; Ctrl-C stops")
-    findings = check(recording.machine(), len(recording.rom), recording.script, recording.frames)
+    starts = ((run.machine(), run.script, run.frames) for run in runs)
+    findings = check(platforms, len(recording.rom), starts)
 
-    own = recording.platform
     tuned = " with its own quirks" if own.name in failing(findings) else ""
+    games = f"{count_of(len(runs), 'play-tested game')} of " if playtest else ""
     heading = (
-        f"Compared with {game.input.name} on {own.name}{tuned}: "
-        f"{recording.frames:,} frames at {own.ipf:,} instructions each, seed {recording.seed}"
+        f"Compared with {game.input.name} on {own.name}{tuned}: {games}"
+        f"{frames:,} frames at {own.ipf:,} instructions each, seed {recording.seed}"
     )
-    click.echo(printable("\n".join([heading, "", *report(findings, profiler.finish())])))
-    required = {name for names in require for name in names}
-    if failed := [name for name in UNTIMED_PLATFORMS if name in required & failing(findings)]:
+    click.echo(
+        printable("\n".join([heading, "", *report(platforms, findings, profiler.coverage())]))
+    )
+    if failed := [name for name in PLATFORMS if name in required & failing(findings)]:
         raise InputError(f"{game.input.name} does not run alike on {', '.join(failed)}")

@@ -25,11 +25,14 @@ class Interruption(BaseException):
 
 
 class Frontend(Protocol):
-    """The world around the debugger. Either method may raise Interruption."""
+    """The world around the debugger. `pulse` and `frame_ended` may raise Interruption."""
 
     @property
     def has_player(self) -> bool:
         """Is there a window in which someone can press keys?"""
+
+    def load_again(self) -> tuple[Program, Machine, Script]:
+        """The program as it is on disk now, at its start. Raises InputError."""
 
     def pulse(self) -> None:
         """Called often during any long command."""
@@ -46,13 +49,20 @@ class Debugger:
     ) -> None:
         self.frontend = frontend
         self.patience = patience
+        self.begin(program, machine, script)
+        self.stepper.set_points(dict(enumerate(own_breakpoints(program), 1)))
+        self._numbers = itertools.count(len(self.stepper.points) + 1)
+
+    def begin(
+        self, program: Program, machine: Machine, script: Script, keys: Iterable[Event] = ()
+    ) -> None:
+        """Start afresh, with no points."""
         self.names = ProgramNames(program)
-        self.timeline = Timeline(machine, script)
-        self.stepper = Stepper(self.names, *own_breakpoints(program))
+        self.timeline = Timeline(machine, script, keys)
+        self.stepper = Stepper(self.names)
         self.stepper.follow(machine)
         self.stepper.probe.start_index(machine.core)
-        self._past = Past(self.timeline, self.names, frontend.pulse)
-        self._numbers = itertools.count(len(self.stepper.points) + 1)
+        self._past = Past(self.timeline, self.names, self.frontend.pulse)
         self._last_poke = -1  # The latest frame in which the user changed something.
 
     @property
@@ -60,12 +70,12 @@ class Debugger:
         """Going backwards replaces it."""
         return self.timeline.machine
 
-    def add(self, point: Point) -> int:
-        """Returns its number."""
+    def add(self, point: Point, number: int | None = None) -> int:
+        """Returns its number, by default a new one."""
         if point.target:
             point.target.arm(self.stepper.probe)  # First, as it may refuse.
-        number = next(self._numbers)
-        self.stepper.set_points({**self.stepper.points, number: point})
+        number = number or next(self._numbers)
+        self.stepper.set_points(dict(sorted({**self.stepper.points, number: point}.items())))
         return number
 
     def edit(self, edit: Edit) -> None:
@@ -77,7 +87,7 @@ class Debugger:
     def apply_keys(self, events: Iterable[Event]) -> None:
         for event in events:
             if (event.value in self.machine.keys) != (event.action == "press"):
-                self.timeline.edit(event.apply)
+                self.timeline.edit(event)
 
     def go(self, move: Move | None, count: int = 1) -> Stop:
         """Forwards, as `Stepper.aim` has it. With None, until something stops it."""

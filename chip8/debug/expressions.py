@@ -42,6 +42,8 @@ _UNARY: dict[str, Callable[[int], int]] = {"-": operator.neg, "~": operator.inv,
 _COUNTERS: dict[str, Expression] = {
     "frame": lambda machine: machine.frames,
     "depth": lambda machine: len(machine.stack),
+    "planes": lambda machine: machine.planes,
+    "pitch": lambda machine: machine.pitch,
 }
 _CLOSERS = {"(": ")", "[": "]"}
 _TOKEN = re.compile(r"[=!<>]=|<<|>>|&&|\|\||[^\W\d][\w-]*\w|\w+|\S")

@@ -99,7 +99,7 @@ def _headline(names: ProgramNames, machine: Machine, error: MachineError) -> str
     """The machine sees only an opcode. The program tells what should have been there."""
     address, opcode = error.address, error.opcode
     illegal = not knows(machine.platform, opcode)
-    senseless = opcode == 0x0000 or (illegal and not error.suggestion)
+    senseless = opcode == 0x0000 or (illegal and error.suggestion in (None, "cosmac"))
     is_data = names.program.statement_at(address) and not names.program.is_code(address)
     if senseless and names.code_marks[address] and is_overwritten(names, machine, address):
         return str(MachineError(address, opcode, "this instruction has been overwritten"))

@@ -18,12 +18,19 @@ from chip8.machine.engine import COMPILED, hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
-from octo.program import Program
+from octo.program import Location, Program
 
 Move = Literal["step", "over", "out", "frame"]
 
 # Above this speed the interpreted probe would drop frames, so it runs only when it has to stop.
 _MOST_IPF_IN_REAL_TIME = MAX_IPF if COMPILED else 1000
+
+
+class PointRequest(NamedTuple):
+    """What the user asked for, in terms that outlast an edit of the source."""
+
+    place: str | Location  # Names, or else a line.
+    condition: str | None
 
 
 class Point(NamedTuple):
@@ -34,6 +41,11 @@ class Point(NamedTuple):
     target: MachinePart | None = None
     condition: Expression | None = None  # Of a watch.
     sees_edits: bool = False  # A watch stops for the user's own changes too.
+    request: PointRequest | None = None  # None for a `:breakpoint`.
+
+    @property
+    def kind(self) -> str:
+        return "Watch" if self.target else "Breakpoint"
 
 
 class Change(NamedTuple):

@@ -3,7 +3,7 @@ give any moment again; the snapshots along the way only shorten the replay.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,13 @@ from chip8.debug.stepper import Stepper
 from chip8.machine.engine import COMPILED
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
-from chip8.machine.script import Script
+from chip8.machine.script import Event, Script
 
 MEMORY_BOUND = 64 * 2**20  # Bytes of snapshots.
 SPACING = 250_000 if COMPILED else 10_000  # Instructions between them, near the present.
 _FRAME_COST = 200 if COMPILED else 5  # Replaying a frame takes as long as so many instructions.
 
-Edit = Callable[[Machine], None]
+Edit = Event | Callable[[Machine], None]
 Moment = tuple[int, int]
 """A frame, and the instructions spent in it. Later moments compare greater."""
 
@@ -41,7 +41,14 @@ class Timeline:
     starts another future.
     """
 
-    def __init__(self, machine: Machine, script: Script, memory_bound: int = MEMORY_BOUND) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        script: Script,
+        keys: Iterable[Event] = (),
+        memory_bound: int = MEMORY_BOUND,
+    ) -> None:
+        """`keys` are a future like any other. The script's events come in every future."""
         self.machine = machine
         self.script = script
         self.checkpoints = [_checkpoint(machine)]
@@ -49,7 +56,20 @@ class Timeline:
         # By frame, each with the instructions spent in that frame before it.
         self._edits: dict[int, list[tuple[int, Edit]]] = {}
         self._last_edit: Moment = (-1, 0)
+        for event in keys:
+            self._edits.setdefault(event.frame, []).append((0, event))
+            self._last_edit = event.frame, 0
         self._arrive(machine)
+
+    @property
+    def keys(self) -> list[Event]:
+        """Those of the past, each moved on to the start of a frame."""
+        return [
+            edit._replace(frame=frame + (spent > 0))
+            for frame, edits in sorted(self._edits.items())
+            for spent, edit in edits
+            if isinstance(edit, Event) and (frame, spent) <= moment_of(self.machine)
+        ]
 
     @property
     def has_future(self) -> bool:
@@ -63,7 +83,7 @@ class Timeline:
 
     def edit(self, edit: Edit) -> None:
         """Change the present, and forget what came after it."""
-        edit(self.machine)
+        _apply(edit, self.machine)
         frame, spent = now = moment_of(self.machine)
         del self.checkpoints[bisect_right(self.checkpoints, now, key=lambda each: each.moment) :]
         if self.has_future:
@@ -115,7 +135,7 @@ class Timeline:
             self.script.apply(machine)
         for each, edit in self._edits.get(frame, ()):
             if each == spent:
-                edit(machine)
+                _apply(edit, machine)
 
     def _save_if_due(self, machine: Machine) -> None:
         cost = _cost(machine)
@@ -135,6 +155,10 @@ class Timeline:
 
 def limit_until(machine: Machine, end: Moment) -> int:
     return end[1] - machine.spent if machine.frames == end[0] else MAX_IPF
+
+
+def _apply(edit: Edit, machine: Machine) -> None:
+    (edit.apply if isinstance(edit, Event) else edit)(machine)
 
 
 def _cost(machine: Machine) -> int:

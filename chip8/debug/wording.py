@@ -15,6 +15,7 @@ from chip8.debug.views import (
     source_around,
 )
 from chip8.machine.machine import Machine
+from octo.opcodes import decode
 
 _BYTES_PER_ROW = 16
 _SHADES = ".#+@456789ABCDEF"  # By colour.
@@ -122,6 +123,11 @@ def register_lines(names: ProgramNames, machine: Machine) -> Iterator[str]:
     for name, value, note in rows[16:18]:
         yield f"{name:<2} = 0x{value:03X}     {note}".rstrip()
     yield f"delay = {machine.delay}, sound = {machine.sound}, keys down: {keys_text(machine)}"
+    if machine.platform.has("xochip"):
+        pattern = machine.pattern.hex(" ").upper()
+        yield f"planes = {machine.planes}, pitch = {machine.pitch}, audio: {pattern}"
+    elif not machine.platform.extensions.isdisjoint(("eti660", "chip8x")):
+        yield f"pitch = {machine.pitch}"
 
 
 def keys_text(machine: Machine) -> str:
@@ -138,6 +144,28 @@ def memory_lines(names: ProgramNames, machine: Machine, start: int, length: int)
         row = machine.memory[address:stop].hex(" ").upper()
         yield f"0x{address:03X}  {row:<{_BYTES_PER_ROW * 3}} {labels.get(address, '')}".rstrip()
         address = stop
+
+
+def instruction_lines(
+    names: ProgramNames, machine: Machine, address: int, count: int
+) -> Iterator[str]:
+    """Each with its bytes and its line, under its label. An arrow marks the current one."""
+    labels = {at: name for name, at in names.program.labels.items()}
+    for _ in range(count):
+        if address >= len(machine.memory):
+            return
+        if address in labels:
+            yield f": {labels[address]}"
+        opcode = decode(word_at(machine, address), machine.platform.extensions)
+        size = opcode.size if opcode else 2
+        words = " ".join(f"{word_at(machine, at):04X}" for at in range(address, address + size, 2))
+        arrow = "=>" if address == current_address(machine) else ""
+        line = (
+            f"{arrow:<2} 0x{address:03X}  {words:<9}  {instruction_at(names, machine, address):<26}"
+        )
+        note = " (changed while running)" if is_overwritten(names, machine, address) else ""
+        yield f"{line} {names.place(address).location or ''}{note}".rstrip()
+        address += size
 
 
 def sprite_lines(machine: Machine, start: int, rows: int) -> Iterator[str]:

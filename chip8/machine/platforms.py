@@ -330,7 +330,6 @@ MAINLINE_PLATFORMS = {
     platform.name: platform
     for platform in (_VIP, _CHIP_8, _CHIP_48, _SUPER_CHIP_10, _SUPER_CHIP_11, _SUPER_CHIP, XO_CHIP)
 }
-UNTIMED_PLATFORMS = MAINLINE_PLATFORMS
 PLATFORMS = MAINLINE_PLATFORMS | {
     platform.name: platform for platform in (_XO_CHIP_16, _ETI_660, _COSMAC, _CHIP_8X)
 }

@@ -230,7 +230,7 @@ def test_print(debug, expression, value):
     ("line", "message"),
     [
         ("stpe", "did you mean 'step'?"),
-        ("re", "could be reverse-continue or registers or release"),
+        ("re", "could be reverse-continue or reload or restart or registers or release"),
         ("print hit-cuont", "did you mean 'hit-count'?"),
         ("print __import__('os').getcwd()", "there is nothing called '__import__'"),
         ("print v0 = 1", "write == to compare"),

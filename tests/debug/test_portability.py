@@ -11,13 +11,13 @@ from programs import run
 import chip8
 import octo
 from chip8.debug.portability.experiments import full_picture
-from chip8.debug.portability.quirks import HELD_EQUAL, QUIRKS
+from chip8.debug.portability.quirks import EXCUSED, HELD_EQUAL, LAYOUT, QUIRKS, SIZE
 from chip8.machine.engine import COMPILED
-from chip8.machine.platforms import UNTIMED_PLATFORMS, Platform
+from chip8.machine.platforms import MAINLINE_PLATFORMS, Platform
 from chip8.machine.script import Script, parse_keys
 from chip8.storage.recording import Recording
 
-ALL = " ".join(UNTIMED_PLATFORMS)
+ALL = " ".join(MAINLINE_PLATFORMS)
 HP_48 = "chip48 schip10 schip11"
 # Shows v0 as a row of pixels.
 SHOW = "i := shown save v0 i := shown sprite vE vE 1 loop again : shown 0 : data 1 2 3 4 "
@@ -135,6 +135,45 @@ def test_lesser_differences_are_noted_but_not_counted(check, source, note):
     assert f"Not counted against any platform:\n\ngame.8o:2: {note}\n" in result.stdout
 
 
+CRASH = "then jump ok\n0xFF 0xFF\n: ok loop again"
+
+
+@pytest.mark.parametrize(
+    ("quirk", "platform", "source"),
+    [
+        ("small_font", "vip", f"v0 := 1 i := hex v0 load v0 if v0 == 0x20 {CRASH}"),
+        (
+            "small_font",  # The picture differs long before the fault.
+            "vip",
+            "v0 := 1 i := hex v0 sprite v1 v1 5 v2 := 3 delay := v2 "
+            f"loop v2 := delay if v2 != 0 then again load v0 if v0 == 0x20 {CRASH}",
+        ),
+        ("large_font", "schip11", f"i := bighex v0 load v0 if v0 == 0xFF {CRASH}"),
+        (
+            "display_wait",
+            "vip",
+            f"v0 := 9 delay := v0 sprite v1 v1 1 v0 := delay if v0 == 9 {CRASH}",
+        ),
+        (
+            "ipf",
+            "chip8",
+            f"v0 := 9 delay := v0 {'v1 += 1 ' * 12} v0 := delay if v0 == 9 {CRASH}",
+        ),
+    ],
+)
+def test_nothing_that_leads_to_a_fault_is_excused(check, quirk, platform, source):
+    result = check(source, "--require", platform)
+    assert result.exit_code == 1
+    assert re.search(rf"^{platform} +faults +{quirk}$", result.stdout, re.M)
+    assert f"game.8o:2: {quirk}" in result.stdout
+
+
+def test_a_playtest_reaches_what_no_keys_would(check):
+    source = f"loop v1 := key if v1 != 8 then again\nv0 >>= v1\n{SHOW}"
+    output = check(source, "--playtest", "--frames", 5000).stdout
+    assert (list(blamed(output)), "3 of 3 lines" in output) == (["shifts_in_place"], True)
+
+
 def test_quirks_that_matter_only_together(check):
     source = f"""
         v1 := 8  v2 >>= v1  i := data  load v0  load v0
@@ -191,7 +230,8 @@ def test_a_fault_at_home_is_explained(check):
 
 
 def test_every_field_of_a_platform_is_accounted_for():
-    tried = [name for quirk in QUIRKS for name in (quirk.name, *quirk.companions)]
+    quirks = SIZE, *LAYOUT, *QUIRKS, *EXCUSED
+    tried = {name for quirk in quirks for name in (quirk.name, *quirk.companions)}
     assert sorted([*tried, *HELD_EQUAL]) == sorted(field.name for field in fields(Platform))
 
 
@@ -207,7 +247,7 @@ def test_a_transplant_carries_the_whole_state():
 
 def test_a_transplant_keeps_a_lores_picture():
     machine = run("v0 := 37 i := hex v0 sprite v0 v0 5")
-    there = machine.moved_to(UNTIMED_PLATFORMS["schip11"])
+    there = machine.moved_to(MAINLINE_PLATFORMS["schip11"])
     assert (there.screen == full_picture(machine)).all()
     assert (there.moved_to(machine.platform).screen == machine.screen).all()
 

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 NESTED = """
     : leaf
         v1 += 1
@@ -56,8 +58,46 @@ def test_waiting_is_no_work(tool):
         again
     """
     output = tool("profile", source, "--ipf", 100, "--frames", 20, "--keys", "5@7").stdout
-    assert "Busiest frame: 7, with 35 instructions of a budget of 100 (35%)" in output
+    assert "Busiest frame: 7, with 44 instructions of a budget of 100 (44%)" in output
     assert "whole budget: 0" in output
+
+
+OVERRUN = """
+    : main loop
+        v0 := 0  loop v0 += 1  if v0 != 20 then again
+        loop vf := delay  if vf != 0 then again
+        vf := 1  delay := vf
+    again
+"""
+
+
+def full_frames(tool, source, ipf):
+    output = tool("profile", source, "--ipf", ipf, "--frames", 100).stdout
+    return int(re.search(r"whole budget: (\d+)", output)[1])
+
+
+@pytest.mark.parametrize(("ipf", "full"), [(60, 100), (20, 100), (200, 0)])
+def test_one_pass_through_a_waiting_loop_is_work(tool, ipf, full):
+    assert full_frames(tool, OVERRUN, ipf) == full
+
+
+@pytest.mark.parametrize("ipf", [50, 51, 52])
+def test_the_end_of_a_wait_hides_no_overrun_after_it(tool, ipf):
+    source = """
+        : main
+            v0 := 3  delay := v0  loop v0 := delay  if v0 != 0 then again
+            loop v1 += 1 again
+    """
+    assert full_frames(tool, source, ipf) == 97
+
+
+def test_a_slow_machine_that_only_waits_is_not_overrun(tool):
+    assert full_frames(tool, ": main loop v0 := 5  if v0 -key then again exit", 2) == 1
+
+
+def test_frames_that_a_sprite_ends_are_counted(tool):
+    output = tool("profile", ": main loop sprite v0 v0 1 again", "--platform", "vip").stdout
+    assert "wait for the display cut short: 600" in output
 
 
 def test_a_fault_still_gives_the_profile(tool):

@@ -23,15 +23,23 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
         raise click.UsageError("the commands come from standard input, so FILE cannot")
     mention_disassembly(game)
     patience = given["frames"] or PATIENCE
+
+    def load_again() -> tuple[Game, Recording]:
+        """By the same arguments, and with the same seed, so that the same keys do the same."""
+        loaded: list[tuple[Game, Recording]] = []
+        load = scripted_run(lambda game, recording, **_: loaded.append((game, recording)))
+        load(**given | {"seed": recording.seed})
+        return loaded[0]
+
     # Not at the top, where `chip8 --help` would pay for them.
     if headless:
         from chip8.cli.debug.conversation import Conversation
 
-        Conversation(game, recording, patience).converse()
+        Conversation(game, recording, patience, load_again).converse()
     else:
         from chip8.cli.debug.window import WindowConversation
 
-        WindowConversation(game, recording, patience).converse()
+        WindowConversation(game, recording, patience, load_again).converse()
 
 
 for _option in command.params:

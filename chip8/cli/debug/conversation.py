@@ -1,8 +1,9 @@
 """The debugger's conversation in a terminal."""
 
 import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import click
 
@@ -16,17 +17,22 @@ from chip8.debug.faults import ExplainedError
 from chip8.debug.stepper import Reason, Stop
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
-from chip8.machine.script import Event
+from chip8.machine.script import Event, Script
 from chip8.storage.recording import Recording
 from octo.errors import InputError
+from octo.program import Program
 from octo.text import printable
+
+Loader = Callable[[], tuple[Game, Recording]]
 
 
 class Conversation:
     """The debugger's host when there is only a terminal."""
 
-    def __init__(self, game: Game, recording: Recording, patience: int) -> None:
+    def __init__(self, game: Game, recording: Recording, patience: int, load: Loader) -> None:
         self.game = game
+        self._load = load
+        self._stamps = _stamps(game)
         self.seed = recording.seed
         self.debugger = Debugger(
             game.program, recording.machine(), recording.script, self, patience
@@ -38,6 +44,12 @@ class Conversation:
     @property
     def has_player(self) -> bool:
         return False
+
+    def load_again(self) -> tuple[Program, Machine, Script]:
+        self._stamps = _stamps(self.game)
+        self.game, recording = self._load()
+        self._stamps = _stamps(self.game)
+        return self.game.program, recording.machine(), recording.script
 
     def pulse(self) -> None:
         if self.interrupted:
@@ -78,8 +90,19 @@ class Conversation:
         try:
             with self.noting_ctrl_c():
                 self.show(commands.execute(self.debugger, line))
+        except InputError as error:
+            report(error)
         except ValueError as error:
             report(InputError(str(error)))
+        self._mention_changes()
+
+    def _mention_changes(self) -> None:
+        """Once for each save."""
+        before, self._stamps = self._stamps, _stamps(self.game)
+        if changed := [path.name for path, stamp in self._stamps.items() if stamp != before[path]]:
+            say(
+                f"{', '.join(changed)} has changed, but this is the old program until you `reload`."
+            )
 
     @contextmanager
     def noting_ctrl_c(self) -> Iterator[None]:
@@ -110,3 +133,12 @@ class Conversation:
             if commands.find(line.split()[0]).repeats:
                 self._repeatable = line
         return line
+
+
+def _stamps(game: Game) -> dict[Path, tuple[int, int] | None]:
+    stamps: dict[Path, tuple[int, int] | None] = dict.fromkeys(game.files)
+    for path in stamps:
+        with suppress(OSError):
+            status = path.stat()
+            stamps[path] = status.st_mtime_ns, status.st_size
+    return stamps

@@ -7,7 +7,7 @@ from queue import Empty
 
 import click
 
-from chip8.cli.debug.conversation import Conversation
+from chip8.cli.debug.conversation import Conversation, Loader
 from chip8.cli.debug.prompt import PROMPT
 from chip8.cli.inspector import inspection
 from chip8.cli.output import report, say
@@ -16,10 +16,11 @@ from chip8.debug.stepper import Reason, Stop
 from chip8.debug.views import current_address, monitors
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
-from chip8.machine.script import Event
+from chip8.machine.script import Event, Script
 from chip8.player.window import GameWindow
 from chip8.storage.recording import Recording
 from octo.errors import InputError
+from octo.program import Program
 
 _COMMANDS = {
     "interrupt": "continue",
@@ -35,8 +36,8 @@ _REFRESH_SECONDS = 1 / 30
 class WindowConversation(Conversation):
     """Closing the window leaves the prompt, and the history with it."""
 
-    def __init__(self, game: Game, recording: Recording, patience: int) -> None:
-        super().__init__(game, recording, patience)
+    def __init__(self, game: Game, recording: Recording, patience: int, load: Loader) -> None:
+        super().__init__(game, recording, patience, load)
         self._closers = ExitStack()
         try:
             self._window = self._closers.enter_context(GameWindow(game.settings, report=report))
@@ -53,6 +54,12 @@ class WindowConversation(Conversation):
     @property
     def has_player(self) -> bool:
         return self._window.open
+
+    def load_again(self) -> tuple[Program, Machine, Script]:
+        loaded = super().load_again()
+        if self._window.open:
+            self._window.configure(self.game.settings)
+        return loaded
 
     def execute(self, line: str) -> None:
         if self._window.open:  # Taps made while it stood still are not for the program.

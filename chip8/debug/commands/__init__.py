@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from chip8.debug.commands import changing, looking, moving, stopping
+from chip8.debug.commands import changing, looking, moving, reloading, stopping
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import MAX_LINE_LENGTH, Command, Output, Quit, command, report
 from chip8.debug.debugger import Debugger, Interruption
@@ -36,9 +36,9 @@ COMMANDS = {
     for each in (
         *(stopping.break_, stopping.watch, stopping.points, stopping.delete),
         *(moving.continue_, moving.step, moving.next_, moving.finish, moving.frame),
-        *(moving.back, moving.reverse_continue),
-        *(looking.who, looking.backtrace, looking.list_, looking.print_, looking.registers),
-        *(looking.memory, looking.screen, looking.sprite),
+        *(moving.back, moving.reverse_continue, reloading.reload, reloading.restart),
+        *(looking.who, looking.backtrace, looking.list_, looking.disassemble, looking.print_),
+        *(looking.registers, looking.memory, looking.screen, looking.sprite),
         *(changing.set_, changing.press, changing.release, changing.tap),
         *(help_, quit_),
     )

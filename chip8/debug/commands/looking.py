@@ -48,17 +48,29 @@ def list_(debugger: Debugger, arguments: Arguments) -> Output:
             arguments.address(arguments.text) if arguments.text else views.current_address(machine)
         )
         lines = views.source_around(names, address, _LIST_RADIUS)
-        for each in () if lines else range(address, address + _LIST_RADIUS * 2, 2):
-            yield f"0x{each:03X}  {views.instruction_at(names, machine, each)}"
+        if not lines:
+            yield from wording.instruction_lines(names, machine, address, _LIST_RADIUS)
     yield from wording.listing_lines(lines)
+
+
+@command("disassemble [ADDRESS [COUNT]]")
+def disassemble(debugger: Debugger, arguments: Arguments) -> Output:
+    """Show the instructions that memory holds now, by default ten from here."""
+    arguments.expect(0, 2)
+    machine = debugger.machine
+    start = (
+        arguments.address(arguments.words[0]) if arguments.words else views.current_address(machine)
+    )
+    yield from wording.instruction_lines(debugger.names, machine, start, arguments.number(1, 10))
 
 
 @command("print EXPRESSION", "p")
 def print_(debugger: Debugger, arguments: Arguments) -> Output:
     """Show a value.
 
-    Expressions have registers, aliases, constants, labels, `frame`, `depth` (of the stack), and
-    [ADDRESS] for a byte of memory. The operators are Python's, with / for division and ! for not.
+    Expressions have registers, aliases, constants, labels, `frame`, `depth` (of the stack),
+    `planes`, `pitch`, and [ADDRESS] for a byte of memory. The operators are Python's, with / for
+    division and ! for not.
 
     print [board + y * 8 + x] & 0x0F
     """

@@ -3,8 +3,9 @@
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import Output, command
 from chip8.debug.debugger import Debugger
-from chip8.debug.stepper import Point
+from chip8.debug.stepper import Point, PointRequest
 from chip8.debug.targets import Register
+from octo.program import Location
 
 
 @command("break [LINE | FILE:LINE | LABEL | 0xADDRESS] [if CONDITION]", "b")
@@ -14,6 +15,13 @@ def break_(debugger: Debugger, arguments: Arguments) -> Output:
     break 41
     break draw-ship if lives == 0 and [level] > 2
     """
+    point = breakpoint_for(debugger, arguments)
+    yield f"Breakpoint {debugger.add(point)}, {point.description}"
+    if not debugger.names.code_marks[min(point.addresses)]:
+        yield "No instruction was assembled there. To stop when data changes, use `watch`."
+
+
+def breakpoint_for(debugger: Debugger, arguments: Arguments) -> Point:
     names, condition = debugger.names, arguments.take_condition()
     if line := arguments.line():
         addresses = names.code_from_line(*line)
@@ -23,16 +31,15 @@ def break_(debugger: Debugger, arguments: Arguments) -> Output:
         address: None if condition is None else arguments.expression(condition, address)
         for address in addresses
     }
-    first = addresses[0]
-    where = f"at {names.place(first)}"
+    place = names.place(addresses[0])
+    where = f"at {place}"
+    lasting: str | Location = Location(*line, 1) if line else place.location or str(place)
     if not line and arguments.text in names.program.labels:
-        where = f"{arguments.text} {where}"
+        where, lasting = f"{arguments.text} {where}", arguments.text
     if len(addresses) > 1:
         where += f" and {len(addresses) - 1} more"
-    point = Point(f"{where} if {condition}" if condition else where, conditions)
-    yield f"Breakpoint {debugger.add(point)}, {point.description}"
-    if not names.code_marks[first]:
-        yield "No instruction was assembled there. To stop when data changes, use `watch`."
+    description = f"{where} if {condition}" if condition else where
+    return Point(description, conditions, request=PointRequest(lasting, condition))
 
 
 @command("watch REGISTER | ADDRESS [LENGTH] [if CONDITION]", "w")
@@ -42,19 +49,26 @@ def watch(debugger: Debugger, arguments: Arguments) -> Output:
     watch lives if lives > 3
     watch board 16
     """
+    point = watch_for(debugger, arguments)
+    yield f"Watch {debugger.add(point)}, {point.description}"
+
+
+def watch_for(debugger: Debugger, arguments: Arguments) -> Point:
     condition = arguments.take_condition()
     target = arguments.target_with_length()
     test = None if condition is None else arguments.expression(condition)
-    size = "" if isinstance(target, Register) or target.length == 1 else f" ({target.length} bytes)"
+    length = 1 if isinstance(target, Register) else target.length
+    size = "" if length == 1 else f" ({length} bytes)"
     description = f"on {target.name}{size}" + (f" if {condition}" if condition else "")
-    yield f"Watch {debugger.add(Point(description, {}, target, test))}, {description}"
+    lasting = target.name if isinstance(target, Register) else f"{target.name} {length}"
+    return Point(description, {}, target, test, request=PointRequest(lasting, condition))
 
 
 @command("points", "info", "breakpoints")
 def points(debugger: Debugger, arguments: Arguments) -> Output:
     """List the breakpoints and watches."""
     for number, point in debugger.stepper.points.items():
-        yield f"{'Watch' if point.target else 'Breakpoint'} {number}, {point.description}"
+        yield f"{point.kind} {number}, {point.description}"
     if not debugger.stepper.points:
         yield "There are no breakpoints or watches."
 

@@ -1,13 +1,14 @@
 """Try every platform, and every quirk of each, on one run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial, reduce
 from typing import NamedTuple
 
 from chip8.debug.portability.experiments import Culprit, Difference, Experiments
-from chip8.debug.portability.quirks import QUIRKS, SIZE, Quirk
+from chip8.debug.portability.quirks import EXCUSED, LAYOUT, QUIRKS, SIZE, Quirk
 from chip8.machine.machine import Machine
-from chip8.machine.platforms import UNTIMED_PLATFORMS, Platform
+from chip8.machine.platforms import Platform
 from chip8.machine.script import Script
 
 
@@ -19,18 +20,26 @@ class Dependence(NamedTuple):
 
     @property
     def matters(self) -> bool:
-        return not self.quirk.is_minor and (self.difference is None or self.difference.matters)
+        if self.difference is None or self.difference.kind == "fault":
+            return True
+        return self.difference.matters and not self.quirk.is_minor
 
 
-def check(start: Machine, rom_size: int, script: Script, frames: int) -> list[Dependence]:
-    """A platform runs the program alike unless it has a finding that matters.
+def check(
+    platforms: list[Platform], rom_size: int, runs: Iterable[tuple[Machine, Script, int]]
+) -> list[Dependence]:
+    """A platform runs the program alike unless it has a dependence that matters.
 
-    The run from `start` must itself be free of faults.
+    A run is a start, a script and a number of frames, and must itself be free of faults.
     """
-    lab = _Lab(start.platform, partial(Experiments, start, script, frames))
-    return [
-        each for platform in UNTIMED_PLATFORMS.values() for each in lab.examine(platform, rom_size)
-    ]
+    found: dict[tuple[str, str], Dependence] = {}
+    for start, script, frames in runs:
+        lab = _Lab(start.platform, partial(Experiments, start, script, frames))
+        for each in (each for platform in platforms for each in lab.examine(platform, rom_size)):
+            key = each.platform.name, each.quirk.name
+            if key not in found or each.matters > found[key].matters:
+                found[key] = each
+    return list(found.values())
 
 
 class _Lab:
@@ -38,26 +47,41 @@ class _Lab:
         self._home = home
         self._from = cache(experiments_from)
         self._blame = cache(Experiments.blame)
+        self._fault = cache(self._from(home).fault)
 
     def examine(self, platform: Platform, rom_size: int) -> list[Dependence]:
-        fits = rom_size <= platform.capacity
+        home, fits = self._home, rom_size <= platform.capacity
         quirks = [quirk for quirk in QUIRKS if fits or "memory_size" not in quirk.companions]
-        found = [each for quirk in quirks if (each := self._try(self._home, quirk, platform))]
+        found = [each for quirk in quirks if (each := self._try(home, quirk, platform))]
+        obstacles = [(each, home.origin) for each in LAYOUT if each.applied(home, platform) != home]
         if not fits:
+            obstacles.append((SIZE, home.origin + platform.capacity))
+        if obstacles:
             return [
-                Dependence(platform, SIZE, Culprit(platform.origin + platform.capacity, 0), None),
-                *found,
-            ]
+                Dependence(platform, each, Culprit(at, 0), None) for each, at in obstacles
+            ] + found
 
         # The verdict is that of all quirks together: two may cancel out, or only matter as a pair.
         major = [quirk for quirk in quirks if not quirk.is_minor]
-        whole = reduce(lambda so_far, quirk: quirk.applied(so_far, platform), major, self._home)
-        difference = self._from(self._home).difference(whole)
+        whole = reduce(lambda so_far, quirk: quirk.applied(so_far, platform), major, home)
+        difference = self._from(home).difference(whole)
         if not (difference and difference.matters):
-            return [each for each in found if not each.matters]
+            return [*(each for each in found if not each.matters), *self._faults(whole, platform)]
         if not any(each.matters for each in found):
             found.append(next(self._tipping_points(major, platform, whole, difference)))
         return found
+
+    def _faults(self, alike: Platform, platform: Platform) -> list[Dependence]:
+        """Nothing that leads to a fault is excused, so add the differences that were left out."""
+        home = self._home
+        # To run into 0000 is a fault too, unless the program may mean to end so.
+        so_far = replace(alike, zero_halts=alike.zero_halts and home.zero_halts)
+        for quirk in EXCUSED:
+            if quirk.name != "ipf" or platform.name != home.name:  # At home its speed is its own.
+                so_far = quirk.applied(so_far, platform)
+            if fault := self._fault(so_far):
+                return [Dependence(platform, quirk, *fault)]
+        return []
 
     def _try(self, reference: Platform, quirk: Quirk, platform: Platform) -> Dependence | None:
         experiments, variant = self._from(reference), quirk.applied(reference, platform)

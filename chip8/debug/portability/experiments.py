@@ -79,6 +79,17 @@ class Experiments:
             return Difference(self._frames[-1], "inside")
         return None
 
+    def fault(self, platform: Platform) -> tuple[Culprit, Difference] | None:
+        """Whatever it shows on the way, does it fault? Here even speed and digits are its own."""
+        machine = self._moved(self._start, platform, keeps_shapes=False)
+        if platform.ipf != self.reference.ipf:
+            machine.ipf = platform.ipf
+        try:
+            self._script.run(machine, len(self._frames))
+        except MachineError as error:
+            return Culprit(error.address, error.opcode), Difference(machine.frames, "fault")
+        return None
+
     def blame(self, platform: Platform, difference: Difference) -> Culprit:
         """Run the first instructions on `platform` and the rest on the reference, and find by
         bisection how many it takes to change the outcome. The last of them is the culprit.
@@ -141,17 +152,15 @@ class Experiments:
         self._script.apply(machine)
         return machine
 
-    def _moved(self, machine: Machine, platform: Platform) -> Machine:
-        """Large digits keep their shapes, so that only a missing one makes a difference."""
+    def _moved(self, machine: Machine, platform: Platform, keeps_shapes: bool = True) -> Machine:
+        """If large digits keep their shapes, only a missing one makes a difference."""
         moved = machine.moved_to(platform)
         if platform.small_font != machine.platform.small_font:
             small = SMALL_FONTS[platform.small_font]
             moved.memory[SMALL_FONT_ADDRESS : SMALL_FONT_ADDRESS + len(small)] = small
         if platform.large_font != machine.platform.large_font:
-            own, its = (
-                LARGE_FONTS[self._start.platform.large_font],
-                LARGE_FONTS[platform.large_font],
-            )
+            its = LARGE_FONTS[platform.large_font]
+            own = LARGE_FONTS[self._start.platform.large_font] if keeps_shapes else its
             large = (own[: len(its)] + its[len(own) :]).ljust(len(LARGE_FONTS["octo"]), b"\0")
             moved.memory[LARGE_FONT_ADDRESS : LARGE_FONT_ADDRESS + len(large)] = large
         return moved

@@ -7,10 +7,8 @@ from typing import NamedTuple
 from chip8.machine.platforms import Platform
 
 HELD_EQUAL = (
-    "name", "ipf", "frame_rate", "display_wait",  # Only timing.
+    "name", "frame_rate", "screen_width", "counts_cycles",
     "key_wait_beeps", "plain_buzzer",  # The interpreter's own sounds.
-    "max_rom_size",  # Needs no run.
-    "origin", "screen_width", "screen_height", "plane_count",  # Alike on all that are compared.
 )  # fmt: skip
 
 
@@ -34,10 +32,15 @@ class Quirk(NamedTuple):
         return self.effects[value] if value in self.effects else self.effects[None].format(value)
 
 
+# These need no run.
 SIZE = Quirk(
     "max_rom_size",
     {None: "the program does not fit in {:,} bytes"},
     "make it smaller: this is the first byte that is left out",
+)
+LAYOUT = (
+    Quirk("origin", {None: "programs are loaded at 0x{:X}"}, "assemble it for that address"),
+    Quirk("screen_height", {None: "the screen has {} rows"}, "lay the picture out for that"),
 )
 
 QUIRKS = (
@@ -45,6 +48,7 @@ QUIRKS = (
         "instruction_set",
         {None: "this instruction does not exist"},
         "do without it; `chip8 asm --platform NAME` lists every instruction that NAME lacks",
+        companions=("plane_count",),
     ),
     Quirk(
         "shifts_in_place",
@@ -89,6 +93,7 @@ QUIRKS = (
         "stack_depth",
         {None: "the stack holds {} calls"},
         "nest fewer calls: a call that comes just before `return` can be a `jump`",
+        companions=("full_stack_drops_oldest",),
     ),
     Quirk(
         "skips_long_load",
@@ -104,6 +109,7 @@ QUIRKS = (
         "zero_halts",
         {True: "0000 halts", False: "running into 0000 is a fault"},
         "end the program with `loop again`",
+        companions=("running_off_halts",),
     ),
     Quirk(
         "sprites_wrap",
@@ -176,5 +182,26 @@ QUIRKS = (
         {1: "a sound of one frame is heard", None: "a sound of under {} frames is silent"},
         "sound the buzzer for 2 frames or more",
         is_minor=True,
+    ),
+)
+
+# Held equal while outcomes are compared, as nearly every program would differ. Only a fault counts.
+EXCUSED = (
+    Quirk(
+        "large_font",
+        {None: "the large digits have other shapes"},
+        "include your own digits",
+        needs="schip10",
+    ),
+    *(quirk for quirk in QUIRKS if quirk.is_minor),
+    Quirk(
+        "display_wait",
+        {"never": "`sprite` does not wait", None: "`sprite` waits for the next frame"},
+        "mend the fault, which other timing lays bare",
+    ),
+    Quirk(
+        "ipf",
+        {None: "the usual speed is {:,} instructions a frame"},
+        "mend the fault, which other timing lays bare",
     ),
 )

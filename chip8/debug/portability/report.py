@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
 from chip8.debug.portability.check import Dependence
-from chip8.debug.portability.quirks import QUIRKS, SIZE
-from chip8.debug.profiler import Profile
+from chip8.debug.portability.quirks import EXCUSED, LAYOUT, QUIRKS, SIZE
 from chip8.debug.views import source_around
 from chip8.debug.wording import listing_lines
-from chip8.machine.platforms import UNTIMED_PLATFORMS
+from chip8.machine.platforms import Platform
 from octo.opcodes import decode
 
 _CONSEQUENCES = {
@@ -24,41 +24,44 @@ def failing(findings: Iterable[Dependence]) -> set[str]:
     return {finding.platform.name for finding in findings if finding.matters}
 
 
-def report(findings: list[Dependence], profile: Profile) -> Iterator[str]:
-    """`profile` is of the run that the others were compared with."""
+def report(
+    platforms: list[Platform], findings: list[Dependence], coverage: Coverage
+) -> Iterator[str]:
+    """`coverage` is of the runs that the others were compared with."""
     yield "platform  result   depends on"
-    for name in UNTIMED_PLATFORMS:
+    for name in (platform.name for platform in platforms):
         own = [each for each in findings if each.platform.name == name and each.matters]
         yield f"{name:<10}{_verdict(own):<9}{', '.join(each.quirk.name for each in own)}".rstrip()
 
-    yield from _details([each for each in findings if each.matters], profile)
-    alike = [name for name in UNTIMED_PLATFORMS if name not in failing(findings)]
-    asides = [each for each in findings if not each.matters and each.platform.name in alike]
-    notes = [*_details(asides, profile), *_unreached_instructions(alike, profile)]
+    yield from _details([each for each in findings if each.matters], coverage.names)
+    alike = [each for each in platforms if each.name not in failing(findings)]
+    asides = [each for each in findings if not each.matters and each.platform in alike]
+    notes = [*_details(asides, coverage.names), *_unreached_instructions(alike, coverage)]
     if notes:
         yield ""
         yield "Not counted against any platform:"
         yield from notes
     yield ""
-    yield f"The run covered {profile.coverage_text()}."
-    if not all(profile.coverage().values()):
-        yield "The rest is unchecked: `chip8 profile` lists it, and --keys or --replay reach more."
+    yield f"The run covered {coverage}."
+    if coverage.share < 1:
+        yield "The rest is unchecked: `chip8 profile` lists it, and --playtest may reach more."
 
 
 def _verdict(findings: list[Dependence]) -> str:
     if not findings:
         return "alike"
     if any(each.difference is None for each in findings):
-        return "too big"
+        return "too big" if any(each.quirk is SIZE for each in findings) else "differs"
     first = min(each.difference for each in findings if each.difference)
     return "faults" if first.kind == "fault" else "differs"
 
 
-def _details(findings: list[Dependence], profile: Profile) -> Iterator[str]:
-    names = profile.names
+def _details(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
     sites: dict[tuple[int, int], list[Dependence]] = defaultdict(list)
     for finding in findings:
-        sites[(SIZE, *QUIRKS).index(finding.quirk), finding.culprit.address].append(finding)
+        sites[
+            (SIZE, *LAYOUT, *QUIRKS, *EXCUSED).index(finding.quirk), finding.culprit.address
+        ].append(finding)
     for (_, address), group in sorted(sites.items()):
         quirk, opcode = group[0].quirk, group[0].culprit.opcode
         yield ""
@@ -78,7 +81,7 @@ def _details(findings: list[Dependence], profile: Profile) -> Iterator[str]:
 
 def _consequence(finding: Dependence) -> str:
     difference = finding.difference
-    if difference is None or finding.quirk.is_minor:
+    if difference is None or (finding.quirk.is_minor and not finding.matters):
         return ""
     return " " + _CONSEQUENCES[difference.kind].format(difference.frame)
 
@@ -91,19 +94,19 @@ def _register_name(names: ProgramNames, address: int, number: int) -> str:
     return next((word for word in words if aliases.get(word) == number), f"v{number:X}")
 
 
-def _unreached_instructions(platforms: list[str], profile: Profile) -> Iterator[str]:
+def _unreached_instructions(platforms: list[Platform], coverage: Coverage) -> Iterator[str]:
     """For each platform, the first instruction that it lacks. The run cannot have met it."""
-    names, lacking = profile.names, defaultdict(list)
+    names, lacking = coverage.names, defaultdict(list)
     opcodes = [
         (address, opcode)
         for statement in names.code
         for address in names.instructions_of(statement)
-        if address not in profile.counts and (opcode := decode(names.assembled(address) or 0))
+        if address not in coverage.reached and (opcode := decode(names.assembled(address) or 0))
     ]
-    for name in platforms:
-        known = UNTIMED_PLATFORMS[name].extensions
+    for platform in platforms:
+        known = platform.extensions
         if first := next((at for at, opcode in opcodes if opcode.extension not in known), None):
-            lacking[first].append(name)
+            lacking[first].append(platform.name)
     for address, affected in lacking.items():
         yield ""
         yield f"{names.place(address)}: instruction_set"

@@ -5,7 +5,7 @@ from .base cimport Core
 
 cdef uint8_t BREAK, WATCH, CODE, IDLE
 cdef int NOWHERE
-cdef size_t INDEX, ANY
+cdef size_t INDEX, LONG_WAIT, ANY
 
 
 @cython.final
@@ -56,10 +56,12 @@ cdef class Probe:
 @cython.final
 cdef class Tally:
     cdef uint16_t[0x10000] marks, open_calls
-    cdef readonly uint64_t total, busy
+    cdef readonly uint64_t total, waited
+    cdef bint circling
     cdef readonly uint64_t[0x10000] counts, calls, own, inclusive
     cdef uint16_t[256] entries
     cdef uint64_t[256] entered_at
+    cdef size_t open_depths
 
     @cython.locals(frame=uint64_t, pc=size_t, depth=uint8_t)
     cpdef run_frame(self, Core core)
@@ -67,7 +69,18 @@ cdef class Tally:
     cdef inline void enter(self, uint8_t depth, uint16_t entry) noexcept
 
     @cython.locals(entry=uint16_t)
-    cpdef void leave(self, uint8_t depth) noexcept
+    cdef inline void leave(self, uint8_t depth) noexcept
+
+
+@cython.final
+cdef class Scout:
+    cdef uint8_t[0x10000] marks
+    cdef readonly bint[0x10000] reached
+    cdef uint8_t deepest
+    cdef readonly uint64_t discoveries
+
+    @cython.locals(end=uint64_t, waited=size_t, pc=size_t, frame=uint64_t)
+    cpdef run_frames(self, Core core, size_t count)
 
 
 @cython.locals(x=size_t, y=size_t)

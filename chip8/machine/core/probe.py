@@ -10,6 +10,7 @@ from .base import Core
 BREAK, WATCH, CODE, IDLE = 1, 2, 4, 8
 NOWHERE = -1
 INDEX = 16  # Where `i` stands among the registers.
+LONG_WAIT = 48  # After so many instructions of waiting, the rest of a frame holds nothing new.
 ANY = 0xFF65  # An instruction that may change any of them.
 
 
@@ -134,11 +135,11 @@ class Probe:
 class Tally:
     """Counts instructions by address, and by the address at which their subroutine was entered."""
 
-    def __init__(self, marks: bytes, entries: list[int]) -> None:
-        """`entries` is where the program began, and then the subroutines that it is in now."""
+    def __init__(self, marks: bytes) -> None:
         self.marks = [marks[address] for address in range(0x10000)]
         self.total = 0
-        self.busy = 0  # Those outside the loops that only wait.
+        self.circling = False  # Has it gone back to the top of a loop that only waits?
+        self.waited = 0  # Instructions since then, in this frame.
         self.counts = [0] * 0x10000
         self.calls = [0] * 0x10000
         self.own = [0] * 0x10000
@@ -146,11 +147,18 @@ class Tally:
         self.open_calls = [0] * 0x10000  # With recursion, only the outermost is counted.
         self.entries = [0] * 256  # These two are by the stack's depth.
         self.entered_at = [0] * 256
+        self.open_depths = 0
+
+    def begin(self, entries: list[int]) -> None:
+        """End a run. The next began at the first entry, and is now in the others' subroutines."""
+        while self.open_depths:
+            self.leave(self.open_depths - 1)
+        self.circling = False
         for depth, entry in enumerate(entries):
             self.enter(depth, entry)
 
     def run_frame(self, core: Core) -> None:
-        frame = core.frames
+        frame, self.waited = core.frames, 0
         while core.frames == frame:
             pc, depth = core.pc & core.memory_mask, core.depth
             if not core.run(1):
@@ -159,7 +167,12 @@ class Tally:
             self.counts[pc] += 1
             self.own[self.entries[depth]] += 1
             if not self.marks[pc] & IDLE:
-                self.busy += 1
+                # Keys and timers hold still within a frame, so a loop that it left was no wait.
+                self.circling, self.waited = False, 0
+            elif self.circling:
+                self.waited += 1
+            else:
+                self.circling = core.pc <= pc
             if core.depth > depth:
                 self.enter(core.depth, core.pc)
             elif core.depth < depth:
@@ -167,14 +180,41 @@ class Tally:
 
     def enter(self, depth: int, entry: int) -> None:
         self.entries[depth], self.entered_at[depth] = entry, self.total
+        self.open_depths = depth + 1
         self.calls[entry] += 1
         self.open_calls[entry] += 1
 
     def leave(self, depth: int) -> None:
-        entry = self.entries[depth]
+        entry, self.open_depths = self.entries[depth], depth
         self.open_calls[entry] -= 1
         if not self.open_calls[entry]:
             self.inclusive[entry] += self.total - self.entered_at[depth]
+
+
+class Scout:
+    """Notes which instructions have run, and how deep the stack has been."""
+
+    def __init__(self, marks: bytes) -> None:
+        self.marks = [marks[address] for address in range(0x10000)]
+        self.reached = [False] * 0x10000
+        self.deepest = 0
+        self.discoveries = 0  # It grows with either of those.
+
+    def run_frames(self, core: Core, count: int) -> None:
+        end, waited = core.frames + count, 0
+        while core.frames < end:
+            pc = core.pc & core.memory_mask
+            if core.waiting or core.halted or waited > LONG_WAIT:
+                core.run(core.ipf)
+                waited = 0
+                continue
+            if not self.reached[pc] or core.depth > self.deepest:
+                self.reached[pc] = True
+                self.deepest = max(self.deepest, core.depth)
+                self.discoveries += 1
+            frame = core.frames
+            core.run(1)
+            waited = waited + 1 if self.marks[pc] & IDLE and core.frames == frame else 0
 
 
 def bytes_written(opcode: int) -> int:

@@ -1,0 +1,171 @@
+"""`chip8 playtest`: the program plays itself, in search of faults."""
+
+import math
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import click
+
+from chip8.cli import EXIT_INTERRUPTED
+from chip8.cli.faults import mention_disassembly
+from chip8.cli.options import load_game, machine_options
+from chip8.cli.output import refuse_to_overwrite, report, say, write_output
+from chip8.cli.progress import Progress
+from chip8.debug.faults import ExplainedError
+from chip8.debug.names import ProgramNames
+from chip8.debug.playtest.shrink import replay, shrink
+from chip8.debug.playtest.tester import Attempt, Crash, Playtester, PowerOn, strict
+from chip8.debug.search import explain_run
+from chip8.loading.game import Game
+from chip8.loading.settings import Overrides
+from chip8.machine.engine import COMPILED
+from chip8.machine.machine import Machine
+from chip8.machine.platforms import Platform
+from chip8.machine.script import Script
+from chip8.storage.recording import Recording
+from octo.text import count_of, printable
+
+_DEFAULT_SECONDS = 10
+_MOST_FAULTS = 10
+_TOUR_FRAMES, _TOUR_INSTRUCTIONS = 300_000, 300_000_000  # For --playtest, whichever is less.
+_INSTRUCTIONS_PER_UPDATE = 200_000 if COMPILED else 2000  # Between looks at the clock.
+
+
+@click.command("playtest")
+@click.argument("file")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 10**6, min_open=True),
+    metavar="N",
+    help=f"How long to play.  [default: {_DEFAULT_SECONDS}]",
+)
+@click.option(
+    "--frames",
+    type=click.IntRange(1, 2**60),
+    metavar="N",
+    help="Play so many frames instead. With --seed, that repeats a test exactly.",
+)
+@click.option("--record", metavar="OUT", help="Save the keys that lead to each fault.")
+@machine_options
+def command(
+    file: str, seconds: float | None, frames: int | None, record: str | None, overrides: Overrides
+) -> None:
+    """Play FILE with random keys, in search of faults.
+
+    It exits with 1 if it finds any, and lists the lines that it never reached.
+    """
+    if seconds and (frames or math.isnan(seconds)):
+        raise click.UsageError("give a number of either --seconds or --frames")
+    if record == "-":
+        raise click.UsageError("--record needs a file's name, as there may be several recordings")
+    game = load_game(file, overrides)
+    game.machine()  # Refuses a ROM that does not fit, by its name.
+    if record:
+        refuse_to_overwrite(record, game.files)
+    mention_disassembly(game)
+    platform = strict(game.settings.platform)
+    power_on = partial(_power_on, game, platform)
+    tester = Playtester(ProgramNames(game.program), power_on, game.seed)
+    interrupted = play(tester, platform, frames, None if frames else seconds or _DEFAULT_SECONDS)
+
+    faults = 0
+    for faults, (crash, explanation) in enumerate(_distinct(game, power_on, tester), 1):
+        report(explanation)
+        presses = sum(event.action == "press" for event in crash.attempt.events)
+        where = f"In frame {crash.attempt.frames - 1:,}, after {count_of(presses, 'key')}"
+        if record:
+            path = _numbered(record, faults)
+            write_output(path, _recording(game, platform, crash.attempt).to_json(), game.files)
+            say(f"{where}; --replay {path} repeats it.\n")
+        else:
+            say(f"{where}; --record OUT would save that.\n")
+
+    coverage = tester.coverage()
+    lines = [
+        *coverage.gaps(),
+        f"Played {count_of(tester.games, 'game')} on {platform.name}, "
+        f"{tester.frames / platform.frame_rate / 60:,.0f} minutes in all; "
+        f"--seed {game.seed} --frames {tester.frames} repeats them.",
+        f"Found {count_of(faults, 'fault') if faults else 'no fault'}, and covered {coverage}.",
+    ]
+    click.echo(printable("\n".join(lines)))
+    if faults or interrupted:
+        raise click.exceptions.Exit(1 if faults else EXIT_INTERRUPTED)
+
+
+def play(tester: Playtester, platform: Platform, frames: int | None, seconds: float | None) -> bool:
+    """For so many frames or seconds. Was it interrupted?"""
+    batch, start, done = _INSTRUCTIONS_PER_UPDATE // platform.ipf + 1, time.monotonic(), 0.0
+    with Progress() as progress:
+        while done < 1 and not progress.interrupted:
+            tester.play(min(batch, frames - tester.frames) if frames else batch)
+            done = tester.frames / frames if frames else (time.monotonic() - start) / (seconds or 1)
+            if progress.is_due:
+                covered, faults = tester.coverage().share, ", with faults" * bool(tester.crashes)
+                progress.show(f"play-testing: {done:.0%} done, {covered:.0%} covered{faults}")
+    return progress.interrupted
+
+
+playtest_option = click.option(
+    "--playtest",
+    is_flag=True,
+    help="Find the keys as `chip8 playtest` does. --frames is then how long it searches.",
+)
+
+
+def runs_asked_for(game: Game, recording: Recording, playtest: bool) -> list[Recording]:
+    """The recording, or with --playtest the games that reach all that a play-test reached."""
+    if not playtest:
+        return [recording]
+    given, platform = click.get_current_context().params, recording.platform
+    if given["keys"] or given["replay"]:
+        raise click.UsageError("--playtest finds its own keys, so it takes no --keys or --replay")
+    power_on = partial(_power_on, game, platform)
+    tester = Playtester(ProgramNames(game.program), power_on, recording.seed)
+    # Frames and not seconds, so that a seed gives the same answer on any computer.
+    frames = given["frames"] or min(_TOUR_FRAMES, _TOUR_INSTRUCTIONS // platform.ipf)
+    if play(tester, platform, frames, None):
+        raise KeyboardInterrupt
+    crashes = [crash.attempt for crash in tester.crashes.values()]
+    return [_recording(game, platform, each) for each in (*tester.tour(), *crashes[:1])]
+
+
+def _distinct(
+    game: Game, power_on: PowerOn, tester: Playtester
+) -> Iterator[tuple[Crash, ExplainedError]]:
+    """One mistake, such as a jump into data, can fault in many places. It is reported once."""
+    causes: set[int] = set()
+    for crash in sorted(tester.crashes.values(), key=lambda crash: crash.attempt.frames):
+        if len(causes) == _MOST_FAULTS:
+            say(f"These are the first {_MOST_FAULTS} faults; there may be more.")
+            return
+        if (cause := _explain(game, power_on, crash).remarks[-1].address) not in causes:
+            causes.add(cause)
+            short = shrink(power_on, crash)
+            yield short, _explain(game, power_on, short)
+
+
+def _explain(game: Game, power_on: PowerOn, crash: Crash) -> ExplainedError:
+    seed, events, _ = crash.attempt
+    end, _ = replay(power_on, crash.attempt)
+    explanation = explain_run(game.program, power_on(seed), Script(events), end, crash.error)
+    assert explanation  # A fault always has one.
+    return explanation
+
+
+def _power_on(game: Game, platform: Platform, seed: int) -> Machine:
+    return Machine(game.input.rom, platform, seed=seed)
+
+
+def _recording(game: Game, platform: Platform, attempt: Attempt) -> Recording:
+    seed, events, frames = attempt
+    return Recording(
+        rom=game.input.rom, platform=platform, seed=seed, frames=frames, script=Script(events)
+    )
+
+
+def _numbered(path: str, number: int) -> str:
+    """bug.json, bug-2.json and so on."""
+    return path if number == 1 else str(Path(path).with_stem(f"{Path(path).stem}-{number}"))

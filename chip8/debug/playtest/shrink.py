@@ -1,0 +1,78 @@
+"""From a long game that ends in a fault to a short one with few keys, by delta debugging."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from chip8.debug.playtest.tester import Attempt, Crash, PowerOn
+from chip8.machine.engine import COMPILED
+from chip8.machine.faults import MachineError
+from chip8.machine.machine import Machine
+from chip8.machine.script import Event, Script
+
+# The replays for one fault stop at so many instructions, which is two seconds or so.
+_EFFORT = 500_000_000 if COMPILED else 5_000_000
+_EVENT_COST = 1500 if COMPILED else 10
+
+
+class _Press(NamedTuple):
+    down: int  # A frame.
+    length: int
+    key: int
+
+
+def replay(power_on: PowerOn, attempt: Attempt) -> tuple[Machine, MachineError | None]:
+    machine = power_on(attempt.seed)
+    try:
+        Script(attempt.events).run(machine, attempt.frames)
+    except MachineError as error:
+        return machine, error
+    return machine, None
+
+
+def shrink(power_on: PowerOn, crash: Crash) -> Crash:
+    """Leave out ever smaller runs of presses, for as long as the same fault still happens."""
+    presses, effort = _presses(crash.attempt), 0
+    size = len(presses)
+    while size:
+        count, start = len(presses), 0
+        while start < len(presses) and effort < _EFFORT:
+            for fewer in _without(presses, start, start + size):
+                trial = crash.attempt._replace(events=_events(fewer))
+                machine, error = replay(power_on, trial)
+                effort += machine.instructions + _EVENT_COST * (len(trial.events) + 50)
+                if error and (error.address, error.cause) == crash.kind:
+                    events = tuple(each for each in trial.events if each.frame <= machine.frames)
+                    crash = Crash(error, Attempt(trial.seed, events, machine.frames + 1))
+                    presses = [each for each in fewer if each.down <= machine.frames]
+                    break
+            else:
+                start += size
+        # One press gone may make an earlier one needless.
+        size = 1 if size == 1 and len(presses) < count else size // 2
+    return crash
+
+
+def _without(presses: list[_Press], start: int, end: int) -> Iterable[list[_Press]]:
+    """First with the later presses moved up to close the gap, and then with them left in place."""
+    before, after = presses[:start], presses[end:]
+    if after and (gap := after[0].down - presses[start].down):
+        yield before + [press._replace(down=press.down - gap) for press in after]
+    yield before + after
+
+
+def _presses(attempt: Attempt) -> list[_Press]:
+    presses, releases = [], dict[int, int]()
+    for frame, action, key in reversed(attempt.events):
+        if action == "release":
+            releases[key] = frame
+        else:
+            presses.append(_Press(frame, releases.get(key, attempt.frames) - frame, key))
+    return presses[::-1]
+
+
+def _events(presses: Sequence[_Press]) -> tuple[Event, ...]:
+    events = [Event(down, "press", key) for down, _, key in presses]
+    events += [Event(down + length, "release", key) for down, length, key in presses]
+    return tuple(
+        sorted(events, key=lambda event: (event.frame, event.action == "press", event.value))
+    )
