@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     file: str
     game: Game | None
     failure: str | None = None
-    halted: bool = False
+    ran_off: bool = False  # It halted in empty memory, with a warning.
     picture: Image.Image | None = None
 
 
@@ -71,7 +71,7 @@ def play(file: str, minutes: float) -> Outcome:
     except MachineError as error:
         failure = f"{machine.platform.name}, frame {machine.frames:,}: {error}"
     busiest = max(screens or [machine.screen], key=lambda screen: np.count_nonzero(np.diff(screen)))
-    return Outcome(file, game, failure, machine.halted, picture(busiest, game.settings))
+    return Outcome(file, game, failure, machine.ran_off, picture(busiest, game.settings))
 
 
 def checksum(rom: bytes, platform: Platform) -> int:
@@ -97,9 +97,11 @@ def judge_quirks(known: Game, guessed: Game) -> bool | None:
 
 def report(heading: str, outcomes: list[Outcome]) -> None:
     failed = [outcome for outcome in outcomes if outcome.failure]
-    running, halted = len(outcomes) - len(failed), sum(outcome.halted for outcome in outcomes)
-    share = running / len(outcomes)
-    print(f"{heading}: {running} of {len(outcomes)} run ({share:.1%}), of which {halted} halt")
+    ran_off = [Path(outcome.file).name for outcome in outcomes if outcome.ran_off]
+    running = len(outcomes) - len(failed)
+    print(f"{heading}: {running} of {len(outcomes)} run ({running / len(outcomes):.1%})")
+    if ran_off:
+        print(f"  {len(ran_off)} of those halt on 0000: {'; '.join(ran_off)}")
     for outcome in failed:
         print(f"    {Path(outcome.file).name}: {outcome.failure}")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import click
 
+from chip8.cli.completion import files_and_games
 from chip8.cli.options import load_game, machine_options
 from chip8.loading.colors import color_text
 from chip8.loading.quirks import FIELDS
@@ -16,7 +17,7 @@ from octo.text import count_of, printable
 
 
 @click.command("info")
-@click.argument("file")
+@click.argument("file", shell_complete=files_and_games)
 @machine_options
 def command(file: str, overrides: Overrides) -> None:
     """Show FILE's size, SHA-1 and settings, with their origins.

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from chip8.cli.completion import files_and_games
 from chip8.cli.output import say
 from chip8.loading.game import Game, load
 from chip8.loading.quirks import parse_quirk
@@ -117,7 +118,7 @@ def scripted_run(command: Command) -> Command:
     Passes the loaded `game`, and as `recording` the run that was asked for.
     """
 
-    @click.argument("file")
+    @click.argument("file", shell_complete=files_and_games)
     @click.option(
         "--frames",
         type=click.IntRange(0, 2**60),

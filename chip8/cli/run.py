@@ -13,6 +13,7 @@ import click
 from chip8.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.faults import explain_end
+from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import scripted_run
 from chip8.cli.output import opened_output, say
 from chip8.cli.progress import Progress
@@ -22,8 +23,15 @@ from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.storage.recording import Recording
+from octo.errors import InputError
 
 _INSTRUCTIONS_PER_UPDATE = 2**18  # Between looks at the clock and at Ctrl-C.
+_FORMATS = {
+    "trace": (TEXT, "plain text"),
+    "screenshot": ({".png"}, "a PNG, so its name should end in .png"),
+    "gif": ({".gif"}, "a GIF"),
+    "wav": ({".wav"}, "a WAV"),
+}
 
 
 @click.command("run")
@@ -86,8 +94,12 @@ def _check_outputs(paths: dict[str, str], as_json: bool, recording: Recording) -
     places = [path if path == "-" else os.path.realpath(path) for path in paths.values()]
     if len(set(places)) < len(places) or (as_json and "-" in places):
         raise click.UsageError("two outputs would go to the same place")
-    if Path(paths.get("screenshot", "")).suffix.lower() in (".jpg", ".jpeg", ".gif", ".bmp"):
-        raise click.UsageError("--screenshot writes a PNG, so its name should end in .png")
+    for kind, path in paths.items():
+        honest, content = _FORMATS[kind]
+        try:
+            refuse_other_format(path, honest, f"--{kind} writes {content}")
+        except InputError as error:
+            raise click.UsageError(str(error)) from None
     if "wav" in paths and recording.frames > MAX_WAV_SECONDS * recording.platform.frame_rate:
         raise click.UsageError(f"a WAV file holds at most {MAX_WAV_SECONDS // 3600} hours")
 

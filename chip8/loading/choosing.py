@@ -40,7 +40,7 @@ def _guessed(input: Input, layers: list[Layer]) -> Choice:
     name = guess.platform.name
     guesses = [Layer(guess.reason, name)]
     if _is_certain(guess):
-        return Choice([*layers, *guesses], f"runs on {name}, given its {guess.reason}")
+        return Choice([*layers, *guesses], f"runs on {name} ({guess.reason})")
     if not guess.platform.has("xochip"):
         guesses = _with_trial([*infer_quirks(guess.code), *guesses], input.rom)
     name = next(layer.platform for layer in guesses if layer.platform)

@@ -8,8 +8,8 @@ from chip8.machine.platforms import PLATFORMS, Platform
 from octo.disassembler import RomImage, reachable
 from octo.opcodes import ORIGIN, Flow, decode
 
-_SMALLEST_FIRST = ("chip8", "schip", "xochip")
-_BY_ORIGIN = {PLATFORMS[name].origin: name for name in ("chip8x",)}
+_SMALLEST_FIRST = ("chip8", "schip", "xochip", "xochip16")
+_BY_ORIGIN = {PLATFORMS[name].origin: name for name in ("chip8x", "eti660")}
 _BY_SUFFIX = {".sc8": "schip", ".xo8": "xochip"}
 _NOT_RUN = {".mc8": "MEGA-CHIP", ".ch10": "CHIP-10", ".c8e": "CHIP-8E"}
 
@@ -53,6 +53,8 @@ def machine_not_run(input: Input, code: Mapping[int, int]) -> str | None:
     """The machine that a ROM is for, if it can be recognised as one that we lack."""
     if name := _NOT_RUN.get(input.raw.filename.suffix.lower()):
         return name
+    if _MEGA_CHIP_ON.to_bytes(2) not in input.rom:
+        return None
     # No platform of ours has this word, so it stands just beyond the reachable code.
     image = RomImage(input.rom)
     steps = filter(None, map(image.instruction, code))

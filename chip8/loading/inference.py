@@ -43,7 +43,7 @@ def _sign_of_shifts(code: Mapping[int, int]) -> _Sign | None:
     xs, ys = set(map(_x, shifts.values())), set(map(_y, shifts.values()))
     if len(ys) > 1:
         return _Sign(False, f"shifts name a second register, as {example}")
-    if ys == {0} or len(xs) > 1:
+    if ys == {0} or len(xs - ys) > 1:
         return _Sign(True, f"every shift has Y = {min(ys):X}, as {example}")
     return None
 

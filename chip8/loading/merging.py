@@ -10,7 +10,7 @@ from chip8.machine.platforms import ADJUSTABLE_ON_A_VIP, OCTO_TICK_RATE, PLATFOR
 from octo.errors import InputError
 
 _LOAD_AUDIO = b"\xf0\x02"
-_PLAYING_ON = {"stack_depth": 255}
+_PLAYING_ON = {"full_stack_drops_oldest": True, "running_off_halts": True}
 
 
 class Merged(NamedTuple):

@@ -20,7 +20,9 @@ def needs_octos_quirks(rom: bytes, platform: Platform) -> bool:
 
 def _plays_on(rom: bytes, platform: Platform) -> bool:
     """Tap each key in turn. Running into empty memory is a crash; leaking calls is not."""
-    platform = replace(platform, zero_halts=False, stack_depth=255, max_rom_size=len(rom))
+    platform = replace(
+        platform, zero_halts=False, full_stack_drops_oldest=True, max_rom_size=len(rom)
+    )
     if len(rom) > platform.capacity:
         return False
     machine = chip8.Machine(rom, platform, ipf=_IPF, seed=0)

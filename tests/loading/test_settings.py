@@ -88,12 +88,6 @@ def test_the_platform_is_guessed_and_said_to_be(info, name, source, platform):
     assert re.fullmatch(f"{name}: guessed .*{platform}.*database update.*\n", shown["notice"])
 
 
-def test_a_game_that_leaks_calls_gets_a_deeper_stack_unless_a_platform_is_named(info):
-    rom = assembled("v0 := key main")
-    assert info("a.ch8", rom=rom)["stack_depth"] == ("255", "a plain ROM plays on")
-    assert info("a.ch8", "--platform", "chip8")["stack_depth"][0] == "16"
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("name", [".octo.rc", "a.octo.rc", "a.JSON"])
 def test_option_files_as_people_save_them(info, name, encoding):
