@@ -11,6 +11,9 @@ ORIGIN = 0x200
 MEMORY_SIZE = 0x10000
 MAX_ROM_SIZE = MEMORY_SIZE - ORIGIN
 
+VARIANT_AT = {0x300: "chip8x", 0x600: "eti660"}
+"""The machines that load elsewhere. They reuse words, so their rows count only on request."""
+
 
 class Flow(Enum):
     """Where execution goes after an instruction."""
@@ -30,15 +33,17 @@ class Opcode(NamedTuple):
     flow: Flow = Flow.NEXT
     extension: str = "chip8"  # A platform has the opcode if this is among its `extensions`.
     size: int = 2
+    least_x: int = 0
 
     @property
     def is_octo(self) -> bool:
         """Whether Octo has a statement for it."""
-        return self.extension not in ("chip8x", "eti660")
+        return self not in VARIANT_OPCODES
 
     def matches(self, word: int) -> bool:
         digits = zip(self.pattern, f"{word:04X}", strict=True)
-        return all(wanted in ("X", "Y", "N", digit) for wanted, digit in digits)
+        fits = all(wanted in ("X", "Y", "N", digit) for wanted, digit in digits)
+        return fits and word >> 8 & 0xF >= self.least_x
 
 
 # The first match wins. Octo spells a skip by the condition under which it does *not* skip.
@@ -98,9 +103,9 @@ OPCODES = (
 )
 
 
-# These give new meanings to words above, so they count only on a platform that has them. Octo has
-# no statement for them, and their syntax is a description.
+# Octo has no statement for these, so in a disassembly they are bytes, and their syntax a comment.
 VARIANT_OPCODES = (
+    Opcode("FX01", "plane {x}", extension="xochip16", least_x=4),
     Opcode("02A0", "next background colour", extension="chip8x"),
     Opcode("5XY1", "{vx} += {vy}, each digit modulo 8", extension="chip8x"),
     Opcode("BXY0", "colour {vy} for the zones at {vx}", extension="chip8x"),
@@ -119,7 +124,7 @@ VARIANT_OPCODES = (
 def decode(word: int, extensions: Container[str] = ()) -> Opcode | None:
     """The row for a 16-bit word, or None. A platform's `extensions` bring in its variant's rows."""
     for row in _rows_for(word):
-        if row.is_octo or row.extension in extensions:
+        if row.extension in extensions or row.extension not in VARIANT_AT.values():
             return row
     return None
 
@@ -137,14 +142,13 @@ def spell(
     name_address: Callable[[int], str] = "0x{:03X}".format,
     extensions: Container[str] = (),
 ) -> str:
-    """An instruction in Octo's words. Only `i := long` reads `next_word`."""
+    """An instruction in Octo's words, if it has any. Only `i := long` reads `next_word`."""
     opcode = decode(word, extensions)
-    as_bytes = f"0x{word >> 8:02X} 0x{word & 0xFF:02X}"
     if opcode is None:
-        return as_bytes
+        return f"0x{word >> 8:02X} 0x{word & 0xFF:02X}"
     x, y, nn = word >> 8 & 0xF, word >> 4 & 0xF, word & 0xFF
     address = next_word if opcode.size == 4 else word & 0xFFF
-    text = opcode.syntax.format(
+    return opcode.syntax.format(
         vx=f"v{x:x}",
         vy=f"v{y:x}",
         x=x,
@@ -153,4 +157,3 @@ def spell(
         mask=f"0x{nn:02X}",
         address=name_address(address) if "{address}" in opcode.syntax else "",
     )
-    return text if opcode.is_octo else f"{as_bytes}  # {text}"

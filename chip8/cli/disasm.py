@@ -2,15 +2,27 @@
 
 import click
 
-from chip8.cli.output import write_output
-from chip8.loading.inputs import read_input
+from chip8.cli.completion import files_and_games
+from chip8.cli.formats import TEXT, refuse_other_format
+from chip8.cli.options import machine_options
+from chip8.cli.output import say, write_output
+from chip8.loading.game import load
+from chip8.loading.settings import Overrides
 from octo.disassembler import disassemble
 
 
 @click.command("disasm")
-@click.argument("file")
+@click.argument("file", shell_complete=files_and_games)
 @click.option("-o", "--output", default="-", metavar="OUT", help="Write the source to this file.")
-def command(file: str, output: str) -> None:
-    """Print Octo source that assembles to the same bytes as FILE."""
-    given = read_input(file)
-    write_output(output, disassemble(given.rom), given.files)
+@machine_options
+def command(file: str, output: str, overrides: Overrides) -> None:
+    """Print Octo source that assembles to the same bytes as FILE.
+
+    The platform decides where the program loads, and what CHIP-8X's and the ETI-660's opcodes mean.
+    """
+    refuse_other_format(output, TEXT, "disasm writes Octo source")
+    game = load(file, overrides)
+    for note in game.input.notes:
+        say(note)
+    origin = game.input.origin or game.settings.platform.origin
+    write_output(output, disassemble(game.input.rom, origin=origin), game.files)

@@ -1,10 +1,11 @@
 """From a ROM back to Octo source that assembles to the same bytes.
 
-`flow` and `guesses` tell code from data, `data` finds the sprites, `structure` finds names and
-loops, and `writer` lays out the text.
+`flow` and `guesses` tell code from data, `native` follows machine code, `data` finds the sprites,
+`structure` finds names and loops, and `writer` lays out the text.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from octo.disassembler.flow import RomImage, reachable
 from octo.disassembler.writer import Writer
@@ -15,11 +16,11 @@ from octo.program import Program
 __all__ = ["RomImage", "disassemble", "program_for", "reachable"]
 
 
-def disassemble(rom: bytes, *, origin: int = ORIGIN, extensions: Collection[str] = ()) -> str:
-    """Octo source that assembles to exactly these bytes, given a platform's two fields."""
-    if len(rom) > (room := MEMORY_SIZE - origin):
-        raise InputError(f"the ROM has {len(rom):,} bytes, and memory holds {room:,}")
-    return Writer(RomImage(bytes(rom), origin, extensions)).source()
+def disassemble(
+    rom: Iterable[int], *, origin: int = ORIGIN, extensions: Collection[str] = ()
+) -> str:
+    """Octo source that assembles to exactly these bytes. The options are a platform's fields."""
+    return _writer(RomImage(rom, origin, extensions)).source()
 
 
 def program_for(
@@ -28,4 +29,17 @@ def program_for(
     """A plain ROM as a Program, whose one source, called `filename`, is its disassembly."""
     from octo.assembler import assemble  # Only now: guessing a platform needs no parser.
 
-    return assemble(disassemble(rom, origin=origin, extensions=extensions), filename=filename)
+    writer = _writer(RomImage(rom, origin, extensions))
+    program = assemble(writer.source(), filename=filename)
+    statements = [  # An instruction that Octo lacks was written as bytes.
+        statement._replace(is_code=statement.address in writer.code)
+        for statement in program.statements
+    ]
+    return replace(program, statements=statements)
+
+
+def _writer(image: RomImage) -> Writer:
+    if len(image.bytes) > MEMORY_SIZE:
+        size, room = len(image.addresses), MEMORY_SIZE - image.origin
+        raise InputError(f"the ROM has {size:,} bytes, and memory holds {room:,}")
+    return Writer(image)

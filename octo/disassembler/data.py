@@ -33,7 +33,8 @@ def pixels(row: bytes) -> str:
 
 def find_uses(image: RomImage, code: Mapping[int, Instruction]) -> dict[int, Use]:
     """The most telling use of each address that is loaded into `i`."""
-    planes = 2 if any(step.word == 0xF301 for step in code.values()) else 1
+    masks = [step.word >> 8 & 0xF for step in code.values() if step.opcode.pattern == "FX01"]
+    planes = max(mask.bit_count() for mask in [1, *masks])
     uses: dict[int, list[Use]] = {}
     for step in code.values():
         if step.sets_i and step.target is not None and step.target in image.addresses:

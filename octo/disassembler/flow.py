@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from octo.opcodes import ORIGIN, Flow, Opcode, decode
+from octo.opcodes import ORIGIN, VARIANT_AT, Flow, Opcode, decode
 
 JUMP_TABLE_REACH = 0x100  # `jump0` adds one byte to its operand.
 
@@ -28,21 +28,33 @@ class Instruction(NamedTuple):
         return self.opcode.pattern in ("0NNN", "0000")
 
 
+def as_rom(rom: Iterable[int]) -> bytes:
+    """One byte for each number. Plain `bytes` would copy an array's memory, or count out zeros."""
+    try:
+        return rom if isinstance(rom, bytes) else bytes(iter(rom))
+    except TypeError:
+        raise TypeError(f"a ROM is bytes or a row of integers, not {rom!r:.40}") from None
+    except ValueError:
+        raise ValueError("a ROM's numbers must be from 0 to 255") from None
+
+
 class RomImage:
     """A ROM at its load address, read as instructions."""
 
-    def __init__(self, rom: bytes, origin: int = ORIGIN, extensions: Collection[str] = ()) -> None:
-        self.bytes = bytes(origin) + rom
+    def __init__(
+        self, rom: Iterable[int], origin: int = ORIGIN, extensions: Collection[str] = ()
+    ) -> None:
+        self.bytes = bytes(origin) + as_rom(rom)
         self.origin = origin
         self.addresses = range(origin, len(self.bytes))
-        self.extensions = frozenset(extensions)
+        self.extensions = {*extensions, VARIANT_AT.get(origin, "chip8")}
         self._decoded: dict[int, Instruction | None] = {}
 
     def word(self, address: int) -> int:
         return int.from_bytes(self.bytes[address : address + 2])
 
     def instruction(self, address: int) -> Instruction | None:
-        """What stands at this address, unless Octo has no statement for it."""
+        """What stands at this address, if it is an instruction."""
         if address not in self._decoded:
             self._decoded[address] = self._decode(address)
         return self._decoded[address]
@@ -51,8 +63,6 @@ class RomImage:
         word = self.word(address)
         opcode = decode(word, self.extensions)
         if opcode is None or address < self.origin or address + opcode.size > len(self.bytes):
-            return None
-        if opcode.pattern == "FX01" and word > 0xF301:  # There are two planes.
             return None
         target = None
         if "{address}" in opcode.syntax:
@@ -85,7 +95,7 @@ class RomImage:
 
 
 def reachable(
-    rom: bytes, origin: int = ORIGIN, extensions: Collection[str] = ()
+    rom: Iterable[int], origin: int = ORIGIN, extensions: Collection[str] = ()
 ) -> Mapping[int, int]:
     """The opcode word at each address that control flow reaches. When in doubt, it is left out."""
     code = follow(RomImage(rom, origin, extensions))

@@ -1,10 +1,12 @@
 """Lay a ROM's instructions and data out as Octo source."""
 
+from octo import cdp1802
 from octo.disassembler.data import LARGEST_LIKELY_SPRITE, find_uses, pixels
 from octo.disassembler.flow import Instruction, RomImage
 from octo.disassembler.guesses import find_code
+from octo.disassembler.native import find_native_code
 from octo.disassembler.structure import find_loops, name_addresses
-from octo.opcodes import Flow, spell
+from octo.opcodes import ORIGIN, Flow, spell
 
 INDENT = "  "
 DEEPEST_INDENT = 12
@@ -14,12 +16,22 @@ BYTES_PER_LINE = 8
 class Writer:
     def __init__(self, image: RomImage) -> None:
         self.image = image
-        self.code = find_code(self.image)
+        guessed = find_code(image)
+        self.native = find_native_code(image, guessed.values())
+        in_native = {at for step in self.native.values() for at in range(step.address, step.end)}
+        self.code = {
+            address: step
+            for address, step in guessed.items()
+            if in_native.isdisjoint(range(address, step.end))
+        }
         self.uses = find_uses(self.image, self.code)
         self.loops = find_loops(self.code)
         self.loop_starts = set(self.loops.values())
         self.names = name_addresses(self.image, self.code, self.uses, self.loops)
-        self.constants: list[str] = []
+        for step in self.native.values():
+            if step.target in self.native:
+                self.names.setdefault(step.target, f"native-{step.target:03X}")
+        self.constants = [f":origin 0x{image.origin:03X}"] * (image.origin != ORIGIN)
         self.lines: list[str] = []
         self.depth = 1
 
@@ -29,6 +41,8 @@ class Writer:
         while address in self.image.addresses:
             if address in self.code:
                 address = self._write_code(address)
+            elif address in self.native:
+                address = self._write_native(address)
             else:
                 address = self._write_data(address)
         return "\n".join([*self.constants, *[""] * bool(self.constants), *self.lines, ""])
@@ -84,16 +98,34 @@ class Writer:
         target = step.target or 0
         if step.opcode.flow is Flow.CALL and (target in self.code and target in self.names):
             return self.names[target]
-        return spell(step.word, target, self._name, self.image.extensions)
+        text = spell(step.word, target, self._name, self.image.extensions)
+        return text if step.opcode.is_octo else f"{_numbers(step.word.to_bytes(2))}  # {text}"
 
     def _name(self, address: int) -> str:
         return self.names.get(address, f"0x{address:03X}")
+
+    def _write_native(self, address: int) -> int:
+        """Write machine code as bytes, an instruction a line, and return the address after it."""
+        start = address
+        while step := self.native.get(address):
+            self._write_label(address, apart=address == start)
+            self.constants += [
+                f":const {self.names[inner]} 0x{inner:03X}"
+                for inner in range(address + 1, step.end)
+                if inner in self.names
+            ]
+            self._write(
+                f"{_numbers(step.code):14}  # {cdp1802.spell(step.code, address, self._name)}"
+            )
+            address = step.end
+        return address
 
     def _write_data(self, start: int) -> int:
         """Write bytes up to the next name or instruction, and return its address."""
         self._write_label(start, apart=True)
         end = start + 1
-        while end in self.image.addresses and end not in self.names and end not in self.code:
+        stops = (self.names, self.code, self.native)
+        while end in self.image.addresses and not any(end in addresses for addresses in stops):
             end += 1
         block = self.image.bytes[start:end]
 

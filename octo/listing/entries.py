@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from octo import cdp1802
 from octo.article import tidy
 from octo.disassembler.data import Use, find_uses, pixels
-from octo.disassembler.flow import RomImage
+from octo.disassembler.flow import RomImage, follow
+from octo.disassembler.native import find_native_code
 from octo.listing.comments import CommentPool
 from octo.opcodes import spell
 from octo.program import Program, Statement
@@ -56,6 +58,7 @@ def _is_blank(item: Entry | Gap) -> bool:
 
 class _Cutter:
     def __init__(self, program: Program, dense: bool) -> None:
+        self.program = program
         self.dense = dense
         self.image = RomImage(program.rom, program.origin)
         self.comments = CommentPool(program)
@@ -79,38 +82,63 @@ class _Cutter:
             for address in range(statement.address, statement.address + statement.size, 2)
             if (step := self.image.instruction(address))
         }
-        self.uses = find_uses(self.image, code)
+        # A source gives both machine code and a variant's opcodes as plain bytes.
+        reached = follow(self.image)
+        self.variant_code = {at for at, step in reached.items() if not step.opcode.is_octo}
+        written = {at: step for at, step in code.items() if at in self.statements}
+        self.native = find_native_code(self.image, (written | reached).values())
+        self.uses = find_uses(self.image, code | reached)
 
     def cut(self) -> Iterator[Entry | Gap]:
         address, use = self.image.origin, None
         while address in self.image.addresses:
             statement = self.statements.get(address)
-            if statement and statement.is_code:
+            if address in self.native:
+                end, use = self.native[address].end, None
+                yield from self._native(address, end)
+            elif statement and statement.is_code:
                 end, use = address + statement.size, None
                 yield from self._instructions(statement)
-            elif statement:
+            elif address in self.variant_code:
+                end, use = address + 2, None
+                yield self._entry(address, end, [self._comment_at(address) or self._spell(address)])
+            else:
                 end = self._end_of_data(address)
                 if address in self.labels or address in self.uses:
                     use = self.uses.get(address)
-                yield from self._data(address, end, use)
-            else:
-                end = address + 1
-                while end in self.image.addresses and end not in self.statements:
-                    end += 1
-                if any(self.image.bytes[address:end]):
-                    yield from self._data(address, end, None)
+                if self.program.statement_at(address) or any(self.image.bytes[address:end]):
+                    yield from self._data(address, end, use)
                 else:
                     yield Gap(address, end)
             address = end
 
-    def _end_of_data(self, address: int) -> int:
+    def _end_of_data(self, start: int) -> int:
         """Data runs on across statements, up to a label or a comment that introduces more."""
-        end = address + self.statements[address].size
-        while (following := self.statements.get(end)) and not following.is_code:
-            if end in self.labels or end in self.prefaces:
-                break
-            end += following.size
-        return end
+        is_written = self.program.statement_at(start) is not None
+        for end in range(start + 1, self.image.addresses.stop):
+            statement = self.program.statement_at(end)
+            if end in self.native or end in self.variant_code or is_written != bool(statement):
+                return end
+            is_introduced = end in self.labels or end in self.prefaces
+            if statement and statement.address == end and (statement.is_code or is_introduced):
+                return end
+        return self.image.addresses.stop
+
+    def _native(self, start: int, end: int) -> Iterator[Entry]:
+        text = cdp1802.spell(self.image.bytes[start:end], start, self._name)
+        comment = self._comment_at(start)
+        if comment.upper().split()[:1] != text.split()[:1]:  # Else it is that mnemonic already.
+            comment = f"{text}  {comment}".rstrip()
+        is_long = end - start == 3
+        yield self._entry(start, start + 1 if is_long else end, [comment])
+        if is_long:
+            yield self._entry(start + 1, end, ["(its address)"])
+
+    def _name(self, address: int) -> str:
+        return self.labels[address][0] if self.labels.get(address) else f"0x{address:03X}"
+
+    def _spell(self, address: int) -> str:
+        return spell(self.image.word(address), extensions=self.image.extensions)
 
     def _instructions(self, statement: Statement) -> Iterator[Entry]:
         start, end = statement.address, statement.address + statement.size
@@ -120,7 +148,7 @@ class _Cutter:
             elif self.image.word(address - 2) == 0xF000 and address == start + 2:
                 remark = "(its address)"
             else:
-                remark = f"({spell(self.image.word(address))})"
+                remark = f"({self._spell(address)})"
             yield self._entry(address, end, [remark])
 
     def _data(self, start: int, end: int, use: Use | None) -> Iterator[Entry]:

@@ -12,6 +12,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from octo.disassembler import reachable
 from octo.errors import InputError
 from octo.intelhex import RecordError, is_intel_hex, read_segments
 from octo.listing.typein.arrays import is_array, read_array
@@ -21,7 +22,7 @@ from octo.listing.typein.report import Findings, ListingError, Numbered, Problem
 from octo.listing.typein.rows import NEAR_START, read_rows
 from octo.listing.typein.total import split_at_total
 from octo.listing.typein.words import resolve
-from octo.opcodes import MEMORY_SIZE, ORIGIN
+from octo.opcodes import MEMORY_SIZE, ORIGIN, VARIANT_AT
 
 __all__ = ["ListingError", "TypedIn", "type_in"]
 
@@ -50,10 +51,10 @@ def type_in(
     lines = [(number, _plain(line)) for number, line in enumerate(original, 1)]
     lines, total = split_at_total(lines, findings)
 
-    typed, usual_size = _transcribe(lines, filename, origin or ORIGIN, findings)
+    typed, usual_size = _transcribe(lines, filename, origin or ORIGIN, findings, bool(total))
     if typed and typed[0].address:
         findings.checks += ["addresses"] + ["line checksums"] * any(line.check for line in typed)
-        origin = _origin(typed[0], origin, findings)
+        origin = _origin(typed, origin, findings, bool(total))
     elif is_array(lines):
         typed = read_array(lines, findings)
     ledger = Ledger(findings, usual_size, fill_gaps=fill_gaps)
@@ -75,7 +76,7 @@ def type_in(
 
 
 def _transcribe(
-    lines: Sequence[Numbered], filename: str, origin: int, findings: Findings
+    lines: Sequence[Numbered], filename: str, origin: int, findings: Findings, has_total: bool
 ) -> tuple[list[TypedLine], int]:
     """The lines' readings, and the bytes on a usual line."""
     if is_intel_hex(text := "\n".join(text for _, text in lines)):
@@ -89,17 +90,22 @@ def _transcribe(
     if is_dump(lines):
         rows = read_dump(lines, findings)
         return rows, len(rows[0].likeliest) or 1 if rows else 1
-    return read_rows(lines, origin)
+    return read_rows(lines, origin, is_ours=has_total)
 
 
-def _origin(first: TypedLine, given: int | None, findings: Findings) -> int:
+def _origin(
+    lines: Sequence[TypedLine], given: int | None, findings: Findings, has_total: bool
+) -> int:
     """Where the addresses should start. From 0, they are a file's offsets."""
-    origin = ORIGIN if given is None else given
+    first, origin = lines[0], ORIGIN if given is None else given
     address = resolve(first.address, origin)
     if address == 0 and given is None:
         if len(first.address) <= 4:
             findings.warn(first.number, "addresses start at 0, so they are taken as file offsets")
         return 0
+    if address in VARIANT_AT and given is None and (has_total or _is_whole(lines, address)):
+        findings.warn(first.number, f"taken as a whole {VARIANT_AT[address]} program")
+        return address
     if not origin <= address <= origin + NEAR_START:
         findings.error(
             first.number,
@@ -115,3 +121,12 @@ def _plain(line: str) -> str:
     if not line.isascii():
         line = unicodedata.normalize("NFKC", line)
     return _INVISIBLE.sub("", line).expandtabs()
+
+
+def _is_whole(lines: Sequence[TypedLine], origin: int) -> bool:
+    """Whether the code mentions addresses, and none that a lost beginning would have held."""
+    rom = b"".join(line.likeliest for line in lines)
+    targets = [
+        word & 0xFFF for word in reachable(rom, origin).values() if word >> 12 in (1, 2, 0xA)
+    ]
+    return bool(targets) and not any(ORIGIN <= target < origin for target in targets)

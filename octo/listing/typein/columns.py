@@ -62,7 +62,7 @@ def _fields(cell: str) -> Fields | None:
 def _follows(upper: str, lower: str) -> bool:
     if GAP.match(upper) or GAP.match(lower):
         return True
-    above, below = _fields(upper), _fields(lower)
+    above, below = _fields(_aligned(upper)), _fields(_aligned(lower))
     if above is None or below is None or not above.step_to(below):
         return False
     return len(above.digits) == 2 or int(above.digits, 16) >= ORIGIN

@@ -25,7 +25,7 @@ def doubt_data(fields: Fields, taken: Sequence[TypedWord], shape: LineShape) -> 
         return ""
     if fields.label and fields.label.look:
         return explain(fields.label.text, "a label")
-    excess = data[shape.size :].hex()
+    excess = data[shape.size :].hex() if taken[1:] or len(data) > 2 else ""
     if (
         excess
         and look_of(excess) < Look.CODE

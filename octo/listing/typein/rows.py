@@ -22,30 +22,19 @@ _PUNCTUATION = (
 _SPACED_COLON = re.compile(r"^(\s*\w{2,6}:? +[A-Za-z_][\w-]*)( +):(?= +[0-9A-Fa-f]{2})")
 
 
-def read_rows(lines: Sequence[Numbered], origin: int) -> tuple[list[TypedLine], int]:
+def read_rows(
+    lines: Sequence[Numbered], origin: int, *, is_ours: bool
+) -> tuple[list[TypedLine], int]:
     """The lines from the first that is code, and the bytes that one usually holds."""
-    lines = unfold(_without_punctuation(lines))
-    words = [split(text) for _, text in lines]
-    addressed = addressed_lines(words)
-    links = {a for a, b in pairwise(addressed) if addressed[a].step_to(addressed[b])}
-    start = _first_address(lines, words, addressed, links, origin)
-
-    addressed = {
-        index: addressed[index] for index in addressed if start is not None and index >= start
-    }
-    code = [
-        addressed[index]
-        if _is_plausible(addressed.get(index))
-        else cut(words[index], LineShape(), has_address=False)
-        for index in range(start or 0, len(lines))
-        if _is_code(words[index])
-    ]
-    shape = shape_of(list(addressed.values()), code)
-    if start in addressed:
-        origin = resolve(addressed[start].digits, origin)
+    survey = _Survey(unfold(_without_punctuation(lines)))
+    start = survey.first_address(origin, is_ours)
+    shape = survey.shape(start)
+    if start in survey.addressed:
+        origin = resolve(survey.addressed[start].digits, origin)
     reader = LineReader(shape, origin, has_addresses=start is not None)
-    for index in range(start or 0, len(lines)):
-        reader.read(*lines[index], words[index], leads=index in links)
+    for index in range(start or 0, len(survey.lines)):
+        reader.read(*survey.lines[index], survey.words[index], leads=index in survey.links)
+
     held = [line for line in reader.lines if line.likeliest][:2]
     if start is None and b"".join(line.likeliest for line in held).startswith(origin.to_bytes(2)):
         held[0].doubt = f"this begins with the address {origin:04X}: is a space missing or stray?"
@@ -65,34 +54,57 @@ def _without_punctuation(lines: Sequence[Numbered]) -> Sequence[Numbered]:
     return lines
 
 
-def _first_address(
-    lines: Sequence[Numbered],
-    words: Sequence[Sequence[TypedWord]],
-    candidates: dict[int, Fields],
-    links: set[int],
-    origin: int,
-) -> int | None:
-    """The index of the first line of code, or None if the code has no addresses."""
-    code = [index for index, line in enumerate(words) if _is_code(line) or index in links]
-    plausible = [index for index in code if _is_plausible(candidates.get(index))]
-    # Among rows of bare hex, a few may count upwards by chance.
-    long_links = [index for index in links if len(candidates[index].digits) > 2]
-    is_chained = len(links) * 3 >= len(code) and (
-        len(long_links) > 2 or bool(links & set(plausible))
-    )
-    has_addresses = is_chained or len(plausible) * 2 >= max(len(code), 3)
-    for index, line in enumerate(words):
-        leads_in = has_addresses and index + 1 in links and index in code
-        if leads_in and 0 < resolve(candidates[index + 1].digits, origin) - origin <= NEAR_START:
-            return index  # The first line, perhaps with a slip in its address.
-        if GAP.match(lines[index][1].lstrip()):
-            return index
-        opens = _opens_at(origin, line) or (line and line[0].text[-1] == ":" and _opens_at(0, line))
-        if opens and (has_addresses or not code or index <= code[0]):
-            return index
-        if has_addresses and index in links and (index in plausible or not plausible):
-            return index
-    return min(plausible or links) if has_addresses else None
+class _Survey:
+    """A first look at all the lines, by index."""
+
+    def __init__(self, lines: Sequence[Numbered]) -> None:
+        self.lines = lines
+        self.words = [split(text) for _, text in lines]
+        self.addressed = found = addressed_lines(self.words)
+        self.links = {a for a, b in pairwise(found) if found[a].step_to(found[b])}
+        self.code = self.links | {index for index, line in enumerate(self.words) if _is_code(line)}
+        self.plausible = {index for index in self.code if _is_plausible(found.get(index))}
+
+    def first_address(self, origin: int, is_ours: bool) -> int | None:
+        """The first line of code, or None if the code has no addresses."""
+        first_code = min(self.code, default=len(self.lines))
+        has_addresses = self._has_addresses() or (is_ours and first_code in self.plausible)
+        openers = self.links & self.plausible or self.links
+        for index, line in enumerate(self.words):
+            if not has_addresses and index > first_code:
+                return None
+            is_offset = line and line[0].text.endswith(":") and _opens_at(0, line)
+            if is_offset or _opens_at(origin, line) or GAP.match(self.lines[index][1].lstrip()):
+                return index
+            if has_addresses and (index in openers or self._precedes_start(index, origin)):
+                return index
+        return min(self.plausible) if has_addresses else None
+
+    def _has_addresses(self) -> bool:
+        """Among rows of bare hex, a few may count upwards or look like addresses by chance."""
+        long_links = sum(len(self.addressed[index].digits) > 2 for index in self.links)
+        if len(self.links) * 3 >= len(self.code) and (
+            long_links > 2 or self.links & self.plausible
+        ):
+            return True
+        return len(self.plausible) * 2 >= max(len(self.code), 3)
+
+    def _precedes_start(self, index: int, origin: int) -> bool:
+        """Whether this could be the first line, with a slip in its address."""
+        if index not in self.code or index + 1 not in self.links:
+            return False
+        return 0 < resolve(self.addressed[index + 1].digits, origin) - origin <= NEAR_START
+
+    def shape(self, start: int | None) -> LineShape:
+        addressed = {} if start is None else self.addressed
+        code = [
+            addressed[index]
+            if index in addressed and index in self.plausible
+            else cut(self.words[index], LineShape(), has_address=False)
+            for index in sorted(self.code)
+            if index >= (start or 0)
+        ]
+        return shape_of([addressed[index] for index in addressed if index >= (start or 0)], code)
 
 
 def _is_code(words: Sequence[TypedWord]) -> bool:
