@@ -1,23 +1,35 @@
 """A game's manual. `octo.listing.manual` typesets it; here is all that takes a machine to learn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chip8.loading.game import Game
+from chip8.loading.settings import Settings
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import INSTRUCTION_SETS, PLATFORMS
+from chip8.machine.platforms import Platform
 from chip8.machine.script import Script
-from octo.article import read_article
-from octo.disassembler import reachable
-from octo.listing.manual import Needs, make_manual
-from octo.opcodes import ORIGIN, decode
+from chip8.vip_trial import code_of, try_on_vip
+from octo.article import Article, paragraphs_of, tidy
+from octo.listing.manual import Needs, Picture, make_manual
+from octo.opcodes import VARIANT_AT, decode
 
 # The screenshot is the richest picture of a short run. A slow program is given more frames to
 # draw it, and one that works very hard fewer.
 USUAL_FRAMES, MOST_FRAMES = 300, 1800
 FEWEST_INSTRUCTIONS, MOST_INSTRUCTIONS = 30_000, 1_000_000
+
+_GREYS = [(level, level, level) for level in (0, 255, 178, 107)]
+_LANGUAGES = {  # The first whose extension a program needs names it.
+    "chip8x": "CHIP-8X",
+    "eti660": "the ETI-660",
+    "xochip16": "XO-CHIP, 16 colours",
+    "xochip": "XO-CHIP",
+    "schip11": "SUPER-CHIP",
+    "schip10": "SUPER-CHIP",
+    "chip8": "CHIP-8",
+}
 
 Screen = NDArray[np.uint8]
 
@@ -33,19 +45,47 @@ def manual_for(
     warn: Callable[[str], None],
 ) -> bytes:
     """The PDF. Its screenshot is taken after `frames`, or else where the picture is richest."""
-    source = next(iter(game.program.sources.values())) if game.input.program else ""
-    name = game.settings.title.strip("<>-") or "untitled"
+    platform, code = game.settings.platform, code_of(game.input, game.settings.platform)
+    obstacle, kilobytes = try_on_vip(game.input.rom, platform, code)
     screen = _screenshot(game, script, frames, warn)
-    words = _opcode_words(game)
     return make_manual(
         game.program,
-        read_article(source, name, game.settings.about.description),
-        Needs(_instruction_set(words), _runs_on_vip(game, words), game.settings.platform.ipf),
-        np.rot90(screen, game.settings.turns).tolist() if screen.any() else None,
+        _article(game),
+        Needs(_language(platform, code), obstacle, kilobytes, platform.ipf),
+        _picture(screen, game.settings) if _detail(screen) else None,
         layout=layout,
         checksums=checksums,
         paper=paper,
     )
+
+
+def _article(game: Game) -> Article:
+    about = game.settings.about
+    text = about.instructions or about.description
+    # An opening comment has been reflowed already, and a text file has not.
+    paragraphs = [part.split("\n") for part in text.split("\n\n") if part]
+    if not game.input.program:
+        paragraphs = paragraphs_of(text.split("\n"))
+    title = tidy(about.title.replace("_", " ")).strip("<>-") or "untitled"
+    return Article(
+        title,
+        tidy(", ".join(filter(None, [about.author, about.author and about.year]))),
+        paragraphs,
+    )
+
+
+def _language(platform: Platform, code: Mapping[int, int]) -> str:
+    needed = {row.extension for word in code.values() if (row := decode(word, platform.extensions))}
+    needed.add(VARIANT_AT.get(platform.origin, "chip8"))
+    return next(name for extension, name in _LANGUAGES.items() if extension in needed)
+
+
+def _picture(screen: Screen, settings: Settings) -> Picture:
+    """In greys for the printer, unless it takes more than four."""
+    if settings.platform.counts_cycles:  # A television shows any number of rows at one height.
+        screen = screen.repeat(max(len(screen) // 32, 1), axis=1)
+    palette = settings.palette if settings.platform.color_count > len(_GREYS) else _GREYS
+    return Picture(np.rot90(screen, settings.turns).tolist(), palette)
 
 
 def _screenshot(
@@ -69,7 +109,7 @@ def _screenshot(
     except MachineError as error:
         warn(f"the run for the screenshot ended early: {error}")
         best = max(machine.screen, best, key=_detail)
-    if not best.any():
+    if not _detail(best):
         warn("no screenshot, as the screen is blank; try --keys")
     return best
 
@@ -77,36 +117,3 @@ def _screenshot(
 def _detail(screen: Screen) -> int:
     """The edges between pixels. XOR drawing flickers, and a whole picture has the most."""
     return sum(int(np.count_nonzero(np.diff(screen, axis=axis))) for axis in (0, 1))
-
-
-def _opcode_words(game: Game) -> set[int]:
-    rom = game.input.rom
-    words = set(reachable(rom).values())
-    for statement in game.input.program.statements if game.input.program else ():
-        if statement.is_code and statement.address >= ORIGIN:
-            offset = statement.address - ORIGIN
-            words.add(int.from_bytes(rom[offset : offset + 2]))
-    return words
-
-
-def _instruction_set(words: set[int]) -> str:
-    needed = {opcode.extension for word in words if (opcode := decode(word))}
-    return next(name for name, extensions in INSTRUCTION_SETS.items() if needed <= extensions)
-
-
-def _runs_on_vip(game: Game, words: set[int]) -> bool:
-    """It fits, and has no instruction that a VIP lacks or that its own platform runs otherwise."""
-    vip, platform = PLATFORMS["vip"], game.settings.platform
-
-    def differs(word: int) -> bool:
-        x, y = word >> 8 & 0xF, word >> 4 & 0xF
-        if word & 0xF00F in (0x8006, 0x800E):
-            return platform.shifts_in_place and x != y
-        if word & 0xF0FF in (0xF055, 0xF065):
-            return platform.load_store_advance != vip.load_store_advance
-        if word & 0xF00F == 0xD000:
-            return platform.lores_big_sprite != vip.lores_big_sprite
-        return word >> 12 == 0xB and platform.jump_adds_vx and x != 0
-
-    fits = len(game.input.rom) <= vip.max_rom_size
-    return fits and _instruction_set(words) == vip.instruction_set and not any(map(differs, words))

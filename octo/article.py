@@ -1,7 +1,7 @@
 """A program's title, author and description, from the comment that opens its source."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,8 +32,8 @@ class Article(NamedTuple):
     paragraphs: Sequence[Sequence[str]] = ()
 
 
-def read_article(source: str, name: str, description: str = "") -> Article:
-    """`name` and `description` stand in where the source gives none."""
+def read_article(source: str, name: str) -> Article:
+    """`name` stands in for the title where the source gives none."""
     lines = _opening_comment(source)
     title, author = tidy(name.replace("_", " ")), ""
     first = next((index for index, line in enumerate(lines) if line), None)
@@ -44,8 +44,13 @@ def read_article(source: str, name: str, description: str = "") -> Article:
         stands_out = index == 0 or not lines[index - 1] or not line.lstrip().startswith("by")
         if not author and stands_out and (match := _BYLINE.fullmatch(line.strip())):
             author, lines[index] = tidy(match[1] or match[2]), ""
-    paragraphs = [list(_reflow(list(group))) for filled, group in groupby(lines, bool) if filled]
-    return Article(title, author, paragraphs or [[tidy(description)]] * bool(description))
+    return Article(title, author, paragraphs_of(lines))
+
+
+def paragraphs_of(lines: Iterable[str]) -> list[list[str]]:
+    """Text that was wrapped by hand, ready to be wrapped again at another width."""
+    plain = (printable(line.expandtabs(4)).rstrip() for line in lines)
+    return [list(_reflow(list(group))) for filled, group in groupby(plain, bool) if filled]
 
 
 def tidy(text: str) -> str:

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
+from chip8.cli.completion import files_and_games
+from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import Parsed, load_game, machine_options
 from chip8.cli.output import refuse_to_overwrite, say, write_output
-from chip8.loading.game import Game
-from chip8.loading.inputs import read_input
+from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
 from chip8.machine.script import Event, Script, parse_keys
-from octo.disassembler import program_for
 from octo.listing import LAYOUTS, format_listing
 
 
 @click.command("listing")
-@click.argument("file")
+@click.argument("file", shell_complete=files_and_games)
 @click.option(
     "-o", "--output", default="-", metavar="OUT", help="Write to this file: a .pdf is a manual."
 )
@@ -60,12 +60,14 @@ def command(
 ) -> None:
     """Print FILE as a VIPER-style listing, or typeset its manual.
 
-    The options from --paper on concern only the manual, whose screenshot comes from a run of FILE.
+    --paper, --frames and --keys concern only the manual, whose screenshot comes from a run of FILE.
     """
+    refuse_other_format(output, {*TEXT, ".pdf"}, "listing writes text or a .pdf")
     if Path(output).suffix.lower() != ".pdf":
-        given = read_input(file)
-        program = given.program or program_for(given.rom, given.name)
-        write_output(output, format_listing(program, layout, checksums=checksums), given.files)
+        game = load(file, overrides)
+        for note in game.input.notes:
+            say(note)
+        write_output(output, format_listing(game.program, layout, checksums=checksums), game.files)
         return
 
     from chip8.manual import manual_for  # Only now, as it brings ReportLab.

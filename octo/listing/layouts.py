@@ -29,7 +29,7 @@ class PrintedLine(NamedTuple):
         return (self.code + self.remark).rstrip()
 
 
-class Sheet(NamedTuple):
+class PageSize(NamedTuple):
     """The room on a page, in characters."""
 
     width: int
@@ -41,7 +41,7 @@ class Sheet(NamedTuple):
 
 
 Page = list[PrintedLine]
-PLAIN_SHEET = Sheet(width=80, height=56, first_height=56)
+PLAIN_SHEET = PageSize(width=80, height=56, first_height=56)
 
 
 def format_listing(program: Program, layout: str = "viper", *, checksums: bool = False) -> str:
@@ -52,7 +52,7 @@ def format_listing(program: Program, layout: str = "viper", *, checksums: bool =
 
 
 def paginate(
-    program: Program, layout: str, *, checksums: bool, sheet: Sheet | None = None
+    program: Program, layout: str, *, checksums: bool, sheet: PageSize | None = None
 ) -> list[Page]:
     """The listing's lines. Without a sheet, only columns are cut into pages."""
     if layout == "viper":
@@ -90,7 +90,7 @@ def _word(entry: Entry, checksums: bool) -> str:
     return f"{entry.data.hex().upper():4}{_check(entry.address, entry.data, checksums)}"
 
 
-def _viper(items: Sequence[Entry | Gap], checksums: bool, sheet: Sheet | None) -> list[Page]:
+def _viper(items: Sequence[Entry | Gap], checksums: bool, sheet: PageSize | None) -> list[Page]:
     pages: list[Page] = [[]]
     previous = None
     for item in items:
@@ -106,7 +106,7 @@ def _viper(items: Sequence[Entry | Gap], checksums: bool, sheet: Sheet | None) -
 
 
 def _viper_lines(
-    item: Entry | Gap, previous: Entry | Gap | None, checksums: bool, sheet: Sheet | None
+    item: Entry | Gap, previous: Entry | Gap | None, checksums: bool, sheet: PageSize | None
 ) -> list[PrintedLine]:
     margin = " " * len("0200 ")
     if isinstance(item, Gap):
@@ -153,7 +153,7 @@ def _rewrap(remarks: Sequence[str], width: int) -> Iterator[str]:
         yield rest
 
 
-def _columns(items: Sequence[Entry | Gap], checksums: bool, sheet: Sheet) -> list[Page]:
+def _columns(items: Sequence[Entry | Gap], checksums: bool, sheet: PageSize) -> list[Page]:
     pages = []
     for share in _cut(items, sheet, per_line=COLUMNS):
         # A lone row would read as one address and its words, so a few words make one column.
@@ -182,7 +182,7 @@ def _dump(program: Program, checksums: bool) -> Iterator[PrintedLine]:
         )
 
 
-def _cut(items: Sequence[T], sheet: Sheet, per_line: int = 1) -> Iterator[list[T]]:
+def _cut(items: Sequence[T], sheet: PageSize, per_line: int = 1) -> Iterator[list[T]]:
     start, end = 0, sheet.first_height * per_line
     while start < len(items):
         yield list(items[start:end])

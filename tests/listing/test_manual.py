@@ -21,7 +21,7 @@ SOURCE = (
 # 0202 5678
 
 : main
-  i := face  sprite v0 v0 3  # """
+  v0 := 0  i := face  sprite v0 v0 3  # """
     + "A remark that runs on and on. " * 5
     + "\n  v0 += 1" * 300
     + "\n  loop again\n: face 0xFA 0xCE 0x81\n:org 0x500 1"
@@ -73,16 +73,31 @@ def test_text_stays_text_and_pages_are_headed(manual):
             assert len(first[1]) == 4
 
 
+NESTED = "".join(f": call-{depth} call-{depth + 1} ; " for depth in range(12)) + ": call-12 ; "
+
+
 @pytest.mark.parametrize(
-    ("source", "options"),
+    ("source", "options", "said"),
     [
-        (": main hires loop again", ()),
-        (": main loop again :org 0xF00 1", ()),
-        (": main v0 >>= v1 loop again", ("--platform", "schip")),
+        (": main v0 := 1 i := hex v0 sprite v0 v0 1 loop again", (), "VIP with 2K"),
+        (": main i := 0x700 save v0 loop again", (), "VIP with 4K"),
+        (": main i := 0x690 v0 := 255 i += v0 save v0 loop again", (), "VIP with 4K"),
+        (":origin 0x300 : main 0x02 0xA0 loop again", (), "VP-590 colour board"),
+        (": main hires loop again", (), "00FF at 0200, which a VIP lacks"),
+        (": main loop again :org 0xF00 1", (), "room for 3,232"),
+        (": main v0 >>= v1 loop again", ("--platform", "schip"), "8016 at 0200 as schip does"),
+        (f"{NESTED} : main call-0 loop again", (), "overflow a VIP's stack"),
+        (": main v0 := 62 i := hex v0 sprite v0 v0 5 loop again", (), "sprites that wrap"),
+        (": main i := hex v1 sprite v0 v0 5 loop again", (), "registers to start at 0"),
+        (": main i := 0x100 v0 := 9 save v0 loop again", (), "over a VIP's interpreter"),
+        (": main i := 0xF00 save v0 loop again", (), "stack and display"),
+        (": main native 0x100 loop again", (), "it stops on a VIP"),
     ],
 )
-def test_only_what_a_vip_can_run_gets_its_instructions(manual, source, options):
-    assert "VIP" not in text_of(manual(*options, source=source))
+def test_the_claim_to_run_on_a_vip_is_earned(manual, source, options, said):
+    text = " ".join(text_of(manual(*options, source=source)).split())
+    assert said in text
+    assert ("KEYING IT IN" in text) == ("COSMAC VIP" in text) == ("NOT FOR A VIP" not in text)
 
 
 def test_pixels_take_a_line_a_word_and_zeros_are_folded(manual):

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from octo.article import Article
 from octo.listing.checks import HEADING, total_line
-from octo.listing.layouts import PrintedLine, Sheet, column_heads, paginate
+from octo.listing.layouts import PageSize, PrintedLine, column_heads, paginate
 from octo.listing.manual import figures
+from octo.listing.manual.figures import Picture
 from octo.listing.manual.typewriter import BOTTOM_MARGIN, PITCH, WIDTH, Typewriter
-from octo.opcodes import ORIGIN
 from octo.program import Program
 from octo.text import count_of
 
-__all__ = ["Needs", "make_manual"]
+__all__ = ["Needs", "Picture", "make_manual"]
 
 PROSE_SIZE, PROSE_LEADING = 11, 14
 CODE_SIZE, CODE_LEADING = 10, 11.8
@@ -22,22 +22,16 @@ PROSE_COLUMNS = int(WIDTH / (PROSE_SIZE * PITCH))
 CODE_COLUMNS = int(WIDTH / (CODE_SIZE * PITCH))
 HEADS_HEIGHT = 18
 FEWEST_LINES = 14  # With less room than this left, the listing starts on a new page.
-VIP_RESERVED = 0x160  # At the top of memory: the stack, the registers and the display.
 FASTEST_LIKE_A_VIP = 30  # Instructions per frame.
 _PIXELS = re.compile(r"-- ([.#]{8}(?: ?[.#]{8})?)(?:$|  | \()")
-_MACHINES = {
-    "chip8": "CHIP-8",
-    "schip10": "SUPER-CHIP",
-    "schip11": "SUPER-CHIP",
-    "xochip": "XO-CHIP",
-}
 
 
 class Needs(NamedTuple):
     """What the program asks of a machine."""
 
-    instruction_set: str
-    runs_on_vip: bool
+    language: str  # Such as SUPER-CHIP.
+    obstacle: str  # Why a COSMAC VIP cannot run it, or nothing if one did.
+    kilobytes: int  # Of that VIP's memory.
     ipf: int
 
 
@@ -45,14 +39,16 @@ def make_manual(
     program: Program,
     article: Article,
     needs: Needs,
-    screen: figures.Screen | None,
+    screen: Picture | None,
     *,
     layout: str = "viper",
     checksums: bool = False,
     paper: str = "a4",
 ) -> bytes:
     page = Typewriter(paper, article.title, article.author)
-    machine = "the COSMAC VIP" if needs.runs_on_vip else _MACHINES[needs.instruction_set]
+    machine = (
+        "the COSMAC VIP" if needs.language == "CHIP-8" and not needs.obstacle else needs.language
+    )
     _masthead(page, article, f"A program for {machine}", len(program.rom))
     if screen:
         figures.draw_television(page, page.advance(figures.TELEVISION_HEIGHT + 20), screen)
@@ -65,8 +61,11 @@ def make_manual(
     caption = "The hex keypad, and the same keys on a computer's keyboard."
     page.type(page.middle, page.advance(12), caption, 9, align=0.5)
 
-    if needs.runs_on_vip:
-        _keying_in(page, program.rom, needs.ipf)
+    if needs.obstacle:
+        _heading(page, "NOT FOR A VIP")
+        _paragraph(page, f"Play this one on a computer, since {needs.obstacle}.")
+    else:
+        _keying_in(page, program, needs)
     _checking(page, layout, checksums)
     _listing(page, program, layout, checksums)
     return page.finish()
@@ -108,25 +107,31 @@ def _paragraph(page: Typewriter, *parts: str, hang: int = 0) -> None:
             page.type(page.left, page.advance(PROSE_LEADING, keep=keep), line, PROSE_SIZE)
 
 
-def _keying_in(page: Typewriter, rom: bytes, ipf: int) -> None:
-    end = ORIGIN + len(rom)
-    kilobytes = max(2, -(-(end + VIP_RESERVED) // 0x400))
+def _keying_in(page: Typewriter, program: Program, needs: Needs) -> None:
+    origin, end = program.origin, program.origin + len(program.rom)
     pages = -(-end // 0x100)
+    is_plain = needs.language == "CHIP-8"
+    book = "Appendix C of the VIP's instruction manual" if is_plain else "the colour board's manual"
     steps = (
-        "Load the CHIP-8 interpreter into 0000-01FF, from tape or from Appendix C of the VIP's "
-        "instruction manual.",
+        f"Load the {needs.language} interpreter into 0000-{origin - 1:04X}, from tape or "
+        f"from {book}.",
         "Flip RUN down. Hold key C, flip RUN up, and let go when you hear the tone.",
-        f"Key in the address 0200, then press 0 for Memory Write. Key in the code, two digits to a "
-        f"byte, and watch the address on the screen: the last is {end - 1:04X}.",
-        "To proofread, repeat step 2, key in 0200 and press A. Any key steps to the next byte.",
+        f"Key in the address {origin:04X}, then press 0 for Memory Write. Key in the code, two "
+        f"digits to a byte, and watch the address on the screen: the last is {end - 1:04X}.",
+        f"To proofread, repeat step 2, key in {origin:04X} and press A. Any key steps to the "
+        "next byte.",
         f"To save your work, repeat step 2, key in 0000 and press F. Start the recorder, then "
         f"press {pages:X}, the number of pages to write.",
         "Flip RUN down, and up again to play.",
     )
     _heading(page, "KEYING IT IN ON A VIP", keep=9 * PROSE_LEADING)
-    opening = f"The code fits a COSMAC VIP with {kilobytes}K of memory or more."
-    if ipf > FASTEST_LIKE_A_VIP:
+    board = "" if is_plain else " and the VP-590 colour board"
+    opening = (
+        f"In trials, this ran on an emulated COSMAC VIP with {needs.kilobytes}K of memory{board}."
+    )
+    if needs.ipf > FASTEST_LIKE_A_VIP:
         opening += " It was written for a faster machine, so expect it to run slowly."
+    opening += ' To spare your fingers, make a tape with "chip8 asm FILE -o game.wav".'
     _paragraph(page, opening)
     for number, step in enumerate(steps, 1):
         _paragraph(page, f"{number}. {step}", hang=3)
@@ -155,7 +160,7 @@ def _checking(page: Typewriter, layout: str, checksums: bool) -> None:
 def _listing(page: Typewriter, program: Program, layout: str, checksums: bool) -> None:
     _heading(page, HEADING, keep=HEADS_HEIGHT + 8 + FEWEST_LINES * CODE_LEADING)
     page.advance(6)
-    sheet = Sheet(
+    sheet = PageSize(
         width=CODE_COLUMNS,
         height=int((page.top - BOTTOM_MARGIN - HEADS_HEIGHT) / CODE_LEADING),
         first_height=int((page.room - HEADS_HEIGHT) / CODE_LEADING),

@@ -4,21 +4,24 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from octo.listing.manual.typewriter import Typewriter
 
-Screen = Sequence[Sequence[int]]
-"""Rows of colour indices, 0 to 3."""
+
+class Picture(NamedTuple):
+    rows: Sequence[Sequence[int]]  # Of indices into the palette.
+    palette: Sequence[tuple[int, int, int]]
+
 
 TELEVISION_HEIGHT = 164
 KEYPADS_HEIGHT = 112
 KEYPAD = ("123C", "456D", "789E", "A0BF")
 KEYBOARD = ("1234", "QWER", "ASDF", "ZXCV")
-_GREYS = (0.0, 1.0, 0.7, 0.42)
 _KEY, _KEY_STEP = 20, 24
 
 
-def draw_television(page: Typewriter, bottom: float, screen: Screen) -> None:
+def draw_television(page: Typewriter, bottom: float, picture: Picture) -> None:
     canvas = page.canvas
     width, height = 352, TELEVISION_HEIGHT - 4
     canvas.saveState()
@@ -37,26 +40,25 @@ def draw_television(page: Typewriter, bottom: float, screen: Screen) -> None:
     for slot in range(14, 70, 6):
         canvas.line(panel - 18, slot, panel + 18, slot)
 
-    rows, columns = len(screen), len(screen[0])
+    rows, columns = len(picture.rows), len(picture.rows[0])
     size = min(256 / columns, 128 / rows)
     canvas.translate(149 - columns * size / 2, (height + rows * size) / 2)
-    _draw_pixels(page, screen, size)
+    _draw_pixels(page, picture, size)
     canvas.restoreState()
 
 
-def _draw_pixels(page: Typewriter, screen: Screen, size: float) -> None:
+def _draw_pixels(page: Typewriter, picture: Picture, size: float) -> None:
     """One path for each colour, so that no seams show between pixels at any zoom."""
-    paths = {colour: page.canvas.beginPath() for colour in (1, 2, 3)}
-    for y, row in enumerate(screen):
+    paths = {colour: page.canvas.beginPath() for colour in sorted(set().union(*picture.rows))}
+    for y, row in enumerate(picture.rows):
         x = 0
         for colour, run in groupby(row):
             length = len(list(run))
-            if colour:
-                paths[colour].rect(x * size, -(y + 1) * size, length * size, size)
+            paths[colour].rect(x * size, -(y + 1) * size, length * size, size)
             x += length
-    for colour in sorted({colour for row in screen for colour in row} - {0}):
-        page.canvas.setFillGray(_GREYS[colour])
-        page.canvas.drawPath(paths[colour], stroke=0, fill=1)
+    for colour, path in paths.items():
+        page.canvas.setFillColorRGB(*(part / 255 for part in picture.palette[colour]))
+        page.canvas.drawPath(path, stroke=0, fill=1)
 
 
 def draw_sprite_rows(page: Typewriter, lines: Sequence[str], leading: float) -> None:

@@ -1,0 +1,144 @@
+"""Whether a real COSMAC VIP would run a program: learnt by reading it, and by playing it."""
+
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from chip8.loading.inputs import Input
+from chip8.machine.faults import MachineError
+from chip8.machine.machine import Machine
+from chip8.machine.platforms import PLATFORMS, Platform
+from octo.disassembler import RomImage, reachable
+from octo.opcodes import ORIGIN, decode
+
+GAMES, FRAMES = 3, 1200  # Each trial is so many games of twenty seconds, with random keys.
+MOST_INSTRUCTIONS = 500_000  # In one game, for programs that work very hard.
+RESERVED = 0x160  # At the top of memory: the stack, the registers and the display.
+SPARE_STACK = slice(0xEA0, 0xEB7)  # Written only by a thirteenth call.
+SMALL_MEMORY, LARGE_MEMORY = 0x800, 0x1000
+
+# Quirks that no opcode gives away, and what a program needs if the VIP's value changes its picture.
+_HIDDEN_QUIRKS = {
+    "sprites_wrap": "sprites that wrap round the screen's edges, where a VIP cuts them off",
+    "logic_clears_vf": "vF to outlast |=, &= and ^=, which clear it on a VIP",
+    "result_overwrites_flag": "a result in vF to overwrite the flag, which wins on a VIP",
+}
+
+
+class Verdict(NamedTuple):
+    obstacle: str = ""  # A clause, such as "it needs SUPER-CHIP". Empty if a VIP runs it.
+    kilobytes: int = 0  # Of the smallest VIP that does.
+
+
+def code_of(input: Input, platform: Platform) -> dict[int, int]:
+    """The opcodes, by address, that control flow reaches or that a source spells out."""
+    image = RomImage(input.rom, platform.origin)
+    statements = input.program.statements if input.program else ()
+    written = {each.address: image.word(each.address) for each in statements if each.is_code}
+    return {**reachable(input.rom, platform.origin), **written}
+
+
+def try_on_vip(rom: bytes, platform: Platform, code: Mapping[int, int]) -> Verdict:
+    """`platform` is the one that it was written for, and `code` has its opcodes by address."""
+    vip = PLATFORMS["chip8x" if platform.has("chip8x") else "cosmac"]
+    # A program that was written for a VIP may use its memory as it likes.
+    is_native = platform.counts_cycles or platform.name == "vip"
+    obstacles = _seen_in_code(rom, platform, vip, code, is_native)
+    if obstacle := next(obstacles, "") or next(_seen_in_play(rom, platform, vip, is_native), ""):
+        return Verdict(obstacle)
+    return Verdict(kilobytes=2 if _fits_small_memory(rom, vip, code) else 4)
+
+
+def _seen_in_code(
+    rom: bytes, platform: Platform, vip: Platform, code: Mapping[int, int], is_native: bool
+) -> Iterator[str]:
+    if platform.origin != vip.origin:
+        yield f"it loads at {platform.origin:04X}, and a VIP's programs at {vip.origin:04X}"
+    for address, word in code.items():
+        if not (opcode := decode(word, platform.extensions)):
+            continue
+        if not vip.has(opcode.extension):
+            yield f"it has the instruction {word:04X} at {address:04X}, which a VIP lacks"
+        elif _runs_otherwise(opcode.pattern, word, platform, vip):
+            yield f"a VIP does not run its {word:04X} at {address:04X} as {platform.name} does"
+        elif opcode.pattern == "ANNN" and word & 0xFFF >= LARGE_MEMORY - RESERVED and not is_native:
+            yield f"it keeps data at {word & 0xFFF:04X}, among a VIP's stack and display"
+    if len(rom) > (room := LARGE_MEMORY - RESERVED - vip.origin):
+        yield f"it has {len(rom):,} bytes, and a VIP has room for {room:,}"
+
+
+def _runs_otherwise(pattern: str, word: int, platform: Platform, vip: Platform) -> bool:
+    x, y = word >> 8 & 0xF, word >> 4 & 0xF
+    match pattern:
+        case "8XY6" | "8XYE":
+            return platform.shifts_in_place and x != y
+        case "FX55" | "FX65":
+            return platform.load_store_advance != vip.load_store_advance
+        case "DXYN":
+            return word & 0xF == 0 and platform.lores_big_sprite != vip.lores_big_sprite
+        case "BNNN":
+            return platform.jump_adds_vx and x != 0
+    return False
+
+
+def _seen_in_play(rom: bytes, platform: Platform, vip: Platform, is_native: bool) -> Iterator[str]:
+    for seed in range(GAMES):
+        machine, cold = Machine(rom, vip, seed=seed), Machine(rom, vip, seed=seed)
+        fresh = bytes(machine.memory)
+        dice = random.Random(seed)
+        cold.v[:], cold.i = dice.randbytes(16), dice.randrange(LARGE_MEMORY)
+        is_alike, fault = _play(seed, machine, cold)
+
+        if machine.memory[SPARE_STACK] != fresh[SPARE_STACK] and not platform.counts_cycles:
+            yield "its calls nest more than twelve deep, and overflow a VIP's stack"
+        if fault:
+            yield f"it stops on a VIP: {fault}"
+        if machine.memory[:ORIGIN] != fresh[:ORIGIN] and not is_native:
+            yield "it writes below 0200, over a VIP's interpreter"
+        if not is_alike:
+            yield "it expects its registers to start at 0, and a VIP leaves them as they were"
+        for field, need in _HIDDEN_QUIRKS.items():
+            if getattr(platform, field) != getattr(vip, field):
+                changed = replace(platform, **{field: getattr(vip, field)})
+                twins = (Machine(rom, each, seed=seed) for each in (platform, changed))
+                if not _play(seed, *twins).is_alike:
+                    yield f"it needs {need}"
+
+
+def _fits_small_memory(rom: bytes, vip: Platform, code: Mapping[int, int]) -> bool:
+    top = SMALL_MEMORY - RESERVED
+    pointers = (word & 0xFFF for word in code.values() if word >> 12 == 0xA)
+    if max(vip.origin + len(rom) - 1, *pointers, 0) >= top:
+        return False
+    for seed in range(GAMES):
+        large = Machine(rom, vip, seed=seed)
+        small = Machine(rom, replace(vip, memory_size=SMALL_MEMORY), seed=seed)
+        if not _play(seed, large, small).is_alike or any(large.memory[top : SPARE_STACK.start]):
+            return False
+    return True
+
+
+class _Outcome(NamedTuple):
+    is_alike: bool  # The two machines always showed the same picture.
+    fault: MachineError | None  # Of the first.
+
+
+def _play(seed: int, first: Machine, second: Machine) -> _Outcome:
+    dice, key = random.Random(seed), 0
+    for frame in range(FRAMES):
+        if first.instructions > MOST_INSTRUCTIONS:
+            break
+        if frame % 16 == 0:
+            key = dice.randrange(16)
+        for machine in (first, second):
+            (machine.press if frame % 16 < 8 else machine.release)(key)
+            try:
+                machine.run_frames(1)
+            except MachineError as fault:
+                return _Outcome(True, fault) if machine is first else _Outcome(False, None)
+        if not np.array_equal(first.screen, second.screen):
+            return _Outcome(False, None)
+    return _Outcome(True, None)
