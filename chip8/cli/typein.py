@@ -5,12 +5,18 @@ from pathlib import Path
 
 import click
 
+from chip8.cli.asm.exports import EXPORTS, export
+from chip8.cli.asm.product import Product
+from chip8.cli.formats import refuse_other_format
 from chip8.cli.output import refuse_to_overwrite, say, write_output
-from chip8.loading.finding import STANDARD_INPUT
+from chip8.loading.finding import STANDARD_INPUT, RawInput
+from chip8.loading.inputs import Input
+from chip8.loading.settings import Overrides
 from chip8.storage.files import read_bytes
 from octo.errors import InputError
 from octo.filetypes import foreign_format, is_binary
 from octo.listing.typein import type_in
+from octo.opcodes import ORIGIN
 from octo.text import count_of, decode_text
 
 
@@ -36,12 +42,14 @@ def _read_text(file: str, name: str) -> str:
 
 @click.command("typein")
 @click.argument("listing")
-@click.option("-o", "--output", required=True, metavar="OUT", help="Write the ROM to this file.")
+@click.option(
+    "-o", "--output", required=True, metavar="OUT", help="Write the ROM, or a .wav or .hex, here."
+)
 @click.option(
     "--origin",
     callback=_address,
     metavar="ADDRESS",
-    help="The address of the ROM's first byte, in hex, if it is not 200.",
+    help="The address of the ROM's first byte, in hex, if the listing cannot tell.",
 )
 @click.option("--fill-gaps", is_flag=True, help="Put zeros where the addresses jump ahead.")
 def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> None:
@@ -53,11 +61,25 @@ def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> N
     name, inputs = (STANDARD_INPUT, []) if listing == "-" else (listing, [Path(listing)])
     text = _read_text(listing, name)
     refuse_to_overwrite(output, inputs)
-    rom, _, checks, warnings = type_in(text, name, origin=origin, fill_gaps=fill_gaps)
+    rom, origin, checks, warnings = type_in(text, name, origin=origin, fill_gaps=fill_gaps)
     for line, message in warnings:
         say(f"{name}:{line}: warning: {message}")
-    write_output(output, rom, inputs)
+    product = _product(Input(RawInput(name, next(iter(inputs), None), rom), rom, origin), output)
+    write_output(output, product.content, [*inputs, *product.option_files])
+
+    size = count_of(len(rom), "byte") + f" at {origin:04X}" * (origin != ORIGIN)
     verdict = "no addresses or checksums to check it against"
     if checks:
         verdict = f"checked against its {', '.join(checks)}"
-    say(f"{name}: {count_of(len(rom), 'byte')}; {verdict}")
+    say(f"{name}: {size}; {verdict}")
+    for warning in product.warnings:
+        say(f"{output}: warning: {warning}")
+    if product.advice:
+        say(product.advice)
+
+
+def _product(typed: Input, output: str) -> Product:
+    """The ROM, or what `chip8 asm` would write under that extension."""
+    refuse_other_format(output, EXPORTS, f"typein writes a ROM, or one of {', '.join(EXPORTS)}")
+    suffix = Path(output).suffix.lower()
+    return export(suffix, typed, Overrides()) if suffix in EXPORTS else Product(typed.rom)

@@ -145,6 +145,13 @@ def _listing(raw: RawInput) -> Input:
     return _loaded_at(typed.origin, raw, typed.rom, notes)
 
 
+def _tape(raw: RawInput) -> Input:
+    from chip8.cassette import read_tape
+
+    rom, origin, notes = read_tape(raw.data, raw.name)
+    return Input(raw, rom, origin, notes=notes)
+
+
 def _page(raw: RawInput) -> Input:
     """The ROM is what the page plays. Its source is used only if it gives the same bytes."""
     from chip8.loading.pages import read_page
@@ -157,4 +164,4 @@ def _page(raw: RawInput) -> Input:
     return Input(raw, rom, None, program if program and program.rom == rom else None, options)
 
 
-_READERS = {"rom": _rom, "hex": _intel_hex, "listing": _listing, "page": _page}
+_READERS = {"rom": _rom, "hex": _intel_hex, "listing": _listing, "tape": _tape, "page": _page}

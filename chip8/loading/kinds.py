@@ -26,6 +26,8 @@ _SAMPLE = 4096
 def kind_of(data: bytes, suffix: str) -> Kind:
     if suffix == CARTRIDGE_SUFFIX or is_gif(data):
         return "cartridge"
+    if suffix == TAPE_SUFFIX or (data.startswith(b"RIFF") and data.startswith(b"WAVE", 8)):
+        return "tape"
     if suffix in SOURCE_SUFFIXES:
         return "source"
     opening = opening_text(data)

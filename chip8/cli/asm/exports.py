@@ -57,7 +57,19 @@ def _intel_hex(input: Input, settings: Settings) -> Product:
     return Product(write_intel_hex(input.rom, settings.platform.origin).encode())
 
 
+def _tape(input: Input, settings: Settings) -> Product:
+    from chip8.cassette import how_to_load, write_tape
+    from chip8.vip_trial import code_of, try_on_vip
+
+    rom, platform = input.rom, settings.platform
+    content = write_tape(rom, platform.origin, input.name)
+    obstacle = try_on_vip(rom, platform, code_of(input, platform)).obstacle
+    warnings = [f"a VIP may not run this tape, since {obstacle}"] if obstacle else []
+    return Product(content, warnings, how_to_load(rom, platform.origin))
+
+
 EXPORTS: dict[str, Callable[[Input, Settings], Product]] = {
     ".gif": _cartridge,
     ".hex": _intel_hex,
+    ".wav": _tape,
 }
