@@ -11,7 +11,7 @@ import octo
 
 ROOT = Path(__file__).parents[2]
 GAMES = ROOT / "games"
-PLATFORMS = ["vip", "chip8", "chip48", "schip10", "schip11", "schip", "xochip"]
+PLATFORMS = ["cosmac", "vip", "chip8", "chip48", "schip10", "schip11", "schip", "xochip"]
 UP, LEFT, DOWN, RIGHT, A, B = 5, 7, 8, 9, 6, 4
 
 

@@ -9,9 +9,9 @@ TWO_PAGE_ROUTINES = {
     # timer. Its entry is at 0206, and it is in step with the video chip from GLO R0 on.
     0x204: "72 70",  # LDXA, RET
     0x206: "22 78 22 52 F8 0E B0 F8 00 A0 C4 E2 E2 E2",  # Save, point R0 at 0E00, and pass time.
-    0x214: "E2 80 E2 E2 A0 E2 3C 15",  # Each row twice, until EF1 says that the end is near.
-    0x21C: "80 E2 E2 A0 34 1C",
-    0x222: "98 32 04 AF 2F 8F B8 30 04",  # Count the delay timer down.
+    0x214: "E2 80 E2 20 A0 E2 3C 15",  # Each row twice, until EF1 says that the end is near.
+    0x21C: "80 E2 20 A0 E2 34 1C",
+    0x223: "98 32 04 AF 2F 8F B8 30 04",  # Count the delay timer down.
 }
 
 

@@ -242,6 +242,6 @@ def test_a_device_reads_from_r0_past_the_end_of_memory_and_ends_idling():
     state = random_state(random.Random(1), 0x00)
     state.r[0], state.idle = 0xFFFE, True
     cpu, bench = processor_in(state)
-    assert cpu.direct_read(8).to_bytes(8) == state.memory[-2:] + state.memory[:6]
+    assert cpu.direct_read().to_bytes(8) == state.memory[-2:] + state.memory[:6]
     state.r[0], state.idle = 6, False
     assert_same(cpu, bench, state)

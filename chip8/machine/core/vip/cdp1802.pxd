@@ -24,8 +24,9 @@ cdef class Cdp1802:
     cpdef int step(self) noexcept
     cpdef void interrupt(self) noexcept
     @cython.locals(taken=uint64_t, offset=int)
-    cpdef uint64_t direct_read(self, int count) noexcept
+    cpdef uint64_t direct_read(self) noexcept
 
+    cdef inline void idle_or_load(self, int n) noexcept
     cdef inline void short_branch(self, int n) noexcept
     @cython.locals(high=int, low=int)
     cdef inline void long_branch(self, int n) noexcept

@@ -61,10 +61,8 @@ class Cdp1802:
         """Run one instruction. Returns its machine cycles, or 0 for 68, which is undefined."""
         opcode = self.read_and_advance(self.p)
         i, n = opcode >> 4, opcode & 0xF
-        if opcode == 0x00:  # IDL
-            self.idle = True
-        elif i == 0x0:  # LDN
-            self.d = self.read(self.r[n])
+        if i == 0x0:
+            self.idle_or_load(n)
         elif i == 0x1:  # INC
             self.add_to(n, 1)
         elif i == 0x2:  # DEC
@@ -75,15 +73,16 @@ class Cdp1802:
             self.d = self.read_and_advance(n)
         elif i == 0x5:  # STR
             self.bus.write(self.r[n], self.d)
-        elif opcode == 0x68:
-            self.add_to(self.p, -1)
-            return 0
         elif i == 0x6:
+            if n == 0x8:
+                self.add_to(self.p, -1)
+                return 0
             self.input_or_output(n)
-        elif i == 0x7 and n & 0b0100:
-            self.arithmetic(n, True)
         elif i == 0x7:
-            self.control(n)
+            if n & 0b0100:
+                self.arithmetic(n, True)
+            else:
+                self.control(n)
         elif i == 0x8:  # GLO
             self.d = self.r[n] & 0xFF
         elif i == 0x9:  # GHI
@@ -114,17 +113,24 @@ class Cdp1802:
         self.p, self.x = 1, 2
         self.ie = self.idle = False
 
-    def direct_read(self, count: int) -> int:
-        """Direct memory access: a device takes up to eight bytes from R0 on, a machine cycle each.
+    def direct_read(self) -> int:
+        """Direct memory access: a device takes eight bytes from R0 on, a machine cycle each.
 
         Returns them as one number, with the first as its highest byte.
         """
         taken = 0
-        for offset in range(count):
+        for offset in range(8):
             taken = taken << 8 | self.read((self.r[0] + offset) & 0xFFFF)
-        self.add_to(0, count)
+        self.add_to(0, 8)
         self.idle = False
         return taken
+
+    def idle_or_load(self, n: int) -> None:
+        """00 is IDL, so there is no LDN through R0."""
+        if n == 0:
+            self.idle = True
+        else:
+            self.d = self.read(self.r[n])
 
     def short_branch(self, n: int) -> None:
         """30 to 3F: BR, BQ, BZ, BDF, B1 to B4, and their opposites. It stays in its page."""

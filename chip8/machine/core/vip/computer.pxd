@@ -22,20 +22,24 @@ cdef class Computer:
     cdef public int postponed
     cdef public uint64_t idle_cycles, video_cycles
 
-    @cython.locals(core=Core, frame=uint64_t)
+    @cython.locals(core=Core, frame=uint64_t, taken=size_t)
     cdef int run(self, size_t steps) except -1
     cdef inline bint is_programs_turn(self) noexcept
     cdef inline bint can_act(self) noexcept
-    @cython.locals(start=int)
-    cdef inline int run_program(self) except -1
+    @cython.locals(start=int, taken=int)
+    cdef inline int run_program(self, size_t steps) except -1
     @cython.locals(vip=Interpreter)
     cdef int run_chip8(self) except -1
-    @cython.locals(address=int, was_sounding=bint, is_in_program=bint, cycles=int)
-    cdef inline int run_machine_code(self) except -1
-    @cython.locals(vip=Interpreter)
-    cdef int leave_program(self, int address, bint is_in_program) except -1
+    @cython.locals(cpu=Cdp1802, count=int, was_sounding=bint, was_enabled=bint)
+    cdef inline int run_machine_code(self, int limit) except -1
+    @cython.locals(is_in_program=bint, cycles=int)
+    cdef inline bint step_processor(self) noexcept
+    @cython.locals(vip=Interpreter, address=int, is_patched=bint)
+    cdef int leave_program(self) except -1
     @cython.locals(video=Video, start=int)
     cdef inline int run_video(self) except -1
+    @cython.locals(cpu=Cdp1802, video=Video)
+    cdef int run_interrupt_routine(self) except -1
     @cython.locals(now=int)
     cdef inline void serve_chip(self) noexcept
     cdef inline void notice_end_of_interrupt(self) noexcept

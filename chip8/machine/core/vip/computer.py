@@ -75,12 +75,12 @@ class Computer:
         """In each step the program acts, and then the video chip, until the frame is over."""
         core, frame = self.core, self.core.frames
         while steps and core.frames == frame:
-            if self.is_programs_turn():
-                self.run_program()
+            taken = self.run_program(steps) if self.is_programs_turn() else 1
+            core.spent += taken - 1  # The last one is not over until the chip has had its turn.
             while core.frames == frame and not self.is_programs_turn():
                 self.run_video()
             core.spent = core.spent + 1 if core.frames == frame else 0
-            steps -= 1
+            steps -= taken
 
     def is_programs_turn(self) -> bool:
         return self.can_act() and (self.follows_interrupts or not self.interrupted)
@@ -88,15 +88,17 @@ class Computer:
     def can_act(self) -> bool:
         return self.video.cycle < self.video.due and not self.cpu.idle
 
-    def run_program(self) -> None:
-        start = self.video.cycle
+    def run_program(self, steps: int) -> int:
+        """Take at least one of these steps. Returns how many it took."""
+        start, taken = self.video.cycle, 1
         if self.is_native():
-            self.run_machine_code()
-            self.core.instructions += 1
+            taken = self.run_machine_code(steps)
+            self.core.instructions += taken
         else:
             self.run_chip8()
         self.core.cycles += self.video.cycle - start
         self.notice_end_of_interrupt()
+        return taken
 
     def run_chip8(self) -> None:
         vip = self.interpreter
@@ -108,25 +110,37 @@ class Computer:
             if not (vip.stage and self.can_act()):
                 break
 
-    def run_machine_code(self) -> None:
-        """One instruction. It must lie in the program, since RCA's own code is not here."""
-        address, was_sounding = self.cpu.r[self.cpu.p], self.cpu.q
-        is_in_program = self.board.origin <= address < self.cpu.ram_size
-        cycles = self.cpu.step() if is_in_program else 0
-        if not cycles:
-            self.leave_program(address, is_in_program)
-        self.video.cycle += cycles
-        self.tone_began |= self.cpu.q and not was_sounding
-        if self.cpu.p == 4 and not self.interrupted:
+    def run_machine_code(self, limit: int) -> int:
+        """Run instructions until something else needs attention. Returns how many."""
+        cpu, count = self.cpu, 0
+        was_sounding, was_enabled = cpu.q, cpu.ie
+        while count < limit and self.can_act() and self.step_processor():
+            count += 1
+            if cpu.q != was_sounding or cpu.ie != was_enabled:
+                break
+        if not count:
+            self.leave_program()
+        if not self.interrupted:
+            self.tone_began |= cpu.q and not was_sounding
             self.interpreter.notice_return()
+        return max(count, 1)
 
-    def leave_program(self, address: int, is_in_program: bool) -> None:
+    def step_processor(self) -> bool:
+        """Run one instruction, if there is one. RCA's own code, outside the program, is not here."""
+        is_in_program = self.board.origin <= self.cpu.r[self.cpu.p] < self.cpu.ram_size
+        cycles = self.cpu.step() if is_in_program else 0
+        self.video.cycle += cycles
+        return cycles != 0
+
+    def leave_program(self) -> None:
         """That is a fault, unless it has patched the interpreter for 64 rows and now starts it."""
-        vip = self.interpreter
-        if address != 0x0000 or self.core.memory[0x7E] != 0x3F:  # The mask for a sprite's row.
+        vip, address = self.interpreter, self.cpu.r[self.cpu.p]
+        is_patched = self.core.memory[0x7E] == 0x3F  # The mask for a sprite's row.
+        if address != 0x0000 or not is_patched or self.interrupted:
             caller = vip.called_from if vip.in_machine_code else self.cpu.r[5]
-            opcode = vip.word_at(caller)
-            raise machine_code_fault(caller, opcode, address, is_in_program, self.interrupted)
+            raise machine_code_fault(
+                caller, vip.word_at(caller), address, self.core.platform, self.interrupted
+            )
         vip.lay_out_memory(True)
         vip.in_machine_code = False
         self.cpu.r[5] = 0x1FA
@@ -140,8 +154,7 @@ class Computer:
             video.cycle = video.due
         start = video.cycle + self.postponed
         if video.cycle < video.due:
-            while self.can_act() and not self.cpu.ie:
-                self.run_machine_code()
+            self.run_interrupt_routine()
         elif not video.frame_is_over():
             self.serve_chip()
         else:
@@ -149,6 +162,18 @@ class Computer:
             start = video.cycle + self.postponed
         self.video_cycles += video.cycle + self.postponed - start
         self.notice_end_of_interrupt()
+
+    def run_interrupt_routine(self) -> None:
+        """It takes turns with the chip's scan lines, a few instructions at a time."""
+        cpu, video = self.cpu, self.video
+        while not (cpu.ie or cpu.idle):
+            if video.cycle < video.due:
+                if not self.step_processor():
+                    self.leave_program()
+            elif video.frame_is_over():
+                break
+            else:
+                video.act(cpu, video.cycle)
 
     def serve_chip(self) -> None:
         now = self.video.cycle
@@ -159,6 +184,8 @@ class Computer:
         if self.interpreter.has_built_in_interrupt():
             self.interpreter.run_built_in_interrupt()
         else:
+            if not self.is_native():
+                self.interpreter.count_calls()
             self.cpu.interrupt()
             self.interrupted, self.postponed = True, self.video.cycle - now
             self.video.cycle = now + 1

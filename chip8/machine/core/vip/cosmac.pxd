@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 from ..base cimport Core
 from .board cimport Board
@@ -14,7 +14,6 @@ cdef class Cosmac(Core):
     cdef readonly Computer computer
     cdef Cdp1802 cpu
     cdef Interpreter interpreter
-    cdef public uint8_t call_count
     cdef public uint16_t[16] published_v
 
     @cython.locals(before=uint64_t)

@@ -19,7 +19,6 @@ class Cosmac(Core):
         cycles=COUNT,
         native_pc=range(-1, 2**16),
         depth=BYTE,
-        call_count=BYTE,
         published_v=BYTE,
     )
 
@@ -27,7 +26,6 @@ class Cosmac(Core):
         Core.__init__(self, platform)
         self.computer = Computer(self)
         self.cpu, self.interpreter = self.computer.cpu, self.computer.interpreter
-        self.call_count = 0  # Of CHIP-8's own calls, while `depth` has those of machine code too.
         self.published_v = [0] * 16
 
     def load(self, rom: bytes) -> None:
@@ -59,10 +57,10 @@ class Cosmac(Core):
         self.delay, self.speaker.timer = cpu.r[8] >> 8, cpu.r[8] & 0xFF
         for x in range(16):
             self.v[x] = self.published_v[x] = vip.v(x)
-        if not computer.is_native():  # Machine code keeps other things on the stack too.
-            self.call_count = min(max(vip.work_area(0xCF) - cpu.r[2], 0) // 2, 250)
+        if not computer.is_native():
+            vip.count_calls()
         is_following = computer.interrupted and computer.follows_interrupts
-        self.depth = min(self.call_count + vip.in_machine_code + is_following, 255)
+        self.depth = vip.calls + vip.in_machine_code + is_following
 
     def visible_pc(self) -> int:
         """As in the other core, it is already past an instruction that waits for a key."""
@@ -79,7 +77,7 @@ class Cosmac(Core):
     def calls(self) -> tuple[int, ...]:
         vip = self.interpreter
         first = vip.work_area(0xCD)
-        return tuple([vip.word_at(first - 2 * call) for call in range(self.call_count)])
+        return tuple([vip.word_at(first - 2 * call) for call in range(vip.calls)])
 
     def divert(self, entry: int) -> tuple[int, ...]:
         """An instruction under way will start afresh."""

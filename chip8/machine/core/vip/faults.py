@@ -19,9 +19,10 @@ def chip8_fault(address: int, opcode: int, platform: Platform, two_pages: bool) 
 
 
 def machine_code_fault(
-    address: int, opcode: int, reached: int, is_in_program: bool, interrupted: bool
+    address: int, opcode: int, reached: int, platform: Platform, interrupted: bool
 ) -> MachineError:
     """It is blamed on the CHIP-8 instruction that called the code, or that was interrupted."""
     code = "the interrupt routine" if interrupted else "its machine code"
+    is_in_program = platform.origin <= reached < platform.memory_size
     why = "where 68 is no 1802 instruction" if is_in_program else f"which {_NEEDS_RCA}"
     return MachineError(address, opcode, f"{code} came to 0x{reached:03X}, {why}")

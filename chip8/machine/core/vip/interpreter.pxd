@@ -13,7 +13,7 @@ cdef class Interpreter:
     cdef Cdp1802 cpu
     cdef Board board
     cdef Video video
-    cdef public int opcode, stage, count, left, top, last_opcode, called_from
+    cdef public int opcode, stage, count, left, top, last_opcode, called_from, calls
     cdef public bint collided, in_machine_code, has_two_pages
 
     @cython.locals(cpu=Cdp1802, top_page=int)
@@ -26,6 +26,7 @@ cdef class Interpreter:
     cdef int word_at(self, int address) noexcept
     cdef void push(self, int address) noexcept
     cdef int pop(self) noexcept
+    cdef void count_calls(self) noexcept
 
     cdef void then(self, int cycles, int stage) noexcept
     cdef bint acts_after(self, int cycles) noexcept

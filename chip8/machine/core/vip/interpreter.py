@@ -34,6 +34,7 @@ class Interpreter:
         last_opcode=WORD,
         in_machine_code=FLAG,
         called_from=WORD,
+        calls=range(251),
         has_two_pages=FLAG,
     )
 
@@ -51,6 +52,7 @@ class Interpreter:
         self.last_opcode = 0  # The last that left anything in R6 and R7.
         self.in_machine_code = False
         self.called_from = 0
+        self.calls = 0  # On the stack, when they were last counted.
         self.has_two_pages = False
 
     def lay_out_memory(self, two_pages: bool) -> None:
@@ -90,6 +92,10 @@ class Interpreter:
     def pop(self) -> int:
         self.cpu.add_to(2, 2)
         return self.word_at(self.cpu.r[2] - 2)
+
+    def count_calls(self) -> None:
+        """Not while machine code runs, which keeps other things on the stack too."""
+        self.calls = min(max(self.work_area(0xCF) - self.cpu.r[2], 0) // 2, 250)
 
     # Time.
 
@@ -144,6 +150,7 @@ class Interpreter:
         cpu = self.cpu
         self.called_from = cpu.r[5]
         self.finish(0)
+        self.count_calls()
         cpu.p, cpu.x, cpu.r[3], cpu.r[4] = 3, 2, address, INTERPRETER_LOOP
         cpu.d, cpu.df = address & 0xFF, address >> 11
         cpu.put_high(7, cpu.r[6] >> 8)

@@ -79,7 +79,7 @@ class Video:
         line = (self.due - FIRST_LINE) // LINE
         address, pixels = cpu.r[0], 0
         if now - self.due < 2:
-            pixels = cpu.direct_read(8)
+            pixels = cpu.direct_read()
             self.cycle += 8
         if line and (address != self.last_address or pixels != self.lines[line - 1]):
             self.row_starts |= line
@@ -93,7 +93,7 @@ class Video:
         """Take the whole picture as the built-in routine shows it: one page, four lines a row."""
         cpu.r[0] = page << 8
         for row in range(32):
-            self.lines[row * 4] = cpu.direct_read(8)
+            self.lines[row * 4] = cpu.direct_read()
         self.row_height = 4
         self.due = FRAME_END
 
