@@ -28,7 +28,7 @@ def inspection(names: ProgramNames, machine: Machine) -> Inspection:
         place=_plain(names.place(address)),
         instruction=views.instruction_at(names, machine, address),
         source=tuple(views.source_around(names, address, _SOURCE_RADIUS)),
-        registers=tuple(views.registers(names, machine)),
+        registers=tuple(views.registers_in_use(names, machine)),
         calls=tuple((label, _plain(place)) for label, place in views.backtrace(names, machine)),
     )
 

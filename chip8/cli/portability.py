@@ -11,12 +11,13 @@ from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for
 from chip8.cli.profile import run_profiler
 from chip8.cli.progress import Progress
+from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames
 from chip8.debug.portability.check import check
 from chip8.debug.portability.report import failing, report
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
-from chip8.machine.platforms import MAINLINE_PLATFORMS, PLATFORMS
+from chip8.machine.platforms import MAINLINE_PLATFORMS, PLATFORMS, Platform
 from chip8.storage.recording import Recording
 from octo.errors import InputError
 from octo.text import count_of, printable
@@ -55,6 +56,9 @@ def command(
     if recording.frames == 0:
         raise click.UsageError("there is nothing to compare in 0 frames")
     own, required = recording.platform, {name for names in require for name in names}
+    if reason := _tie_to_a_vip(game, own):
+        click.echo(printable(f"{game.input.name} runs only on {own.name}: {reason}"))
+        return _refuse(game, required - {own.name})
     platforms = [
         each
         for name, each in PLATFORMS.items()
@@ -90,5 +94,17 @@ def command(
     click.echo(
         printable("\n".join([heading, "", *report(platforms, findings, profiler.coverage())]))
     )
-    if failed := [name for name in PLATFORMS if name in required & failing(findings)]:
+    return _refuse(game, required & failing(findings))
+
+
+def _tie_to_a_vip(game: Game, platform: Platform) -> str | None:
+    if platform.has("chip8x"):
+        return "no other platform loads it at 0x300, or has its colours"
+    names = ProgramNames(game.program)
+    calls = machine_code.calls(names, platform)
+    return f"it calls machine code, as at {names.cite(min(calls))}" if calls else None
+
+
+def _refuse(game: Game, platforms: set[str]) -> None:
+    if failed := [name for name in PLATFORMS if name in platforms]:
         raise InputError(f"{game.input.name} does not run alike on {', '.join(failed)}")

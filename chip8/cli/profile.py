@@ -29,7 +29,10 @@ from octo.text import printable
     show_default=True,
 )
 def command(game: Game, recording: Recording, playtest: bool, top: int) -> None:
-    """Count FILE's instructions by subroutine, line and frame."""
+    """Count FILE's instructions by subroutine, line and frame.
+
+    With --platform cosmac it counts machine cycles, which shows what a real VIP can do in a frame.
+    """
     mention_disassembly(game)
     runs = runs_asked_for(game, recording, playtest)
     profiler, progress = (

@@ -70,6 +70,11 @@ class Debugger:
         """Going backwards replaces it."""
         return self.timeline.machine
 
+    @property
+    def needs_key(self) -> bool:
+        """A VIP goes on waiting for a few frames after it has had its key."""
+        return self.machine.vip.needs_key if self.machine.vip else self.machine.waiting
+
     def add(self, point: Point, number: int | None = None) -> int:
         """Returns its number, by default a new one."""
         if point.target:
@@ -152,7 +157,7 @@ class Debugger:
             played = goal.is_open_ended and self.frontend.has_player
             if machine.halted:
                 return Stop(Reason.HALTED)
-            if machine.waiting and not (played or timeline.expects_input or goal.counts_frames):
+            if self.needs_key and not (played or timeline.expects_input or goal.counts_frames):
                 return Stop(Reason.WAITING)
             if goal.is_open_ended and machine.frames != frame:
                 if self._spins():
@@ -179,4 +184,4 @@ class Debugger:
             machine.pc < 0x1000 and word_at(machine, machine.pc) == 0x1000 | machine.pc
         )
         busy = machine.waiting or machine.sound or self.timeline.has_future
-        return jumps_to_itself and not busy
+        return jumps_to_itself and not busy and machine.native_pc is None

@@ -7,7 +7,9 @@ the program has.
 import operator
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
+from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames
 from chip8.machine.machine import Machine
 
@@ -44,6 +46,8 @@ _COUNTERS: dict[str, Expression] = {
     "depth": lambda machine: len(machine.stack),
     "planes": lambda machine: machine.planes,
     "pitch": lambda machine: machine.pitch,
+    "cycles": lambda machine: machine.cycles,
+    **{name: partial(machine_code.read_register, name) for name in machine_code.REGISTER_NAMES},
 }
 _CLOSERS = {"(": ")", "[": "]"}
 _TOKEN = re.compile(r"[=!<>]=|<<|>>|&&|\|\||[^\W\d][\w-]*\w|\w+|\S")

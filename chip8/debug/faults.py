@@ -79,7 +79,8 @@ def explain_fault(
     names: ProgramNames, machine: Machine, error: MachineError, witness: Witness
 ) -> ExplainedError:
     remarks = [Remark("error", error.address, _headline(names, machine, error))]
-    remarks += _causes(names, machine, witness)
+    if machine.native_pc is None:
+        remarks += _causes(names, machine, witness)
     if error.opcode >> 12 == 0x2 and machine.stack:
         remarks += _unreturned_calls(names, machine)
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
@@ -88,7 +89,7 @@ def explain_fault(
 def explain_halt(names: ProgramNames, machine: Machine, witness: Witness) -> ExplainedError | None:
     """XO-CHIP stops at 0000 without a fault. None, unless that is what the machine has done."""
     address = current_address(machine)
-    if not machine.halted or word_at(machine, address) != 0:
+    if not machine.halted or machine.vip or word_at(machine, address) != 0:
         return None
     remarks = [Remark("warning", address, f"the program halted on 0000 at 0x{address:03X}")]
     remarks += _causes(names, machine, witness)

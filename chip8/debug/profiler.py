@@ -1,4 +1,4 @@
-"""Where a run spends its instructions: by subroutine, by line and by frame."""
+"""Where a run spends its instructions, or on a VIP its cycles: by subroutine, line and frame."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,8 @@ from chip8.debug.names import ProgramNames
 from chip8.debug.targets import word_at
 from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.probe import Tally
+from chip8.machine.core.vip.computer import Computer
+from chip8.machine.core.vip.video import FIELD
 from chip8.machine.engine import hot_module
 from chip8.machine.machine import Machine
 from octo.program import Location
@@ -17,7 +19,7 @@ from octo.text import count_of
 
 class FrameLoad(NamedTuple):
     number: int
-    work: int  # Instructions, up to where it only waits.
+    work: int  # Up to where it only waits.
     budget: int
 
 
@@ -28,31 +30,48 @@ class Profiler:
         self.names = names
         self.frames = 0
         self._tally: Tally = hot_module("probe").Tally(waiting_loops(names))
+        self._unit = "instructions"
         self._waited = 0
+        self._idled = 0  # The cycles in which a VIP stood still until the next picture.
+        self._overhang = 0  # Those of a long instruction that belong to the next frame.
         self._busiest: FrameLoad | None = None
         self._full_frames = 0  # Those that spent their whole budget, and did not come to wait.
         self._drawing_frames = 0  # Those that ended early, as a sprite waited for the display.
 
     def begin(self, machine: Machine) -> None:
         program = self.names.program
+        self._unit = "cycles" if machine.vip else "instructions"
         callees = [word_at(machine, address - 2) & 0xFFF for address in machine.stack]
         self._tally.begin([program.labels.get("main", program.origin), *callees])
 
     def run_frame(self, machine: Machine) -> None:
         """Raises MachineError, after which the counts so far still hold."""
-        tally, number, start = self._tally, machine.frames, self._tally.total - machine.spent
+        tally, number, vip = self._tally, machine.frames, machine.vip
+        start = tally.total - (0 if vip else machine.spent)
+        before = (vip.idle_cycles, vip.video_cycles) if vip else (0, 0)
         try:
             tally.run_frame(machine.core)
         finally:
-            load = FrameLoad(number, tally.total - start - tally.waited, machine.ipf)
+            used, budget = tally.total - start, machine.ipf
+            if vip:
+                used, budget = self._share_of_field(used, vip, *before)
+            load = FrameLoad(number, max(used - tally.waited, 0), budget)
             self.frames += 1
             self._waited += tally.waited
             if not self._busiest or load.work > self._busiest.work:
                 self._busiest = load
         if load.work >= load.budget:
             self._full_frames += 1
-        elif not (tally.waited or machine.waiting or machine.halted):
+        elif vip.idle_cycles > before[0] if vip else not _waits(machine, tally):
             self._drawing_frames += 1
+
+    def _share_of_field(self, cycles: int, vip: Computer, idle: int, video: int) -> tuple[int, int]:
+        """How many cycles the frame used, and how many the picture left it."""
+        idle, budget = vip.idle_cycles - idle, FIELD - (vip.video_cycles - video)
+        used = min(self._overhang + cycles, budget - idle)
+        self._overhang += cycles - used
+        self._idled += idle
+        return used, budget
 
     def coverage(self) -> Coverage:
         return Coverage(self.names, self._counts())
@@ -61,11 +80,13 @@ class Profiler:
         """Call it after the last frame. Each table has at most `top` rows."""
         self._tally.begin([])  # This ends the calls that are still open.
         waiting = f", {self._waited:,} of them in loops that only wait" if self._waited else ""
-        yield f"{count_of(self.frames, 'frame')}, {self._tally.total:,} instructions{waiting}"
+        yield f"{count_of(self.frames, 'frame')}, {self._tally.total:,} {self._unit}{waiting}"
+        if self._idled:
+            yield f"Another {self._idled:,} cycles passed in waiting for the display"
         if self._busiest:
             number, work, budget = self._busiest
             yield (
-                f"Busiest frame: {number:,}, with {work:,} instructions of a budget of {budget:,} "
+                f"Busiest frame: {number:,}, with {work:,} {self._unit} of a budget of {budget:,} "
                 f"({percent(work, budget)})"
             )
         yield f"Frames that used their whole budget: {self._full_frames:,}"
@@ -109,10 +130,14 @@ class Profiler:
         for line, count in lines.most_common():
             text = " ".join(self.names.program.source_line(line).split()) if line else ""
             rows.append((*self._share(count), str(line or "outside the program"), text[:50]))
-        return _table(("count", "", "line", ""), rows, top)
+        return _table(("cycles" if self._unit == "cycles" else "count", "", "line", ""), rows, top)
 
     def _share(self, count: int) -> tuple[str, str]:
         return f"{count:,}", f"{count / max(self._tally.total, 1):.1%}"
+
+
+def _waits(machine: Machine, tally: Tally) -> bool:
+    return bool(tally.waited) or machine.waiting or machine.halted
 
 
 def _table(heading: tuple[str, ...], rows: Sequence[tuple[str, ...]], top: int) -> Iterator[str]:

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from chip8.debug import machine_code
 from chip8.debug.expressions import Expression
 from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import MachinePart, word_at
+from chip8.debug.views import current_address
 from chip8.machine.core.probe import BREAK, Probe
 from chip8.machine.engine import COMPILED, hot_module
 from chip8.machine.faults import MachineError
@@ -24,6 +26,7 @@ Move = Literal["step", "over", "out", "frame"]
 
 # Above this speed the interpreted probe would drop frames, so it runs only when it has to stop.
 _MOST_IPF_IN_REAL_TIME = MAX_IPF if COMPILED else 1000
+_MOST_STEPS_ON_A_VIP = 1834  # A frame of nothing but machine code.
 
 
 class PointRequest(NamedTuple):
@@ -107,7 +110,7 @@ class Goal(NamedTuple):
         return not (self.waits_for_key and machine.waiting) and (
             machine.instructions >= self.instructions
             or machine.frames >= self.frames
-            or (machine.instructions > self.call and len(machine.stack) < self.depth)
+            or (machine.instructions > self.call and machine.depth < self.depth)
         )
 
 
@@ -151,14 +154,15 @@ class Stepper:
         None gives the goal up. The end of a key wait counts as a step, and so does `out` in main.
         """
         self.follow(machine)
-        depth, calls = len(machine.stack), word_at(machine, machine.pc) >> 12 == 0x2
+        depth, opcode = machine.depth, word_at(machine, machine.pc)
+        calls = opcode >> 12 == 0x2 or machine_code.is_call(machine.platform, opcode)
         if move in (None, "frame"):
             self.goal = Goal(frames=machine.frames + count) if move else Goal()
             return
         self.pass_breakpoint(machine)
         if move == "out" and depth:
             self.goal = Goal(depth=depth)
-        elif move == "over" and calls and not machine.waiting:
+        elif move == "over" and calls and not machine.waiting and machine.native_pc is None:
             self.goal = Goal(depth=depth + 1, call=machine.instructions)
         else:
             last = machine.instructions + count - machine.waiting
@@ -178,7 +182,8 @@ class Stepper:
         """
         frame, self.probe.floor = machine.frames, self.goal.depth
         limit = int(min(limit, max(self.goal.instructions - machine.instructions, 1)))
-        if machine.ipf > self._most_probed_ipf and not (self.points or self.goal.depth):
+        steps = _MOST_STEPS_ON_A_VIP if machine.vip else machine.ipf
+        if steps > self._most_probed_ipf and not (self.points or self.goal.depth):
             machine.advance(limit)
         else:
             self.probe.run(machine.core, limit)
@@ -222,7 +227,7 @@ class Stepper:
         if machine.waiting or machine.halted or machine.instructions < self.probe.armed_from:
             return
         self.pass_breakpoint(machine)
-        address = machine.pc % len(machine.memory)
+        address = current_address(machine)
         for number, point in self.points.items():
             if address in point.addresses:
                 yield from _if_it_holds(Hit(number, point), point.addresses[address], machine)

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
+from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
@@ -28,6 +29,8 @@ class RegisterRow(NamedTuple):
 
 def current_address(machine: Machine) -> int:
     """Of the next instruction, or of the one that is waiting or has halted: `pc` is past that."""
+    if machine.native_pc is not None:
+        return machine.native_pc
     return (machine.pc - 2 * (machine.waiting or machine.halted)) % len(machine.memory)
 
 
@@ -61,7 +64,9 @@ def _plain(text: str) -> str:
 
 
 def instruction_at(names: ProgramNames, machine: Machine, address: int) -> str:
-    """What memory holds now, in Octo's words."""
+    """What memory holds now, in Octo's words, or in RCA's if the 1802 is about to run it."""
+    if address == machine.native_pc:
+        return machine_code.spell_at(machine, address, names.label)
     words = word_at(machine, address), word_at(machine, address + 2)
     return spell(*words, names.label, machine.platform.extensions)
 
@@ -88,9 +93,18 @@ def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
     return [*rows, RegisterRow("delay", machine.delay, ""), RegisterRow("sound", machine.sound, "")]
 
 
+def registers_in_use(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
+    """Sixteen and then four more, which in machine code are the 1802's."""
+    if machine.native_pc is None:
+        return registers(names, machine)
+    return [RegisterRow(*row) for row in machine_code.register_rows(machine)][:20]
+
+
 def backtrace(names: ProgramNames, machine: Machine) -> list[tuple[str, SourcePlace]]:
     """The current instruction, then each call that led to it: its label and its place."""
     calls = [(address - 2) % len(machine.memory) for address in reversed(machine.stack)]
+    if machine.vip:
+        calls[:0] = reversed(machine.vip.callers)
     return [
         (printable(names.label(at)), names.place(at)) for at in (current_address(machine), *calls)
     ]

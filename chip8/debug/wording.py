@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from chip8.debug import machine_code
 from chip8.debug.debugger import Debugger
 from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Change, Hit, Reason, Stop
@@ -41,6 +42,8 @@ def stop_lines(debugger: Debugger, stop: Stop) -> Iterator[str]:
 
 
 def waiting_line(debugger: Debugger) -> str:
+    if not debugger.needs_key:
+        return "The key has come, and the VIP is beeping: `step` runs on to the end of that."
     if debugger.timeline.expects_input:
         remedy = "`step` runs on until the recorded one comes"
     elif held := sorted(debugger.machine.keys):
@@ -61,7 +64,9 @@ def position_lines(names: ProgramNames, machine: Machine) -> Iterator[str]:
         return
     yield f"{names.place(address)}, {names.label(address)} (0x{address:03X}), {frame}"
     yield from listing_lines(source_around(names, address, 0))
-    if is_overwritten(names, machine, address):
+    if address == machine.native_pc:
+        yield f"     = {spelled}  (machine code)"
+    elif is_overwritten(names, machine, address):
         yield f"     = {spelled}  (changed while running: `who 0x{address:03X}`)"
     elif not names.code_marks[address]:
         yield f"     = {spelled}  (not assembled as an instruction)"
@@ -128,6 +133,18 @@ def register_lines(names: ProgramNames, machine: Machine) -> Iterator[str]:
         yield f"planes = {machine.planes}, pitch = {machine.pitch}, audio: {pattern}"
     elif not machine.platform.extensions.isdisjoint(("eti660", "chip8x")):
         yield f"pitch = {machine.pitch}"
+    if machine.native_pc is not None:
+        yield from _processor_lines(machine)
+
+
+def _processor_lines(machine: Machine) -> Iterator[str]:
+    rows = list(machine_code.register_rows(machine))
+    cells = [f"{name} = 0x{value:04X}  {role}" for name, value, role in rows[:16]]
+    yield from (f"{a:<30}{b}".rstrip() for a, b in zip(cells[:8], cells[8:], strict=True))
+    yield ", ".join(
+        f"{name} = 0x{value:02X}" if name in ("D", "T") else f"{name} = {value:X}"
+        for name, value, _ in rows[16:]
+    )
 
 
 def keys_text(machine: Machine) -> str:
@@ -151,21 +168,33 @@ def instruction_lines(
 ) -> Iterator[str]:
     """Each with its bytes and its line, under its label. An arrow marks the current one."""
     labels = {at: name for name, at in names.program.labels.items()}
+    is_native = _starts_machine_code(names, machine, address)
     for _ in range(count):
         if address >= len(machine.memory):
             return
         if address in labels:
             yield f": {labels[address]}"
-        opcode = decode(word_at(machine, address), machine.platform.extensions)
-        size = opcode.size if opcode else 2
-        words = " ".join(f"{word_at(machine, at):04X}" for at in range(address, address + size, 2))
+        if is_native:
+            code = machine_code.code_at(machine, address)
+            size, words = len(code), code.hex(" ").upper()
+            spelled = machine_code.spell_at(machine, address, names.label)
+        else:
+            opcode = decode(word_at(machine, address), machine.platform.extensions)
+            size, spelled = opcode.size if opcode else 2, instruction_at(names, machine, address)
+            words = " ".join(f"{word_at(machine, address + at):04X}" for at in range(0, size, 2))
         arrow = "=>" if address == current_address(machine) else ""
-        line = (
-            f"{arrow:<2} 0x{address:03X}  {words:<9}  {instruction_at(names, machine, address):<26}"
-        )
+        line = f"{arrow:<2} 0x{address:03X}  {words:<9}  {spelled:<26}"
         note = " (changed while running)" if is_overwritten(names, machine, address) else ""
         yield f"{line} {names.place(address).location or ''}{note}".rstrip()
         address += size
+
+
+def _starts_machine_code(names: ProgramNames, machine: Machine, address: int) -> bool:
+    """Is the 1802 here, or does a call or an interrupt lead here?"""
+    if machine.vip is None:
+        return False
+    routines = machine_code.calls(names, machine.platform).values()
+    return address in (machine.native_pc, machine.vip.cpu.r[1], *routines)
 
 
 def sprite_lines(machine: Machine, start: int, rows: int) -> Iterator[str]:

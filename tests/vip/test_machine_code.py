@@ -133,6 +133,19 @@ def test_a_subroutine_can_be_called_from_outside_in_the_middle_of_a_picture():
     assert (machine.v[2], machine.stack, machine.v[1] > count) == (7, (), True)
 
 
+@pytest.mark.parametrize("program", ["0204 D001 61 22 D4", "0202 61 00"])
+def test_waiting_for_a_display_that_is_off_counts_as_a_halt(program):
+    machine = boot(program)
+    machine.step(20)
+    assert (machine.halted, machine.pc - 2) == (True, 0x202 if "D001" in program else 0x200)
+
+
+def test_an_interrupt_routine_that_never_returns_can_still_be_stepped():
+    machine = boot("0204 1202 F8 02 B1 F8 0B A1 D4 1C 30 0B")
+    machine.step(100)
+    assert (machine.halted, machine.native_pc in (0x20B, 0x20C)) == (False, True)
+
+
 @pytest.mark.parametrize(
     ("program", "address", "cause", "suggestion"),
     [
@@ -142,10 +155,10 @@ def test_a_subroutine_can_be_called_from_outside_in_the_middle_of_a_picture():
         ("0202 C0 00 00", 0x200, "came to 0x000, which needs RCA's own", None),
         ("0202 C4 68", 0x200, "came to 0x203, where 68 is no 1802 instruction", None),
         ("0204 1202 F8 01 B1 D4", 0x202, "the interrupt routine came to 0x146", None),
-        ("6000", 0x202, "empty memory", "xochip"),
+        ("6000", 0x202, "empty memory", None),
         ("00FF", 0x200, "cosmac does not have", "schip"),
         ("8008", 0x200, "unknown opcode", None),
-        ("E0F2", 0x200, "unknown opcode", None),
+        ("E0F2", 0x200, "belongs to CHIP-8X", None),
         (two_pages("00E0"), 0x260, "has no `clear`", None),
     ],
 )

@@ -55,9 +55,7 @@ def test_an_instruction_costs_what_it_does_in_chip8x(code, cycles):
     assert cost_of_last(code, "chip8x") == cycles
 
 
-@pytest.mark.parametrize(
-    ("setting", "interrupt"), [("6000", 1832), ("F015", 1840), ("F018", 1836)]
-)
+@pytest.mark.parametrize(("setting", "interrupt"), [("6000", 1832), ("F015", 1840), ("F018", 1836)])
 def test_the_program_gets_what_the_interrupt_leaves(setting, interrupt):
     machine = boot(f"60FF {setting} 1204")
     machine.run_frames(1)
@@ -66,9 +64,10 @@ def test_the_program_gets_what_the_interrupt_leaves(setting, interrupt):
     assert machine.cycles - before == pytest.approx(200 * (FIELD - interrupt), abs=80)
 
 
-@pytest.mark.parametrize(("padding", "seen"), [("6100 " * 12 + "A000 " * 5, 9), ("6100 " * 11 + "A000 " * 6, 8)])  # fmt: skip
-def test_an_action_comes_after_an_interrupt_that_is_due_before_it(padding, seen):
+@pytest.mark.parametrize(("slow", "seen"), [(5, 9), (6, 8)])
+def test_an_action_comes_after_an_interrupt_that_is_due_before_it(slow, seen):
     """The first interrupt is 1,514 cycles in, and FX07 reads at 1,512 or at 1,518."""
+    padding = "6100 " * (17 - slow) + "A000 " * slow
     machine = boot(f"6009 F015 {padding} F207")
     machine.step(20)
     assert machine.v[2] == seen

@@ -63,9 +63,10 @@ class Conversation:
 
     def converse(self) -> None:
         machine = self.debugger.machine
+        speed = "cycle by cycle" if machine.vip else f"{machine.ipf:,} instructions per frame"
         say(
-            f"{self.game.input.name} on {machine.platform.name}, {machine.ipf:,} instructions per "
-            f"frame, seed {self.seed}. `continue` starts it, and `help` lists the commands."
+            f"{self.game.input.name} on {machine.platform.name}, {speed}, "
+            f"seed {self.seed}. `continue` starts it, and `help` lists the commands."
         )
         self.show(wording.stop_lines(self.debugger, Stop(Reason.DONE)))
         with suppress(Quit):

@@ -36,6 +36,7 @@ COMMANDS = {
     for each in (
         *(stopping.break_, stopping.watch, stopping.points, stopping.delete),
         *(moving.continue_, moving.step, moving.next_, moving.finish, moving.frame),
+        moving.interrupts,
         *(moving.back, moving.reverse_continue, reloading.reload, reloading.restart),
         *(looking.who, looking.backtrace, looking.list_, looking.disassemble, looking.print_),
         *(looking.registers, looking.memory, looking.screen, looking.sprite),

@@ -97,10 +97,11 @@ class Arguments:
     def keypad_keys(self) -> list[int]:
         """A hex digit is that key; anything else is an expression, such as a constant."""
         self.expect(1, 16)
-        keys = []
+        keys, keypads = [], self._debugger.machine.platform.keypads
         for word in self.words:
             key = int(word, 16) if re.fullmatch("[0-9a-fA-F]", word) else self.value(word)
-            if key not in range(16):
-                raise ValueError(f"the keys are 0 to F, not {word}")
+            if key not in range(16 * keypads):
+                second = ", and 0x10 to 0x1F on the second keypad" if keypads > 1 else ""
+                raise ValueError(f"the keys are 0 to F{second}, not {word}")
             keys.append(key)
         return keys

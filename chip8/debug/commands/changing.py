@@ -6,7 +6,7 @@ from chip8.debug import wording
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import MAX_LINE_LENGTH, Output, command, report
 from chip8.debug.debugger import Debugger
-from chip8.debug.stepper import Reason, Stop
+from chip8.debug.stepper import Hit, Reason, Stop
 from chip8.debug.targets import Register, as_byte
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
@@ -73,9 +73,13 @@ def tap(debugger: Debugger, arguments: Arguments) -> Output:
 
 
 def _use_keys(debugger: Debugger, events: list[Event]) -> Output:
-    waited = debugger.machine.waiting
-    debugger.apply_keys(events)
+    waited, hits = debugger.machine.waiting, list[Hit]()
+    for event in events:
+        debugger.apply_keys([event])
+        if debugger.machine.waiting and not debugger.needs_key:  # A VIP takes time over each.
+            hits += debugger.go("step").hits
     if waited and not debugger.machine.waiting:
-        yield from report(debugger, Stop(Reason.DONE, debugger.stepper.changes(debugger.machine)))
+        hits += debugger.stepper.changes(debugger.machine)
+        yield from report(debugger, Stop(Reason.DONE, tuple(hits)))
     else:
         yield f"Keys down: {wording.keys_text(debugger.machine)}"

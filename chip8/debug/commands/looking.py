@@ -70,7 +70,7 @@ def print_(debugger: Debugger, arguments: Arguments) -> Output:
 
     Expressions have registers, aliases, constants, labels, `frame`, `depth` (of the stack),
     `planes`, `pitch`, and [ADDRESS] for a byte of memory. The operators are Python's, with / for
-    division and ! for not.
+    division and ! for not. A VIP has `cycles` too, and the 1802's R0 to RF, D, DF, P, X, T, IE, Q.
 
     print [board + y * 8 + x] & 0x0F
     """

@@ -1,9 +1,11 @@
 """Commands that run the machine, forwards or backwards."""
 
+from chip8.debug import machine_code
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import Output, command, report
 from chip8.debug.debugger import Debugger
 from chip8.debug.stepper import Reason
+from chip8.machine.machine import Machine
 
 
 @command("continue", "c", "run", repeats=True)
@@ -38,7 +40,7 @@ def next_(debugger: Debugger, arguments: Arguments) -> Output:
 def finish(debugger: Debugger, arguments: Arguments) -> Output:
     """Run until this subroutine returns."""
     arguments.expect(0, 0)
-    if not debugger.machine.stack:
+    if not debugger.machine.depth:
         raise ValueError("this is not inside a subroutine, so there is nothing to finish")
     yield from report(debugger, debugger.go("out"))
 
@@ -47,6 +49,24 @@ def finish(debugger: Debugger, arguments: Arguments) -> Output:
 def frame(debugger: Debugger, arguments: Arguments) -> Output:
     """Run to the end of the frame, as fast as possible."""
     yield from report(debugger, debugger.go("frame", arguments.count()))
+
+
+@command("interrupts on | off")
+def interrupts(debugger: Debugger, arguments: Arguments) -> Output:
+    """On a VIP, step and stop in the program's own interrupt routine too.
+
+    Otherwise it runs unseen, as the built-in one always does.
+    """
+    if arguments.words not in (["on"], ["off"]):
+        raise ValueError("write `interrupts on` or `interrupts off`")
+    is_on = arguments.words == ["on"]
+
+    def switch(machine: Machine) -> None:
+        machine_code.vip_of(machine).follows_interrupts = is_on
+        machine.core.run(0)  # That brings `native_pc` up to date.
+
+    debugger.edit(switch)
+    yield f"An interrupt routine of the program's own is {'followed' if is_on else 'passed over'}."
 
 
 @command("back [COUNT]", repeats=True)

@@ -1,5 +1,6 @@
 """Commands for breakpoints and watches."""
 
+from chip8.debug import machine_code
 from chip8.debug.commands.arguments import Arguments
 from chip8.debug.commands.command import Output, command
 from chip8.debug.debugger import Debugger
@@ -17,14 +18,18 @@ def break_(debugger: Debugger, arguments: Arguments) -> Output:
     """
     point = breakpoint_for(debugger, arguments)
     yield f"Breakpoint {debugger.add(point)}, {point.description}"
-    if not debugger.names.code_marks[min(point.addresses)]:
+    address, vip = min(point.addresses), debugger.machine.vip
+    if vip and address == vip.cpu.r[1] and not vip.follows_interrupts:
+        yield "That is the interrupt routine, which stops only after `interrupts on`."
+    elif not (vip or debugger.names.code_marks[address]):  # Any byte may be machine code.
         yield "No instruction was assembled there. To stop when data changes, use `watch`."
 
 
 def breakpoint_for(debugger: Debugger, arguments: Arguments) -> Point:
     names, condition = debugger.names, arguments.take_condition()
     if line := arguments.line():
-        addresses = names.code_from_line(*line)
+        native = machine_code.bytes_on_line(names, *line) if debugger.machine.vip else []
+        addresses = native or names.code_from_line(*line)
     else:
         addresses = [arguments.address(arguments.text or "pc")]
     conditions = {

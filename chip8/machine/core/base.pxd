@@ -22,6 +22,7 @@ cdef class Core:
     cdef public uint64_t frames, instructions
     cdef readonly Speaker speaker
 
+    cdef bint counts_cycles
     cdef public uint64_t cycles
     cdef public int native_pc
     cdef uint16_t[4096] changes

@@ -71,7 +71,8 @@ class Core:
         self.frames = 0
         self.instructions = 0
 
-        # Only a core that counts cycles, and so runs machine code, keeps these.
+        # Only a core that counts cycles, and so runs machine code, keeps the rest.
+        self.counts_cycles = platform.counts_cycles
         self.cycles = 0  # Those that the program's instructions have taken.
         self.native_pc = -1  # The address of the next instruction, if that is machine code.
         self.changes = [0] * 4096  # The addresses of the bytes that the last run changed,

@@ -39,6 +39,8 @@ cdef class Probe:
     )
     cdef inline bint step(self, Core core) except -1
 
+    cdef inline bint note_write(self, size_t address, uint64_t frame) noexcept
+
     @cython.locals(x=size_t, changed=uint32_t, register=size_t)
     cdef inline uint32_t note_registers(self, Core core, size_t opcode) noexcept
 
@@ -63,7 +65,10 @@ cdef class Tally:
     cdef uint64_t[256] entered_at
     cdef size_t open_depths
 
-    @cython.locals(frame=uint64_t, pc=size_t, depth=uint8_t)
+    @cython.locals(
+        frame=uint64_t, pc=size_t, depth=uint8_t, cycles=uint64_t, was_waiting=bint, ran=size_t,
+        cost=uint64_t,
+    )
     cpdef run_frame(self, Core core)
 
     cdef inline void enter(self, uint8_t depth, uint16_t entry) noexcept
@@ -82,6 +87,8 @@ cdef class Scout:
     @cython.locals(end=uint64_t, waited=size_t, pc=size_t, frame=uint64_t)
     cpdef run_frames(self, Core core, size_t count)
 
+
+cdef inline size_t address_of(Core core) noexcept
 
 @cython.locals(x=size_t, y=size_t)
 cdef size_t bytes_written(size_t opcode) noexcept

@@ -53,7 +53,7 @@ class Probe:
             core.run(1)
             return False
         for _ in range(limit):
-            marked = self.marks[core.pc & core.memory_mask] & BREAK
+            marked = self.marks[address_of(core)] & BREAK
             if marked and core.instructions >= self.armed_from:
                 return True
             if self.step(core) or core.depth < self.floor:
@@ -65,8 +65,9 @@ class Probe:
     def step(self, core: Core) -> bool:
         """Run one instruction. Did it change anything that is watched?"""
         memory, mask, i, frame = core.memory, core.memory_mask, core.i, core.frames
-        pc = core.pc & mask
-        opcode = memory[pc] << 8 | memory[(pc + 1) & mask]
+        pc = address_of(core)
+        # On a VIP everything is in memory, so the core itself lists what has changed.
+        opcode = ANY if core.counts_cycles else memory[pc] << 8 | memory[(pc + 1) & mask]
         written = bytes_written(opcode)
         for offset in range(written):
             self.old_bytes[offset] = memory[(i + offset) & mask]
@@ -78,14 +79,14 @@ class Probe:
 
         changed = self.stops_at_output and is_output(opcode)
         self.last_pc = pc
-        if self.marks[pc] & CODE and not self.marks[core.pc & mask] & CODE:
+        if self.marks[pc] & CODE and not self.marks[core.pc & mask] & CODE and core.native_pc < 0:
             self.departure = pc, core.pc & mask
         for offset in range(written):
             address = (i + offset) & mask
             if memory[address] != self.old_bytes[offset]:
-                self.writers[address] = pc
-                self.write_frames[address] = frame + 1
-                changed |= self.marks[address] & WATCH != 0
+                changed |= self.note_write(address, frame)
+        for offset in range(core.change_count):
+            changed |= self.note_write(core.changes[offset], frame)
         if self.keeps_index and opcode >> 12 == 0xD:
             core.note_flips(y, opcode & 0xF or 16)
         elif self.keeps_index and opcode < 0x100 and opcode != 0x00EE:
@@ -93,6 +94,12 @@ class Probe:
         if self.keeps_index or self.watched_registers:
             changed |= self.note_registers(core, opcode) & self.watched_registers != 0
         return changed or (watches_pixel and core.pixel(self.pixel_x, self.pixel_y) != pixel)
+
+    def note_write(self, address: int, frame: int) -> bool:
+        """Is the byte watched?"""
+        self.writers[address] = self.last_pc
+        self.write_frames[address] = frame + 1
+        return self.marks[address] & WATCH != 0
 
     def note_registers(self, core: Core, opcode: int) -> int:
         """A bit for each that the instruction has changed. Most reach only vX, vF and i."""
@@ -133,7 +140,7 @@ class Probe:
 
 
 class Tally:
-    """Counts instructions by address, and by the address at which their subroutine was entered."""
+    """Counts instructions, or on a VIP their cycles: by address, and by their subroutine's."""
 
     def __init__(self, marks: bytes) -> None:
         self.marks = [marks[address] for address in range(0x10000)]
@@ -160,23 +167,27 @@ class Tally:
     def run_frame(self, core: Core) -> None:
         frame, self.waited = core.frames, 0
         while core.frames == frame:
-            pc, depth = core.pc & core.memory_mask, core.depth
-            if not core.run(1):
+            pc, depth, cycles, was_waiting = address_of(core), core.depth, core.cycles, core.waiting
+            ran = core.run(1)
+            cost = core.cycles - cycles if core.counts_cycles else ran
+            if not cost:
                 continue
-            self.total += 1
-            self.counts[pc] += 1
-            self.own[self.entries[depth]] += 1
-            if not self.marks[pc] & IDLE:
+            self.total += cost
+            self.counts[pc] += cost
+            self.own[self.entries[depth]] += cost
+            if core.counts_cycles and (was_waiting or core.waiting):  # It polls the keypad.
+                self.waited += cost
+            elif not self.marks[pc] & IDLE:
                 # Keys and timers hold still within a frame, so a loop that it left was no wait.
                 self.circling, self.waited = False, 0
             elif self.circling:
-                self.waited += 1
+                self.waited += cost
             else:
-                self.circling = core.pc <= pc
-            if core.depth > depth:
-                self.enter(core.depth, core.pc)
-            elif core.depth < depth:
-                self.leave(depth)
+                self.circling = ran > 0 and core.pc <= pc
+            while self.open_depths <= core.depth:
+                self.enter(self.open_depths, address_of(core))
+            while self.open_depths - 1 > core.depth:  # Machine code may drop several at once.
+                self.leave(self.open_depths - 1)
 
     def enter(self, depth: int, entry: int) -> None:
         self.entries[depth], self.entered_at[depth] = entry, self.total
@@ -203,9 +214,9 @@ class Scout:
     def run_frames(self, core: Core, count: int) -> None:
         end, waited = core.frames + count, 0
         while core.frames < end:
-            pc = core.pc & core.memory_mask
+            pc = address_of(core)
             if core.waiting or core.halted or waited > LONG_WAIT:
-                core.run(core.ipf)
+                core.run(1 if core.counts_cycles else core.ipf)  # A VIP's waits end mid-frame.
                 waited = 0
                 continue
             if not self.reached[pc] or core.depth > self.deepest:
@@ -215,6 +226,13 @@ class Scout:
             frame = core.frames
             core.run(1)
             waited = waited + 1 if self.marks[pc] & IDLE and core.frames == frame else 0
+
+
+def address_of(core: Core) -> int:
+    """Of the next instruction, be it machine code, or of the one that is waiting for a key."""
+    if core.native_pc >= 0:
+        return core.native_pc
+    return (core.pc - 2 if core.waiting else core.pc) & core.memory_mask
 
 
 def bytes_written(opcode: int) -> int:

@@ -103,7 +103,7 @@ class Panel:
         for index, (name, value, note) in enumerate(inspection.registers):
             column, row = divmod(index, 8) if index < 16 else (index // 2 % 2, 8 + index % 2)
             left, y = self._inner.left + column * half, self._y + row * self._line
-            is_address = name in ("i", "pc")
+            is_address = name in ("i", "pc") or name.startswith("R")
             x = mono.draw(self._surface, f"{name:<2} ", DIM, left, y)
             x = mono.draw(self._surface, f"{value:0{4 if is_address else 2}X} ", TEXT, x, y)
             x = mono.draw(self._surface, "" if is_address else f"{value:3} ", DIM, x, y)

@@ -9,6 +9,8 @@ from .colors cimport ColorBoard
 from .interpreter cimport Interpreter
 from .video cimport Video
 
+cdef int LONGEST_INSTRUCTION
+
 
 @cython.final
 cdef class Computer:
@@ -19,8 +21,8 @@ cdef class Computer:
     cdef readonly Board board
     cdef readonly Interpreter interpreter
     cdef public bint interrupted, follows_interrupts, tone_began
-    cdef public int postponed
-    cdef public uint64_t idle_cycles, video_cycles
+    cdef public int postponed, stalled_frames
+    cdef public uint64_t last_count, idle_cycles, video_cycles
 
     @cython.locals(core=Core, frame=uint64_t, taken=size_t)
     cdef int run(self, size_t steps) except -1
@@ -44,6 +46,8 @@ cdef class Computer:
     cdef inline void serve_chip(self) noexcept
     cdef inline void notice_end_of_interrupt(self) noexcept
     cdef void end_frame(self) noexcept
+    @cython.locals(core=Core)
+    cdef void notice_stall(self) noexcept
     cdef inline bint is_native(self) noexcept
 
     cdef int native_address(self) noexcept

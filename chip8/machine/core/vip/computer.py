@@ -18,6 +18,7 @@ from .video import Video
 # The few bytes of RCA's interpreter that programs are known to read.
 KNOWN_BYTES = {0x000: 0x91, 0x006: 0xF8, 0x00D: 0x46, 0x1FF: 0x4B}
 TWO_PAGE_HEADER = bytes.fromhex("1260 017A")
+LONGEST_INSTRUCTION = 8  # Frames, with room to spare.
 
 
 class Computer:
@@ -31,6 +32,8 @@ class Computer:
         postponed=range(2**13),
         follows_interrupts=FLAG,
         tone_began=FLAG,
+        last_count=COUNT,
+        stalled_frames=range(LONGEST_INSTRUCTION + 1),
         idle_cycles=COUNT,
         video_cycles=COUNT,
     )
@@ -48,6 +51,8 @@ class Computer:
         # That routine passes for part of the video chip, unless a debugger wants its instructions.
         self.follows_interrupts = False
         self.tone_began = False  # In this frame.
+        self.last_count = 0  # Of instructions, at the end of the last frame.
+        self.stalled_frames = 0
         self.idle_cycles = 0  # With these two, `Core.cycles` adds up to all the time there was.
         self.video_cycles = 0
 
@@ -126,7 +131,7 @@ class Computer:
         return max(count, 1)
 
     def step_processor(self) -> bool:
-        """Run one instruction, if there is one. RCA's own code, outside the program, is not here."""
+        """Run one instruction, if there is one. Outside the program RCA's own would be needed."""
         is_in_program = self.board.origin <= self.cpu.r[self.cpu.p] < self.cpu.ram_size
         cycles = self.cpu.step() if is_in_program else 0
         self.video.cycle += cycles
@@ -202,6 +207,21 @@ class Computer:
         self.tone_began = False
         self.video.next_frame()
         self.core.frames += 1
+        self.notice_stall()
+
+    def notice_stall(self) -> None:
+        """Idling with the display off never ends. Nor need an interrupt routine, which is then
+        the program. Either way, whoever waits for the next instruction must not wait for ever.
+        """
+        core = self.core
+        if core.waiting or core.instructions != self.last_count:
+            self.last_count, self.stalled_frames, core.halted = core.instructions, 0, False
+        elif self.stalled_frames < LONGEST_INSTRUCTION:
+            self.stalled_frames += 1
+        elif self.interrupted and not self.follows_interrupts:
+            self.follows_interrupts = True
+        else:
+            core.halted = True
 
     def is_native(self) -> bool:
         """Is the processor in the program's own machine code?"""
@@ -218,10 +238,8 @@ class Computer:
 
     @property
     def needs_key(self) -> bool:
-        """Is FX0A stuck until a key changes? Its beep ends by itself, a few frames later."""
-        is_scanning = instructions.is_scanning(self.interpreter)
-        keys = self.core.keys & (0xFFFF if is_scanning else 1 << self.board.latched_key)
-        return self.core.waiting and is_scanning == (keys == 0)
+        """Will a wait go on until a key changes? The beep of FX0A ends by itself."""
+        return self.core.waiting and instructions.needs_key(self.interpreter)
 
     @property
     def callers(self) -> tuple[int, ...]:

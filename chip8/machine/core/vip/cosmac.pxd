@@ -22,6 +22,7 @@ cdef class Cosmac(Core):
     cdef void take_in(self) noexcept
     @cython.locals(cpu=Cdp1802, vip=Interpreter, computer=Computer, x=int, is_following=bint)
     cdef void publish(self) noexcept
+    @cython.locals(is_stuck=bint)
     cdef size_t visible_pc(self) noexcept
     cdef void go_to(self, uint16_t address) noexcept
 

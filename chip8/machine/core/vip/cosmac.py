@@ -63,13 +63,14 @@ class Cosmac(Core):
         self.depth = vip.calls + vip.in_machine_code + is_following
 
     def visible_pc(self) -> int:
-        """As in the other core, it is already past an instruction that waits for a key."""
-        return (self.cpu.r[5] + (2 if self.waiting else 0)) & 0xFFFF
+        """As in the other core, it is already past an instruction that waits or has halted."""
+        is_stuck = self.waiting or (self.halted and not self.interpreter.in_machine_code)
+        return (self.cpu.r[5] + (2 if is_stuck else 0)) & 0xFFFF
 
     def go_to(self, address: int) -> None:
         """Give up the instruction under way. An interrupt routine still runs to its end."""
         self.interpreter.forget_instruction()
-        self.interpreter.in_machine_code = False
+        self.interpreter.in_machine_code = self.halted = False
         self.cpu.idle = self.cpu.idle and self.computer.interrupted
         self.cpu.r[5] = address
 

@@ -26,7 +26,8 @@ cdef void set_delay(Interpreter vip, int x) noexcept
 cdef void set_sound(Interpreter vip, int x) noexcept
 @cython.locals(cpu=Cdp1802, board=Board, key=int, rounds=int)
 cdef void wait_for_key(Interpreter vip, int x) noexcept
-cdef bint is_scanning(Interpreter vip) noexcept
+@cython.locals(keys=cython.uint)
+cdef bint needs_key(Interpreter vip) noexcept
 cdef int rounds_left(Interpreter vip, int cycles) noexcept
 @cython.locals(carries=bint)
 cdef void add_to_index(Interpreter vip, int x) noexcept

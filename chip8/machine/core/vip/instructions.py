@@ -230,8 +230,12 @@ def wait_for_key(vip: Interpreter, x: int) -> None:
         vip.finish(18)
 
 
-def is_scanning(vip: Interpreter) -> bool:
-    return vip.stage == SCAN
+def needs_key(vip: Interpreter) -> bool:
+    """Is a wait stuck until a key is pressed, or until one is let go?"""
+    keys = vip.board.core.keys
+    if vip.opcode & 0xFF == 0xFB:
+        return keys >> (16 + vip.board.latched_key) & 1 == 0
+    return keys & 0xFFFF == 0 if vip.stage == SCAN else keys >> (vip.count & 0xF) & 1 == 1
 
 
 def rounds_left(vip: Interpreter, cycles: int) -> int:

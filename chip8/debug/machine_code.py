@@ -1,0 +1,64 @@
+"""What the debugger and traces show of a VIP's 1802."""
+
+from collections.abc import Callable, Iterator
+
+from chip8.debug.names import ProgramNames
+from chip8.machine.core.vip.computer import Computer
+from chip8.machine.machine import Machine
+from chip8.machine.platforms import Platform
+from octo import cdp1802
+
+# What RCA's interpreter keeps in them.
+_ROLES = {
+    0x0: "video", 0x1: "interrupt", 0x2: "stack", 0x4: "interpreter", 0x5: "CHIP-8's pc",
+    0x6: "points at vX", 0x7: "points at vY", 0x8: "delay, sound", 0x9: "random", 0xA: "i",
+    0xB: "display page",
+}  # fmt: skip
+_SMALL_REGISTERS = ("D", "DF", "P", "X", "T", "IE", "Q")
+REGISTER_NAMES = (*(f"R{number:X}" for number in range(16)), *_SMALL_REGISTERS)
+
+
+def vip_of(machine: Machine) -> Computer:
+    if machine.vip is None:
+        raise ValueError(f"{machine.platform.name} has no 1802; cosmac and chip8x do")
+    return machine.vip
+
+
+def read_register(name: str, machine: Machine) -> int:
+    cpu = vip_of(machine).cpu
+    return int(getattr(cpu, name.lower())) if name in _SMALL_REGISTERS else cpu.r[int(name[1], 16)]
+
+
+def register_rows(machine: Machine) -> Iterator[tuple[str, int, str]]:
+    """Name, value and use, for all of REGISTER_NAMES."""
+    cpu = vip_of(machine).cpu
+    roles = _ROLES | {cpu.p: "program counter"}
+    for number, name in enumerate(REGISTER_NAMES):
+        yield name, read_register(name, machine), roles.get(number, "")
+
+
+def code_at(machine: Machine, address: int) -> bytes:
+    """The bytes of one instruction."""
+    read = vip_of(machine).board.read
+    return bytes(read((address + offset) & 0xFFFF) for offset in range(cdp1802.size(read(address))))
+
+
+def spell_at(machine: Machine, address: int, name_address: Callable[[int], str]) -> str:
+    return cdp1802.spell(code_at(machine, address), address, name_address)
+
+
+def is_call(platform: Platform, opcode: int) -> bool:
+    """Is this a 0NNN into the program's own machine code?"""
+    return platform.counts_cycles and platform.origin <= opcode < 0x1000
+
+
+def calls(names: ProgramNames, platform: Platform) -> dict[int, int]:
+    """The address of each such instruction in the program, and where it leads."""
+    words = {at: names.assembled(at) for each in names.code for at in names.instructions_of(each)}
+    return {at: word for at, word in words.items() if word and is_call(platform, word)}
+
+
+def bytes_on_line(names: ProgramNames, file: str, line: int) -> list[int]:
+    """Where a line of plain bytes starts, which is how a source holds machine code."""
+    here = [each for each in names.program.statements if each.location[:2] == (file, line)]
+    return [here[0].address] if here and not any(each.is_code for each in here) else []
