@@ -5,7 +5,7 @@ browser that runs Octo. `exp log 5` is 5 in one, and 4.999999999999999 in anothe
 """
 
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, starmap
 from math import frexp, inf, isfinite, nextafter
 from typing import Any
 
@@ -31,17 +31,19 @@ class Calculator:
         self._stream = stream
         self._memory = memory
         self._unary = UNARY | {"peek": self._peek}
-        self._has_rounded = False
+        self._rounded: list[tuple[float, list[float]]] = []  # Results, and their operands.
         # The calculation's first word, with what it gave and what it might have given.
         self.close_calls: list[tuple[Word, Expansion | None, float, float]] = []
 
     def evaluate(self, postfix: Postfix, tokens: list[Any]) -> list[Any]:
         """An expression becomes its value, and a condition its alias and its tokens."""
-        self._has_rounded = Inexact in map(type, tokens)
+        self._rounded.clear()
         results = self._run(postfix, tokens)
         value = results[-1]
         # A fraction is safe as a byte, but a constant may yet be multiplied.
-        if self._has_rounded and (len(results) > 1 or not 1e-6 < value % 1 < 1 - 1e-6):
+        if len(results) == 1 and isinstance(value, float) and 1e-6 < value % 1 < 1 - 1e-6:
+            return results
+        if Inexact in map(type, tokens) or not all(starmap(_is_exact, self._rounded)):
             results[-1] = self._with_doubts(value, postfix, tokens)
         return results
 
@@ -58,7 +60,8 @@ class Calculator:
                 stack[-1] = BINARY[rule](stack[-1], right)
             elif rule in ROUNDED:
                 operands = stack[-children:]
-                result, self._has_rounded = ROUNDED[rule](*operands), True
+                result = ROUNDED[rule](*operands)
+                self._rounded.append((result, operands))
                 if nudges and not _is_exact(result, operands):
                     result = nextafter(result, next(nudges))
                 stack[-children:] = [result]

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
+from itertools import zip_longest
 from math import sqrt
 
 from PIL import Image, ImageChops
@@ -24,7 +25,7 @@ _VISIBLE = 150  # A colour this far from the background's was meant to be seen.
 Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
-class Sheet:
+class SpriteSheet:
     def __init__(self, data: bytes, stem: str, span: Span, modifiers: Span | None) -> None:
         self.modifiers = read_modifiers(modifiers)
         self._stem = stem
@@ -51,21 +52,23 @@ class Sheet:
 
     def blocks(self, *, columns_in_eights: bool) -> list[Block]:
         """Each sprite's planes, row by row. Pixels below the picture's edge are dark."""
-        is_16x16 = (self._width, self._height) == (16, 16)
-        column_width = 8 if columns_in_eights and is_16x16 and self._is_plain else self._width
         planes = [
             self._indices.point([index >> plane & 1 for index in range(256)], "1")
             for plane in self._planes
         ]
-        blocks = []
-        for box in self._boxes():
-            for number, plane in enumerate(planes):
-                stem = f"{self._stem}-{number}" if len(planes) > 1 else self._stem
-                label = f"{stem}-{box[0] // column_width}-{box[1] // self._height}"
-                blocks.append(
-                    (label if self.modifiers.labelled else None, plane.crop(box).tobytes())
-                )
-        return blocks
+        sprites = [plane.crop(box).tobytes() for box in self._boxes() for plane in planes]
+        return list(zip_longest(self.labels(columns_in_eights=columns_in_eights), sprites))
+
+    def labels(self, *, columns_in_eights: bool) -> list[str]:
+        is_16x16 = (self._width, self._height) == (16, 16)
+        column_width = 8 if columns_in_eights and is_16x16 and self._is_plain else self._width
+        stems = [f"{self._stem}-{plane}" for plane in self._planes]
+        return [
+            f"{stem}-{left // column_width}-{top // self._height}"
+            for left, top, _, _ in self._boxes()
+            for stem in (stems if len(stems) > 1 else [self._stem])
+            if self.modifiers.labelled
+        ]
 
     def losses(self) -> Iterator[MistakeError]:
         transparent = self._picture.getchannel("A").point(lambda alpha: 255 * (alpha == 0))

@@ -244,15 +244,16 @@ class _File:
         self._preprocessor.read(source, path)
 
     def _include_picture(self, data: bytes, stem: str, span: Span, directive: Span) -> None:
-        from octo.assembler.pictures import Sheet  # It brings Pillow.
+        from octo.assembler.pictures import SpriteSheet  # It brings Pillow.
 
         preprocessor = self._preprocessor
         modifiers = self._take(r"[^\n#:]*[^\s#:]")  # Up to a comment, or the next directive.
-        sheet = Sheet(data, stem, span, modifiers)
+        sheet = SpriteSheet(data, stem, span, modifiers)
         blocks = sheet.blocks(columns_in_eights=preprocessor.columns_in_eights)
         self._project.add_data(self._segment, blocks, directive)
-        other_labels = dict(sheet.blocks(columns_in_eights=False)).keys() - dict(blocks)
-        preprocessor.odd_labels.update(filter(None, other_labels))
+        preprocessor.odd_labels |= set(sheet.labels(columns_in_eights=False)).difference(
+            dict(blocks)
+        )
         preprocessor.remarks += [diagnose("warning", loss) for loss in sheet.losses()]
         if sheet.modifiers.debug:
             preprocessor.remarks.append(sheet.describe(blocks))

@@ -108,3 +108,65 @@ def test_target_rejects_what_it_lacks_at_its_line(statement, lacking, having):
 
 def test_a_rom_may_fill_its_target_exactly():
     assert len(octo.assemble(": main :org 0xE9F 1", target=PLATFORMS["vip"]).rom) == 3232
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ":byte { exp log 5 }",
+        ":byte { 216 pow 1 / 3 }",
+        ":byte { floor ( log 1000 ) / log 10 }",
+        ":byte { 5 == exp log 5 }",
+        ":calc HALF { sin PI / 6 } :const ALSO HALF :byte { 16 * ALSO }",
+    ],
+)
+def test_a_last_digit_that_decides_a_byte_is_warned_of(source):
+    (warning,) = octo.assemble(f": main {source}").warnings
+
+    assert "a last digit decides" in warning.message
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "2 pow 7",
+        "16 pow 0.5",
+        "56 + 16 * cos PI",
+        "128 + 127 * sin 2 * PI",
+        "100 * sin 1",
+        "floor 0.5 + exp log 5",
+        "49 * 1 / 49",
+    ],
+)
+def test_a_result_that_all_libraries_agree_on_gets_no_warning(expression):
+    assert octo.assemble(f": main :calc A {{ {expression} }} :byte {{ A }}").warnings == []
+
+
+def test_more_planes_need_a_platform_that_has_them():
+    assert "only xochip16" in str(error_of(": main plane 4", target=PLATFORMS["xochip"]))
+    assert octo.assemble(": main plane 15", target=PLATFORMS["xochip16"]).rom.hex() == "ff01"
+    assert octo.assemble(": main plane 4", plane_count=4).rom.hex() == "f401"
+
+
+@pytest.mark.parametrize(("platform", "rom"), [("chip8x", "1300"), ("eti660", "1600")])
+def test_a_target_gives_its_origin(platform, rom):
+    assert octo.assemble(": main jump main", target=PLATFORMS[platform]).rom.hex() == rom
+
+
+def test_chip8x_has_no_computed_jump():
+    assert "sets colours" in str(error_of(": main jump0 main", target=PLATFORMS["chip8x"]))
+
+
+def test_arguments_of_the_wrong_kind_name_the_remedy():
+    with pytest.raises(TypeError, match=r"Platform.named\('vip'\)"):
+        octo.assemble(": main", target="vip")
+    with pytest.raises(TypeError, match="not bytes; decode it"):
+        octo.assemble(b": main")
+
+
+@pytest.mark.parametrize("padding", ["\n" * 3000, "#" * 3000 + "\n", " " * 1024, "\n" * 1018])
+def test_places_are_right_after_any_amount_of_text(padding):
+    (error,) = error_of(f": main{padding}256").diagnostics
+
+    lines = f": main{padding}".split("\n")
+    assert (error.line, error.column) == (len(lines), len(lines[-1]) + 1)

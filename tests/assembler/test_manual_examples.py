@@ -1,4 +1,4 @@
-"""The programs in the language reference, the assembler's page and the tutorial."""
+"""The programs in the language reference, the page on projects and the tutorial."""
 
 import re
 from pathlib import Path
@@ -19,7 +19,7 @@ def blocks(page, language="octo"):
     return found
 
 
-@pytest.mark.parametrize("page", ["language", "assembler", "tutorial"])
+@pytest.mark.parametrize("page", ["language", "projects", "tutorial"])
 def test_examples_assemble_without_warnings(page):
     for source in blocks(page):
         assert octo.assemble(source).warnings == []
@@ -48,9 +48,25 @@ def test_the_tutorials_mistake_reads_as_shown():
     assert [caught.value.render()] == blocks("tutorial", "text")
 
 
+def in_colour():
+    """The tutorial's last listing, with its changes made in order."""
+    done, rest = [], blocks("tutorial")[-1].splitlines()
+    for change in blocks("tutorial", "diff")[0].splitlines():
+        mark, line = change[0], change[1:]
+        if mark != "+":
+            found = rest.index(line)
+            done, rest = done + rest[:found], rest[found + 1 :]
+        if mark != "-":
+            done.append(line)
+    return "\n".join(done + rest)
+
+
 @pytest.mark.parametrize("platform", ["vip", "xochip"])
-def test_the_tutorials_game_can_be_played_and_lost(platform):
-    program = octo.assemble(blocks("tutorial")[-1], target=PLATFORMS[platform])
+def test_the_tutorials_game_can_be_played_and_lost(build, platform):
+    source = blocks("tutorial")[-1] if platform == "vip" else in_colour()
+    sheet = {"fruit.png": (DOCS / "images/fruit.png").read_bytes()}
+    program = build(source, sheet, target=PLATFORMS[platform])
+    assert program.warnings == []
     machine = chip8.Machine(program.rom, platform, ipf=20, seed=1)
     paddle, ball, score = (program.aliases[name] for name in ("paddle-x", "ball-x", "score"))
     left, right = 7, 9

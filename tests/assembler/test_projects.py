@@ -8,28 +8,6 @@ from PIL import Image
 import octo
 
 
-@pytest.fixture
-def build(tmp_path, monkeypatch):
-    """Write the files, and assemble main.8o."""
-    monkeypatch.chdir(tmp_path)
-
-    def assemble(main, others=None, **options):
-        for name, content in {"main.8o": main, **(others or {})}.items():
-            Path(name).parent.mkdir(exist_ok=True)
-            Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-        program = octo.assemble_file("main.8o", **options)
-        assert octo.assemble(program.standalone_source, preprocess=False).rom == program.rom
-        return program
-
-    return assemble
-
-
-def draw(name, rows):
-    picture = Image.new("L", (len(rows[0]), len(rows)))
-    picture.putdata([255 * (pixel == "#") for row in rows for pixel in row])
-    picture.save(name)
-
-
 def error_of(build, *arguments):
     with pytest.raises(octo.AssemblyError) as caught:
         build(*arguments)
@@ -107,47 +85,6 @@ def test_binary_files_are_bytes(build):
     assert build(': main\n:include "a.BIN"\n:include "b.tiles"', files).rom == b"1 2\1\2\xff"
 
 
-def test_picture_is_cut_row_by_row(build):
-    draw("my ship.png", ["#..............#", "##............##", "###..........###"])
-
-    program = build(': main\n:include "my ship.png" 8x2\n')
-
-    assert program.rom.hex(" ") == "80 c0 01 03 e0 00 07 00"
-    assert list(program.labels)[1:] == ["my ship-0-0", "my ship-1-0", "my ship-0-1", "my ship-1-1"]
-    assert program.statement_at(0x203).location.line == 2
-
-
-@pytest.mark.parametrize(
-    ("size", "modifiers", "labels"),
-    [
-        ((16, 16), "", ["p-0-0"]),
-        ((8, 16), "", ["p-0-0", "p-0-1"]),
-        ((32, 16), "16x16", ["p-0-0", "p-2-0"]),
-        ((8, 4), "no-labels", []),
-    ],
-)
-def test_sprite_size(build, size, modifiers, labels):
-    Image.new("1", size, 1).save("p.bmp")
-
-    program = build(f': main\n:include "p.bmp" {modifiers}')
-
-    assert list(program.labels) == ["main", *labels]
-    assert program.rom == b"\xff" * (size[0] * size[1] // 8)
-
-
-def test_brightness_is_the_average_of_the_colours(build):
-    picture = Image.new("RGBA", (8, 1))
-    picture.putdata(
-        [(128, 128, 128, 255), (129, 128, 128, 255), (0, 255, 0, 255), (255,) * 3 + (0,)]
-    )
-    picture.save("p.png")
-    deep = Image.new("I;16", (8, 1))
-    deep.putdata([0x7000, 0x9000])
-    deep.save("deep.png")
-
-    assert build(': main\n:include "p.png"\n:include "deep.png"').rom == bytes([0x50, 0x40])
-
-
 def test_an_error_names_the_included_file_and_the_chain(build):
     files = {"a.8o": '\n\n:include "b.8o"', "b.8o": "clear\nv0 := 300"}
 
@@ -200,3 +137,67 @@ def test_includes_that_multiply_are_refused(build, monkeypatch):
     files = {f"{level}.8o": f':include "{level + 1}.8o"\n' * 2 for level in range(30)}
 
     assert "more includes than" in str(error_of(build, ':include "0.8o"', files | {"30.8o": ""}))
+
+
+def test_a_constant_reaches_later_files_and_guards_hold(build):
+    files = {
+        "config.8o": ":const FAST 1",
+        "once.8o": ":unless ONCE :const ONCE 1 2 :end",
+        "game.8o": ':if FAST 1 :else 9 :end :include "once.8o"',
+    }
+    main = ': main :include "config.8o" :include "game.8o" :include "once.8o" 3'
+
+    assert build(main, files).rom == bytes([1, 2, 3])
+
+
+def test_directives_share_a_line_but_not_with_comments_or_strings(build):
+    main = ': main 1 :if A 9 ":end" # :end\n:end :segment data 3 :segment code 2 # :if B'
+
+    assert build(main).rom == bytes([1, 2, 3])
+
+
+def test_a_condition_is_no_expression(build):
+    assert "takes one name" in str(error_of(build, ": main\n:if A == 1\n1\n:end"))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ":macro twice :if { :if :if } : main twice 7",
+        ":macro skip A { 7 7 } : main skip :end",
+        ":const :else 7 : main :byte :else 7",
+        ":macro :pointer16 A { A A } : main :pointer16 7",
+    ],
+)
+def test_what_octo_accepts_keeps_its_bytes(build, source):
+    assert build(source).rom == b"\7\7"
+
+
+def test_chiplets_pointer16_is_a_pointer(build):
+    assert build(": main :pointer16 end-of-it :pointer16 { 1 } : end-of-it").rom.hex() == "02040001"
+
+
+def test_libraries_come_from_the_nearest_node_modules(build):
+    files = {
+        "src/deep/game.8o": ':include "@kit/font/a.8o" :include "@kit/sound.8o"',
+        "src/node_modules/@kit/font/a.8o": '1 :include "b.8o"',
+        "src/node_modules/@kit/font/b.8o": "2",
+        "node_modules/@kit/font/a.8o": "9",
+        "node_modules/@kit/sound.8o": "3",
+    }
+
+    program = build(': main :include "src/deep/game.8o"', files)
+
+    assert program.rom == bytes([1, 2, 3])
+    assert program.statement_at(0x202).location.file == str(Path("node_modules/@kit/sound.8o"))
+
+
+def test_a_source_may_state_its_origin():
+    program = octo.assemble(":origin 0x600\n: main jump main")
+
+    assert (program.origin, program.rom.hex()) == (0x600, "1600")
+    assert octo.assemble(program.standalone_source).rom == program.rom
+    with pytest.raises(octo.AssemblyError, match="load at 0x300, not 0x600"):
+        octo.assemble(program.standalone_source, origin=0x300)
+    with pytest.raises(octo.AssemblyError, match="takes the address"):
+        octo.assemble(":origin 0x1000 : main")
