@@ -15,6 +15,7 @@ from octo.disassembler import RomImage, reachable
 from octo.opcodes import ORIGIN, decode
 
 GAMES, FRAMES = 3, 1200  # Each trial is so many games of twenty seconds, with random keys.
+SETTLING = 16  # Frames. A hires program shows its registers as pixels until it clears the screen.
 MOST_INSTRUCTIONS = 500_000  # In one game, for programs that work very hard.
 RESERVED = 0x160  # At the top of memory: the stack, the registers and the display.
 SPARE_STACK = slice(0xEA0, 0xEB7)  # Written only by a thirteenth call.
@@ -139,6 +140,6 @@ def _play(seed: int, first: Machine, second: Machine) -> _Outcome:
                 machine.run_frames(1)
             except MachineError as fault:
                 return _Outcome(True, fault) if machine is first else _Outcome(False, None)
-        if not np.array_equal(first.screen, second.screen):
+        if frame >= SETTLING and not np.array_equal(first.screen, second.screen):
             return _Outcome(False, None)
     return _Outcome(True, None)

@@ -114,7 +114,7 @@ def _reflow(lines: Sequence[str]) -> Iterator[str]:
     for line in lines[1:]:
         words = line.split()
         was_full = widest > 40 and len(previous) + len(words[0]) >= widest * 0.85
-        hang = 2 if previous.split()[0] in _BULLETS else 0
+        hang = hang_of(previous) - _indent(previous)
         same_level = _indent(line) - _indent(previous) in (0, hang)
         looks_listed = _LIST_ITEM.match(line.strip()) and not (was_full and widest > 60)
         is_listed = looks_listed or words[0] in _BULLETS
@@ -126,6 +126,12 @@ def _reflow(lines: Sequence[str]) -> Iterator[str]:
             text = line[margin:]
         previous = line
     yield text
+
+
+def hang_of(line: str) -> int:
+    """The column where a line's text starts, after any bullet or number."""
+    marker = re.match(rf"\s*(?:[{''.join(_BULLETS)}]|\d+[.)])\s+", line)
+    return marker.end() if marker else _indent(line)
 
 
 def _indent(line: str) -> int:

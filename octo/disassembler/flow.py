@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from octo import cdp1802
 from octo.opcodes import ORIGIN, VARIANT_AT, Flow, Opcode, decode
 
 JUMP_TABLE_REACH = 0x100  # `jump0` adds one byte to its operand.
+ARGUMENT_REACH = 40  # Instructions of machine code searched for the bytes that it reads.
 
 
 class Instruction(NamedTuple):
@@ -14,6 +16,7 @@ class Instruction(NamedTuple):
     word: int
     opcode: Opcode
     target: int | None  # The address that it names, if any.
+    arguments: int = 0  # The bytes after a call that its machine code reads.
 
     @property
     def end(self) -> int:
@@ -67,14 +70,29 @@ class RomImage:
         target = None
         if "{address}" in opcode.syntax:
             target = self.word(address + 2) if opcode.size == 4 else word & 0xFFF
-        return Instruction(address, word, opcode, target)
+        arguments = self._arguments(word) if opcode.pattern == "0NNN" else 0
+        return Instruction(address, word, opcode, target, arguments)
+
+    def _arguments(self, address: int) -> int:
+        """How far machine code moves R5, CHIP-8's program counter, before its first decision."""
+        count = 0
+        for _ in range(ARGUMENT_REACH):
+            if address not in self.addresses:
+                break
+            code = self.bytes[address : address + 3]
+            name, target = cdp1802.mnemonic(code[0]), cdp1802.target(code, address)
+            if name == "SEP" or (target is not None and name not in ("BR", "LBR")):
+                return count
+            count += name in ("LDA", "INC") and code[0] & 0xF == 5
+            address = address + cdp1802.size(code[0]) if target is None else target
+        return 0
 
     def successors(self, instruction: Instruction) -> list[int]:
         """Where execution may go next, if every call returns."""
         target, end = instruction.target or 0, instruction.end
         match instruction.opcode.flow:
             case Flow.NEXT:
-                return [end]
+                return [end + instruction.arguments]
             case Flow.SKIP:
                 return [end, end + (4 if self.word(end) == 0xF000 else 2)]
             case Flow.JUMP:
@@ -149,7 +167,7 @@ class Walk:
             if step is None or (step.is_native and step.target not in self.image.addresses):
                 return run, address
             run.append(step)
-            # Machine code may read the bytes after its call, so a run ends there too.
+            # Machine code may read more of the bytes after its call, so a run ends there too.
             if step.opcode.flow is not Flow.NEXT or step.is_native:
                 break
             address = step.end

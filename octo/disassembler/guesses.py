@@ -145,7 +145,7 @@ class _Search:
 
     def _note_new_code(self) -> None:
         for step in islice(reversed(self.code.values()), len(self.code) - self._noted):
-            self._covered.update(range(step.address, step.end))
+            self._covered.update(range(step.address, step.end + step.arguments))
             if step.sets_i and step.target is not None:
                 self._pointed_at.add(step.target)
         self._noted = len(self.code)

@@ -7,7 +7,7 @@ from octo import cdp1802
 from octo.disassembler.flow import Instruction, RomImage, follow
 
 TWO_PAGE_HEADER = b"\x12\x60\x01\x7a"
-TWO_PAGE_INTERRUPT = 0x206
+TWO_PAGE_ROUTINES = (0x206, 0x230, 0x245)  # The interrupt, clearing, and choosing the page.
 INTERRUPT_REGISTER = 1
 BACK_TO_CHIP8 = 0xD4  # SEP R4
 
@@ -31,7 +31,7 @@ def find_native_code(
     """The instructions by address, in order. None overlaps another, or code that surely runs."""
     pending = [step.target for step in callers if step.is_native and step.target]
     if image.bytes.startswith(TWO_PAGE_HEADER, image.origin):
-        pending.append(TWO_PAGE_INTERRUPT)
+        pending += TWO_PAGE_ROUTINES
     if not pending:
         return {}
 
@@ -39,7 +39,7 @@ def find_native_code(
     taken = {at for step in follow(image).values() for at in range(step.address, step.end)}
     while pending:
         run = []
-        for step in _run(image, pending.pop()):
+        for step in _run(image, pending.pop(0)):
             if not taken.isdisjoint(span := range(step.address, step.end)):
                 break
             taken.update(span)

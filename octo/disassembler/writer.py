@@ -76,6 +76,10 @@ class Writer:
             else:
                 self._write(self._spell(step))
             previous, address = step, step.end
+            if step.arguments and self._end_of_data(address - 1) >= address + step.arguments:
+                row = self.image.bytes[address : address + step.arguments]
+                self._write(f"{_numbers(row)}  # read by the machine code")
+                address += step.arguments
         return address
 
     def _shares_line(self, previous: Instruction, step: Instruction) -> bool:
@@ -123,10 +127,7 @@ class Writer:
     def _write_data(self, start: int) -> int:
         """Write bytes up to the next name or instruction, and return its address."""
         self._write_label(start, apart=True)
-        end = start + 1
-        stops = (self.names, self.code, self.native)
-        while end in self.image.addresses and not any(end in addresses for addresses in stops):
-            end += 1
+        end = self._end_of_data(start)
         block = self.image.bytes[start:end]
 
         drawn = 0
@@ -136,6 +137,12 @@ class Writer:
                 self._write(f"{_numbers(row)}  # {pixels(row)}")
         for row in _rows(block[drawn:], BYTES_PER_LINE):
             self._write(_numbers(row))
+        return end
+
+    def _end_of_data(self, start: int) -> int:
+        end, stops = start + 1, (self.names, self.code, self.native)
+        while end in self.image.addresses and not any(end in addresses for addresses in stops):
+            end += 1
         return end
 
 

@@ -88,6 +88,7 @@ class _Cutter:
         written = {at: step for at, step in code.items() if at in self.statements}
         self.native = find_native_code(self.image, (written | reached).values())
         self.uses = find_uses(self.image, code | reached)
+        self.uses |= {step.end: Use("table") for step in written.values() if step.arguments}
 
     def cut(self) -> Iterator[Entry | Gap]:
         address, use = self.image.origin, None

@@ -45,6 +45,12 @@ def test_machine_code_is_followed_to_its_end():
     )
 
 
+def test_bytes_that_machine_code_reads_after_its_call_are_not_instructions():
+    rom = bytes.fromhex("0206 FC01 1204 45 300A 00 15 D4")
+    assert list(reachable(rom)) == [0x200, 0x204]
+    assert "0xFC 0x01  # read by the machine code" in octo.disassemble(rom)
+
+
 def test_a_sources_machine_code_is_listed_with_mnemonics():
     program = octo.assemble(": main native beep loop again : beep\n0x7B # On\n0xF8 1 0xD4 0x81")
     assert format_listing(program).splitlines()[2:6] == [

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from octo.article import Article
+from octo.article import Article, hang_of
 from octo.listing.checks import HEADING, total_line
 from octo.listing.layouts import PageSize, PrintedLine, column_heads, paginate
 from octo.listing.manual import figures
@@ -96,10 +96,10 @@ def _heading(page: Typewriter, text: str, *, keep: float = 3 * PROSE_LEADING) ->
     page.advance(2)
 
 
-def _paragraph(page: Typewriter, *parts: str, hang: int = 0) -> None:
+def _paragraph(page: Typewriter, *parts: str) -> None:
     page.y -= PROSE_LEADING / 2
     for part in parts:
-        indent = " " * min(hang + len(part) - len(part.lstrip()), PROSE_COLUMNS // 2)
+        indent = " " * min(hang_of(part), PROSE_COLUMNS // 2)
         lines = textwrap.wrap(part, PROSE_COLUMNS, subsequent_indent=indent, break_on_hyphens=False)
         for number, line in enumerate(lines):
             # A short paragraph is not split, nor are the first lines of a long one.
@@ -134,7 +134,7 @@ def _keying_in(page: Typewriter, program: Program, needs: Needs) -> None:
     opening += ' To spare your fingers, make a tape with "chip8 asm FILE -o game.wav".'
     _paragraph(page, opening)
     for number, step in enumerate(steps, 1):
-        _paragraph(page, f"{number}. {step}", hang=3)
+        _paragraph(page, f"{number}. {step}")
 
 
 def _checking(page: Typewriter, layout: str, checksums: bool) -> None:
