@@ -1,5 +1,7 @@
 """`chip8 lsp`: the language server."""
 
+import sys
+
 import click
 
 from chip8 import __version__
@@ -20,6 +22,11 @@ def command(platform: str | None, defines: tuple[str, ...]) -> None:
     The editor starts this command, and speaks the Language Server Protocol on standard input and
     output.
     """
+    if sys.stdin.isatty():
+        raise click.UsageError(
+            "an editor starts this command; docs/editors.md tells how to set it up"
+        )
+
     from octo.server import serve  # `chip8 --help` need not wait for pygls.
 
     serve(__version__, defines, PLATFORMS[platform] if platform else None)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
 from octo.assembler.grammar import load_grammar
-from octo.assembler.occurrences import KINDS
+from octo.assembler.recorder import KINDS
 from octo.assembler.shapes import Shape, Shapes
 
 _NUMBERS = ("DATA", "BYTE", "NIBBLE", "PLANES", "ADDRESS", "LONG_ADDRESS", "VALUE", "OPERAND")

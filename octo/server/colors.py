@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from octo.assembler.analysis import DIRECTIVE, SKIPPED
+from octo.assembler.edited import Role
 from octo.assembler.lookahead import keywords
 from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.words import value_of
@@ -45,8 +45,8 @@ def semantic_tokens(view: View, path: Path) -> types.SemanticTokens:
     last_line = last_column = 0
     for start, end, word, role in analysis.pieces(path):
         view.programs.interrupt()
-        kind = "comment" if role == SKIPPED else names.get(start) or plain_type(word)
-        if role == DIRECTIVE and word[0] == ":":
+        kind = "comment" if role == Role.SKIPPED else names.get(start) or plain_type(word)
+        if role == Role.DIRECTIVE and word[0] == ":":
             kind = "keyword"
         for part in _REST_OF_LINE.finditer(text, start, end) if kind else ():
             (line, column), (_, end_column) = map(lines.position, part.span())

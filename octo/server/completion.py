@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from lsprotocol import types
 
-from octo.assembler.analysis import DIRECTIVE, Piece
+from octo.assembler.analysis import TESTERS
+from octo.assembler.edited import Piece, Role
 from octo.assembler.lookahead import what_may_follow
 from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.project import DIRECTIVES
@@ -69,7 +70,7 @@ def _allowed(
     cursor: Cursor, before: list[Piece], names: dict[tuple[str, str], str]
 ) -> tuple[set[str], set[str]]:
     previous = before[-1].text.lower() if before else ""
-    if previous in (":if", ":unless"):
+    if previous in TESTERS:
         return set(), {"constant"}
     if previous in (":segment", ":include"):
         return {"code", "data"} if previous == ":segment" else set(), set()
@@ -81,7 +82,7 @@ def _allowed(
     words = [
         word
         for piece in before
-        if piece.role != DIRECTIVE
+        if piece.role != Role.DIRECTIVE
         for word in (["a string"] if piece.text[0] == '"' else map(value_of, piece.text.split()))
     ]
     keywords, allowed = what_may_follow(words[-_LOOK_BACK:], kinds, arities)

@@ -2,7 +2,8 @@
 
 from lsprotocol import types
 
-from octo.assembler.analysis import Place, real_path
+from octo.assembler.analysis import Place
+from octo.assembler.edited import real_path
 from octo.diagnostics import Diagnostic
 from octo.server.view import View
 from octo.text import printable

@@ -9,13 +9,14 @@ from lsprotocol import types
 from octo.assembler.analysis import Analysis, Occurrence
 from octo.assembler.checks import EXTENSION_NAMES
 from octo.assembler.memory import Emission
+from octo.assembler.recorder import MAX_VALUES
 from octo.assembler.words import Word
+from octo.meanings import MEANINGS, QUIRKS
 from octo.opcodes import Opcode, decode, spell
-from octo.server.meanings import MEANINGS, QUIRKS
 from octo.server.view import Cursor, View
 from octo.text import count_of, printable
 
-_MOST_SHOWN = 8  # Values of a name, or instructions of a macro call.
+_MOST_SHOWN = 8  # Instructions of a macro call.
 _MOST_ROWS = 16  # Of a picture or a comment.
 
 
@@ -31,14 +32,16 @@ def hover(_: View, cursor: Cursor) -> types.Hover | None:
     return types.Hover(content)
 
 
-def value_text(name: Occurrence) -> str:
-    value = name.value
-    if value is None:
-        return ""
-    if name.kind == "constant":
+def value_text(*names: Occurrence) -> str:
+    texts = [*dict.fromkeys(_spell(name.kind, value) for name in names for value in name.values)]
+    return ", ".join(texts[:MAX_VALUES]) + ", ..." * (len(texts) >= MAX_VALUES)
+
+
+def _spell(kind: str, value: float) -> str:
+    if kind == "constant":
         is_whole = value % 1 == 0 and 10 <= value < 2**32
         return f"{int(value)} (0x{int(value):02X})" if is_whole else f"{value:.10g}"
-    return f"v{int(value):X}" if name.kind == "alias" else f"0x{int(value):03X}"
+    return f"v{int(value):X}" if kind == "alias" else f"0x{int(value):03X}"
 
 
 def _about_name(analysis: Analysis, names: list[Occurrence]) -> Iterator[str]:
@@ -46,12 +49,11 @@ def _about_name(analysis: Analysis, names: list[Occurrence]) -> Iterator[str]:
         return
     name = names[0]
     yield _verbatim(_with_comment(analysis.texts[definition.path], definition.start), "octo")
-    values = list(dict.fromkeys(value_text(each) for each in names if each.name == name.name))
-    shown = ", ".join(values[:_MOST_SHOWN]) + ", ..." * (len(values) > _MOST_SHOWN)
+    shown = value_text(*(each for each in names if each.symbol == name.symbol))
     link = {"label": "at", "constant": "with the value", "alias": "for"}.get(name.kind)
     yield f"{name.kind.capitalize()} {link} {shown}" if shown else name.kind.capitalize()
-    if name.kind == "label" and name.value is not None:
-        yield from _picture(analysis, int(name.value))
+    if name.kind == "label" and name.values:
+        yield from _picture(analysis, int(name.values[0]))
 
 
 def _with_comment(text: str, offset: int) -> list[str]:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from octo.assembler.analysis import Analysis, real_path
+from octo.assembler.analysis import Analysis
 from octo.assembler.checks import Target
+from octo.assembler.edited import real_path
 from octo.assembler.limits import MAX_SOURCE_SIZE
 from octo.text import decode_text
 

@@ -50,14 +50,15 @@ def _follow_changes(server: Server) -> None:
         await server.check()
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-    async def files_changed(_: Any) -> None:
+    async def text_opened(_: types.DidOpenTextDocumentParams) -> None:
         server.programs.forget_folders()
         await server.check()
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
-    async def text_closed(_: types.DidCloseTextDocumentParams) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    async def files_changed(_: Any) -> None:
+        server.programs.forget_folders()
         server.programs.forget_analyses()
         await server.check()
 

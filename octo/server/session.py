@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from octo.assembler.analysis import real_path
+from octo.assembler.edited import real_path
 from octo.server import diagnostics
 from octo.server.programs import Programs
 from octo.server.view import View

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from octo.assembler.analysis import Analysis, Occurrence, Piece, Place
+from octo.assembler.analysis import Analysis, Occurrence, Place
+from octo.assembler.edited import Piece
 from octo.server.positions import Lines
 from octo.server.programs import Programs
 from octo.text import decode_verbatim

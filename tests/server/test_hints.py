@@ -5,9 +5,9 @@ import dataclasses
 import pytest
 
 from chip8 import Platform
+from octo.meanings import MEANINGS, QUIRKS
 from octo.opcodes import OPCODES
 from octo.server.colors import LEGEND
-from octo.server.meanings import MEANINGS, QUIRKS
 
 NAMES = ":const LIVES 3 :alias x v3 :macro move A B { } : main : ship\n"
 

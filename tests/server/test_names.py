@@ -80,6 +80,7 @@ async def test_outline(editor):
         ":const old 1 :macro m ‸@@ { v0 := @@ } :macro n old { old } : main m old",
         ":macro ‸@@ { clear } :macro call M { M } : old : main call @@ jump old",
         ":const ‸@@ 1 : main\n:unless @@\nv0 := @@\n:segment old\n:end",
+        ": main @@\n:if FAST\n:macro @@ { }\n:else\n: ‸@@ ;\n:end",
         ":macro unused { jump @@ } : main : ‸@@",
         ": main v0 := := jump @@\n: ‸@@",
     ],

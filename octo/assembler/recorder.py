@@ -13,6 +13,8 @@ from octo.assembler.parser import Token
 from octo.assembler.source import MistakeError
 from octo.assembler.words import Word
 
+MAX_VALUES = 8
+
 # The kinds of name that each terminal takes. If a name is of several, the first wins.
 KINDS = {
     "MACRO_CALL": ("macro",),
@@ -38,7 +40,6 @@ class Reading(NamedTuple):
     word: Word
     kind: str  # One of DEFINERS' values, "parameter", or "text" for a word that is no name.
     definition: Word | None  # None if it is built in, or a label that is still to come.
-    value: float | None
 
 
 class Body(NamedTuple):
@@ -56,7 +57,7 @@ class RecordedAssembly(Assembly):
         self, words: list[Word], origin: int, plane_count: int, interrupt: Callable[[], None]
     ) -> None:
         super().__init__(words, origin, plane_count)
-        self.readings: dict[Reading, None] = {}  # An ordered set.
+        self.readings: dict[Reading, list[float]] = {}  # With the first few values of each.
         self.bodies: list[Body] = []
         self._interrupt = interrupt
         self._in_force: dict[tuple[str, str | int], Word] = {}
@@ -94,7 +95,9 @@ class RecordedAssembly(Assembly):
 
     def _note(self, word: Word, kind: str, definition: Word | None) -> None:
         value = self._values.get(kind, {}).get(str(word.value))
-        self.readings[Reading(word, kind, definition, value)] = None
+        values = self.readings.setdefault(Reading(word, kind, definition), [])
+        if value is not None and len(values) < MAX_VALUES and value not in values:
+            values.append(value)
 
     def _handler(self, rule: str) -> Callable[..., None]:
         handler = super()._handler(rule)

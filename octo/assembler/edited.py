@@ -1,0 +1,117 @@
+"""A project as an editor has it: with unsaved text, half-typed strings and false branches."""
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from octo.assembler.checks import Finding
+from octo.assembler.includes import read_included
+from octo.assembler.project import Project
+from octo.assembler.source import BrokenStringError, MistakeError, Source, Span
+from octo.assembler.words import COMMENT, STRING
+from octo.text import decode_text, normalize
+
+_NUMBER = r'(?:0x[0-9a-fA-F]++|0b[01]++|[0-9]++)(?![^\s"#])'
+_PIECE = re.compile(rf'{COMMENT}|{_NUMBER}(?:[ \t]+{_NUMBER})*+|[^\s"#]+|{STRING}')
+# The preprocessor does not read these in a false branch, but even there their words are no names.
+_FILE_OR_SEGMENT = re.compile(
+    rf"""{COMMENT}|(?P<directive>:segment\s+\S+|:include\s*(?P<file>["'].+?["'])[^\n#:]*)""",
+    re.IGNORECASE,
+)
+
+
+class Role(IntEnum):
+    """What the preprocessor made of a stretch of text."""
+
+    ACTIVE = 0
+    SKIPPED = 1
+    DIRECTIVE = 2
+
+
+class Piece(NamedTuple):
+    """A word, a comment, or a row of numbers: most of a large source is those."""
+
+    start: int
+    end: int
+    text: str
+    role: Role
+
+
+def real_path(path: str | Path) -> Path:
+    """The one name by which a file is known."""
+    with suppress(ValueError):  # A name with a null character in it.
+        return Path(os.path.realpath(path))
+    return Path(path)
+
+
+class EditedProject(Project):
+    def __init__(self, path: Path, unsaved: Mapping[Path, str]) -> None:
+        self._unsaved = unsaved
+        text = normalize(unsaved[path]) if path in unsaved else decode_text(self.read(path))
+        super().__init__(Source(str(path), text), path)
+
+    def restart(self) -> None:
+        super().restart()
+        self._kept: list[Span] = []
+        self._unobeyed: list[Span] = []
+        self.broken_strings: list[Finding] = []
+
+    def read(self, path: Path) -> bytes:
+        text = self._unsaved.get(real_path(path))
+        return super().read(path) if text is None else text.encode("utf-8-sig", errors="replace")
+
+    def add_passage(self, segment: str, span: Span) -> None:
+        """While a string is being typed, the other lines still count."""
+        self._kept.append(span)
+        try:
+            super().add_passage(segment, span)
+        except BrokenStringError as mistake:
+            self.broken_strings.append(Finding(mistake, None))
+            for line in re.compile(".+").finditer(span.source.text, span.start, span.end):
+                with suppress(BrokenStringError):
+                    super().add_passage(segment, Span(span.source, *line.span()))
+
+    def pieces(self, names: Collection[str]) -> list[Piece]:
+        """Of the file with these names. What one `:include` skips, the next may make active."""
+        text = self.sources[next(iter(names))].text
+        roles = bytearray(len(text))
+        for role, spans in (
+            (Role.SKIPPED, self.skipped),
+            (Role.DIRECTIVE, self._unobeyed),
+            (Role.ACTIVE, self._kept),
+            (Role.DIRECTIVE, self.directives),
+        ):
+            for source, start, end in spans:
+                if source.name in names:
+                    roles[start:end] = bytes([role]) * (end - start)
+        return [
+            Piece(*match.span(), match[0], role)
+            for run in re.finditer(b"\0+|\1+|\2+", roles)
+            for role in [Role(run[0][0])]
+            for match in _PIECE.finditer(text, *run.span())
+        ]
+
+    def follow_skipped_includes(self) -> None:
+        """A file that only a false branch includes is part of the program too, all skipped."""
+        obeyed = {(span.source.name, span.start) for span, _ in self.includes}
+        sources = list(self.sources.values()) if self.skipped else []
+        for source in sources:  # It grows on the way.
+            for match in _FILE_OR_SEGMENT.finditer(source.text):
+                if match["directive"]:
+                    self._unobeyed.append(Span(source, *match.span()))
+                is_source = match["file"] and match["file"][:-1].lower().endswith(".8o")
+                if is_source and (source.name, match.start("file")) not in obeyed:
+                    with suppress(MistakeError):
+                        sources += self._add_skipped_file(Span(source, *match.span("file")))
+
+    def _add_skipped_file(self, quoted: Span) -> list[Source]:
+        path, data = read_included(self, quoted, Path(quoted.source.name).parent)
+        if (name := os.path.normpath(path)) in self.sources:
+            return []
+        source = self.sources[name] = Source(name, decode_text(data), quoted)
+        self.skipped.append(source.whole)
+        return [source]
