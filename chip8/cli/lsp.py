@@ -1,11 +1,14 @@
 """`chip8 lsp`: the language server."""
 
 import sys
+from pathlib import Path
 
 import click
 
 from chip8 import __version__
 from chip8.cli.options import source_options
+from chip8.loading.finding import RawInput
+from chip8.loading.inputs import layout_for
 from chip8.machine.platforms import PLATFORMS
 
 
@@ -23,10 +26,13 @@ def command(platform: str | None, defines: tuple[str, ...]) -> None:
     output.
     """
     if sys.stdin.isatty():
-        raise click.UsageError(
-            "an editor starts this command; docs/editors.md tells how to set it up"
-        )
+        raise click.UsageError("an editor starts this command, as docs/editors.md explains")
+
+    def options_for(path: Path) -> dict[str, object]:
+        if platform:
+            return {"defines": defines, "target": PLATFORMS[platform]}
+        return {"defines": defines, **layout_for(RawInput(str(path), path, b""), None, None, None)}
 
     from octo.server import serve  # `chip8 --help` need not wait for pygls.
 
-    serve(__version__, defines, PLATFORMS[platform] if platform else None)
+    serve(__version__, options_for)

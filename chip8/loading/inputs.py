@@ -73,7 +73,7 @@ def _assembled(
 
         source, options = read_cartridge(raw.data, raw.name)
     if not how.get("target"):
-        how = _layout(raw, platform, options_file, options) | how
+        how = layout_for(raw, platform, options_file, options) | how
     if source is None and raw.path and not raw.inner_name:
         program = assemble_content(raw.data, raw.path, **how)
     else:
@@ -82,7 +82,7 @@ def _assembled(
     return Input(raw, program.rom, program.origin, program, options or program.options or None)
 
 
-def _layout(
+def layout_for(
     raw: RawInput, name: str | None, options_file: Path | None, carried: Mapping[str, object] | None
 ) -> dict[str, int]:
     """What the assembler must know of the platform that a flag or any options name."""

@@ -53,17 +53,19 @@ class Analysis:
         self,
         path: Path,
         unsaved: Mapping[Path, str],
+        interrupt: Callable[[], None],
         defines: Iterable[str] = (),
         target: Target | None = None,
-        interrupt: Callable[[], None] = lambda: None,
+        origin: int | None = None,
+        plane_count: int = 2,
     ) -> None:
         self.path = path
         project = self._project = EditedProject(path, unsaved)
-        project.origin = target.origin if target else None
+        project.origin = target.origin if target else origin
         errors, remarks = read_project(project, defines, preprocess=True)
         errors = (diagnose_all("error", project.broken_strings) + errors)[:MAX_DIAGNOSTICS]
         origin = ORIGIN if project.origin is None else project.origin
-        plane_count = target.plane_count if target else 2
+        plane_count = target.plane_count if target else plane_count
         self.assembly = RecordedAssembly(project.words, origin, plane_count, interrupt)
         # After a file that could not be read, these would only be echoes.
         later_errors = find_errors(self.assembly, project, target)[:MAX_DIAGNOSTICS]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from octo.assembler.analysis import Analysis
-from octo.assembler.checks import Target
 from octo.assembler.edited import real_path
 from octo.assembler.limits import MAX_SOURCE_SIZE
 from octo.text import decode_text
@@ -18,11 +18,12 @@ LEVELS_ABOVE = 3  # Searched above a file, with or without a workspace.
 
 _INCLUDED_NAME = re.compile(r""":(?i:include)\s*["'](?:[^"\n]*[/\\])?([^"\n]+)["']""")
 
+OptionsFor = Callable[[Path], Mapping[str, Any]]  # The assembler's options, by a program's path.
+
 
 class Programs:
-    def __init__(self, defines: Sequence[str], target: Target | None) -> None:
-        self._defines = defines
-        self._target = target
+    def __init__(self, options_for: OptionsFor) -> None:
+        self._options_for = options_for
         self.unsaved: Mapping[Path, str] = {}  # The text of each open file.
         self.folders: Sequence[Path] = ()
         self.interrupt: Callable[[], None] = lambda: None
@@ -38,7 +39,7 @@ class Programs:
 
     def analyse(self, path: Path, edited: Mapping[Path, str]) -> Analysis:
         texts = {**self.unsaved, **edited}
-        return Analysis(path, texts, self._defines, self._target, self.interrupt)
+        return Analysis(path, texts, self.interrupt, **self._options_for(path))
 
     def including(self, path: Path) -> list[Analysis]:
         """Every outermost program that reads the file, or else the file as its own program."""

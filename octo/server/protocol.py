@@ -1,24 +1,23 @@
 """Connects each message of the Language Server Protocol to the feature that answers it."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from lsprotocol import types
 
-from octo.assembler.checks import Target
 from octo.assembler.includes import BINARIES, PICTURES
 from octo.server import colors, completion, hover, navigation, rename
-from octo.server.programs import Programs
+from octo.server.programs import OptionsFor, Programs
 from octo.server.session import OutdatedError, Result, Server
 from octo.server.view import Cursor, View
 
 
-def serve(version: str, defines: Sequence[str] = (), target: Target | None = None) -> None:
+def serve(version: str, options_for: OptionsFor) -> None:
     """Serve one editor on standard input and output, until it leaves."""
-    server = Server(version, Programs(defines, target))
+    server = Server(version, Programs(options_for))
     _follow_changes(server)
     _answer_requests(server)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
@@ -40,7 +39,8 @@ def _follow_changes(server: Server) -> None:
         workspace = server.client_capabilities.workspace
         watching = workspace and workspace.did_change_watched_files
         if watching and watching.dynamic_registration:
-            pattern = "**/*.{" + ",".join(each[1:] for each in (".8o", *PICTURES, *BINARIES)) + "}"
+            suffixes = ".8o", ".json", ".rc", *PICTURES, *BINARIES
+            pattern = "**/*.{" + ",".join(suffix[1:] for suffix in suffixes) + "}"
             options = {"watchers": [{"globPattern": pattern}]}
             wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             server.client_register_capability(types.RegistrationParams([wish]))

@@ -94,6 +94,13 @@ async def test_a_text_with_no_file_is_checked(editor):
     assert await marked(editor) == ["untitled:Untitled-1:1:nowhere"]
 
 
+async def test_options_beside_a_program_count_as_they_do_for_asm(editor):
+    editor.save("game.json", '{"platform": "xochip16"}')
+    editor.type(": main plane 15 plane 16")
+
+    assert await marked(editor) == ["game.8o:1:16"]
+
+
 async def test_options_set_names_and_the_platform(start_editor):
     async with start_editor("-D", "BIG", "--platform", "vip") as editor:
         editor.type(": main\n:if BIG\nhires\n:end")
