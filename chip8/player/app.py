@@ -27,7 +27,6 @@ from chip8.storage.preferences import add_recent
 from octo.diagnostics import AssemblyError
 from octo.errors import InputError
 
-_FIRST_HINTS = {"help": "help", "library": "library", "settings": "settings"}
 _TRIAL_FRAMES, _TRIAL_MILLISECONDS = 60, 30  # For a dropped file.
 
 
@@ -147,13 +146,14 @@ class Player:
         self._file, self._overrides, self._runner = file, overrides, None
         self._watcher = Watcher(window.clock)
         window.screens.clear()
-        window.controls.bindings.forget_tests()
         if isinstance(loaded, AssemblyError):
             window.configure(_blank_settings(file))
             self._wait_for_mending(loaded)
             return
         runner = self._start(loaded)
-        hint = f"{window.keymap.hints(_FIRST_HINTS)}     or move the mouse"
+        hint = "Move the mouse for the library and the settings"
+        if help_key := window.keymap.label("help"):
+            hint += f", or press {help_key} for help"
         window.notify(hint if is_first else f"Opened {loaded.game.settings.title}")
         self._menus.greet(loaded.game.settings)
         if self._resumes:
@@ -170,6 +170,7 @@ class Player:
         if self._runner:
             self._runner.close(resumable=False)
         self._window.configure(game.settings)
+        self._window.controls.bindings.scout(game)
         self._runner = GameRunner(game, self._overrides, self._window, self._host)
         return self._runner
 

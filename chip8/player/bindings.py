@@ -6,8 +6,10 @@ the usual layouts: the first in which it tests both keys of the most pairs of op
 
 from collections.abc import Collection, Mapping
 
+from chip8.loading.game import Game
 from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
+from chip8.player.demo import Demo
 from chip8.player.keymap import SECOND
 
 _OCTO = {"up": 0x5, "down": 0x8, "left": 0x7, "right": 0x9, "button_a": 0x6, "button_b": 0x4}
@@ -16,6 +18,7 @@ _PADDLES = _OCTO | {"up": 0x1, "down": 0x4, "button_b": 0x5}
 _SECOND_PADDLE = {"up": 0xC, "down": 0xD}
 _AXES = (("up", "down"), ("left", "right"))
 _LOOK_AHEAD = 16  # Instructions after a key wait.
+_FRAMES_PER_LOOK, _LOOKS, _MILLISECONDS = 4, 300, 30  # Twenty seconds of play.
 
 
 class Bindings:
@@ -29,8 +32,13 @@ class Bindings:
         self._named = _as_controls(settings.keys, "") | _as_controls(settings.second_player, SECOND)
         self._bind()
 
-    def forget_tests(self) -> None:
+    def scout(self, game: Game) -> None:
+        """Start afresh, from a play out of sight, so that the very first press is right."""
         self.tested, self._waiting_at = frozenset(), None
+        demo = Demo(game.input.rom, game.settings.platform)
+        for _ in range(_LOOKS):
+            demo.play(_FRAMES_PER_LOOK, _MILLISECONDS / _LOOKS)
+            self.observe(demo.machine)
         self._bind()
 
     def observe(self, machine: Machine) -> None:

@@ -81,16 +81,19 @@ class Menus:
         settings = tuning.game.settings if tuning else None
         is_guessed = bool(settings and settings.guessed)
         offered = [*_WITH_A_GAME] if runner else ["library", "in_place"]
-        if is_guessed and self._lacks_database and not self._download.is_running:
-            offered.append("database")
+        if self._lacks_database and not self._download.is_running:
+            is_browsing = window.screens.top is self._library
+            if self._library.shows_guesses if is_browsing else is_guessed:
+                offered.append("database")
         window.offer(offered)
         window.toolbar.remark = self._remark(settings) if settings and is_guessed else ""
+        window.toolbar.is_paused = bool(runner and runner.paused)
         self._show_fault(runner)
 
     def _remark(self, settings: Settings) -> str:
         remark = f"{platform_name(settings.platform.name)} is a guess for this game."
         if self._lacks_database:
-            return f"{remark} The community's database, on GitHub, knows most games."
+            return f"{remark} An online database knows most."
         return remark
 
     def _take_database(self) -> None:
@@ -98,10 +101,11 @@ class Menus:
         if count is None:
             return
         self._lacks_database, text = False, f"The database has {count:,} ROMs"
-        if self._tuning:
+        self._library.try_all_again()
+        if self._tuning and self._tuning.game.settings.guessed:
             self._tuning.ask_again()
-            is_guessed = self._tuning.game.settings.guessed
-            text += ", but not this one" if is_guessed else ", and knows this one"
+            settings = self._tuning.game.settings
+            text += f", {'but not' if settings.guessed else 'and knows'} {settings.title}"
         self._window.notify(text)
 
     def _show_fault(self, runner: GameRunner | None) -> None:

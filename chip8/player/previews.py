@@ -26,8 +26,8 @@ from chip8.storage.preferences import read_choices
 from octo.errors import InputError
 
 _FRAMES_PER_LOOK = 30
-_LOOKS_WITHOUT_KEYS, _LOOKS = 10, 24
-_MILLISECONDS_PER_LOOK = 25
+_LOOKS_WITHOUT_KEYS, _LOOKS = 10, 80
+_MILLISECONDS_PER_LOOK = 10
 _ENOUGH_DETAIL = 60  # Edges in a picture. With fewer, a key may be needed to get the game going.
 _MOST_ASKED = 4  # With more under way, what scrolls into view would wait its turn.
 
@@ -37,6 +37,7 @@ class Preview(NamedTuple):
     platform: str = ""
     still: Still | None = None
     problem: str = ""  # Why it cannot run.
+    is_guessed: bool = False
     programs: int = 0  # In a ZIP of several.
 
 
@@ -49,7 +50,7 @@ def preview_of(file: str) -> Preview:
     except InputError as error:
         return Preview(About.from_name(file), problem=brief(error, file))
     about = replace(game.settings.about, instructions="")
-    return Preview(about, game.settings.platform.name, *_best_picture(game))
+    return Preview(about, game.settings.platform.name, *_best_picture(game), game.settings.guessed)
 
 
 def _best_picture(game: Game) -> tuple[Still | None, str]:
@@ -60,8 +61,10 @@ def _best_picture(game: Game) -> tuple[Still | None, str]:
         demo.play(_FRAMES_PER_LOOK, _MILLISECONDS_PER_LOOK)
         if demo.fault and look <= _LOOKS_WITHOUT_KEYS:
             return None, fault_in_words(demo.fault)
-        best = max(demo.machine.screen, best, key=_detail)
-        if look >= _LOOKS_WITHOUT_KEYS and _detail(best) >= _ENOUGH_DETAIL:
+        screen = demo.machine.screen
+        if _detail(screen) > _detail(best):
+            best = screen  # It may still be drawing.
+        elif look >= _LOOKS_WITHOUT_KEYS and _detail(best) >= _ENOUGH_DETAIL:
             break
     return still_of(best, game.settings), ""
 

@@ -1,6 +1,7 @@
 """Keeps the system's libraries from writing to the terminal while SDL tries their drivers."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ _STANDARD_ERROR = 2
 @contextmanager
 def quietly() -> Iterator[None]:
     """ALSA alone prints eight lines when there is no sound card."""
-    if os.name == "nt":  # Nothing chatters there, and dup2 would close the console's handle.
+    if sys.platform != "linux":  # On Windows, dup2 would close the handle that Click keeps.
         yield
         return
     try:

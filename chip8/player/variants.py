@@ -76,8 +76,9 @@ def _candidates(tuning: Tuning, has_faulted: bool) -> Iterator[tuple[str, Change
         others = ("sprites_wrap", "jump_adds_vx", "logic_clears_vf")
         flips: list[dict[str, object]] = [{name: not getattr(now, name)} for name in others]
         for quirks in (shift, memory, shift | memory, *flips):
-            words = (_in_words(name, value) for name, value in quirks.items())
-            yield ", ".join(words), {f"quirks.{name}": value for name, value in quirks.items()}
+            first, *rest = (_in_words(name, value) for name, value in quirks.items())
+            changes = {f"quirks.{name}": value for name, value in quirks.items()}
+            yield ", ".join([first, *map(str.lower, rest)]), changes
     # The others would always look different, if only in their timing or their size.
     for name in dict.fromkeys([*_USUAL_PLATFORMS, *(PLATFORMS if has_faulted else ())]):
         yield platform_name(name), undone | {"platform": name}

@@ -19,7 +19,7 @@ from chip8.player.controls import MOVE, Controls
 from chip8.player.inspection import Inspection, Monitors
 from chip8.player.keymap import COMMAND_GROUPS
 from chip8.player.screens.help import HelpScreen, HelpTopic
-from chip8.player.screens.stack import ScreenStack
+from chip8.player.screens.stack import Screen, ScreenStack
 from chip8.player.screens.toolbar import Toolbar
 from chip8.player.view.canvas import Canvas
 from chip8.player.view.scene import KeypadLook, Notice, Scene
@@ -62,6 +62,7 @@ class GameWindow:
         self._report = report
         self._notice: Notice | None = None
         self._notice_ends = 0.0
+        self._screen_on_top: Screen | None = None  # When the notice came.
         self._has_unseen_error = False
         self._pointer = _NOWHERE
         self._topic: HelpTopic | None = None
@@ -165,6 +166,9 @@ class GameWindow:
             if machine and not self._frame_has_ended:
                 self._phosphor.expose(machine.screen, afterglow=False)
         self._frame_has_ended = self._has_unseen_error = False
+        is_news = self._notice and not self._notice.is_error
+        if is_news and self.screens.top not in (None, self._screen_on_top):
+            self._notice = None  # It would only be in the way of a screen that has opened since.
         shows, controls = self.comforts.shows, self.controls
         buzzing = machine and running and machine.buzzing and shows["buzzer"]
         keypad = KeypadLook(self._key_labels, controls.keypad.held, controls.bindings.tested)
@@ -194,7 +198,7 @@ class GameWindow:
         """An error is not displaced by other news of the same moment."""
         if is_error or not self._has_unseen_error:
             now, self._has_unseen_error = self.clock.now(), is_error
-            self._notice = Notice(text, is_error)
+            self._notice, self._screen_on_top = Notice(text, is_error), self.screens.top
             self._notice_ends = now + max(_NOTICE_SECONDS, min(len(text), 160) / _READING_SPEED)
 
     def complain(self, error: InputError) -> None:

@@ -213,7 +213,7 @@ def test_the_database_comes_on_a_click_while_the_game_goes_on(user, server):
     user.tick(5)
     assert user.machine.frames == frames + 5
     server.go.set()
-    await_notice(user, "knows this one")
+    await_notice(user, "and knows Known")
     user.tick(2)
     assert (user.machine.ipf, user.window.title) == (44, "Known - CHIP-8")
     assert (server.requests, user.sees("guess")) == (1, False)

@@ -51,7 +51,10 @@ class FaultDialog(MessageDialog):
     commands = COMMANDS.keys() - {"quit"}
 
     def __init__(self, fault: MachineError, queue: CommandQueue) -> None:
-        text = f"{fault_in_words(fault)} This often means that it was made for other settings."
+        text = (
+            "It did something that this machine does not allow, which often means that it needs "
+            f"other settings. {fault_in_words(fault)}"
+        )
         remedies = ("looks_wrong", "database", "settings", "reset", "library", "interrupt")
         super().__init__("The game cannot go on", text, partial(queue.links, *remedies))
 
@@ -76,7 +79,7 @@ class PickerDialog(Screen):
 
     def draw(self, painter: Painter) -> None:
         painter.hotspot_behind(self.close)
-        pitch = painter.em(2.1)
+        pitch = painter.em(2)
         labels = max(painter.plain.width(option.label) for option in self._options)
         notes = max(painter.small.width(option.note) for option in self._options)
         width = max(labels + max(notes, painter.em(7)) + painter.em(4), painter.em(18))

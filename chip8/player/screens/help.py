@@ -79,7 +79,7 @@ class HelpScreen(Screen):
             words = Rect(body.topleft, (keys.left - gap - body.left, body.height))
         controls = self._controls()
         rows = -(-len(controls) // 2) * painter.em(_ROW) + painter.em(GAP)
-        side = min((keys.width + gap) // keypads - gap, keys.height - rows, painter.em(17))
+        side = min((keys.width + gap) // keypads - gap, keys.height - rows, painter.em(21))
         look = KeypadLook(self._keymap.keypad_labels(keypads), frozenset(), self._bindings.tested)
         for number in range(keypads):
             box = Rect(keys.left + number * (side + gap), keys.top, side, side)
@@ -114,7 +114,7 @@ class HelpScreen(Screen):
 
     def _draw_commands(self, painter: Painter, body: Rect) -> None:
         """Each can be pressed here too, for those with only a mouse or a gamepad."""
-        count = max(body.width // painter.em(_COLUMN), 1)
+        count = min(max(body.width // painter.em(_COLUMN), 1), 3)
         width, pitch = body.width // count, painter.em(_ROW)
         groups = {
             heading: [name for name in group if name in self._queue.offered]

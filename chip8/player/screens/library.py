@@ -51,6 +51,13 @@ class LibraryScreen(Screen):
             self._list(self._folder if is_there else None)
         self.is_open = True
 
+    @property
+    def shows_guesses(self) -> bool:
+        return any(preview.is_guessed for preview in self._previewer.previews.values())
+
+    def try_all_again(self) -> None:
+        self._previewer.rest()
+
     def close(self) -> None:
         self._previewer.rest()
         super().close()
@@ -84,7 +91,11 @@ class LibraryScreen(Screen):
             if self._folder.parent != self._folder:
                 ways.append(Link("Up", partial(self._browse, self._folder.parent)))
         left = painter.buttons(ways, *body.topleft)
-        field = Rect(left, body.top, body.right - left, painter.em(BUTTON_HEIGHT))
+        right = body.right
+        if offer := self._queue.links("database"):
+            right -= painter.width_of(offer) + painter.em(GAP)
+            painter.buttons(offer, right + painter.em(GAP), body.top)
+        field = Rect(left, body.top, right - left, painter.em(BUTTON_HEIGHT))
         count = sum(len(shelf.files) for shelf in self._found if not shelf.holds_folders)
         draw_search(painter, field, self._query, f"{count:,} game{'s' * (count != 1)}")
         top = field.bottom + painter.em(GAP)
@@ -95,7 +106,7 @@ class LibraryScreen(Screen):
         columns = max(min((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 5), 1)
         across = (view.width + gap) // columns
         pitches = {
-            True: painter.em(BUTTON_HEIGHT + 0.2) + gap,
+            True: painter.em(BUTTON_HEIGHT + 0.6) + gap,
             False: game_height(painter, across - gap) + gap,
         }
         heights = [

@@ -60,10 +60,7 @@ class LooksScreen(Screen):
             painter.picture(still_of(demo.machine.screen, settings), inner)
             label = variant.label + (": it stops with a fault" if variant.faults else "")
             color = ERROR if variant.faults else TEXT if index else ACCENT
-            face = painter.plain if painter.plain.width(label) <= caption.width else painter.small
-            lines = face.wrap(label, caption.width, 2)
-            top = caption.centery - len(lines) * face.line_height // 2
-            painter.lines(lines, caption.left + painter.em(0.2), top, color, face)
+            painter.caption(label, caption.inflate(-painter.em(0.4), 0), color)
 
     def _advice(self) -> str:
         if not self._demos:

@@ -87,7 +87,7 @@ class GameRows:
         self, field: str, label: str, explanation: str, values: Mapping[Any, str]
     ) -> SettingRow:
         current, name = getattr(self._platform, field), f"quirks.{field}"
-        origin = self._settings.origins.get(field, "the platform")
+        origin = self._settings.origins.get(field, "the platform's own")
         if self._platform.counts_cycles:
             return SettingRow(label, values[current], origin, _FIXED, [])
         options = self._options(name, values, current)
@@ -95,6 +95,7 @@ class GameRows:
 
     def _palette_row(self) -> SettingRow:
         shown, options = self._window.comforts.recolored(self._settings), []
+        count = min(self._platform.color_count, 4)
         for name in list(PALETTES)[1:]:
             look = recolored(self._settings, name)
             changes: dict[str, Any] = {
@@ -103,12 +104,14 @@ class GameRows:
             changes["palette"] = list(map(color_text, look.palette)) if look.palette[4:] else None
             choose = partial(self._choose_colors, changes)
             options.append(
-                Option(name.title(), choose, "", look.palette[:4], look.colors == shown.colors)
+                Option(name.title(), choose, "", look.palette[:count], look.colors == shown.colors)
             )
         value = next((option.label for option in options if option.is_current), "")
         explanation = "This game's colours. The tab for all games has a palette for the others."
         origin, reset = self._color_origin("fill"), self._reset(*_COLOR_OPTIONS)
-        return SettingRow("Colours", value, origin, explanation, options, reset, shown.palette[:4])
+        return SettingRow(
+            "Colours", value, origin, explanation, options, reset, shown.palette[:count]
+        )
 
     def _color_row(self, label: str, ours: str) -> SettingRow:
         shown, name = (
@@ -147,7 +150,7 @@ class GameRows:
         what = f"button {word.upper()}" if word in "ab" else word
         label = f"Player 2 {what}" if is_second else what[0].upper() + what[1:]
         pad = "the second gamepad" if is_second else "the gamepad"
-        explanation = f"The keypad key that {keymap.label(control)} and {what} on {pad} press."
+        explanation = f"What is pressed by the {keymap.label(control)} key, and by {what} on {pad}."
         value = "None" if current is None else keys.get(current, "None")
         options = self._options(name, keys, current, notes)
         return SettingRow(label, value, origin, explanation, options, self._reset(name))

@@ -18,7 +18,7 @@ from chip8.player.window import GameWindow
 _TABS = {"Game": GameRows.basics, "Quirks": GameRows.quirks, "Keys": GameRows.keys}
 _FOR_ALL = "All games"
 _ROW = 3.3
-_DEMO_FRAMES = 30 * 60
+_HEAD_START, _DEMO_FRAMES = 3 * 60, 45 * 60
 _MILLISECONDS_PER_FRAME = 4
 
 
@@ -108,7 +108,9 @@ class SettingsScreen(Screen):
         self.focus.to_top(tab)
 
     def _new_demo(self) -> Demo:
-        return Demo(self._tuning.game.input.rom, self._tuning.game.settings.platform)
+        demo = Demo(self._tuning.game.input.rom, self._tuning.game.settings.platform)
+        demo.play(_HEAD_START, 5 * _MILLISECONDS_PER_FRAME)
+        return demo
 
 
 def _arrange(body: Rect, painter: Painter) -> tuple[Rect, Rect, Rect]:

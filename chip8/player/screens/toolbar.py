@@ -15,6 +15,7 @@ class Toolbar(Screen):
     def __init__(self, queue: CommandQueue, clock: Clock) -> None:
         super().__init__()
         self.is_open = False
+        self.is_paused = False
         self.remark = ""  # On a second row, with its remedies.
         self._queue = queue
         self._clock = clock
@@ -33,6 +34,8 @@ class Toolbar(Screen):
     def draw(self, painter: Painter) -> None:
         pad, pitch = painter.em(GAP), painter.em(BUTTON_HEIGHT + GAP)
         places = self._queue.links("pause", "keypad", "library", "settings", "help")
+        if self.is_paused:
+            places[0] = places[0]._replace(label="Go on")
         remedies = self._queue.links("database", "looks_wrong") if self.remark else []
         width = max(painter.width_of(places), painter.width_of(remedies))
         lines = painter.plain.wrap(self.remark, width - 2 * pad, 3) if self.remark else []

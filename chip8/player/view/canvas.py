@@ -136,7 +136,7 @@ class Canvas:
     def _page_font_size(self, surface: Surface) -> int:
         extent = min(max(surface.size) / 1.8, min(surface.size))
         fitting = min(surface.width / _LEAST_PAGE[0], surface.height / _LEAST_PAGE[1])
-        return max(int(min(7.5 * self._density() + extent / 62, fitting)), 4)
+        return max(int(min(6 * self._density() + extent / 48, fitting)), 4)
 
     def _make_room(self, least: tuple[int, int]) -> None:
         """Only when more is needed than before, so that the user may shrink it again."""

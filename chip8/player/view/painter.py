@@ -47,7 +47,8 @@ class Painter:
         self.box = surface.get_rect()
         self.fonts = fonts_of_size(size)
         self.plain, self.bold = self.fonts.plain, self.fonts.bold
-        self.small = fonts_of_size(round(size * 0.85)).plain
+        smaller = fonts_of_size(round(size * 0.85))
+        self.small, self.small_bold = smaller.plain, smaller.bold
         self.large = fonts_of_size(round(size * 1.25)).bold
         self._focus = focus
         self._pointer = pointer
@@ -104,6 +105,12 @@ class Painter:
                 face.draw(self.surface, line, color, x, y)
             y += face.line_height
         return y
+
+    def caption(self, text: str, box: Rect, color: Color = TEXT) -> None:
+        """On one line, or smaller on two."""
+        face = self.plain if self.plain.width(text) <= box.width else self.small
+        lines = face.wrap(text, box.width, 2)
+        self.lines(lines, box.left, box.centery - len(lines) * face.line_height // 2, color, face)
 
     def paragraph(self, text: str, box: Rect, color: Color = DIM, face: Face | None = None) -> int:
         """As much as fits, from the top of the box. Returns the y below it."""

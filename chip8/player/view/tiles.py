@@ -42,7 +42,8 @@ def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
     line = Rect(
         picture.left + pad // 2, picture.bottom + pad, picture.width - pad, painter.em(_TITLE)
     )
-    painter.line(about.title, line, TEXT, painter.bold)
+    is_long = painter.bold.width(about.title) > line.width
+    painter.line(about.title, line, TEXT, painter.small_bold if is_long else painter.bold)
     line.top, line.height = line.bottom, painter.em(_LINE)
     painter.line(about.author, line, DIM, painter.small)
     line.top = line.bottom
@@ -58,7 +59,7 @@ def draw_folder(painter: Painter, box: Rect, name: str, lit: bool) -> None:
     place = icon.get_rect(midleft=(box.left + painter.em(0.6), box.centery))
     painter.surface.blit(icon, place)
     left = place.right + painter.em(0.5)
-    painter.line(name, Rect(left, box.top, box.right - left - painter.em(0.3), box.height))
+    painter.caption(name, Rect(left, box.top, box.right - left - painter.em(0.3), box.height))
 
 
 def draw_search(painter: Painter, box: Rect, query: str, count: str) -> None:
