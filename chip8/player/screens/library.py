@@ -103,7 +103,8 @@ class LibraryScreen(Screen):
 
     def _draw_shelves(self, painter: Painter, view: Rect) -> None:
         gap, heading = painter.em(0.6), painter.em(_HEADING)
-        columns = max(min((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 5), 1)
+        fitting = max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1)
+        columns = min(fitting, 5, max(3, *(len(shelf.files) for shelf in self._shelves)))
         across = (view.width + gap) // columns
         pitches = {
             True: painter.em(BUTTON_HEIGHT + 0.6) + gap,

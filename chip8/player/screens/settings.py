@@ -80,7 +80,7 @@ class SettingsScreen(Screen):
         painter.card(box, lit=painter.hotspot(row.label, box, partial(self._change, row)))
         if row.reset:
             painter.button(link, button, (row.label, "reset"))
-        inner = box.inflate(-painter.em(1.5), -painter.em(0.4))
+        inner = box.inflate(-painter.em(1.5), -painter.em(0.6))
         right = painter.swatches(row.swatches, inner) - painter.bold.width(row.value)
         value = Rect(right, inner.top, inner.right - right, inner.height)
         painter.line(row.value, value, TEXT if row.options else DIM, painter.bold)
