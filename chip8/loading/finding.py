@@ -89,7 +89,9 @@ def _from_zip(content: Path | bytes, name: str, path: Path | None, member: str) 
     if member:
         from octo.suggestions import closest
 
-        hint = f"; did you mean '{meant}'?" if (meant := closest(member, programs)) else ""
+        longer = (program for program in programs if program.lower().startswith(member.lower()))
+        meant = next(longer, None) or closest(member, programs)
+        hint = f"; did you mean '{meant}'?" if meant else ""
         raise InputError(f"{name}: there is no '{member}' in this ZIP{hint}")
     if len(programs) > 1:
         raise InputError(

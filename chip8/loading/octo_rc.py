@@ -33,7 +33,7 @@ _NAMES = {
 def rc_options(text: str) -> Iterator[tuple[int, str, object]]:
     """The line, name and value of each option."""
     for number, line in enumerate(text.split("\n"), 1):
-        key, _, value = (part.strip() for part in line.partition("="))
+        key, _, value = (part.strip().strip("\"'") for part in line.partition("="))
         if value and (name := _NAMES.get(key.lower())):
             yield number, name, _value(name, value)
 

@@ -7,18 +7,21 @@ from typing import Any
 
 from chip8.loading.colors import OCTO_COLORS, PALETTE_NAMES, as_color
 from chip8.machine.values import as_number
+from octo.text import normalize
 
 TOUCH_MODES = ("none", "swipe", "seg16", "seg16fill", "gamepad", "vip")
 KEY = "key "  # Begins a control's name, as in `key up`.
 SECOND_PLAYER = "player2"  # As in player2Up.
 
-_WORDS = ("title", "author", "year", "description", "instructions")
+_ONE_LINERS = ("title", "author", "year", "description")
 
 
 def presentation_of(options: Mapping[str, object]) -> dict[str, Any]:
     """What a `Layer` holds of them. Raises ValueError."""
-    found: dict[str, Any] = {name: str(options[name]) for name in _WORDS if name in options}
-    found |= _colors(options)
+    found = _colors(options)
+    found |= {name: " ".join(str(options[name]).split()) for name in _ONE_LINERS if name in options}
+    if "instructions" in options:
+        found["instructions"] = normalize(str(options["instructions"]))
     if "screenRotation" in options:
         found["rotation"] = _as_rotation(options["screenRotation"])
     if "keys" in options:

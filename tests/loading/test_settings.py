@@ -204,7 +204,7 @@ def test_an_octo_rc_is_read_as_c_octo_reads_it(info):
     lines = [
         *("[core]", "a remark", "core.tickrate=0", "core.tickrate=300 # fast", "core.font="),
         *("core.rotation=45", "core.max_rom=3583", "core.touch_mode=seg16_fill", "quirks.clip=2"),
-        *("color.plane0=0x112233", "color.plane1=FF"),
+        *("color.plane0=0x112233", 'color.plane1 = "FF"'),
     ]
     Path(".octo.rc").write_text("\n".join(lines))
     shown = info("a.ch8")
