@@ -32,4 +32,4 @@ def load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Reco
         guessed=False,
         files=(*game.settings.files, path),
     )
-    return Game(game.input, settings, seed), replace(recording, platform=platform, seed=seed)
+    return Game(game.input, settings, seed), replace(recording.moved_to(platform), seed=seed)

@@ -5,7 +5,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,14 @@ class Recording:
         machine = Machine(self.rom, self.platform, seed=self.seed)
         machine.flags[:] = self.flags
         return machine
+
+    def moved_to(self, platform: Platform) -> "Recording":
+        """On another platform, less what that cannot take: a second keypad, or a speed."""
+        values = _event_values(platform)
+        kept = (
+            event for event in self.script.events if event.value in values.get(event.action, ())
+        )
+        return replace(self, platform=platform, script=Script(kept))
 
     def to_json(self) -> bytes:
         start = self.start and base64.b64encode(zlib.compress(self.start)).decode()
@@ -93,6 +101,7 @@ def _from_content(content: dict[str, Any], rom: bytes) -> Recording:
     if unknown := set(content["platform"]) - {field.name for field in fields(Platform)}:
         raise ValueError(f"a platform has no field called {min(unknown)!r:.40}")
     platform = Platform(**content["platform"])
+    values = _event_values(platform)
     start = None
     if content["start"]:
         start = zlib.decompressobj().decompress(
@@ -104,17 +113,20 @@ def _from_content(content: dict[str, Any], rom: bytes) -> Recording:
         platform=platform,
         seed=as_number(content["seed"], "seed", range(2**32)),
         frames=as_number(content["frames"], "frames", _FRAMES),
-        script=Script(_event(platform, *event) for event in content["events"]),
+        script=Script(_event(values, *event) for event in content["events"]),
         flags=flags,
         start=start,
     )
 
 
-def _event(platform: Platform, frame: object, action: Any, value: object) -> Event:
+def _event_values(platform: Platform) -> dict[str, range]:
+    """The actions that a machine of this platform takes, and the values of each."""
     keys = range(16 * platform.keypads)
     values = {"press": keys, "release": keys, "flag": range(16 << 8)}
-    if not platform.counts_cycles:
-        values["ipf"] = range(1, MAX_IPF + 1)
+    return values if platform.counts_cycles else values | {"ipf": range(1, MAX_IPF + 1)}
+
+
+def _event(values: dict[str, range], frame: object, action: Any, value: object) -> Event:
     if action not in values:
         raise ValueError(f"there is no event called {action!r:.40}")
     number = as_number(value, f"the value of a {action} event", values[action])

@@ -136,3 +136,33 @@ def test_a_damaged_page_is_refused(text):
     Path("index.html").write_text(text)
     with pytest.raises(InputError, match=r"index\.html.*(damaged|empty)"):
         read_input("index.html")
+
+
+@pytest.mark.parametrize("origin", [0x200, 0x300, 0x600])
+@pytest.mark.parametrize(
+    "writing", [("asm", "b.HEX"), ("asm", "b.gif"), ("listing", "b.txt"), ("disasm", "b.8o")]
+)
+def test_what_a_command_writes_is_read_back_at_its_address(cli, writing, origin):
+    command, name = writing
+    Path("a.8o").write_text(f":origin {origin} : main v0 := 1 loop again")
+    assert cli(command, "a.8o", "-o", name).exit_code == 0
+    Path(name).rename("download")
+
+    input = read_input("download")
+
+    assert (input.rom, input.origin) == (read_input("a.8o").rom, origin)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "origin"),
+    [
+        ("a.ch8", b":020000020020DC\r\n:030000006001019B\r\n", 0x200),
+        ("a.hex", b":030000006001019B\n", None),
+        ("a.bin", b"\x91\xbb\xff\x01".ljust(512, b"\0") + ROM, 0x200),
+    ],
+    ids=["segment", "counted from 0", "dump of a VIP"],
+)
+def test_load_addresses(name, content, origin):
+    Path(name).write_bytes(content + b":00000001FF\n" * content.startswith(b":"))
+    input = read_input(name)
+    assert (input.rom, input.origin) == (ROM, origin)
