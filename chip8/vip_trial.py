@@ -15,7 +15,7 @@ from octo.disassembler import RomImage, reachable
 from octo.opcodes import ORIGIN, decode
 
 GAMES, FRAMES = 3, 1200  # Each trial is so many games of twenty seconds, with random keys.
-SETTLING = 16  # Frames. A hires program shows its registers as pixels until it clears the screen.
+KEY_FRAMES = 8  # A key is held so long, and then none is.
 MOST_INSTRUCTIONS = 500_000  # In one game, for programs that work very hard.
 RESERVED = 0x160  # At the top of memory: the stack, the registers and the display.
 SPARE_STACK = slice(0xEA0, 0xEB7)  # Written only by a thirteenth call.
@@ -128,18 +128,25 @@ class _Outcome(NamedTuple):
 
 
 def _play(seed: int, first: Machine, second: Machine) -> _Outcome:
-    dice, key = random.Random(seed), 0
-    for frame in range(FRAMES):
-        if first.instructions > MOST_INSTRUCTIONS:
+    dice = random.Random(seed)
+    for turn in range(FRAMES // KEY_FRAMES // 2):
+        key, has_ended = dice.randrange(16), _has_ended(first)
+        for action in (Machine.press, Machine.release):
+            for machine in (first, second):
+                action(machine, key)
+                try:
+                    machine.run_frames(KEY_FRAMES)
+                except MachineError as fault:
+                    return _Outcome(True, fault) if machine is first else _Outcome(False, None)
+            # At first, a hires program shows its registers as pixels.
+            if turn and not np.array_equal(first.screen, second.screen):
+                return _Outcome(False, None)
+        if (turn and has_ended) or first.instructions > MOST_INSTRUCTIONS:
             break
-        if frame % 16 == 0:
-            key = dice.randrange(16)
-        for machine in (first, second):
-            (machine.press if frame % 16 < 8 else machine.release)(key)
-            try:
-                machine.run_frames(1)
-            except MachineError as fault:
-                return _Outcome(True, fault) if machine is first else _Outcome(False, None)
-        if frame >= SETTLING and not np.array_equal(first.screen, second.screen):
-            return _Outcome(False, None)
     return _Outcome(True, None)
+
+
+def _has_ended(machine: Machine) -> bool:
+    """Many programs end in a jump to itself."""
+    word = int.from_bytes(machine.memory[machine.pc : machine.pc + 2])
+    return machine.halted or word == 0x1000 + machine.pc

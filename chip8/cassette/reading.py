@@ -96,7 +96,7 @@ def _decode(periods: Periods, stretch: range, name: str) -> bytes:
 
     # With no length on the tape, the end of a page with nothing after it is the end.
     has_more = _has_data(periods, range(at, stretch.stop))
-    if data and len(data) % PAGE == 0 and not has_more:
+    if data and len(data) % PAGE == 0 and not has_more and not _starts_byte(periods, at):
         return bytes(data)
     if not has_more and UNCLEAR in [*periods.bits[at : at + BYTE_BITS], UNCLEAR][:BYTE_BITS]:
         fault = "a dropout or an early end"
@@ -105,6 +105,12 @@ def _decode(periods: Periods, stretch: range, name: str) -> bytes:
         f"{name}: {fault} at address {address:04X}, {_clock(periods, at)} into the recording; "
         "record the tape again, or try another copy on it"
     )
+
+
+def _starts_byte(periods: Periods, at: int) -> bool:
+    """Whether a start bit and more stand here, and not the one bit that ends a tape."""
+    bits, oddness = periods.bits[at : at + 3], periods.oddness[at : at + 3]
+    return len(bits) == 3 and bits[0] == 1 and UNCLEAR not in bits and oddness.max() < 1
 
 
 def _fault(periods: Periods, at: int) -> str | None:

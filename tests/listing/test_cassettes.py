@@ -109,6 +109,11 @@ def test_a_dropout_at_the_end_of_a_page_is_not_the_end_of_the_tape():
     assert "dropout at address 0300" in complaint(np.concatenate(halves))
 
 
+def test_a_tape_that_breaks_off_just_after_a_page_is_not_whole():
+    sound = record(bits_of(page(1) + page(2))[:2566], np.random.default_rng(1))
+    assert "early end at address 0300" in complaint(sound)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_no_damage_gives_a_wrong_rom(seed):
     dice, rate = np.random.default_rng(seed), 11_025

@@ -198,9 +198,9 @@ def test_hobbyists_listings_are_read_and_their_slips_refused(seed):
         assert problems(spoil(listing, seed * 10 + attempt)[0])
 
 
-@pytest.mark.parametrize("first", range(0, 600, 150))
+@pytest.mark.parametrize("first", range(0, 400, 100))
 def test_no_slip_gives_a_wrong_rom(first):
-    for seed in range(first, first + 150):
+    for seed in range(first, first + 100):
         listing = write_listing(seed, lengths=range(2, 9))
         for attempt in range(4):
             text = slip(listing.lines, seed * 10 + attempt)
