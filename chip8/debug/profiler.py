@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from chip8.debug.budgets import CycleBudget, InstructionBudget
 from chip8.debug.coverage import Coverage, percent
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import word_at
 from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.probe import Tally
-from chip8.machine.core.vip.computer import Computer
-from chip8.machine.core.vip.video import FIELD
 from chip8.machine.engine import hot_module
 from chip8.machine.machine import Machine
 from octo.program import Location
@@ -30,48 +29,37 @@ class Profiler:
         self.names = names
         self.frames = 0
         self._tally: Tally = hot_module("probe").Tally(waiting_loops(names))
-        self._unit = "instructions"
+        self._budget: InstructionBudget | CycleBudget = InstructionBudget()
         self._waited = 0
-        self._idled = 0  # The cycles in which a VIP stood still until the next picture.
-        self._overhang = 0  # Those of a long instruction that belong to the next frame.
+        self._idled = 0  # What was left of their budgets, in the frames that a sprite cut short.
         self._busiest: FrameLoad | None = None
         self._full_frames = 0  # Those that spent their whole budget, and did not come to wait.
         self._drawing_frames = 0  # Those that ended early, as a sprite waited for the display.
 
     def begin(self, machine: Machine) -> None:
         program = self.names.program
-        self._unit = "cycles" if machine.vip else "instructions"
+        self._budget = CycleBudget() if machine.vip else InstructionBudget()
         callees = [word_at(machine, address - 2) & 0xFFF for address in machine.stack]
         self._tally.begin([program.labels.get("main", program.origin), *callees])
 
     def run_frame(self, machine: Machine) -> None:
         """Raises MachineError, after which the counts so far still hold."""
-        tally, number, vip = self._tally, machine.frames, machine.vip
-        start = tally.total - (0 if vip else machine.spent)
-        before = (vip.idle_cycles, vip.video_cycles) if vip else (0, 0)
+        tally, number, start = self._tally, machine.frames, self._tally.total
+        self._budget.open_frame(machine)
         try:
             tally.run_frame(machine.core)
         finally:
-            used, budget = tally.total - start, machine.ipf
-            if vip:
-                used, budget = self._share_of_field(used, vip, *before)
-            load = FrameLoad(number, max(used - tally.waited, 0), budget)
+            spending = self._budget.close_frame(machine, tally.total - start, tally.waited)
+            load = FrameLoad(number, max(spending.used - tally.waited, 0), spending.budget)
             self.frames += 1
             self._waited += tally.waited
             if not self._busiest or load.work > self._busiest.work:
                 self._busiest = load
         if load.work >= load.budget:
             self._full_frames += 1
-        elif vip.idle_cycles > before[0] if vip else not _waits(machine, tally):
+        elif spending.idle:
             self._drawing_frames += 1
-
-    def _share_of_field(self, cycles: int, vip: Computer, idle: int, video: int) -> tuple[int, int]:
-        """How many cycles the frame used, and how many the picture left it."""
-        idle, budget = vip.idle_cycles - idle, FIELD - (vip.video_cycles - video)
-        used = min(self._overhang + cycles, budget - idle)
-        self._overhang += cycles - used
-        self._idled += idle
-        return used, budget
+            self._idled += spending.idle
 
     def coverage(self) -> Coverage:
         return Coverage(self.names, self._counts())
@@ -79,14 +67,15 @@ class Profiler:
     def report(self, top: int) -> Iterator[str]:
         """Call it after the last frame. Each table has at most `top` rows."""
         self._tally.begin([])  # This ends the calls that are still open.
+        unit = self._budget.unit
         waiting = f", {self._waited:,} of them in loops that only wait" if self._waited else ""
-        yield f"{count_of(self.frames, 'frame')}, {self._tally.total:,} {self._unit}{waiting}"
-        if self._idled:
+        yield f"{count_of(self.frames, 'frame')}, {self._tally.total:,} {unit}{waiting}"
+        if self._idled and isinstance(self._budget, CycleBudget):
             yield f"Another {self._idled:,} cycles passed in waiting for the display"
         if self._busiest:
             number, work, budget = self._busiest
             yield (
-                f"Busiest frame: {number:,}, with {work:,} {self._unit} of a budget of {budget:,} "
+                f"Busiest frame: {number:,}, with {work:,} {unit} of a budget of {budget:,} "
                 f"({percent(work, budget)})"
             )
         yield f"Frames that used their whole budget: {self._full_frames:,}"
@@ -130,14 +119,14 @@ class Profiler:
         for line, count in lines.most_common():
             text = " ".join(self.names.program.source_line(line).split()) if line else ""
             rows.append((*self._share(count), str(line or "outside the program"), text[:50]))
-        return _table(("cycles" if self._unit == "cycles" else "count", "", "line", ""), rows, top)
+        return _table(
+            ("cycles" if isinstance(self._budget, CycleBudget) else "count", "", "line", ""),
+            rows,
+            top,
+        )
 
     def _share(self, count: int) -> tuple[str, str]:
         return f"{count:,}", f"{count / max(self._tally.total, 1):.1%}"
-
-
-def _waits(machine: Machine, tally: Tally) -> bool:
-    return bool(tally.waited) or machine.waiting or machine.halted
 
 
 def _table(heading: tuple[str, ...], rows: Sequence[tuple[str, ...]], top: int) -> Iterator[str]:

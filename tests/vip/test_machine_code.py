@@ -1,5 +1,7 @@
 """The state as machine code finds it, the ports, interrupt routines, two pages, and faults."""
 
+from pathlib import Path
+
 import pytest
 from programs import box, lit
 from vip.programs import TWO_PAGE_ROUTINES, boot, two_pages
@@ -171,3 +173,13 @@ def test_a_fault_says_why_and_changes_nothing(program, address, cause, suggestio
     with pytest.raises(chip8.MachineError, match=cause):
         machine.step()
     assert machine.snapshot() == before
+
+
+def test_a_stored_snapshot_still_opens():
+    """It was taken in the middle of the interrupt routine, while a sprite waited."""
+    sample = Path(__file__).parent.parent / "samples" / "snapshot-v2-cosmac.bin"
+    stored = chip8.Machine.restore(sample.read_bytes())
+    stored.run_frames(5)
+    fresh = after(10, two_pages("603C F015 F129 D115 7105 1264"))
+    assert (stored.v, stored.delay, lit(stored)) == (fresh.v, fresh.delay, lit(fresh))
+    assert lit(stored)
