@@ -39,19 +39,16 @@ def _guessed(input: Input, layers: list[Layer]) -> Choice:
     guess = guess_platform(input)
     name = guess.platform.name
     guesses = [Layer(guess.reason, name)]
-    if _is_certain(guess):
+    if not_run := machine_not_run(input, guess.code):
+        return Choice([*layers, *guesses], not_run=not_run)
+    if guess.platform.counts_cycles or guess.platform.has("eti660"):  # Nothing is left to guess.
         return Choice([*layers, *guesses], f"runs on {name} ({guess.reason})")
     if not guess.platform.has("xochip"):
         guesses = _with_trial([*infer_quirks(guess.code), *guesses], input.rom)
     name = next(layer.platform for layer in guesses if layer.platform)
     if PLATFORMS[name].has("xochip"):
         guesses.append(Layer("a guessed XO-CHIP ROM", fields={"ipf": GUESSED_XO_CHIP_IPF}))
-    not_run = machine_not_run(input, guess.code)
-    return Choice([*layers, *guesses], f"guessed the platform {name}", True, not_run)
-
-
-def _is_certain(guess: Guess) -> bool:
-    return guess.platform.counts_cycles or guess.platform.has("eti660")
+    return Choice([*layers, *guesses], f"guessed the platform {name}", is_guess=True)
 
 
 def _checked(input: Input, layer: Layer) -> tuple[list[Layer], str | None]:

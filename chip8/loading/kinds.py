@@ -40,10 +40,11 @@ def kind_of(data: bytes, suffix: str) -> Kind:
 
     from octo.listing.checks import is_listing
 
-    if suffix in HEX_SUFFIXES or is_listing(decode_text(data)):
+    text = decode_text(data)
+    if suffix in HEX_SUFFIXES or is_listing(text):
         return "listing"
     # A short ROM may hold no control code by chance, but it will not read as words.
-    has_definition = re.search(r"(?<!\S):[a-z]*\s+\S", decode_text(data))
+    has_definition = re.search(r"(?<!\S):[a-z]*\s+\S", text)
     is_prose = opening.isascii() and len(opening.split()) > 1
     return "source" if has_definition or is_prose else "rom"
 

@@ -106,12 +106,12 @@ class Settings:
 
 def resolve(input: Input, overrides: Overrides) -> Settings:
     remembered = overrides.remembered(input.rom) if overrides.remembered else None
-    entry = database.Lookup() if input.program else database.look_up(input.rom)
+    lookup = database.Lookup() if input.program else database.look_up(input.rom)
     known = [
         Layer(COMMAND_LINE, overrides.platform, overrides.fields),
         *stated_layers(input.raw, input.options, overrides.options_file, remembered),
         *text_beside(input),
-        *filter(None, [entry.layer]),
+        *filter(None, [lookup.layer]),
         *own_words(input),
     ]
     choice = choose_platform(input, known)
@@ -124,9 +124,9 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         options |= layer.options
         origins |= dict.fromkeys(layer.presentation, layer.origin)
 
-    not_run = (choice.not_run or entry.not_run) if choice.is_guess else None
+    not_run = lookup.not_run if choice.is_guess else choice.not_run
     refusal = _refusal(input, platform, not_run)
-    notice = f"{choice.notice}; {entry.remedy}" if choice.is_guess else choice.notice
+    notice = f"{choice.notice}; {lookup.remedy}" if choice.is_guess else choice.notice
     lines = [*input.notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
     return Settings(
         platform=platform,

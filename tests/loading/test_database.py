@@ -129,3 +129,9 @@ def test_a_damaged_copy_is_reported_and_does_not_stop_play(rows, data_folder):
 def test_importing_the_wrong_folder(cli):
     result = cli("database", "import", ".")
     assert (result.exit_code, "no database/programs.json" in result.stderr) == (1, True)
+
+
+def test_a_rom_that_it_knows_only_as_mega_chip_is_refused_by_name(cli, rows):
+    import_programs(cli, programs(platforms=["megachip8"]))
+    result = cli("run", "a.ch8")
+    assert (result.exit_code, "a MEGA-CHIP program" in result.stderr) == (1, True)

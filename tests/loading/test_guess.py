@@ -141,7 +141,7 @@ def test_a_speed_for_a_machine_that_counts_cycles_is_ignored_aloud(cli):
         ("a.ch8", "1204 FFFF 0011 1206", "MEGA-CHIP"),
         ("a.ch8", "0011" + "00" * 70_000, "MEGA-CHIP"),
         ("a.ch10", "1200", "CHIP-10"),
-        ("a.c8e", "1200", "CHIP-8E"),
+        ("a.c8e", HYBRID.hex(), "CHIP-8E"),
     ],
     ids=range(5),
 )
