@@ -1,5 +1,6 @@
 """`chip8 lsp`: the language server."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -35,4 +36,7 @@ def command(platform: str | None, defines: tuple[str, ...]) -> None:
 
     from octo.server import serve  # `chip8 --help` need not wait for pygls.
 
+    # An analysis makes an object for each word. Looking for garbage less often halves its time.
+    gc.freeze()
+    gc.set_threshold(100_000, 2, 2)
     serve(__version__, options_for)

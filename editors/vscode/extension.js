@@ -110,8 +110,8 @@ async function run(name, file, ...options) {
     cwd: path.dirname(file),
   });
   const title = `${name} ${path.basename(file)}`;
-  const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, title, "chip8");
-  task.execution = execution;
+  const definition = { type: "chip8", command: name, file }; // Tasks that differ may run at once.
+  const task = new vscode.Task(definition, vscode.TaskScope.Workspace, title, "chip8", execution);
   task.presentationOptions = { clear: true, showReuseMessage: false };
   await vscode.tasks.executeTask(task);
 }

@@ -68,7 +68,8 @@ def _about_bytes(cursor: Cursor) -> Iterator[str]:
     analysis, emissions = cursor.analysis, cursor.analysis.assembly.memory.emissions
 
     def is_here(word: Word) -> bool:
-        return cursor.touches(analysis.place(word.span))
+        start, end = word.passage.bounds[word.position]
+        return start <= cursor.offset <= end and cursor.touches(analysis.place(word.span))
 
     calls = {call for each in emissions if each.expansion for call in each.expansion.outwards()}
     if here := [call for call in calls if is_here(call.call)]:
