@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from chip8.loading.guess import Guess, guess_platform, machine_not_run
+from chip8.loading.guess import guess_platform, machine_not_run
 from chip8.loading.inference import infer_quirks
 from chip8.loading.inputs import Input
 from chip8.loading.layers import DATABASE, Layer
