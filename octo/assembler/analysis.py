@@ -72,7 +72,9 @@ class Analysis:
         self.errors = errors or later_errors
         traps = find_traps(self.assembly)
         self.diagnostics = self.errors or remarks + diagnose_all("warning", traps)
-        project.follow_skipped_includes()
+        self.is_whole = not errors  # Whether every file could be read to its end.
+        if project.skipped or errors:
+            project.follow_skipped_includes()
         self.paths = {name: real_path(name) for name in project.sources}  # By a source's name.
         self.texts = {self.paths[name]: source.text for name, source in project.sources.items()}
         self.includes = {self.place(span): real_path(file) for span, file in project.includes}

@@ -96,9 +96,9 @@ class EditedProject(Project):
         ]
 
     def follow_skipped_includes(self) -> None:
-        """A file that only a false branch includes is part of the program too, all skipped."""
+        """An `:include` in a false branch or a runaway string adds its file, all skipped."""
         obeyed = {(span.source.name, span.start) for span, _ in self.includes}
-        sources = list(self.sources.values()) if self.skipped else []
+        sources = list(self.sources.values())
         for source in sources:  # It grows on the way.
             for match in _FILE_OR_SEGMENT.finditer(source.text):
                 if match["directive"]:

@@ -54,6 +54,8 @@ def rename(view: View, cursor: Cursor, new_name: str) -> types.WorkspaceEdit:
         edit = types.TextEdit(view.range(place), new_name)
         changes.setdefault(view.uri(place.path), []).insert(0, edit)
     for before in programs:
+        if not before.is_whole:
+            raise RefusedError(f"mend {before.path.name} first: {before.errors[0].message}")
         _refuse_clash(before, old, new_name)
         after = view.programs.analyse(before.path, edited)
         attempt = f"renaming {quote(old.name)} to {quote(new_name)} would"

@@ -88,6 +88,14 @@ async def test_a_file_in_a_false_branch_is_not_taken_for_a_program(editor):
     assert await marked(editor) == []
 
 
+async def test_a_half_typed_string_does_not_cut_included_files_off(editor):
+    editor.save("hud.8o", "")
+    editor.type("v0 := LIVES", "hud.8o")
+    editor.type(':const LIVES 3 : main\n:assert "\n:include "hud.8o"')
+
+    assert list(await editor.diagnostics()) == ["game.8o"]
+
+
 async def test_a_text_with_no_file_is_checked(editor):
     editor.type(": main jump nowhere", "untitled:Untitled-1")
 

@@ -121,6 +121,7 @@ async def test_rename_follows_a_shared_file_into_other_programs(editor):
         (": ‸main clear", "start", "would break game.8o"),
         (":alias ‸unpack-hi v5 : main :unpack 0 main", "high", "would change the ROM"),
         (":macro m L { : L :byte { strlen L } } : main m ‸a", "bb", "would change the ROM"),
+        (':include "gone.8o"\n: main : ‸a', "b", "mend game.8o first"),
         (": main ‸clear", "wipe", "there is no label"),
         (':include "dot.png"\n: main i := ‸dot-0-0', "dot", "from a picture's file"),
     ],
