@@ -64,6 +64,7 @@ class Player:
                 self._begin(self._file, self._overrides, first)
             else:
                 self._menus.browse(self._file)
+            self._follow()  # For the keys that were pressed meanwhile.
             try:
                 while window.open:
                     self._tick()
@@ -90,12 +91,16 @@ class Player:
         runner = None if self._error else self._runner
         if runner:
             runner.tick(frames_due)
-        self._menus.follow(runner, self._tuning if runner else None, has_error=bool(self._error))
+        self._follow()
         if runner:
             runner.show()
         else:
             window.show(None, "Mend the file and save it", report=str(self._error or ""))
         window.wait(busy=bool(runner and runner.busy))
+
+    def _follow(self) -> None:
+        runner = None if self._error else self._runner
+        self._menus.follow(runner, self._tuning if runner else None, has_error=bool(self._error))
 
     def _obey(self, command: str) -> None:
         if command == "in_place":

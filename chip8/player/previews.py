@@ -4,6 +4,7 @@ A thread would have to share the interpreter with the drawing, and scrolling wou
 """
 
 import multiprocessing
+import os
 import signal
 from collections import deque
 from collections.abc import Iterable
@@ -49,6 +50,8 @@ def preview_of(file: str) -> Preview:
         game.machine()  # Refuses a ROM that does not fit.
     except InputError as error:
         return Preview(About.from_name(file), problem=brief(error, file))
+    except OSError as error:
+        return Preview(About.from_name(file), problem=f"Cannot read it: {error.strerror}")
     about = replace(game.settings.about, instructions="")
     return Preview(about, game.settings.platform.name, *_best_picture(game), game.settings.guessed)
 
@@ -118,6 +121,8 @@ class Previewer:
         self._fresh.add(file)
         self._asked.append(file)
         if not self._worker:
+            # Or Python would start by importing from the current folder, which may be a download.
+            os.environ["PYTHONSAFEPATH"] = "1"
             context = multiprocessing.get_context("spawn")  # SDL does not survive a fork.
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=[theirs], daemon=True)

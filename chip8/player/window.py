@@ -65,6 +65,7 @@ class GameWindow:
         self._screen_on_top: Screen | None = None  # When the notice came.
         self._has_unseen_error = False
         self._pointer = _NOWHERE
+        self._mouse_plays = False  # Was its last click on a key?
         self._topic: HelpTopic | None = None
         self._frame_has_ended = False
         self._camera = Camera()
@@ -210,6 +211,8 @@ class GameWindow:
             action(*arguments)
         except InputError as error:
             self.complain(error)
+        except OSError as error:  # Such as that the current folder is gone.
+            self.complain(InputError(f"{error.filename or 'a file'}: {error.strerror}"))
 
     def quit(self) -> None:
         self.open = False
@@ -254,10 +257,11 @@ class GameWindow:
         if self.screens.handle_mouse(event, self._pointer):
             return
         key = self.canvas.key_at(self._pointer)
-        if key is None:  # Or the mouse is playing, and the bar would be in its way.
-            self.toolbar.wake()
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.controls.press("mouse", key)
+            self._mouse_plays = key is not None
+        if key is None or not self._mouse_plays:  # Or the bar would be in its way.
+            self.toolbar.wake()
 
     def _obey_queue(self) -> list[str]:
         """Returns the commands that are the caller's."""

@@ -1,6 +1,7 @@
 """Stored files that several windows may change at once, and the small JSON ones among them."""
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -47,7 +48,7 @@ def changing(path: Path, read: Callable[[], object]) -> Iterator[None]:
 
 def read_document(path: Path, version: int) -> Document:
     """Its content but for the version, or nothing if there is no such file."""
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (this never raises)
         return {}
     text = decode_text(read_bytes(path, _MAX_SIZE))
     try:

@@ -1,5 +1,6 @@
 """The library, by mouse, keyboard and gamepad."""
 
+import sys
 import time
 import zipfile
 from pathlib import Path
@@ -155,3 +156,14 @@ class TestBrowsing:
     def test_with_no_game_escape_quits(self, user, pack):
         user.start(pack).tap("escape")
         assert (user.result.exit_code, user.result.output) == (0, "")
+
+    @pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows any name")
+    def test_any_name_can_be_listed_played_and_remembered(self, user, pack):
+        (pack / "A\udcff\x1b[0m\n.ch8").write_bytes(rom(7))
+        user.start(pack).tick(3)
+        user.write("0m")
+        user.tap("return")
+        assert user.machine.v[0] == 7
+        user.tap("o", mod=pygame.KMOD_LCTRL)
+        user.click("Home")
+        assert user.sees("Recent")

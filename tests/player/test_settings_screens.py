@@ -115,6 +115,10 @@ def test_flags_win_and_headless_runs_ignore_choices_but_info_shows_them(user, cl
     user.quit()
     assert start(user, "--quirk", "shift=no").machine.v[0] == 4
     user.quit()
+    open_settings(start(user, "--platform", "vip"))
+    click(user, "Quirks", "Wrap at")
+    assert "the command line's options hold" in user.notice
+    user.quit()
     assert json.loads(cli("run", "game.ch8", "--json").stdout)["v"][0] == 4
     assert "your choice" in cli("info", "game.ch8").stdout
 

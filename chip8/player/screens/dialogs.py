@@ -86,7 +86,7 @@ class PickerDialog(Screen):
         room = painter.dialog(self._title, width, len(self._options) * pitch)
         with painter.scrolling(room, len(self._options) * pitch) as top:
             for index, option in enumerate(self._options):
-                row = Rect(room.left, top + index * pitch, room.width, pitch - painter.em(0.2))
+                row = Rect(room.left, top + index * pitch, room.width, pitch)
                 lit = painter.hotspot(index, row, partial(self._choose, option))
                 if lit or option.is_current:
                     painter.card(row, lit=lit, fill=RAISED)

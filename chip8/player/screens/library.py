@@ -20,6 +20,7 @@ from chip8.player.view.tiles import draw_folder, draw_game, draw_search, game_he
 from chip8.player.wording import platform_name
 
 _NARROWEST_TILE = 11
+_MOST_COLUMNS = 5
 _HEADING = 1.9
 _LONGEST_QUERY = 60
 
@@ -96,7 +97,7 @@ class LibraryScreen(Screen):
             right -= painter.width_of(offer) + painter.em(GAP)
             painter.buttons(offer, right + painter.em(GAP), body.top)
         field = Rect(left, body.top, right - left, painter.em(BUTTON_HEIGHT))
-        count = sum(len(shelf.files) for shelf in self._found if not shelf.holds_folders)
+        count = _game_count(self._found)
         draw_search(painter, field, self._query, f"{count:,} game{'s' * (count != 1)}")
         top = field.bottom + painter.em(GAP)
         self._draw_shelves(painter, Rect(body.left, top, body.width, body.bottom - top))
@@ -104,7 +105,7 @@ class LibraryScreen(Screen):
     def _draw_shelves(self, painter: Painter, view: Rect) -> None:
         gap, heading = painter.em(0.6), painter.em(_HEADING)
         fitting = max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1)
-        columns = min(fitting, 5, max(3, *(len(shelf.files) for shelf in self._shelves)))
+        columns = min(fitting, _MOST_COLUMNS, max(_game_count(self._shelves), 3))
         across = (view.width + gap) // columns
         pitches = {
             True: painter.em(BUTTON_HEIGHT + 0.6) + gap,
@@ -198,3 +199,7 @@ class LibraryScreen(Screen):
     def _preview(self, file: str) -> Preview:
         """Until the game has been tried, what its name tells."""
         return self._previewer.previews.get(file) or Preview(About.from_name(file))
+
+
+def _game_count(shelves: list[Shelf]) -> int:
+    return sum(len(shelf.files) for shelf in shelves if not shelf.holds_folders)

@@ -32,7 +32,7 @@ class SettingRow(NamedTuple):
     value: str
     origin: str
     explanation: str
-    options: list[Option]  # None, if it cannot be changed.
+    options: list[Option]  # Empty if it cannot be changed.
     reset: Callable[[], object] | None = None  # If it is not the default.
     swatches: tuple[Color, ...] = ()
 
@@ -50,7 +50,7 @@ class GameRows:
         rows = [self._platform_row(), self._speed_row(), self._palette_row()]
         if len(self._settings.palette) <= 4:
             rows += [self._color_row("Background", "background"), self._color_row("Pixels", "fill")]
-        return rows
+        return [*rows, self._rotation_row()]
 
     def quirks(self) -> list[SettingRow]:
         return [
@@ -104,7 +104,13 @@ class GameRows:
             changes["palette"] = list(map(color_text, look.palette)) if look.palette[4:] else None
             choose = partial(self._choose_colors, changes)
             options.append(
-                Option(name.title(), choose, "", look.palette[:count], look.colors == shown.colors)
+                Option(
+                    _palette_name(name),
+                    choose,
+                    "",
+                    look.palette[:count],
+                    look.colors == shown.colors,
+                )
             )
         value = next((option.label for option in options if option.is_current), "")
         explanation = "This game's colours. The tab for all games has a palette for the others."
@@ -136,6 +142,16 @@ class GameRows:
         if self._window.comforts.recolored(self._settings).colors != self._settings.colors:
             return "the palette for all games"
         return self._settings.origins.get(color, "default")
+
+    def _rotation_row(self) -> SettingRow:
+        turns = {0: "Upright", 90: "Turned right", 180: "Upside down", 270: "Turned left"}
+        current, origin = self._settings.rotation, self._settings.origins.get("rotation", "default")
+        options, reset = (
+            self._options("screenRotation", turns, current),
+            self._reset("screenRotation"),
+        )
+        explanation = "A few games were made for a screen that stands on its side."
+        return SettingRow("Screen", turns[current], origin, explanation, options, reset)
 
     def _key_row(self, control: str) -> SettingRow:
         bindings, keymap = self._window.controls.bindings, self._window.keymap
@@ -181,12 +197,18 @@ class GameRows:
         self._tuning.choose(changes)
         origins = self._tuning.game.settings.origins
         for name in changes:
-            if origins.get(_origin_name(name), CHOSEN) != CHOSEN:
+            if origins.get(_origin_name(name)) != CHOSEN:
                 self._window.notify("Remembered, but the command line's options hold for this play")
+
+
+def _palette_name(name: str) -> str:
+    return "LCD" if name == "lcd" else name.title()
 
 
 def _origin_name(choice: str) -> str:
     """What `Settings.origins` calls it."""
+    if choice == "screenRotation":
+        return "rotation"
     return choice.removeprefix("quirks.").replace("keys.", "key ")
 
 
@@ -218,7 +240,7 @@ def window_rows(window: GameWindow) -> list[SettingRow]:
         )
 
     volumes: Iterable[int] = sorted({*range(0, 101, 10), comforts.preferences.volume})
-    palettes = {name: name.title() for name in PALETTES} | {"game": "Each game's own"}
+    palettes = {name: _palette_name(name) for name in PALETTES} | {"game": "Each game's own"}
     fading = "Pixels go out slowly, like an old television's, which hides flicker."
     return [
         row("volume", "Volume", "How loud games are.", {each: f"{each}%" for each in volumes}),

@@ -25,7 +25,7 @@ def home_shelves() -> list[Shelf]:
     except InputError:
         recent = []  # The window has said so.
     used = list(dict.fromkeys(str(Path(file).parent) for file in recent))[:_MOST_RECENT_FOLDERS]
-    home = Path("~").expanduser()
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (this never raises)
     drives = [f"{letter}:\\" for letter in ascii_uppercase[2:]] if os.name == "nt" else []
     places = [*used, os.path.realpath(os.curdir), str(home), str(home / "Downloads"), *drives]
     return [

@@ -9,6 +9,7 @@ from chip8.player.view.focus import Focus, Position
 from chip8.player.view.painter import Painter
 
 _BAR_SCALE = 0.85
+_BAR_WIDTH = 29  # In its ems.
 
 
 class Screen:
@@ -128,13 +129,16 @@ class ScreenStack:
         screen.focus.handle_mouse(event, pointer)
         return is_taken
 
-    def draw(self, surface: Surface, font_size: int) -> None:
+    def draw(self, surface: Surface, font_size: int, game_right: int) -> None:
+        """The bar ends at `game_right` if it fits, so that a keypad or the panel stays clear."""
         top = self.top
         opaque = [index for index, screen in enumerate(self._screens) if screen.is_opaque]
         for screen in self._screens[max(opaque, default=0) :]:
             screen.draw(Painter(surface, font_size, screen.focus, self._pointer, screen is top))
         if self.bar and self.is_showing and not top:
             size = round(font_size * _BAR_SCALE)
-            self.bar.draw(Painter(surface, size, self.bar.focus, self._pointer, is_top=True))
+            right = min(max(game_right, _BAR_WIDTH * size), surface.width)
+            room = surface.subsurface(0, 0, right, surface.height)
+            self.bar.draw(Painter(room, size, self.bar.focus, self._pointer, is_top=True))
         # Which control has the focus at first is known only once they have been drawn.
         self.is_stale = top is not None and top.focus.settle()

@@ -115,7 +115,7 @@ class Canvas:
             self._layout = arrange(surface.get_rect(), scene, _fineness(self._settings), fonts)
             if not screens.hides_game:
                 draw_scene(surface, self._layout, scene, fonts)
-            screens.draw(surface, self._page_font_size(surface))
+            screens.draw(surface, self._page_font_size(surface), self._layout.game_right)
             if scene.notice:
                 place = surface.get_rect() if screens.top else self._layout.stage
                 draw_notice(surface, place, scene.notice, fonts)

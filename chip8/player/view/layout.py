@@ -12,6 +12,7 @@ from chip8.player.view.text import Fonts
 class Layout(NamedTuple):
     stage: Rect  # The screen, the keypad and what surrounds them.
     screen: Rect
+    game_right: int  # Where a keypad or the panel starts, or the window ends.
     keypads: list[Rect]
     panel: Rect | None
     tray: Rect | None  # For a report or the monitors.
@@ -42,7 +43,7 @@ def arrange(window: Rect, scene: Scene, fineness: int, fonts: Fonts) -> Layout:
         screen.centerx = (stage.left + keypads[0].left) // 2
     elif keypads:
         screen.centery = (stage.top + keypads[0].top) // 2
-    return Layout(stage, screen.clamp(stage), keypads, panel_box, tray_box)
+    return Layout(stage, screen.clamp(stage), room.right, keypads, panel_box, tray_box)
 
 
 def _make_room_for_keypads(
