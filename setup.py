@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from setuptools import Extension, find_namespace_packages, find_packages, setup
+from setuptools import Extension, find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
@@ -67,7 +67,7 @@ class GenerateParser(build_py):
 
 setup(
     packages=[
-        *find_packages(include=["chip8*", "octo*"]),
+        *find_namespace_packages(include=["chip8*", "octo*"]),
         "chip8.games",
         *(f"chip8.games.{name}" for name in find_namespace_packages("games")),
     ],

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from chip8.machine import snapshot, sound
 from chip8.machine.core.base import Core
 from chip8.machine.engine import hot_module
-from chip8.machine.platforms import MAX_IPF, PLATFORMS, Platform
+from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.machine.state import copy_state
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Machine:
         if not isinstance(platform, Platform):
             platform = Platform.named(platform)
         rom = _as_bytes("the ROM", rom)
-        _check_fit(len(rom), platform)
+        platform.check_fit(len(rom))
         self._core = _new_core(platform)
         self._core.load(rom)
         if ipf is not None:
@@ -308,25 +308,6 @@ def seed_or_random(seed: int | None) -> int:
 
 def _key_set(bits: int) -> frozenset[int]:
     return frozenset(key for key in range(32) if bits >> key & 1)
-
-
-def _check_fit(size: int, platform: Platform) -> None:
-    if size == 0:
-        raise ValueError("the ROM is empty")
-    if size > platform.capacity:
-        roomier = [
-            name
-            for name, other in PLATFORMS.items()
-            if size <= other.capacity
-            and other.origin == platform.origin
-            and other.extensions >= platform.extensions
-        ]
-        helps = roomier and roomier[0] != platform.name
-        remedy = f"; the {roomier[0]} platform would hold it" if helps else ""
-        raise ValueError(
-            f"the ROM has {size:,} bytes, but {platform.name} holds at most "
-            f"{platform.capacity:,}{remedy}"
-        )
 
 
 def _within(name: str, value: SupportsIndex, lowest: int, highest: int) -> int:

@@ -140,6 +140,24 @@ class Platform:
         """The size of the largest ROM that can be loaded."""
         return min(self.max_rom_size, self.memory_size - self.origin)
 
+    def check_fit(self, rom_size: int) -> None:
+        if rom_size == 0:
+            raise ValueError("the ROM is empty")
+        if rom_size > self.capacity:
+            roomier = [
+                name
+                for name, other in PLATFORMS.items()
+                if rom_size <= other.capacity
+                and other.origin == self.origin
+                and other.extensions >= self.extensions
+            ]
+            helps = roomier and roomier[0] != self.name
+            remedy = f"; the {roomier[0]} platform would hold it" if helps else ""
+            raise ValueError(
+                f"the ROM has {rom_size:,} bytes, but {self.name} holds at most "
+                f"{self.capacity:,}{remedy}"
+            )
+
     @property
     def extensions(self) -> frozenset[str]:
         return INSTRUCTION_SETS[self.instruction_set]

@@ -8,7 +8,6 @@ import random
 import shutil
 import subprocess
 import sys
-from dataclasses import fields, replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,52 +16,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from programs import UNTIMED_PLATFORMS
+from random_programs import random_platform, random_program
 
 import chip8
 from chip8.machine.core.processor import Processor
 from chip8.machine.engine import COMPILED
-from chip8.machine.platforms import CHOICES
-from octo.opcodes import OPCODES
 
 
 def interpreted(*arguments, **options):
     with patch("chip8.machine.machine._new_core", Processor):
         return chip8.Machine(*arguments, **options)
-
-
-def random_platform(rng, base):
-    names = [field.name for field in fields(base)]
-    names = rng.sample(
-        sorted({*names} - {"name", "max_rom_size", "origin", "counts_cycles"}),
-        rng.choice([0, 0, 3, 12]),
-    )
-    choices = CHOICES | {
-        "instruction_set": [each.instruction_set for each in UNTIMED_PLATFORMS.values()]
-    }
-    return replace(base, **{name: rng.choice(choices.get(name, (True, False))) for name in names})
-
-
-def random_program(rng, platform):
-    """Mostly legal, and mostly jumping and pointing into itself or to the ends of memory."""
-    legal = [row.pattern for row in OPCODES if platform.has(row.extension)]
-    legal = [pattern for pattern in legal if pattern not in ("0000", "0NNN", "00FD")]
-    words = []
-    while len(words) < 100:
-        pattern = rng.choice(legal)
-        word = int("".join(f"{rng.randrange(16):X}" if c in "XYN" else c for c in pattern), 16)
-        if pattern.endswith("NNN"):
-            inside = platform.origin + 2 * rng.randrange(100)
-            word = word & 0xF000 | rng.choice([inside] * 8 + [inside + 1, 0xFFF - rng.randrange(4)])
-        words.append(word)
-        if pattern == "F000":
-            words.append(0xFFFF - rng.randrange(40))
-        if pattern in ("3XNN", "4XNN", "ANNN") and rng.random() < 0.5:  # The commonest pairs.
-            words.append(
-                0xF01E | rng.randrange(16) << 8
-                if pattern == "ANNN"
-                else 0x1000 + platform.origin + len(words) * 2 - 6
-            )
-    return b"".join(word.to_bytes(2) for word in words)
 
 
 def outcome(action, machine):

@@ -41,12 +41,6 @@ def test_shortcuts_give_the_same_state_as_single_steps(source, ipf):
         assert stepped.snapshot() == whole.snapshot()
 
 
-def test_a_full_stack_may_drop_its_oldest_call():
-    machine = boot(NESTED, "chip8", stack_depth=3, full_stack_drops_oldest=True)
-    machine.run_frames(1)
-    assert machine.stack == (0x218, 0x21A, 0x21C)
-
-
 @pytest.mark.parametrize(("ending", "ran_off"), [("clear", True), ("exit", False)])
 def test_running_off_the_end_may_halt(ending, ran_off):
     machine = boot(ending, "schip", running_off_halts=True)
@@ -59,14 +53,6 @@ def test_the_keys_that_a_program_tests_are_noted():
     machine = boot("v0 := 4 v1 := 6 v2 := 99 if v0 key then ; if v1 -key then if v2 key then ;")
     machine.run_frames(1)
     assert machine.tested_keys == chip8.Machine.restore(machine.snapshot()).tested_keys == {4, 6}
-
-
-def test_the_eti_660_has_48_rows_and_can_hide_them():
-    machine = chip8.Machine(bytes.fromhex("00FF 00FC 6032 F000 D101 00F8 0000"), "eti660")
-    machine.run_frames(1)
-    assert (machine.screen.shape, machine.screen.any(), machine.pitch) == ((48, 64), False, 50)
-    machine.run_frames(1)
-    assert (machine.screen.any(axis=1).nonzero()[0].tolist(), machine.halted) == ([2], True)
 
 
 @pytest.mark.parametrize("size", [0x1000, 0x10000])

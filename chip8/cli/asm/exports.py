@@ -51,6 +51,17 @@ def _lost_in_octo(size: int, settings: Settings) -> Iterator[str]:
         yield f"the ROM has {count_of(size, 'byte')}, so Octo will refuse it: maxSize is {limit:,}"
 
 
+def _page(input: Input, settings: Settings) -> Product:
+    from chip8.web import write_page
+
+    try:
+        content = write_page(input.rom, settings)
+    except ValueError as error:
+        raise InputError(f"{input.name}: {error}") from None
+    # The page keeps these settings for good, so a guess among them is worth knowing of.
+    return Product(content, [settings.notice] if settings.guessed and settings.notice else [])
+
+
 def _intel_hex(input: Input, settings: Settings) -> Product:
     from octo.intelhex import write_intel_hex
 
@@ -71,5 +82,7 @@ def _tape(input: Input, settings: Settings) -> Product:
 EXPORTS: dict[str, Callable[[Input, Settings], Product]] = {
     ".gif": _cartridge,
     ".hex": _intel_hex,
+    ".htm": _page,
+    ".html": _page,
     ".wav": _tape,
 }

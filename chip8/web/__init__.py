@@ -1,0 +1,65 @@
+"""A game as one web page: core/ is its machine, and player/ its screen, sound and controls."""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from importlib.resources import files
+from string import Template
+
+from chip8.loading.settings import Settings
+from chip8.web.platform import platform_data
+
+__all__ = ["write_page"]
+
+# Each comes after those that it imports.
+_MODULES = (
+    "core/speaker", "core/display", "core/hardware", "core/instructions", "core/processor",
+    "player/document", "player/clock", "player/flags", "player/screen", "player/sound",
+    "player/keypad", "player/bindings", "player/keyboard", "player/gamepads", "player/touch",
+    "player/help", "player/main",
+)  # fmt: skip
+
+
+def write_page(rom: bytes, settings: Settings) -> bytes:
+    """Raises ValueError if the page could not run the program."""
+    platform = settings.platform
+    if settings.refusal:
+        raise ValueError(settings.refusal)
+    if platform.counts_cycles:
+        raise ValueError(f"a web page cannot run {platform.name}, which needs the cycle-timed VIP")
+    platform.check_fit(len(rom))
+    data = {
+        "rom": base64.b64encode(rom).decode(),
+        "options": settings.to_options(),  # With the ROM, all that is needed to read it back.
+        "platform": platform_data(platform),
+        "sha1s": [hashlib.sha1(rom).hexdigest(), *settings.earlier_versions],
+    }
+    page = Template(_read("page.html")).substitute(
+        title=html.escape(" ".join(settings.title.split())),
+        data=_as_script(data),
+        style=_compact(_read("page.css")),
+        script=_compact("".join(_without_module_syntax(_read(f"{name}.js")) for name in _MODULES)),
+    )
+    return page.encode(errors="backslashreplace")
+
+
+def _read(name: str) -> str:
+    return (files(__name__) / name).read_text(encoding="utf-8")
+
+
+def _as_script(data: object) -> str:
+    """Without a `<`, no text can close the script or open a comment."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _without_module_syntax(source: str) -> str:
+    """The modules share one scope in the page, so their top-level names must all differ."""
+    return re.sub(r"^import [^;]*;|^export ", "", source, flags=re.MULTILINE)
+
+
+def _compact(source: str) -> str:
+    """Drop indentation, and the comments that begin a line."""
+    uncommented = re.sub(r"^ *(//.*|/\*(?s:.*?)\*/)", "", source, flags=re.MULTILINE)
+    return "\n".join(filter(None, map(str.strip, uncommented.splitlines())))

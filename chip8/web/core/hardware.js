@@ -1,0 +1,73 @@
+// All that the instructions work on: the machine's state, and its platform's quirks.
+
+import { Display } from "./display.js";
+import { Speaker } from "./speaker.js";
+
+export class Hardware {
+  /**
+   * @param {Uint8Array} rom
+   * @param {import("./platform.js").Platform} platform
+   * @param {number} seed
+   */
+  constructor(rom, platform, seed) {
+    this.platform = platform;
+    this.memory = new Uint8Array(platform.memory_size);
+    for (const font of [platform.small_digits, platform.large_digits]) {
+      this.memory.set(font.rows, font.address);
+    }
+    this.memory.set(rom, platform.origin);
+
+    this.v = new Uint8Array(16); // Storing in it keeps the low eight bits.
+    this.flags = new Uint8Array(16);
+    this.pc = platform.origin;
+    this.i = 0;
+    this.stack = new Uint16Array(platform.stack_depth);
+    this.depth = 0;
+    this.delay = 0;
+    this.keys = 0; // A bit for each key that is down,
+    this.testedKeys = 0; // and for each that the program has ever asked about.
+    this.waiting = false; // For a key, in FX0A.
+    this.keyRegister = 0; // Where FX0A will put it.
+    this.halted = false;
+    this.randomState = Int32Array.of(seed);
+    this.display = new Display(platform, this.memory);
+    this.speaker = new Speaker(platform);
+
+    this.frames = 0;
+    this.instructions = 0;
+
+    this.memoryMask = platform.memory_size - 1;
+    this.pcMask = platform.pc_wraps ? this.memoryMask : 0xffff;
+    this.indexMask = platform.index_overflow === "wrap" ? 0xfff : 0xffff;
+    this.indexLimit = platform.index_overflow === "fault" ? 0xfff : 0xfffff; // Out of reach.
+    this.loadStoreAdvances = platform.load_store_advance !== "0";
+    this.loadStoreExtra = platform.load_store_advance === "x+1" ? 1 : 0;
+    this.waitsInLores = platform.display_wait !== "never";
+    this.waitsInHires = platform.display_wait === "always";
+  }
+
+  /** @param {number} key */
+  press(key) {
+    this.keys |= 1 << key;
+  }
+
+  /**
+   * FX0A completes when a key goes up, even one that was down before the wait began.
+   * @param {number} key
+   */
+  release(key) {
+    if (this.waiting && (this.keys >> key) & 1) {
+      this.v[this.keyRegister] = key;
+      this.waiting = false;
+    }
+    this.keys &= ~(1 << key);
+  }
+
+  /** A counter through a mixing function, as docs/platforms.md gives it. */
+  randomByte() {
+    this.randomState[0] += 0x9e3779b9 | 0;
+    const state = this.randomState[0];
+    const mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    return Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 24;
+  }
+}

@@ -1,0 +1,71 @@
+"""`chip8 asm -o NAME.html`, as far as it can be checked without a browser."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from chip8.loading.bundled import bundled_games
+from chip8.loading.game import load
+from chip8.loading.settings import Overrides
+from chip8.machine.platforms import PLATFORMS
+
+
+def export(cli, *arguments):
+    result = cli("asm", *arguments, "-o", "index.html")
+    assert result.exit_code == 0, result.stderr
+    return Path("index.html").read_bytes()
+
+
+def essentials(game):
+    return game.input.rom, replace(game.settings, options={}, origins={}, files=(), max_size=None)
+
+
+@pytest.mark.parametrize("name", bundled_games())
+def test_a_page_is_small_and_repeatable_and_reads_back(cli, name):
+    page, game = export(cli, name), load(name)
+    assert len(page) - len(game.input.rom) <= 60_000
+    assert export(cli, name) == page
+    assert essentials(load("index.html")) == essentials(game)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS.values(), ids=PLATFORMS)
+def test_every_platform_exports_or_is_refused_by_name(cli, platform):
+    Path("game.ch8").write_bytes(b"\x00\xe0" + random.Random(1).randbytes(99))
+    result = cli("asm", "game.ch8", "--platform", platform.name, "-o", "index.html")
+    if platform.counts_cycles:
+        assert result.exit_code == 1
+        assert f"game.ch8: a web page cannot run {platform.name}" in result.stderr
+        assert not Path("index.html").exists()
+    else:
+        asked = load("game.ch8", Overrides(platform=platform.name))
+        assert load("index.html").settings.platform == asked.settings.platform
+
+
+def test_a_rom_that_does_not_fit_is_refused(cli):
+    Path("game.ch8").write_bytes(b"\x00\xe0" * 3000)
+    result = cli("asm", "game.ch8", "--platform", "vip", "-o", "index.html")
+    assert (result.exit_code, "vip holds at most" in result.stderr) == (1, True)
+
+
+def test_words_cannot_become_markup(cli):
+    words = "</script><!-- </title><script>$data \\ \u2028 \ud800 é"
+    Path("game.8o").write_text(": main loop again")
+    Path("game.json").write_text(json.dumps({"title": words, "instructions": words}))
+    page = export(cli, "game.8o").decode()
+    assert (len(re.findall("</?script", page)), page.count("</title")) == (4, 1)
+    assert load("index.html").settings.about.instructions == words
+
+
+def test_exporting_needs_no_numpy(tmp_path):
+    script = (
+        "import sys; sys.modules['numpy'] = None; from chip8.cli import main; "
+        "main(['asm', 'mini_lights_out', '-o', 'index.html'])"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert (tmp_path / "index.html").exists()
