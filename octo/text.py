@@ -38,7 +38,7 @@ def normalize(text: str) -> str:
 
 def printable(text: str) -> str:
     """Replace, one for one, each character that could steer a terminal. Tabs and newlines stay."""
-    return re.sub(_UNPRINTABLE, "\ufffd", text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def count_of(count: int, noun: str) -> str:

@@ -35,7 +35,8 @@ def write_standalone(folder: Path) -> None:
     for stale in folder.glob("standalone_*.py"):
         stale.unlink()
     with (folder / f"{_STANDALONE}.py").open("w", encoding="utf-8") as file:
-        file.write("# mypy: ignore-errors\n")
+        # Left unevaluated, its annotations cost no time at each start.
+        file.write("# mypy: ignore-errors\nfrom __future__ import annotations\n")
         gen_standalone(_analyse(), out=file, compress=True)  # type: ignore[no-untyped-call]
 
 

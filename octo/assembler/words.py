@@ -11,7 +11,7 @@ from octo.assembler.source import BrokenStringError, FatalError, Note, Source, S
 STRING = r'"[^"\\]*(?:\\[\s\S]?[^"\\]*)*+"?'
 COMMENT = r"#[^\n]*"
 
-_WORD = re.compile(rf'{COMMENT}|([^\s"#]+|{STRING})')
+_WORD = re.compile(rf'\s{{2,}}|{COMMENT}|([^\s"#]+|{STRING})')
 # Python refuses to convert numbers of several thousand digits.
 _INTEGER = re.compile(r"[+-]?(?:([0-9]{1,1100})|0[xX][0-9a-fA-F]{1,1100}|0b[01]{1,1100})")
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "v": "\v", "0": "\0", "\\": "\\", '"': '"'}
