@@ -41,6 +41,10 @@ class Piece(NamedTuple):
     role: Role
 
 
+def cut(text: str, start: int, end: int, role: Role = Role.ACTIVE) -> list[Piece]:
+    return [Piece(*match.span(), match[0], role) for match in _PIECE.finditer(text, start, end)]
+
+
 def real_path(path: str | Path) -> Path:
     """The one name by which a file is known."""
     with suppress(ValueError):  # A name with a null character in it.
@@ -88,12 +92,8 @@ class EditedProject(Project):
             for source, start, end in spans:
                 if source.name in names:
                     roles[start:end] = bytes([role]) * (end - start)
-        return [
-            Piece(*match.span(), match[0], role)
-            for run in re.finditer(b"\0+|\1+|\2+", roles)
-            for role in [Role(run[0][0])]
-            for match in _PIECE.finditer(text, *run.span())
-        ]
+        runs = re.finditer(b"\0+|\1+|\2+", roles)
+        return [piece for run in runs for piece in cut(text, *run.span(), Role(run[0][0]))]
 
     def follow_skipped_includes(self) -> None:
         """An `:include` in a false branch or a runaway string adds its file, all skipped."""

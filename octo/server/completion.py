@@ -1,17 +1,20 @@
 """Offers the keywords and names that the grammar allows at the cursor."""
 
 from collections import defaultdict
+from os.path import commonprefix
+from pathlib import Path
 
 from lsprotocol import types
 
-from octo.assembler.analysis import TESTERS
-from octo.assembler.edited import Piece, Role
+from octo.assembler.analysis import TESTERS, Analysis
+from octo.assembler.edited import Piece, cut
 from octo.assembler.lookahead import what_may_follow
 from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.project import DIRECTIVES
 from octo.assembler.words import value_of
 from octo.server.hover import value_text
-from octo.server.view import Cursor, View
+from octo.server.positions import Lines
+from octo.server.view import Cursor
 
 _LOOK_BACK = 200  # Words. The grammar finds its feet again within a statement or two.
 _ITEM_KINDS = {
@@ -25,18 +28,23 @@ _ITEM_KINDS = {
 }
 
 
-def complete(view: View, cursor: Cursor) -> list[types.CompletionItem]:
-    analysis, path, offset = cursor
-    typed = cursor.piece
-    if typed and typed.start < offset and (typed.text[0] in '#"' or typed.text[0].isdigit()):
+def complete(
+    analysis: Analysis, path: Path, lines: Lines, position: types.Position
+) -> list[types.CompletionItem]:
+    """The analysis only supplies the names, so it may be some keystrokes behind the text."""
+    offset = lines.offset(position)
+    before = cut(lines.text, 0, offset)
+    typed = before.pop().text if before and before[-1].end == offset else ""
+    if typed.startswith(("#", '"')) or typed[:1].isdigit():
         return []
-    start = typed.start if typed else offset
-    before = [each for each in analysis.pieces(path) if each.end <= start and each.text[0] != "#"]
+    unchanged = commonprefix([analysis.texts[path], lines.text[:offset]])  # noqa: RUF071
+    cursor = Cursor(analysis, path, len(unchanged))
     names = _names(cursor)
-    keywords, kinds = _allowed(cursor, before[-_LOOK_BACK:], names)
+    words = [piece for piece in before[-_LOOK_BACK:] if piece.text[0] != "#"]
+    keywords, kinds = _allowed(cursor, words, names)
     offers = {name: (kind, detail) for (kind, name), detail in names.items() if kind in kinds}
     offers |= dict.fromkeys(sorted(keywords), ("keyword", ""))
-    replaced = view.lines(path).range(start, offset)
+    replaced = lines.range(offset - len(typed), offset)
     return [
         types.CompletionItem(
             label=name,
@@ -82,7 +90,6 @@ def _allowed(
     words = [
         word
         for piece in before
-        if piece.role != Role.DIRECTIVE
         for word in (["a string"] if piece.text[0] == '"' else map(value_of, piece.text.split()))
     ]
     keywords, allowed = what_may_follow(words[-_LOOK_BACK:], kinds, arities)

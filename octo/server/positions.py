@@ -13,6 +13,7 @@ _MARK = "\ufeff"  # The assembler drops a byte-order mark anywhere, but an edito
 class Lines:
     def __init__(self, text: str, codec: PositionCodec) -> None:
         self._lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        self.text = "\n".join(self._lines).replace(_MARK, "")
         self._codec = codec
         lengths = (len(line) - line.count(_MARK) + 1 for line in self._lines[:-1])
         self.starts = list(accumulate(lengths, initial=0))

@@ -27,6 +27,7 @@ class Programs:
         self.unsaved: Mapping[Path, str] = {}  # The text of each open file.
         self.folders: Sequence[Path] = ()
         self.interrupt: Callable[[], None] = lambda: None
+        self.latest: dict[Path, Analysis] = {}  # For each open file, even if it is outdated.
         self._analyses: dict[Path, tuple[Analysis, dict[Path, object]]] = {}
         self._found: dict[tuple[Path, bool], dict[Path, set[str]]] = {}
 
@@ -50,7 +51,11 @@ class Programs:
                     new = self._current(candidate)
                     if path in new.texts:
                         programs = [*(old for old in programs if old.path not in new.texts), new]
-        return sorted(programs, key=lambda each: (each.path not in self.unsaved, each.path))
+        programs.sort(key=lambda each: (each.path not in self.unsaved, each.path))
+        self.latest = {file: each for file, each in self.latest.items() if file in self.unsaved}
+        if programs:
+            self.latest[path] = programs[0]
+        return programs
 
     def _current(self, path: Path) -> Analysis:
         analysis, stamps = self._analyses.get(path, (None, {}))

@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from lsprotocol import types
 
+from octo.assembler.analysis import Analysis
 from octo.assembler.includes import BINARIES, PICTURES
 from octo.server import colors, completion, hover, navigation, rename
+from octo.server.positions import Lines
 from octo.server.programs import OptionsFor, Programs
-from octo.server.session import OutdatedError, Result, Server
+from octo.server.session import OutdatedError, Result, Server, path_of
 from octo.server.view import Cursor, View
 
 
@@ -68,6 +69,9 @@ def _answer_requests(server: Server) -> None:
         uri, position = params.text_document.uri, params.position
         return await server.answer(uri, lambda view, path: job(view, view.cursor(path, position)))
 
+    async def programs_of(uri: str) -> list[Analysis]:
+        return await server.answer(uri, lambda view, path: view.programs.including(path))
+
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def describe(params: types.HoverParams) -> types.Hover | None:
         return await at_cursor(params, hover.hover)
@@ -91,9 +95,12 @@ def _answer_requests(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([":"]))
     async def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
-        while True:  # An editor filters one answer while the word is typed, and does not ask again.
-            with suppress(OutdatedError):
-                return await at_cursor(params, completion.complete)
+        """At once, since an answer that comes after its word hides those for the next words."""
+        uri = params.text_document.uri
+        analysis = server.programs.latest.get(path_of(uri)) or (await programs_of(uri))[0]
+        document = server.workspace.get_text_document(uri)
+        lines = Lines(document.source, document.position_codec)
+        return completion.complete(analysis, path_of(uri), lines, params.position)
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     async def outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
@@ -104,7 +111,6 @@ def _answer_requests(server: Server) -> None:
         return await server.answer(params.text_document.uri, colors.semantic_tokens)
 
     @server.command("octo.programsOf")
-    async def programs_of(uri: str) -> list[str]:
+    async def program_paths(uri: str) -> list[str]:
         """What to play or assemble when the cursor is in this file."""
-        programs = await server.answer(uri, lambda view, path: view.programs.including(path))
-        return [str(program.path) for program in programs]
+        return [str(program.path) for program in await programs_of(uri)]

@@ -81,6 +81,18 @@ async def test_completion_follows_the_grammar(editor, text, offered, left_out):
     assert set(left_out.split()) & labels == set()
 
 
+async def test_completion_does_not_wait_for_the_next_analysis(editor):
+    editor.type(":macro set R VALUE {\n}")
+    await editor.diagnostics()
+    slow = "".join(f":macro m{n + 1} {{ m{n} m{n} }}\n" for n in range(19))
+    rest = f":const NEW 1 :macro m0 {{ :calc n {{ 1 }} }} {slow} m19"
+    editor.type(":macro set R VALUE {\nR := 1 R += ‸}\n" + rest)
+
+    labels = {item.label for item in await editor.ask("completion")}
+
+    assert labels & {"VALUE", "NEW", "clear"} == {"VALUE"}
+
+
 async def test_completion_replaces_the_whole_word(editor):
     editor.type(": main : é😀 scroll-d‸")
 
