@@ -26,7 +26,7 @@ def fill(folder: Path, sources: list[Path], count: int) -> None:
 
 
 def measure(folder: Path, size: tuple[int, ...]) -> None:
-    started = time.perf_counter()  # Before the imports, which the user waits for too.
+    started = time.perf_counter(), time.process_time()  # The user waits for the imports too.
     import numpy as np
 
     from chip8.cli import main as chip8_command
@@ -53,8 +53,9 @@ def measure(folder: Path, size: tuple[int, ...]) -> None:
 
     with patch.object(GameWindow, "wait", scroll), patch.object(Previewer, "rest", count):
         chip8_command(["play", str(folder)], standalone_mode=False)
+    wait_wall, wait_cpu = np.subtract(frames[0], started)
     wall, cpu = np.diff(frames, axis=0).T * 1000
-    print(f"first screen          {frames[0][0] - started:6.2f} s")
+    print(f"first screen          {wait_wall:6.2f} s, with {wait_cpu:.2f} s of CPU")
     print(f"frames a second       {1000 / wall.mean():6.1f}")
     print(
         f"CPU for a frame       {np.median(cpu):6.1f} ms, and {np.percentile(cpu, 99):.1f} at 99%"

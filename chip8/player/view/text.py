@@ -37,10 +37,8 @@ class Face:
             self._font = pygame.font.Font(None, size * 4 // 3)  # pygame's own, which runs small.
         self.line_height = round(size * 1.36)
         self.cell = self._font.size("0" * 100)[0] / 100  # The width of a digit.
+        self.width = lru_cache(2048)(self._width)
         self._render = lru_cache(512)(self._rendered)
-
-    def width(self, text: str) -> int:
-        return self._font.size(_drawable(text))[0]
 
     def fit(self, text: str, width: float) -> str:
         """The text, cut short if it is too wide."""
@@ -68,6 +66,9 @@ class Face:
     def center(self, surface: pygame.Surface, text: str, color: Color, box: pygame.Rect) -> None:
         x, y = box.centerx - self.width(text) / 2, box.centery - self.line_height // 2
         self.draw(surface, text, color, x, y)
+
+    def _width(self, text: str) -> int:
+        return self._font.size(_drawable(text))[0]
 
     def _fitting(self, text: str, width: float) -> int:
         lengths = range(1, min(len(text), _LONGEST_LINE) + 1)

@@ -26,7 +26,8 @@ def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
     painter.card(box, lit=lit)
     pad, about = painter.em(_PAD), preview.about
     picture = Rect(box.left + pad, box.top + pad, box.width - 2 * pad, (box.width - 2 * pad) // 2)
-    painter.surface.fill(BACKDROP, picture.clip(painter.surface.get_clip()))
+    if not preview.still:
+        painter.surface.fill(BACKDROP, picture.clip(painter.surface.get_clip()))
     kind, color = platform_name(preview.platform), NAME
     if preview.still:
         image = _thumbnail(preview.still, picture.size)

@@ -29,9 +29,16 @@ _MOST_NOTICE_LINES = 4
 def draw_card(surface: Surface, box: Rect, radius: int, fill: Color, edge: Color = EDGE) -> None:
     """A box with round corners and a fine edge."""
     radius = max(min(radius, box.width // 2, box.height // 2), 1)
-    for color, inset in ((edge, 0), (fill, 2)):
-        surface.fill(color, box.inflate(-2 * radius, -inset).clip(surface.get_clip()))
-        surface.fill(color, box.inflate(-inset, -2 * radius).clip(surface.get_clip()))
+    wide, tall = box.inflate(0, -2 * radius), box.inflate(-2 * radius, 0)
+    parts = [  # Large fills take most of a frame's time, so these hardly overlap.
+        (fill, tall),
+        (fill, Rect(wide.topleft, (radius, wide.height))),
+        (fill, Rect(tall.right, wide.top, radius, wide.height)),
+        *((edge, Rect(tall.left, y, tall.width, 1)) for y in (box.top, box.bottom - 1)),
+        *((edge, Rect(x, wide.top, 1, wide.height)) for x in (box.left, box.right - 1)),
+    ]
+    for color, part in parts:
+        surface.fill(color, part.clip(surface.get_clip()))
     disc = _disc(radius, fill, edge)
     for x, left in ((box.left, 0), (box.right - radius, radius)):
         for y, top in ((box.top, 0), (box.bottom - radius, radius)):
