@@ -80,9 +80,8 @@ class Playthrough:
         self._first_take = _Take(start, self._take.sha1, script.events[:])
         self._adopt(machine, self._first_take)
         if not any(self._flags.current(self._take.sha1)):  # A new version has none on disk.
-            self._flags.change(
-                self._take.sha1, {at: flag for at, flag in enumerate(machine.flags) if flag}
-            )
+            earned = {index: flag for index, flag in enumerate(machine.flags) if flag}
+            self._flags.change(self._take.sha1, earned)
         self.ipf = machine.ipf
         return ""
 

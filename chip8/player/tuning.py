@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from chip8.loading.game import Game
 from chip8.loading.settings import Overrides, resolve
@@ -25,8 +26,11 @@ class Tuning:
         except InputError as error:
             complain(error)
 
-    def is_chosen(self, name: str) -> bool:
-        return amended(self.choices, {name: None}) != self.choices
+    def undoing(self, *names: str) -> Callable[[], None] | None:
+        """What takes these choices back, if any of them was made."""
+        changes = dict.fromkeys(names)
+        is_chosen = amended(self.choices, changes) != self.choices
+        return partial(self.choose, changes) if is_chosen else None
 
     def trying(self, changes: Changes) -> Game:
         """Raises InputError if the game could not start that way."""

@@ -31,6 +31,7 @@ _OWN_COMMANDS = COMMAND_GROUPS["Window"]
 _NOTICE_SECONDS = 2.0
 _READING_SPEED = 18  # Characters a second.
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+_PRESSES = (pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN, pygame.JOYBUTTONDOWN)
 _NOWHERE = (-1, -1)
 _STEPPING = {"interrupt": "continue", "step": "step", "step_over": "over", "step_out": "out"}
 _RECOVERING = {"rewind": "rewind", "reset": "reset"}
@@ -247,6 +248,8 @@ class GameWindow:
         elif event.type == pygame.TEXTINPUT:
             self.screens.write(event.text)
         else:
+            if event.type in _PRESSES:
+                self.screens.pointer = None  # A mouse that lies idle is not to take the focus.
             self.queue.waiting += self.controls.handle(event)
 
     def _handle_mouse(self, event: pygame.Event) -> None:

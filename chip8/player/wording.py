@@ -22,12 +22,13 @@ PLATFORM_WORDS = {
     "xochip": ("XO-CHIP", "Games made with Octo, with four colours and music"),
     "xochip16": ("XO-CHIP 16", "XO-CHIP with sixteen colours"),
 }
+ON_OFF: Mapping[object, str] = {True: "On", False: "Off"}
 
 
 class QuirkWords(NamedTuple):
     label: str
     explanation: str
-    values: Mapping[object, str] = {True: "On", False: "Off"}
+    values: Mapping[object, str] = ON_OFF
 
 
 QUIRK_WORDS = {
@@ -91,6 +92,10 @@ QUIRK_WORDS = {
 
 def platform_name(name: str) -> str:
     return PLATFORM_WORDS[name][0] if name in PLATFORM_WORDS else name
+
+
+def palette_name(name: str) -> str:
+    return {"game": "Each game's own", "lcd": "LCD"}.get(name, name.title())
 
 
 def speed_in_words(platform: Platform, ipf: int) -> str:

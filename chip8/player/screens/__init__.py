@@ -1,1 +1,1 @@
-"""What opens over the game. `stack` has the base class, and each other file one screen."""
+"""What opens over the game. `stack` has the base class, and the rest are screens."""

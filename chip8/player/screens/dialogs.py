@@ -11,6 +11,7 @@ from chip8.machine.faults import MachineError
 from chip8.player.commands import CommandQueue
 from chip8.player.keymap import COMMANDS
 from chip8.player.screens.stack import Screen
+from chip8.player.view.grid import Grid
 from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
 from chip8.player.view.text import ACCENT, DIM, RAISED, TEXT
 from chip8.player.wording import fault_in_words
@@ -35,13 +36,10 @@ class MessageDialog(Screen):
         height = len(lines) * painter.plain.line_height + painter.em(GAP)
         room = painter.dialog(self._title, width, height + pitch * -(-len(answers) // columns))
         top = painter.lines(lines, room.left, room.top, DIM, painter.plain) + painter.em()
-        across = (room.width + painter.em(GAP)) // columns
+        gap = painter.em(GAP)
+        first = Rect(room.left, top, (room.width + gap) // columns - gap, pitch - gap)
         for index, answer in enumerate(answers):
-            row, column = divmod(index, columns)
-            corner = room.left + column * across, top + row * pitch
-            painter.button(
-                answer, Rect(corner, (across - painter.em(GAP), painter.em(BUTTON_HEIGHT)))
-            )
+            painter.button(answer, Grid(first, columns, gap).box(index))
 
 
 class FaultDialog(MessageDialog):

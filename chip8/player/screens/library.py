@@ -14,6 +14,7 @@ from chip8.player.commands import CommandQueue
 from chip8.player.previews import Preview, Previewer
 from chip8.player.screens.shelves import Shelf, folder_shelves, home_shelves
 from chip8.player.screens.stack import Screen
+from chip8.player.view.grid import Grid
 from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
 from chip8.player.view.text import ACCENT, DIM
 from chip8.player.view.tiles import draw_folder, draw_game, draw_search, game_height
@@ -21,7 +22,7 @@ from chip8.player.wording import platform_name
 
 _NARROWEST_TILE = 11
 _MOST_COLUMNS = 5
-_HEADING = 1.9
+_HEADING, _FOLDER, _GUTTER = 1.9, 2.6, 0.6
 _LONGEST_QUERY = 60
 
 
@@ -103,45 +104,27 @@ class LibraryScreen(Screen):
         self._draw_shelves(painter, Rect(body.left, top, body.width, body.bottom - top))
 
     def _draw_shelves(self, painter: Painter, view: Rect) -> None:
-        gap, heading = painter.em(0.6), painter.em(_HEADING)
+        gap, heading = painter.em(_GUTTER), painter.em(_HEADING)
         fitting = max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1)
         columns = min(fitting, _MOST_COLUMNS, max(_game_count(self._shelves), 3))
-        across = (view.width + gap) // columns
-        pitches = {
-            True: painter.em(BUTTON_HEIGHT + 0.6) + gap,
-            False: game_height(painter, across - gap) + gap,
-        }
-        heights = [
-            heading + -(-len(shelf.files) // columns) * pitches[shelf.holds_folders]
-            for shelf in self._found
-        ]
+        width = (view.width + gap) // columns - gap
+        grids, bottom = [], 0
+        for shelf in self._found:
+            height = painter.em(_FOLDER) if shelf.holds_folders else game_height(painter, width)
+            grids.append(Grid(Rect(view.left, bottom + heading, width, height), columns, gap))
+            bottom = grids[-1].bottom(len(shelf.files))
+
         self._in_view = []
-        with painter.scrolling(view, sum(heights)) as top:
-            near = view.inflate(0, 2 * view.height)  # As far as a key can take the focus at once.
-            for shelf, height in zip(self._found, heights, strict=True):
-                painter.line(
-                    shelf.title, Rect(view.left, top, view.width, heading), ACCENT, painter.bold
-                )
-                pitch, first_row = pitches[shelf.holds_folders], top + heading
-                first, last = (
-                    max((y - first_row) // pitch, 0) for y in (near.top, near.bottom + pitch)
-                )
-                for index in range(len(shelf.files))[first * columns : last * columns]:
-                    row, column = divmod(index, columns)
-                    box = Rect(
-                        view.left + column * across,
-                        first_row + row * pitch,
-                        across - gap,
-                        pitch - gap,
-                    )
-                    self._draw_item(painter, shelf, shelf.files[index], box, view)
-                top += height
+        near = view.inflate(0, 2 * view.height)  # As far as a key can take the focus at once.
+        with painter.scrolling(view, bottom) as top:
+            for shelf, grid in zip(self._found, grids, strict=True):
+                grid.first.move_ip(0, top)
+                title = Rect(view.left, grid.first.top - heading, view.width, heading)
+                painter.line(shelf.title, title, ACCENT, painter.bold)
+                for index in grid.within(near, len(shelf.files)):
+                    self._draw_item(painter, shelf, shelf.files[index], grid.box(index), view)
         if not self._found:
-            text = (
-                "Nothing here matches that."
-                if self._query
-                else "There are no games or folders here."
-            )
+            text = "Nothing here matches that." if self._query else "There are no games here."
             painter.plain.center(painter.surface, text, DIM, view)
 
     def _draw_item(self, painter: Painter, shelf: Shelf, file: str, box: Rect, view: Rect) -> None:

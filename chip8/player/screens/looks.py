@@ -10,6 +10,7 @@ from chip8.player.demo import Demo
 from chip8.player.screens.stack import Screen
 from chip8.player.tuning import Tuning
 from chip8.player.variants import Variant, find_variants, most_telling_start
+from chip8.player.view.grid import Grid
 from chip8.player.view.painter import GAP, Link, Painter
 from chip8.player.view.text import ACCENT, ERROR, TEXT
 from chip8.player.window import GameWindow
@@ -94,12 +95,7 @@ def _tiles(room: Rect, count: int, painter: Painter) -> list[Rect]:
         return []
     columns = max(range(1, count + 1), key=width_in)
     tile = Rect(0, 0, width_in(columns), width_in(columns) // 2 + caption)
-    grid = Rect(
-        0, 0, columns * (tile.width + gap) - gap, -(-count // columns) * (tile.height + gap) - gap
-    )
-    grid.center = room.center
-    places = (divmod(index, columns) for index in range(count))
-    return [
-        tile.move(grid.left + column * (tile.width + gap), grid.top + row * (tile.height + gap))
-        for row, column in places
-    ]
+    grid = Grid(tile, columns, gap)
+    boxes = [grid.box(index) for index in range(count)]
+    whole = tile.unionall(boxes)
+    return [box.move(room.centerx - whole.centerx, room.centery - whole.centery) for box in boxes]

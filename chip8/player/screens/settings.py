@@ -8,8 +8,10 @@ from chip8.player.colors import still_of
 from chip8.player.comforts import CHOSEN
 from chip8.player.demo import Demo
 from chip8.player.screens.dialogs import PickerDialog
-from chip8.player.screens.rows import GameRows, SettingRow, window_rows
+from chip8.player.screens.game_rows import GameRows
+from chip8.player.screens.row import SettingRow
 from chip8.player.screens.stack import Screen
+from chip8.player.screens.window_rows import window_rows
 from chip8.player.tuning import Tuning
 from chip8.player.view.painter import GAP, Link, Painter
 from chip8.player.view.text import ACCENT, DIM, TEXT

@@ -50,7 +50,7 @@ class ScreenStack:
         self.is_stale = False  # Does the window show something else than `draw` would?
         self.bar: Screen | None = None  # Over the game while no screen is, and for the mouse only.
         self._screens: list[Screen] = []
-        self._pointer: Position | None = None  # Unless a key has been used since the mouse.
+        self.pointer: Position | None = None  # Unless a key has been used since the mouse.
 
     @property
     def top(self) -> Screen | None:
@@ -105,7 +105,7 @@ class ScreenStack:
         """Obey a key or button, by its name in `keymap.MENU_KEYS`."""
         if not (top := self.top):
             return
-        self.is_stale, self._pointer = True, None
+        self.is_stale, self.pointer = True, None
         if move == "back":
             top.back()
         elif move == "erase":
@@ -115,12 +115,12 @@ class ScreenStack:
 
     def write(self, text: str) -> None:
         if top := self.top:
-            self.is_stale, self._pointer = True, None
+            self.is_stale, self.pointer = True, None
             top.write(text)
 
     def handle_mouse(self, event: pygame.Event, pointer: Position) -> bool:
         """Was it meant for a screen or the bar?"""
-        self._pointer = pointer
+        self.pointer = pointer
         screen = self.top or self.bar
         if not (screen and self.is_showing):
             return False
@@ -134,11 +134,13 @@ class ScreenStack:
         top = self.top
         opaque = [index for index, screen in enumerate(self._screens) if screen.is_opaque]
         for screen in self._screens[max(opaque, default=0) :]:
-            screen.draw(Painter(surface, font_size, screen.focus, self._pointer, screen is top))
+            screen.draw(Painter(surface, font_size, screen.focus, self.pointer, screen is top))
         if self.bar and self.is_showing and not top:
+            spot = self.bar.focus.at(self.pointer) if self.pointer else None
+            self.bar.focus.name = spot and spot.name
             size = round(font_size * _BAR_SCALE)
             right = min(max(game_right, _BAR_WIDTH * size), surface.width)
             room = surface.subsurface(0, 0, right, surface.height)
-            self.bar.draw(Painter(room, size, self.bar.focus, self._pointer, is_top=True))
+            self.bar.draw(Painter(room, size, self.bar.focus, self.pointer, is_top=True))
         # Which control has the focus at first is known only once they have been drawn.
-        self.is_stale = top is not None and top.focus.settle()
+        self.is_stale = top is not None and top.focus.settle(self.pointer)

@@ -49,5 +49,4 @@ class Toolbar(Screen):
                 lines, card.left + 2 * pad, card.top + pad + pitch, DIM, painter.plain
             )
             painter.buttons(remedies, card.left + pad, top + pad)
-        self.focus.name = None  # Only the mouse lights a button here.
         self._is_hovered = painter.is_pointed_at(card)

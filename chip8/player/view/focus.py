@@ -48,8 +48,14 @@ class Focus:
     def to_top(self, name: Hashable = None) -> None:
         self.name, self.offset, self._goal = name, 0, 0
 
-    def settle(self) -> bool:
-        """If the focus is on nothing, put it on the first control in view. Draw again?"""
+    def settle(self, pointer: Position | None) -> bool:
+        """Give the focus to what is under the mouse, or if nothing has it, to the first in view.
+
+        Must the screen be drawn again?
+        """
+        if pointer and (spot := self.at(pointer)) and spot.name != self.name:
+            self.name = spot.name
+            return True
         if self._current() or not self.hotspots:
             return self._has_jumped
         listed = (spot for spot in self.hotspots if spot.scrolls and self._is_in_view(spot))

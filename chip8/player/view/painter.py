@@ -62,11 +62,7 @@ class Painter:
     def hotspot(self, name: Hashable, box: Rect, press: Callable[[], object]) -> bool:
         """Make this box pressable. Should it be lit?"""
         self._focus.hotspots.append(Hotspot(name, box, press, self._is_scrolling))
-        if not self._is_top:
-            return False
-        if self._pointer:
-            return self.is_pointed_at(box.clip(self.surface.get_clip()))
-        return name == self._focus.name
+        return self._is_top and name == self._focus.name
 
     def hotspot_behind(self, press: Callable[[], object]) -> None:
         """What a click does beside the dialog that is drawn next."""
