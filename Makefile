@@ -1,14 +1,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-CORE := $(wildcard chip8/machine/core/*.p* chip8/machine/operations.*)
+BUILT := $(wildcard chip8/machine/core/*.p* chip8/machine/core/vip/*.p*) \
+	octo/assembler/grammar.lark
 
 .PHONY: setup play test lint roms bench
 
 setup: $(VENV)/installed
 
-# Installing compiles the core, so an edit to the core installs again.
-$(VENV)/installed: pyproject.toml setup.py $(CORE)
+# Installing compiles the core and generates the parser, so an edit to either installs again.
+$(VENV)/installed: pyproject.toml setup.py $(BUILT)
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or later is needed; try make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
