@@ -55,8 +55,8 @@ def main() -> None:
             tester.play(100_000 // platform.ipf + 1)
         before.append(unplayed(names, power_on(rom, platform, arguments.seed)))
         after.append(tester.coverage().share)
-        faulty += bool(tester.crashes)
-        causes = "; ".join(sorted({cause.split(":")[0] for _, cause in tester.crashes}))
+        faulty += tester.has_crashed
+        causes = "; ".join(sorted({crash.error.cause.split(":")[0] for crash in tester.crashes()}))
         print(f"{name:<28}{after[-1]:>5.0%}{tester.frames:>12,} frames  {causes}", flush=True)
     print(f"\nMean coverage of {len(after)} games: {mean(after):.1%}; unplayed: {mean(before):.1%}")
     print(f"Games with a fault: {faulty}")

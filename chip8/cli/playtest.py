@@ -4,14 +4,17 @@ import math
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
+from chip8.cli.completion import files_and_games
 from chip8.cli.faults import mention_disassembly
+from chip8.cli.formats import refuse_other_format
 from chip8.cli.options import load_game, machine_options
-from chip8.cli.output import refuse_to_overwrite, report, say, write_output
+from chip8.cli.output import opened_output, refuse_to_overwrite, report, say
 from chip8.cli.progress import Progress
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
@@ -34,7 +37,7 @@ _INSTRUCTIONS_PER_UPDATE = 200_000 if COMPILED else 2000  # Between looks at the
 
 
 @click.command("playtest")
-@click.argument("file")
+@click.argument("file", shell_complete=files_and_games)
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 10**6, min_open=True),
@@ -64,6 +67,7 @@ def command(
     game.machine()  # Refuses a ROM that does not fit, by its name.
     if record:
         refuse_to_overwrite(record, game.files)
+        refuse_other_format(record, (".json", ".txt"), "a recording is JSON, so name it .json")
     mention_disassembly(game)
     platform = strict(game.settings.platform)
     power_on = partial(_power_on, game, platform)
@@ -77,7 +81,8 @@ def command(
         where = f"In frame {crash.attempt.frames - 1:,}, after {count_of(presses, 'key')}"
         if record:
             path = _numbered(record, faults)
-            write_output(path, _recording(game, platform, crash.attempt).to_json(), game.files)
+            with opened_output(path, game.files, typed=path == record) as output:
+                output.write(_recording(game, platform, crash.attempt).to_json())
             say(f"{where}; --replay {path} repeats it.\n")
         else:
             say(f"{where}; --record OUT would save that.\n")
@@ -103,7 +108,7 @@ def play(tester: Playtester, platform: Platform, frames: int | None, seconds: fl
             tester.play(min(batch, frames - tester.frames) if frames else batch)
             done = tester.frames / frames if frames else (time.monotonic() - start) / (seconds or 1)
             if progress.is_due:
-                covered, faults = tester.coverage().share, ", with faults" * bool(tester.crashes)
+                covered, faults = tester.coverage().share, ", with faults" * tester.has_crashed
                 progress.show(f"play-testing: {done:.0%} done, {covered:.0%} covered{faults}")
     return progress.interrupted
 
@@ -128,8 +133,8 @@ def runs_asked_for(game: Game, recording: Recording, playtest: bool) -> list[Rec
     frames = given["frames"] or min(_TOUR_FRAMES, _TOUR_INSTRUCTIONS // platform.ipf)
     if play(tester, platform, frames, None):
         raise KeyboardInterrupt
-    crashes = [crash.attempt for crash in tester.crashes.values()]
-    return [_recording(game, platform, each) for each in (*tester.tour(), *crashes[:1])]
+    crashes = [crash.attempt for crash in islice(tester.crashes(), 1)]
+    return [_recording(game, platform, each) for each in (*tester.tour(), *crashes)]
 
 
 def _distinct(
@@ -137,7 +142,7 @@ def _distinct(
 ) -> Iterator[tuple[Crash, ExplainedError]]:
     """One mistake, such as a jump into data, can fault in many places. It is reported once."""
     causes: set[int] = set()
-    for crash in sorted(tester.crashes.values(), key=lambda crash: crash.attempt.frames):
+    for crash in tester.crashes():
         if len(causes) == _MOST_FAULTS:
             say(f"These are the first {_MOST_FAULTS} faults; there may be more.")
             return

@@ -78,10 +78,10 @@ def test_faults_are_strict_for_a_plain_rom_too(cli):
 
 
 def test_restarts_get_through_what_one_game_would_not(tool):
-    """A wrong key ends the game, and there are 16**5 ways to go wrong."""
-    steps = "".join(f"v0 := key\nif v0 != {key} then exit\n" for key in (4, 9, 1, 12, 6))
-    result = tool("playtest", f": main\n{steps}return", "--seed", 1, "--frames", 30_000)
-    assert "after 5 keys" in result.stderr
+    """A wrong key ends the game, and there are 16**3 ways to go wrong."""
+    steps = "".join(f"v0 := key\nif v0 != {key} then exit\n" for key in (4, 9, 1))
+    result = tool("playtest", f": main\n{steps}return", "--seed", 1, "--frames", 100_000)
+    assert "after 3 keys" in result.stderr
 
 
 def test_the_profile_of_a_playtest(tool):

@@ -1,8 +1,8 @@
 """Game after game of random keys: from power-on, or from a moment that reached something new."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
 from chip8.debug.playtest.hands import Hands
 from chip8.debug.waiting import waiting_loops
-from chip8.machine.core.probe import Scout
+from chip8.machine.core.scout import Scout
 from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -21,6 +21,7 @@ PowerOn = Callable[[int], Machine]  # From a seed.
 
 _RESTARTS = 0.6  # The share of games that start from a discovery.
 _PATIENCE = (300, 1000, 3000, 10_000)  # A game ends after so many frames without one.
+_MOST_DISCOVERIES = 1000  # Each holds a snapshot.
 
 
 class Attempt(NamedTuple):
@@ -40,12 +41,40 @@ class Crash(NamedTuple):
         return self.error.address, self.error.cause
 
 
+class _Way(NamedTuple):
+    """The keys from power-on to some frame. Games that began alike share the earlier part."""
+
+    seed: int
+    earlier: "_Way | None"
+    start: int  # The frame of the first mask.
+    masks: list[int]
+
+    def parts(self) -> Iterator["_Way"]:
+        """The latest first."""
+        part: _Way | None = self
+        while part:
+            yield part
+            part = part.earlier
+
+    def attempt(self, frames: int) -> Attempt:
+        masks = [mask for part in [*self.parts()][::-1] for mask in part.masks]
+        events = []
+        for frame, (old, new) in enumerate(pairwise([0, *masks[:frames]])):
+            events += [Event(frame, "release", key) for key in _keys_in(old & ~new)]
+            events += [Event(frame, "press", key) for key in _keys_in(new & ~old)]
+        return Attempt(self.seed, tuple(events), frames)
+
+
 @dataclass
 class _Discovery:
-    attempt: Attempt
+    way: _Way
     snapshot: bytes
+    has_code: bool
     restarts: int = 0
-    leads_on: bool = False  # Is it on the way to a later one?
+
+
+def _keys_in(mask: int) -> list[int]:
+    return [key for key in range(mask.bit_length()) if mask >> key & 1]
 
 
 def strict(platform: Platform) -> Platform:
@@ -58,26 +87,29 @@ def strict(platform: Platform) -> Platform:
 class Playtester:
     """The same seed and number of frames give the same games, however `play` divides them."""
 
+    _machine: Machine  # These are of the game in progress.
+    _way: _Way
+    _code_known: int
+
     def __init__(self, names: ProgramNames, power_on: PowerOn, seed: int) -> None:
         self.frames = 0
         self.games = 0
-        self.crashes: dict[tuple[int, str], Crash] = {}  # The quickest, by address and cause.
         self._names = names
         self._power_on = power_on
         self._chance = Random(seed)
-        self._scout: Scout = hot_module("probe").Scout(waiting_loops(names))
+        self._scout: Scout = hot_module("scout").Scout(waiting_loops(names))
         self._discoveries: list[_Discovery] = []
+        self._crashes: dict[tuple[int, str], tuple[int, MachineError, _Way]] = {}  # The quickest.
         self._begin_game()
 
     def play(self, frames: int) -> None:
         end = self.frames + frames
         while self.frames < end:
-            machine, start = self._machine, self._machine.frames
-            if start == self._next_keys:
-                self._change_keys()
+            machine, way, start = self._machine, self._way, self._machine.frames
+            last = way.start + len(way.masks)
             try:
-                self._scout.run_frames(
-                    machine.core, min(self._next_keys - start, end - self.frames)
+                self._scout.play(
+                    machine.core, way.masks, way.start, min(last, start + end - self.frames)
                 )
             except MachineError as error:
                 self.frames += machine.frames + 1 - start
@@ -85,65 +117,69 @@ class Playtester:
                 self._begin_game()
                 continue
             self.frames += machine.frames - start
-            if machine.frames == self._next_keys:
+            found_code = self._scout.code_found > self._code_known
+            if machine.frames == last or found_code:
+                self._way = way._replace(masks=way.masks[: machine.frames - way.start])
                 self._take_stock()
+
+    @property
+    def has_crashed(self) -> bool:
+        return bool(self._crashes)
+
+    def crashes(self) -> Iterator[Crash]:
+        """One for each address and cause, the quickest first."""
+        for frames, error, way in sorted(self._crashes.values(), key=lambda crash: crash[0]):
+            yield Crash(error, way.attempt(frames))
 
     def coverage(self) -> Coverage:
         return Coverage(self._names, set(compress(range(0x10000), self._scout.reached)))
 
     def tour(self) -> list[Attempt]:
-        """Games without a fault that between them repeat every discovery."""
-        ends = [each.attempt for each in self._discoveries if not each.leads_on]
-        return ends or [self._attempt(self._machine.frames)]
+        """Games without a fault that between them reach the code of every discovery."""
+        ways = [each.way for each in self._discoveries if each.has_code]
+        passed = {id(part.earlier) for way in ways for part in way.parts()}
+        ends = [way.attempt(way.start + len(way.masks)) for way in ways if id(way) not in passed]
+        return ends or [self._way.attempt(self._machine.frames)]
 
     def _begin_game(self) -> None:
         chance = self._chance
-        self._latest: _Discovery | None = None  # The last on this game's way.
         if self._discoveries and chance.random() < _RESTARTS:
-            self._latest = min(
-                chance.choices(self._discoveries, k=3), key=lambda each: each.restarts
-            )
-            self._latest.restarts += 1
-            self._seed, events, _ = self._latest.attempt
-            self._machine = Machine.restore(self._latest.snapshot)
+            found = min(chance.choices(self._discoveries, k=3), key=lambda each: each.restarts)
+            found.restarts += 1
+            self._way, self._machine = found.way, Machine.restore(found.snapshot)
         else:
-            self._seed, events = chance.getrandbits(32), ()
-            self._machine = self._power_on(self._seed)
+            self._way = _Way(chance.getrandbits(32), None, 0, [])
+            self._machine = self._power_on(self._way.seed)
         self.games += 1
-        self._events = list(events)
         self._hands = Hands(chance, self._machine)
-        self._next_keys = self._machine.frames
         self._patience = chance.choice(_PATIENCE)
         self._give_up = self._machine.frames + self._patience
-        self._known = self._scout.discoveries
+        self._choose_keys()
 
-    def _change_keys(self) -> None:
-        machine = self._machine
-        frame, held = machine.frames, machine.keys
-        keys, frames = self._hands.next_keys(machine)
-        events = [Event(frame, "release", key) for key in sorted(held - keys)]
-        events += [Event(frame, "press", key) for key in sorted(keys - held)]
-        for event in events:
-            event.apply(machine)
-        self._events += events
-        self._next_keys = frame + frames
+    def _choose_keys(self) -> None:
+        masks = self._hands.next_keys(self._machine)
+        self._way = _Way(self._way.seed, self._way, self._machine.frames, masks)
+        self._all_known, self._code_known = self._scout.all_found, self._scout.code_found
 
     def _take_stock(self) -> None:
-        machine = self._machine
-        if self._scout.discoveries > self._known:
-            self._known = self._scout.discoveries
+        machine, scout = self._machine, self._scout
+        if scout.all_found > self._all_known:
             self._give_up = machine.frames + self._patience
-            if self._latest:
-                self._latest.leads_on = True
-            self._latest = _Discovery(self._attempt(machine.frames), machine.snapshot())
-            self._discoveries.append(self._latest)
+            self._keep(
+                _Discovery(self._way, machine.snapshot(), scout.code_found > self._code_known)
+            )
         if machine.halted or machine.frames >= self._give_up:
             self._begin_game()
+        else:
+            self._choose_keys()
+
+    def _keep(self, discovery: _Discovery) -> None:
+        kept = self._discoveries
+        kept.append(discovery)
+        if len(kept) > _MOST_DISCOVERIES:  # Drop the one that has had most chances.
+            del kept[max(range(len(kept)), key=lambda n: (not kept[n].has_code, kept[n].restarts))]
 
     def _note_crash(self, error: MachineError) -> None:
-        crash = Crash(error, self._attempt(self._machine.frames + 1))
-        if crash.attempt.frames < self.crashes.setdefault(crash.kind, crash).attempt.frames:
-            self.crashes[crash.kind] = crash
-
-    def _attempt(self, frames: int) -> Attempt:
-        return Attempt(self._seed, tuple(self._events), frames)
+        kind, frames = (error.address, error.cause), self._machine.frames + 1
+        if kind not in self._crashes or frames < self._crashes[kind][0]:
+            self._crashes[kind] = frames, error, self._way

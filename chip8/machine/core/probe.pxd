@@ -5,7 +5,7 @@ from .base cimport Core
 
 cdef uint8_t BREAK, WATCH, CODE, IDLE
 cdef int NOWHERE
-cdef size_t INDEX, LONG_WAIT, ANY
+cdef size_t INDEX, ANY
 
 
 @cython.final
@@ -77,18 +77,7 @@ cdef class Tally:
     cdef inline void leave(self, uint8_t depth) noexcept
 
 
-@cython.final
-cdef class Scout:
-    cdef uint8_t[0x10000] marks
-    cdef readonly bint[0x10000] reached
-    cdef uint8_t deepest
-    cdef readonly uint64_t discoveries
-
-    @cython.locals(end=uint64_t, waited=size_t, pc=size_t, frame=uint64_t)
-    cpdef run_frames(self, Core core, size_t count)
-
-
-cdef inline size_t address_of(Core core) noexcept
+cdef size_t address_of(Core core) noexcept
 
 @cython.locals(x=size_t, y=size_t)
 cdef size_t bytes_written(size_t opcode) noexcept

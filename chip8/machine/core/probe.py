@@ -10,7 +10,6 @@ from .base import Core
 BREAK, WATCH, CODE, IDLE = 1, 2, 4, 8
 NOWHERE = -1
 INDEX = 16  # Where `i` stands among the registers.
-LONG_WAIT = 48  # After so many instructions of waiting, the rest of a frame holds nothing new.
 ANY = 0xFF65  # An instruction that may change any of them.
 
 
@@ -200,32 +199,6 @@ class Tally:
         self.open_calls[entry] -= 1
         if not self.open_calls[entry]:
             self.inclusive[entry] += self.total - self.entered_at[depth]
-
-
-class Scout:
-    """Notes which instructions have run, and how deep the stack has been."""
-
-    def __init__(self, marks: bytes) -> None:
-        self.marks = [marks[address] for address in range(0x10000)]
-        self.reached = [False] * 0x10000
-        self.deepest = 0
-        self.discoveries = 0  # It grows with either of those.
-
-    def run_frames(self, core: Core, count: int) -> None:
-        end, waited = core.frames + count, 0
-        while core.frames < end:
-            pc = address_of(core)
-            if core.waiting or core.halted or waited > LONG_WAIT:
-                core.run(1 if core.counts_cycles else core.ipf)  # A VIP's waits end mid-frame.
-                waited = 0
-                continue
-            if not self.reached[pc] or core.depth > self.deepest:
-                self.reached[pc] = True
-                self.deepest = max(self.deepest, core.depth)
-                self.discoveries += 1
-            frame = core.frames
-            core.run(1)
-            waited = waited + 1 if self.marks[pc] & IDLE and core.frames == frame else 0
 
 
 def address_of(core: Core) -> int:
