@@ -89,6 +89,10 @@ def speeds(emulators: list[Emulator], rom: Path, rounds: int) -> list[float]:
     return [lengths[each] * IPF / (best[each] - start_up[each]) / 1e6 for each in emulators]
 
 
+def ratio(ours: float, theirs: float) -> str:
+    return f"{theirs:.3g} ({ours / theirs:.3g}x)"
+
+
 def print_table(peers: list[Emulator], roms: list[Path], rounds: int) -> None:
     emulators = [Emulator("Compiled", OURS), Emulator("Interpreted", OURS, True), *peers]
     print("Millions of instructions per CPU second (and how many times faster ours is)\n")
@@ -96,8 +100,8 @@ def print_table(peers: list[Emulator], roms: list[Path], rounds: int) -> None:
     print("|---" * (len(emulators) + 1) + "|")
     for rom in roms:
         compiled, interpreted, *others = speeds(emulators, rom, rounds)
-        cells = [f"{compiled:,.0f}", f"{interpreted:.1f}"]
-        cells += [f"{speed:.3g} ({compiled / speed:.1f}x)" for speed in others]
+        cells = [f"{compiled:,.0f}", f"{interpreted:.2f}"]
+        cells += [ratio(compiled, speed) for speed in others]
         print(f"| `{rom.stem}` |", " | ".join(cells), "|", flush=True)
 
 
@@ -116,23 +120,35 @@ def print_frame_cost() -> None:
     print(f"Memory gained over a million such frames: {tracemalloc.get_traced_memory()[0]} bytes")
 
 
-def main() -> None:
+def parse_arguments(description: str | None) -> argparse.Namespace:
+    def peer(text: str) -> Emulator:
+        name, _, command = text.partition("=")
+        return Emulator(name, command)
+
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("roms", nargs="*", type=Path, metavar="ROM", help="further workloads")
-    parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
+    parser.add_argument("--peer", type=peer, action="append", default=[], metavar="NAME=COMMAND")
     parser.add_argument("--rounds", type=int, default=7)
-    arguments = parser.parse_args()
+    return parser.parse_args()
+
+
+def workloads(folder: Path) -> list[Path]:
+    """Assemble them into that folder."""
+    roms = []
+    for source in sorted(WORKLOADS.glob("*.8o")):
+        roms.append(folder / f"{source.stem}.ch8")
+        roms[-1].write_bytes(octo.assemble_file(source).rom)
+    return roms
+
+
+def main() -> None:
+    arguments = parse_arguments(__doc__)
     if not COMPILED:
         sys.exit("the core is not compiled; see `chip8 --version`")
-    peers = [Emulator(*peer.partition("=")[::2]) for peer in arguments.peer]
     with tempfile.TemporaryDirectory() as folder:
-        roms = []
-        for source in sorted(WORKLOADS.glob("*.8o")):
-            roms.append(Path(folder, f"{source.stem}.ch8"))
-            roms[-1].write_bytes(octo.assemble_file(source).rom)
-        print_table(peers, roms + arguments.roms, arguments.rounds)
+        print_table(arguments.peer, workloads(Path(folder)) + arguments.roms, arguments.rounds)
     print_frame_cost()
 
 
