@@ -22,6 +22,7 @@ DIRECTIVES = {
 }
 UNIX_FLAGS = [
     "-g0",
+    "-Wno-unused-function",  # Cython writes a Python wrapper for handlers, and never calls it.
     "-fno-tree-vectorize",  # The loops are a few bytes long, so that would only add a prologue.
     "-falign-functions=64",  # Most handlers then fit in one cache line.
 ]

@@ -14,7 +14,7 @@ cdef class Hardware(Core):
     cdef uint8_t* flags
     cdef Handler* handlers
 
-    cdef bint frame_over, refused
+    cdef bint frame_over, undecoded, refused
     cdef size_t idle_period
 
     cdef size_t pc_mask, index_mask, index_limit, key_mask

@@ -25,6 +25,7 @@ class Hardware(Core):
 
         # An instruction that breaks off its chain says why in one of these.
         self.frame_over = False
+        self.undecoded = False
         self.refused = False
         self.idle_period = 0
 

@@ -1,4 +1,4 @@
-# Local variables need no types here: instructions.py has Cython infer them.
+# Few local variables need types here: instructions.py has Cython infer them.
 
 cimport cython
 
@@ -12,7 +12,7 @@ cdef class Decoder:
     cdef object platform
     cdef Handler[0x10000] handlers
 
-    cdef bint learn(self, size_t opcode) except -1
+    cdef learn(self, size_t opcode)
 
 
 cdef int define(str extension, str pattern, Handler handler) except -1
@@ -20,6 +20,8 @@ cpdef size_t decode(size_t opcode, platform) except? 0
 cdef size_t run_chain(Hardware core, size_t count) noexcept
 
 cdef bint has_room(Hardware core, size_t pc, size_t count) noexcept
+# Helpers
+
 @cython.locals(high=size_t, low=size_t)
 cdef inline size_t proceed(Hardware core, size_t pc, size_t i, size_t left) noexcept
 cdef inline size_t go_to(Hardware core, size_t pc, size_t i, size_t left) noexcept
@@ -40,7 +42,12 @@ cdef bint looks_up_table(Hardware core, size_t pc, size_t i) noexcept
 cdef size_t advanced(Hardware core, size_t i, size_t last) noexcept
 cdef bint polls_delay(Hardware core, size_t address, size_t register) noexcept
 
+# Handlers
+
 cdef size_t refuse(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
+cdef size_t ask_for_decoding(
+    Hardware core, size_t opcode, size_t pc, size_t i, size_t left
+) noexcept
 cdef size_t jump(Hardware core, size_t opcode, size_t pc, size_t i, size_t left) noexcept
 cdef size_t jump_with_offset(
     Hardware core, size_t opcode, size_t pc, size_t i, size_t left

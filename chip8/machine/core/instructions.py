@@ -26,7 +26,7 @@ LARGE_DIGITS = LARGE_FONT_ADDRESS
 
 
 def run_chain(core: Hardware, count: int) -> int:
-    """Run from one to `count` instructions, or refuse the first. Returns how many ran."""
+    """Run up to `count` instructions, which is at least one. Returns how many ran."""
     while count > 1 and not has_room(core, core.pc, count):
         count //= 2
     opcode = word_at(core, core.pc)
@@ -81,8 +81,14 @@ def stop_idling(core: Hardware, period: int, pc: int, i: int, left: int) -> int:
 
 
 def refuse(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
-    """Stop just before an instruction that would fault, or that has not been decoded yet."""
+    """Stop just before an instruction that would fault."""
     core.refused = True
+    return stop(core, pc - 2, i, left + 1)
+
+
+def ask_for_decoding(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
+    """Every opcode's handler, until the opcode is first met."""
+    core.undecoded = True
     return stop(core, pc - 2, i, left + 1)
 
 
@@ -551,7 +557,7 @@ def set_pitch(core: Hardware, opcode: int, pc: int, i: int, left: int) -> int:
 
 # Decoding
 
-HANDLERS = [refuse] * 256  # Compiled, a C array. Number 0 is for opcodes without a handler.
+HANDLERS = [refuse] * 256  # Compiled, a C array. Number 0 is for unknown opcodes.
 ROWS: list[tuple[int, str, int, int]] = []  # What `define` has been told.
 
 
@@ -563,13 +569,10 @@ class Decoder:
 
     def __init__(self, platform: Platform) -> None:
         self.platform = platform
-        self.handlers = [refuse] * 0x10000
+        self.handlers = [ask_for_decoding] * 0x10000
 
-    def learn(self, opcode: int) -> bool:
-        """Did that give the opcode a handler that it lacked?"""
-        known = self.handlers[opcode]
+    def learn(self, opcode: int) -> None:
         self.handlers[opcode] = HANDLERS[decode(opcode, self.platform)]
-        return self.handlers[opcode] != known
 
 
 def decode(opcode: int, platform: Platform) -> int:

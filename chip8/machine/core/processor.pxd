@@ -15,8 +15,4 @@ cdef class Processor(Hardware):
 
     cdef inline void spend(self, size_t count) noexcept
     cdef inline void pass_idle_rounds(self, size_t left) noexcept
-
-    @cython.locals(opcode=size_t)
-    cdef decode_or_fault(self)
-
     cdef inline void end_frame(self) noexcept

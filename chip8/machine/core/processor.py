@@ -31,8 +31,12 @@ class Processor(Hardware):
             self.spend(instructions.run_chain(self, min(goal - self.spent, LONGEST_CHAIN)))
             if self.idle_period:
                 self.pass_idle_rounds(goal - self.spent)
+            elif self.undecoded:
+                self.undecoded = False
+                self.decoder.learn(instructions.word_at(self, self.pc))
             elif self.refused:
-                self.decode_or_fault()
+                self.refused = False
+                raise diagnose(self.pc, instructions.word_at(self, self.pc), self.platform, self)
         ran = self.spent - before
         if self.frame_over or self.spent >= self.ipf:
             self.end_frame()
@@ -46,13 +50,6 @@ class Processor(Hardware):
         """Each round of an idle loop leaves the machine as it was, so they need only be counted."""
         self.spend(left - left % self.idle_period)
         self.idle_period = 0
-
-    def decode_or_fault(self) -> None:
-        """An opcode is refused the first time that it is met. A second time, it is a fault."""
-        self.refused = False
-        opcode = instructions.word_at(self, self.pc)
-        if not self.decoder.learn(opcode):
-            raise diagnose(self.pc, opcode, self.platform, self)
 
     def end_frame(self) -> None:
         if self.key_wait_beeps and self.waiting and self.keys:
