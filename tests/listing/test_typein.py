@@ -179,6 +179,23 @@ def test_reads_short_listings(text, rom):
     assert type_in(text).rom == bytes.fromhex(rom)
 
 
+@pytest.mark.parametrize(
+    ("ending", "more"),
+    [
+        ("\n0300-03FF display page\nV0 - scratch\nVA 10 lives", ""),
+        ("\nChange 6A08 at 0202 for fewer lives.\n\nPage 12", ""),
+        ("\n1 2 3 C\n4 5 6 D\n7 8 9 E\nA 0 B F", ""),
+        ("0204 20 60 20 20 70", "20 60 20 20 70"),
+        ("0204 2300 DO 0300 - DRAW", "2300"),
+        ("0204 2300 CALL   0300", "2300"),
+        ("0204 00EE -- was 1300 before", "00EE"),
+    ],
+)
+def test_reads_what_follows_the_last_confirmed_line(ending, more):
+    typed = type_in(f"0200 00E0 ERASE\n0202 6A08 VA=08\n{ending}")
+    assert typed.rom == bytes.fromhex(f"00E0 6A08 {more}")
+
+
 def test_hexdump_repeats_a_starred_row():
     row = "00000000  " + "00 " * 8 + " " + "00 " * 8 + " |................|"
     assert type_in(f"{row}\n*\n00000030  01  |.|\n00000031").rom == bytes(48) + b"\x01"

@@ -89,7 +89,7 @@ def _transcribe(
         return [TypedLine(1, f"{start:04X}", [data]) for start, data in segments.items()], 1
     if is_dump(lines):
         rows = read_dump(lines, findings)
-        return rows, len(rows[0].likeliest) or 1 if rows else 1
+        return rows, max([1, *(len(row.likeliest) for row in rows[:1])])
     return read_rows(lines, origin, is_ours=has_total)
 
 

@@ -9,6 +9,7 @@ from octo.listing.typein.shapes import Fields, LineShape, cut, joined
 from octo.listing.typein.words import Look, TypedWord, explain, is_text, resembles, resolve
 
 NEARBY = 0x100  # A first word this close to the expected address is taken for an address.
+LONGEST_ROW = 40  # Words. After so many, no remark begins with hex.
 
 
 class LineReader:
@@ -45,13 +46,13 @@ class LineReader:
             self.data_column, self.lines[-1].doubt = fields.run[0].column, ""
         is_code = self._is_code(fields)
         readings, doubt = self._as_code(fields) if is_code else self._as_prose(fields)
-        if not fields.address and self._has_mistyped_address(words):
+        if not fields.address and self._has_mistyped_address(words, fields):
             cause = f"is {words[0].text}" if words[0].data else explain(words[0].text)
             doubt = f"the address {cause}, where {self.expected:04X} comes next"
-            readings *= len(words[0].data) > 1
-        line = TypedLine(
-            number, fields.digits, readings, doubt, fields.check * self.shape.checksums
-        )
+            if len(words[0].data) < 2:  # Else the next address may show that it is data.
+                readings = []
+        check = fields.check if self.shape.checksums else ""
+        line = TypedLine(number, fields.digits, readings, doubt, check)
         self.expected += len(line.likeliest)
         if self.has_addresses:
             passed_over = fields.words[sum(size <= len(line.likeliest) for size in fields.sizes) :]
@@ -70,13 +71,14 @@ class LineReader:
             if len(words) > 2 and words[0].look < Look.CODE and not words[0].is_marker:
                 fields = cut(words[1:], self.shape, has_address=True)  # LOOP: 0206 A220
                 skipped = resolve(fields.digits, self.expected) - self.expected
-                is_full = len(fields.digits) > 2 - self.shape.short_addresses
+                is_full = len(fields.digits) >= (2 if self.shape.short_addresses else 3)
                 is_code = fields.has_data or words[0].text.endswith(":")
                 if is_full and is_code and 0 <= skipped <= 2 * self.shape.size:
                     return fields
         return cut(words, self.shape, has_address=False, column=self.data_column)
 
     def _is_address(self, word: TypedWord, fields: Fields, leads: bool) -> bool:
+        """Whether a line's first word is its address, even a wrong one, and not data or prose."""
         value = resolve(word.address, self.expected)
         is_due, is_near = value == self.expected, abs(value - self.expected) <= NEARBY
         if not word.address or (word.is_english and not is_due):
@@ -87,29 +89,32 @@ class LineReader:
             if word.end == self.address_end and (is_due or self.shape.short_addresses):
                 return True
             is_wider = fields.has_data and len(fields.words[0].text) > 2 and not fields.is_sentence
-            return (
-                is_wider
-                or (fields.has_data and not word.data)
-                or (is_due and fields.sizes[-1:] >= [self.shape.size])
-            )
+            is_split = bool(fields.run) and fields.run[0].text == word.text  # As in 02 02.
+            fills_row = max(fields.sizes, default=0) >= self.shape.size and not is_split
+            return is_wider or (fields.has_data and not word.data) or (is_due and fills_row)
         if not fields.has_data:  # Alone on its line, an address may open a new block.
-            return is_due or (
-                not fields.words and value % 16 == 0 and self.expected < value < 0x1000
-            )
+            is_round = value % 16 == 0 and self.expected < value < 0x1000
+            return is_due or (is_round and not fields.words)
         if fields.is_sentence:
             return is_due or (is_near and self.above is not None)
         return is_near or leads or self.origin <= value < 0x1000 or not word.data
 
-    def _has_mistyped_address(self, words: list[TypedWord]) -> bool:
+    def _has_mistyped_address(self, words: list[TypedWord], fields: Fields) -> bool:
         if self._is_in_column(words[0]) or not self.has_addresses:
             return False
-        if words[0].end == self.address_end and len(words[0].text) == 2:
-            return self.shape.short_addresses and any(word.look == Look.CODE for word in words[1:3])
-        run_together = "".join(word.text for word in words[:3])
+        if (
+            self.shape.short_addresses
+            and words[0].end == self.address_end
+            and len(words[0].text) < 3
+        ):
+            return any(word.look == Look.CODE for word in words[1:3])
+        run_together = "".join(word.text for word in fields.words[:3])
         if re.match(rf"(0x|\$)?0?{self.expected:03X}:?[0-9A-F]{{2}}", run_together, re.IGNORECASE):
             return True
         has_data = any(word.look > Look.EITHER for word in words[1:3])
-        return has_data and resembles(words[0].text, self.expected)
+        return (has_data or bool(fields.label and fields.run)) and resembles(
+            words[0].text, self.expected
+        )
 
     def _is_in_column(self, word: TypedWord) -> bool:
         return word.column == self.data_column
@@ -121,19 +126,22 @@ class LineReader:
         is_like_above = self.shape.bare_remarks and not (self.has_addresses or fields.label)
         if self.above and (is_like_above or self._is_in_column(fields.run[0])):
             return True
-        return not fields.is_sentence and not (fields.has_bare_label and is_text(fields.rest))
+        return not fields.is_sentence and not (fields.has_bare_label and fields.has_text)
 
     def _as_prose(self, fields: Fields) -> tuple[list[bytes], str]:
         words = fields.words
         readings = [b"", joined(fields.run)]
-        if not fields.address and is_text(words[1:]) and words[0].column > self.data_column > 0:
+        is_far_right = self.has_addresses and words and words[0].column > self.data_column + 2
+        if not fields.address and is_text(words[1:]) and is_far_right:
             return readings, ""  # The remark above goes on.
         is_placed = self.follows_code or any(map(self._is_in_column, words[:1]))
         return readings, doubts.doubt_prose(fields, self.shape, is_placed=is_placed)
 
     def _as_code(self, fields: Fields) -> tuple[list[bytes], str]:
         run, shape = fields.run, self.shape
-        ends = [count for count in range(1, len(run)) if shape.may_begin_remark(fields, count)]
+        ends = [
+            end for end in range(1, len(run))[:LONGEST_ROW] if shape.may_begin_remark(fields, end)
+        ]
         count = next((count for count in ends if shape.begins_remark(fields, count)), len(run))
         taken, remark = run[:count], fields.words[count:]
         rival = next((word for word in remark if not word.is_bullet), None)
@@ -145,21 +153,23 @@ class LineReader:
             readings.append(joined([fields.label, *run]))
         if self.has_addresses and self._holds_address(fields):
             is_usual = len(readings[0]) == shape.size and not fields.has_text
-            return readings[
-                :is_usual
-            ], "an address stands among this line's data: are two lines joined?"
+            return readings[:1] if is_usual else [], doubts.JOINED
         doubt = doubts.doubt_data(fields, taken, shape) or doubts.doubt_remark(fields, count, shape)
         if not fields.address and not self._is_in_column(run[0]):
-            readings += [b""] * (len(run) == 1 and run[0].look < Look.CODE)
-            doubt = doubt or doubts.DATA_OR_PROSE * (not self._is_like_above(fields))
+            if len(run) == 1 and run[0].look < Look.CODE:
+                readings.append(b"")
+            if not (doubt or self._is_like_above(fields)):
+                doubt = doubts.DATA_OR_PROSE
         return readings, doubt
 
     def _holds_address(self, fields: Fields) -> bool:
         """Whether a word inside the line is the address of its own place, or a second column's."""
         for before, size, word in zip(fields.run, fields.sizes, fields.words[1:-1], strict=False):
             value = int.from_bytes(word.data) if len(word.data) == 2 else -1
-            furthest = 0xFFF if word.column > before.end + 2 else self.expected + size
-            if self.expected < value <= furthest:
+            here, is_apart = self.expected + size, word.column > before.end + 2
+            if (value > self.expected and value in (here, here - 2)) or (
+                is_apart and here < value < 0x1000
+            ):
                 return True
         return False
 

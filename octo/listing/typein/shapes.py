@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from octo.listing.typein.words import Look, TypedWord, resolve
 
+LONG_LOAD = b"\xf0\x00"  # `i := long`, whose address is a second word.
 _CHECK = re.compile(r"\[(\S{1,3})\]")
 
 
@@ -61,7 +62,10 @@ class Fields(NamedTuple):
     def is_sentence(self) -> bool:
         """Whether its hex would suit prose, as in `10 points for a hit` or `Copyright 1979`."""
         is_wordy = len(self.run) == 1 and self.run[0].look < Look.CODE
-        is_spoilt = len(self.rest) > 1 and self.rest[0].look and self.rest[1].data
+        looks = [word.look for word in self.rest[:2]]
+        is_spoilt = looks[:1] == [Look.SPOILT] or (
+            len(looks) == 2 and looks[0] and self.rest[1].data
+        )
         return is_wordy and not is_spoilt and (self.has_text or self.has_bare_label)
 
     def step_to(self, other: "Fields") -> int:
@@ -90,7 +94,8 @@ class LineShape(NamedTuple):
 
     def may_begin_remark(self, fields: Fields, index: int) -> bool:
         before, word = fields.run[index - 1 : index + 1]
-        has_remarks = word.is_english or fields.has_text or self.bare_remarks
+        is_last = index == len(fields.run) - 1
+        has_remarks = word.is_english or (is_last and (fields.has_text or self.bare_remarks))
         is_wordy = has_remarks and all(word.look < Look.CODE for word in fields.run[index:])
         return is_wordy or self.is_set_off(before, word)
 
@@ -99,8 +104,8 @@ class LineShape(NamedTuple):
         before, word = fields.run[index - 1 : index + 1]
         if self.is_set_off(before, word):
             return word.column in self.remark_columns or self.size not in fields.sizes[index:]
-        is_full = fields.sizes[index - 1] == self.size and before.data != b"\xf0\0"
-        return is_full or len(word.data) > len(before.data)
+        is_full = fields.sizes[index - 1] == self.size and len(before.data) == self.width
+        return (is_full and before.data != LONG_LOAD) or len(word.data) > len(before.data)
 
 
 def cut(

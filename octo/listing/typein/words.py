@@ -23,9 +23,9 @@ _ENGLISH = re.compile(
     "|CEDE|DEAD|DEAF|DEED|FACE|FADE|FEED|ACCEDE|BEADED|BEDDED|BEEFED|DECADE|DEFACE|EFFACE|FACADE",
     re.IGNORECASE,
 )
-# A count, a year, a round number or an address; then a register, a label, a size or an assignment.
+# A count, a year, a round number or an address; then a register, a label, a size, a range or a sum.
 _NUMBER = re.compile(r"[1-9]\d|19[5-9]\d|20[0-4]\d|[125]000|0[2-9A-Fa-f]..")
-_JARGON = re.compile(r"[-+]?\d{1,3}|[^O0].|L.*|\d+x\d+|.*[=.].*")
+_JARGON = re.compile(r"[-+]?\d{1,3}|[^O0].|L.*|\d+x\d+|\w{3,}-\w{3,}|.*[=.].*")
 _HEADINGS = ("ADDR", "CODE", "DATA", "END")
 
 
