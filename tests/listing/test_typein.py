@@ -196,6 +196,13 @@ def test_reads_what_follows_the_last_confirmed_line(ending, more):
     assert typed.rom == bytes.fromhex(f"00E0 6A08 {more}")
 
 
+def test_a_second_column_with_a_slip_is_not_taken_for_remarks():
+    assert problems(
+        "0200 00E0 C0FF   0214 6005 D035\n0204 A224 F033   021 8 F229 600A\n"
+        "0208 F265 F029   021C D035 F00A\n020C 6000 6300   0220 1200\n0210 D035 F129"
+    )
+
+
 def test_hexdump_repeats_a_starred_row():
     row = "00000000  " + "00 " * 8 + " " + "00 " * 8 + " |................|"
     assert type_in(f"{row}\n*\n00000030  01  |.|\n00000031").rom == bytes(48) + b"\x01"

@@ -97,7 +97,8 @@ class LineShape(NamedTuple):
         is_last = index == len(fields.run) - 1
         has_remarks = word.is_english or (is_last and (fields.has_text or self.bare_remarks))
         is_wordy = has_remarks and all(word.look < Look.CODE for word in fields.run[index:])
-        return is_wordy or self.is_set_off(before, word)
+        is_column = len(word.data) == 2 and not is_last  # An address, and data of its own.
+        return is_wordy or (self.is_set_off(before, word) and not is_column)
 
     def begins_remark(self, fields: Fields, index: int) -> bool:
         """Whether a word that may begin a remark probably does."""
