@@ -25,7 +25,7 @@ _INVISIBLE_DRIVERS = ("dummy", "offscreen", "evdev")
 _SMALLEST_SIZE = (128, 64)
 _READABLE_SIZE = (800, 480)  # A smaller window grows to this for the panel or a report,
 _USABLE_SIZE = (640, 360)  # and to this for a screen.
-_LEAST_PAGE = (38, 22)  # In ems. A screen's font shrinks rather than have less room.
+_LEAST_PAGE = (30, 22)  # In ems. A screen's font shrinks rather than have less room.
 _SMALLEST_FONT = 12
 
 
