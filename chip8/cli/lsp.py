@@ -39,4 +39,5 @@ def command(platform: str | None, defines: tuple[str, ...]) -> None:
     # An analysis makes an object for each word. Looking for garbage less often halves its time.
     gc.freeze()
     gc.set_threshold(100_000, 2, 2)
+    sys.setswitchinterval(0.001)  # Reading a message takes many turns from the working thread.
     serve(__version__, options_for)

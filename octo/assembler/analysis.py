@@ -64,6 +64,7 @@ class Analysis:
         project.origin = target.origin if target else origin
         errors, remarks = read_project(project, defines, preprocess=True)
         errors = (diagnose_all("error", project.broken_strings) + errors)[:MAX_DIAGNOSTICS]
+        interrupt()
         origin = ORIGIN if project.origin is None else project.origin
         plane_count = target.plane_count if target else plane_count
         self.assembly = RecordedAssembly(project.words, origin, plane_count, interrupt)

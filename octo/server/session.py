@@ -1,6 +1,7 @@
 """The open texts. One thread does all the work, and drops whatever an edit has outdated."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,6 +21,10 @@ from octo.server.view import View
 
 Result = TypeVar("Result")
 
+# Work slows the reading of messages, so after an edit it waits for about as long as the next one
+# takes to read. Edits that have piled up are then all read before any is analysed.
+_PAUSE_PER_CHARACTER = 1e-7  # Seconds: about 2 ms for a usual source, and 30 for a large one.
+
 
 class OutdatedError(JsonRpcException):
     CODE = types.LSPErrorCodes.ContentModified
@@ -32,6 +37,7 @@ class Server(LanguageServer):
         super().__init__("chip8", version, types.TextDocumentSyncKind.Full)
         self.programs = programs
         self.revision = 0
+        self._quiet_until = 0.0
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._published: set[str] = set()
 
@@ -48,6 +54,8 @@ class Server(LanguageServer):
                 raise OutdatedError
 
         def run() -> Result:
+            interrupt()
+            time.sleep(max(self._quiet_until - time.monotonic(), 0))
             interrupt()
             programs = self.programs
             programs.unsaved, programs.interrupt = unsaved, interrupt
@@ -73,6 +81,8 @@ class Server(LanguageServer):
         self.revision += 1
         documents = self.workspace.text_documents
         versions = {document.uri: document.version for document in documents.values()}
+        size = max((len(document.source) for document in documents.values()), default=0)
+        self._quiet_until = time.monotonic() + size * _PAUSE_PER_CHARACTER
         with suppress(OutdatedError):
             found = await self.work(diagnostics.check)
             for uri in [*found, *self._published.difference(found)]:
