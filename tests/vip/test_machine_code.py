@@ -153,6 +153,7 @@ def test_an_interrupt_routine_that_never_returns_can_still_be_stepped():
     [
         ("6000 0123", 0x202, "machine code at 0x123 needs RCA's own", None),
         ("1100", 0x100, "left the program, and needs RCA's own", None),
+        ("1006", 0x006, "left the program, and needs RCA's own", None),
         ("0202 C0 80 00", 0x200, "its machine code came to 0x8000, which needs RCA's own", None),
         ("0202 C0 00 00", 0x200, "came to 0x000, which needs RCA's own", None),
         ("0202 C4 68", 0x200, "came to 0x203, where 68 is no 1802 instruction", None),

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from vip.programs import assemble, two_pages
 
@@ -93,6 +93,7 @@ def test_steps_with_snapshots_between_agree_with_interpreted_frames(name, seed):
 
 
 @given(seed=SEEDS)
+@example(seed=1007100)  # An action is postponed although no interrupt is running.
 def test_any_state_that_a_snapshot_can_hold_is_safe(seed):
     """The compiled core checks no bounds, so an altered save state must not lead it astray."""
     rng = random.Random(seed)

@@ -117,11 +117,11 @@ class Computer:
 
     def run_machine_code(self, limit: int) -> int:
         """Run instructions until something else needs attention. Returns how many."""
-        cpu, count = self.cpu, 0
+        cpu, video, count = self.cpu, self.video, 0
         was_sounding, was_enabled = cpu.q, cpu.ie
-        while count < limit and self.can_act() and self.step_processor():
+        while count < limit and video.cycle < video.due and self.step_processor(cpu, video):
             count += 1
-            if cpu.q != was_sounding or cpu.ie != was_enabled:
+            if cpu.idle or cpu.q != was_sounding or cpu.ie != was_enabled:
                 break
         if not count:
             self.leave_program()
@@ -130,11 +130,11 @@ class Computer:
             self.interpreter.notice_return()
         return max(count, 1)
 
-    def step_processor(self) -> bool:
+    def step_processor(self, cpu: Cdp1802, video: Video) -> bool:
         """Run one instruction, if there is one. Outside the program RCA's own would be needed."""
-        is_in_program = self.board.origin <= self.cpu.r[self.cpu.p] < self.cpu.ram_size
-        cycles = self.cpu.step() if is_in_program else 0
-        self.video.cycle += cycles
+        is_in_program = self.board.origin <= cpu.r[cpu.p] < cpu.ram_size
+        cycles = cpu.step() if is_in_program else 0
+        video.cycle += cycles
         return cycles != 0
 
     def leave_program(self) -> None:
@@ -173,7 +173,7 @@ class Computer:
         cpu, video = self.cpu, self.video
         while not (cpu.ie or cpu.idle):
             if video.cycle < video.due:
-                if not self.step_processor():
+                if not self.step_processor(cpu, video):
                     self.leave_program()
             elif video.frame_is_over():
                 break
@@ -192,7 +192,8 @@ class Computer:
             if not self.is_native():
                 self.interpreter.count_calls()
             self.cpu.interrupt()
-            self.interrupted, self.postponed = True, self.video.cycle - now
+            self.interrupted = True
+            self.postponed += self.video.cycle - now
             self.video.cycle = now + 1
 
     def notice_end_of_interrupt(self) -> None:

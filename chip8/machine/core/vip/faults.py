@@ -10,7 +10,7 @@ _NEEDS_RCA = "needs RCA's own interpreter or monitor, which is not included"
 def chip8_fault(address: int, opcode: int, platform: Platform, two_pages: bool) -> MachineError:
     if opcode == 0x00E0 and two_pages:
         return MachineError(address, opcode, "the 64x64 interpreter has no `clear`; call 0230")
-    if opcode == 0x0000 and not platform.origin <= address < platform.memory_size:
+    if not platform.origin <= address < platform.memory_size:
         return MachineError(address, opcode, f"execution left the program, and {_NEEDS_RCA}")
     error = diagnose(address, opcode, platform)
     if 0 < opcode < 0x1000 and not error.suggestion:
