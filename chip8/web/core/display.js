@@ -1,7 +1,7 @@
-// The display: a byte for each of 128x64 pixels, with a bit for each plane.
+// The display: up to four planes of 128x64 pixels, each row held as four 32-bit words.
+//
+// The leftmost pixel is a word's highest bit, so a sprite's row is drawn with a shift and an XOR.
 // Low resolution uses the top left corner, except on the HP-48, which doubles each pixel.
-
-const STRIDE = 128;
 
 export class Display {
   /**
@@ -11,7 +11,7 @@ export class Display {
   constructor(platform, memory) {
     this.platform = platform;
     this.memory = memory;
-    this.pixels = new Uint8Array(STRIDE * 64);
+    this.words = new Int32Array(1024); // By plane * 256 + row * 4 + quarter.
     this.isOn = true;
     this.planes = 1; // A bit for each plane that drawing, clearing and scrolling touch.
     this.loresBigWidth = { nothing: 0, "8x16": 1, "16x16": 2 }[platform.lores_big_sprite];
@@ -31,13 +31,13 @@ export class Display {
     this.hires = hires;
     this.columns = isFull ? 128 : this.platform.screen_width;
     this.rows = isFull ? 64 : this.platform.screen_height;
-    if (this.platform.mode_switch_clears) this.pixels.fill(0);
+    if (this.platform.mode_switch_clears) this.words.fill(0);
   }
 
   clear() {
-    const words = new Int32Array(this.pixels.buffer); // Four pixels at a time.
-    const kept = ~(this.planes * 0x01010101);
-    for (let word = 0; word < words.length; word++) words[word] &= kept;
+    for (let plane = 0; plane < 4; plane++) {
+      if ((this.planes >> plane) & 1) this.words.fill(0, plane * 256, plane * 256 + 256);
+    }
   }
 
   /**
@@ -49,8 +49,8 @@ export class Display {
     const width = n ? 1 : this.hires ? 2 : this.loresBigWidth; // In bytes.
     const isDoubled = this.platform.doubles_lores && !this.hires;
     let rowsHit = 0;
-    for (let plane = 1; width && plane <= this.planes; plane <<= 1) {
-      if (!(this.planes & plane)) continue;
+    for (let plane = 0; width && this.planes >> plane; plane++) {
+      if (!((this.planes >> plane) & 1)) continue;
       rowsHit += isDoubled
         ? this.xorDoubled(plane, address, x & 63, y & 31, width, height)
         : this.xorSprite(plane, address, x & (this.columns - 1), y, width, height);
@@ -75,8 +75,9 @@ export class Display {
     const lines = this.visibleRows(y, height, rows);
     let rowsHit = 0;
     for (let line = 0; line < lines; line++) {
+      const bits = this.spriteRow(address + line * width, width) << 16;
       const row = y + line < rows ? y + line : y + line - rows;
-      rowsHit += this.xorRow(plane, row, x, this.spriteRow(address + line * width, width) << 16);
+      rowsHit += this.xorRow(plane * 256 + row * 4, x, bits);
     }
     return rowsHit;
   }
@@ -86,19 +87,19 @@ export class Display {
    * @type {Blit}
    */
   xorDoubled(plane, address, x, y, width, height) {
-    const { pixels } = this;
-    const start = (x >> 3) * 16;
-    const end = Math.min(start + 16 * (width + 1), this.platform.sprites_wrap ? 256 : 128);
+    const { words } = this;
     let rowsHit = 0;
     for (let line = 0; line < this.visibleRows(y, height, 32); line++) {
       const bits = this.spriteRow(address + line * width, width);
       let doubled = 0;
       for (let bit = 0; bit < 16; bit++) doubled |= (((bits >> bit) & 1) * 0b11) << (bit * 2);
-      const upper = ((y + line) & 31) * 2;
-      rowsHit += this.xorRow(plane, upper, x * 2, doubled);
-      for (let column = start; column < end; column++) {
-        const above = upper * STRIDE + (column & 127);
-        pixels[above + STRIDE] ^= (pixels[above] ^ pixels[above + STRIDE]) & plane;
+      const upper = plane * 256 + ((y + line) & 31) * 8;
+      rowsHit += this.xorRow(upper, x * 2, doubled);
+      // A block is 16 pixels.
+      for (let block = x >> 3; block <= (x >> 3) + width; block++) {
+        if (block > 7 && !this.platform.sprites_wrap) break;
+        const word = upper + ((block >> 1) & 3);
+        words[word + 4] ^= (words[word] ^ words[word + 4]) & (block & 1 ? 0xffff : ~0xffff);
       }
     }
     return rowsHit;
@@ -106,20 +107,22 @@ export class Display {
 
   /**
    * XOR 32 pixels, the leftmost highest in `bits`, onto a row. Returns 1 if any went dark.
-   * @type {(plane: number, row: number, x: number, bits: number) => number}
+   * @type {(row: number, x: number, bits: number) => number}
    */
-  xorRow(plane, row, x, bits) {
-    const { pixels, columns } = this;
-    let hit = 0;
-    while (bits) {
-      const offset = Math.clz32(bits); // Straight to the next lit pixel.
-      bits ^= 1 << (31 - offset);
-      if (x + offset >= columns && !this.platform.sprites_wrap) break;
-      const place = row * STRIDE + ((x + offset) & (columns - 1));
-      hit |= pixels[place];
-      pixels[place] ^= plane;
+  xorRow(row, x, bits) {
+    let hit = this.xorWord(row + (x >> 5), bits >>> (x & 31));
+    const room = 32 - (x & 31);
+    if (room < 32 && (x + room < this.columns || this.platform.sprites_wrap)) {
+      hit |= this.xorWord(row + (((x + room) & (this.columns - 1)) >> 5), bits << room);
     }
-    return hit & plane ? 1 : 0;
+    return hit ? 1 : 0;
+  }
+
+  /** @type {(word: number, bits: number) => number} */
+  xorWord(word, bits) {
+    const old = this.words[word];
+    this.words[word] = old ^ bits;
+    return old & bits;
   }
 
   /** @type {(y: number, height: number, rows: number) => number} */
@@ -142,26 +145,34 @@ export class Display {
    * @type {(right: number, down: number) => void}
    */
   scroll(right, down) {
-    const { pixels, planes, rows, columns, platform } = this;
+    const { words, planes, rows, columns, platform } = this;
     if (platform.doubles_lores && !(this.hires || platform.lores_scrolls_half_pixels)) {
       right *= 2;
       down *= 2;
     }
-    const before = pixels.slice();
-    for (let y = 0; y < rows; y++) {
-      for (let x = 0; x < columns; x++) {
-        const isInside = x >= right && x < columns + right && y >= down && y < rows + down;
-        const arriving = isInside ? before[(y - down) * STRIDE + x - right] : 0;
-        pixels[y * STRIDE + x] = (pixels[y * STRIDE + x] & ~planes) | (arriving & planes);
-      }
+    const before = words.slice();
+    for (let word = 0; word < words.length; word++) {
+      const [row, quarter] = [(word >> 2) & 63, word & 3];
+      if (!((planes >> (word >> 8)) & 1) || row >= rows) continue;
+      const source = word - down * 4;
+      let bits = row >= down && row < rows + down ? before[source] : 0;
+      if (right > 0)
+        bits = (bits >>> right) | (quarter > 0 ? before[source - 1] << (32 - right) : 0);
+      if (right < 0)
+        bits = (bits << -right) | (quarter < 3 ? before[source + 1] >>> (32 + right) : 0);
+      words[word] = quarter * 32 < columns ? bits : 0;
     }
   }
 
   /**
-   * A colour index.
+   * A colour index has a bit from each plane, the first plane's lowest.
    * @type {(x: number, y: number) => number}
    */
   pixel(x, y) {
-    return this.isOn ? this.pixels[y * STRIDE + x] : 0;
+    let color = 0;
+    for (let plane = 0; plane < this.platform.plane_count; plane++) {
+      color |= ((this.words[plane * 256 + y * 4 + (x >> 5)] >> (31 - (x & 31))) & 1) << plane;
+    }
+    return this.isOn ? color : 0;
   }
 }
