@@ -2,7 +2,7 @@
 
 from octo import cdp1802
 from octo.disassembler.data import LARGEST_LIKELY_SPRITE, find_uses, pixels
-from octo.disassembler.flow import Instruction, RomImage
+from octo.disassembler.flow import Instruction, RomImage, follow
 from octo.disassembler.guesses import find_code
 from octo.disassembler.native import find_native_code
 from octo.disassembler.structure import find_loops, name_addresses
@@ -17,7 +17,9 @@ class Writer:
     def __init__(self, image: RomImage) -> None:
         self.image = image
         guessed = find_code(image)
-        self.native = find_native_code(image, guessed.values())
+        # Data often reads as a call to machine code, so only a sure one makes a hybrid.
+        is_hybrid = any(step.is_native for step in follow(image).values())
+        self.native = find_native_code(image, guessed.values() if is_hybrid else ())
         in_native = {at for step in self.native.values() for at in range(step.address, step.end)}
         self.code = {
             address: step

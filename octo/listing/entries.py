@@ -86,7 +86,8 @@ class _Cutter:
         reached = follow(self.image)
         self.variant_code = {at for at, step in reached.items() if not step.opcode.is_octo}
         written = {at: step for at, step in code.items() if at in self.statements}
-        self.native = find_native_code(self.image, (written | reached).values())
+        native = find_native_code(self.image, (written | reached).values())
+        self.native = {at: step for at, step in native.items() if not program.is_code(at)}
         self.uses = find_uses(self.image, code | reached)
         self.uses |= {step.end: Use("table") for step in written.values() if step.arguments}
 
