@@ -300,3 +300,13 @@ def test_mini_lights_out_is_portable_through_a_win(cli):
 
     assert result.exit_code == 0, result.stdout
     assert int(re.search(r"lines of code \((\d+)%", result.stdout)[1]) >= 95
+
+
+def test_a_plain_rom_is_not_excused_for_what_lets_it_play_on(cli):
+    Path("leak.ch8").write_bytes(bytes.fromhex("6001 2200"))
+    Path("off.ch8").write_bytes(bytes.fromhex("6001 6102"))
+
+    leak, off = (cli("portability", rom, "--frames", 6).stdout for rom in ("leak.ch8", "off.ch8"))
+
+    assert blamed(leak) == {"stack_depth": ALL}
+    assert blamed(off) == {"zero_halts": f"vip chip8 {HP_48} schip"}

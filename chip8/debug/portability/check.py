@@ -75,7 +75,8 @@ class _Lab:
         """Nothing that leads to a fault is excused, so add the differences that were left out."""
         home = self._home
         # To run into 0000 is a fault too, unless the program may mean to end so.
-        so_far = replace(alike, zero_halts=alike.zero_halts and home.zero_halts)
+        strict = replace(alike, zero_halts=False)
+        so_far = alike if home.zero_halts or self._fault(strict) else strict
         for quirk in EXCUSED:
             if quirk.name != "ipf" or platform.name != home.name:  # At home its speed is its own.
                 so_far = quirk.applied(so_far, platform)
