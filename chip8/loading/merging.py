@@ -10,7 +10,7 @@ from chip8.machine.platforms import ADJUSTABLE_ON_A_VIP, OCTO_TICK_RATE, PLATFOR
 from octo.errors import InputError
 
 _LOAD_AUDIO = b"\xf0\x02"
-_PLAYING_ON = {"full_stack_drops_oldest": True, "running_off_halts": True}
+PLAYING_ON = {"full_stack_drops_oldest": True, "running_off_halts": True}
 
 
 class Merged(NamedTuple):
@@ -68,4 +68,4 @@ def _allowances(base: Platform, input: Input) -> Iterator[Layer]:
     if not base.plain_buzzer and _LOAD_AUDIO not in input.rom:  # It would be silent.
         yield Layer("no `audio` instruction", fields={"plain_buzzer": True})
     if not input.program:  # An author wants the fault, but a player cannot mend it.
-        yield Layer("a plain ROM plays on", fields=_PLAYING_ON)
+        yield Layer("a plain ROM plays on", fields=PLAYING_ON)

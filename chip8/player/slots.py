@@ -1,10 +1,14 @@
 """A game's save states, and what the user is told of them."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
+from chip8.loading.merging import PLAYING_ON
+from chip8.machine.machine import Machine
 from chip8.player.playthrough import Playthrough
 from chip8.player.speeds import differ_beyond_speed
-from chip8.storage.saves import RESUME, Storage
+from chip8.storage.saves import RESUME, Saved, Storage
 
 SLOTS = 9
 
@@ -45,7 +49,7 @@ class SaveSlots:
         play, state = self._play, self._storage.read_state(slot)
         if not state:
             return None
-        play.restore(state)
+        play.restore(self._as_lenient_as_the_game(state))
         play.ipf = self._fixed_ipf or play.ipf
         # A state cannot change its platform, so say if that is not the one that was asked for.
         saved, wanted = play.machine.platform, play.game.settings.platform
@@ -57,3 +61,12 @@ class SaveSlots:
         elif play.ipf != wanted.ipf and not saved.counts_cycles:
             text += f", at the {play.ipf:,} instructions per frame that it was saved with"
         return text
+
+    def _as_lenient_as_the_game(self, state: Saved) -> Saved:
+        """Playing on is no quirk that a state depends on, and those of 0.1.0 are all strict."""
+        machine, wanted = Machine.restore(state.content), self._play.game.settings.platform
+        if machine.platform.counts_cycles:
+            return state
+        lenient: dict[str, Any] = {name: True for name in PLAYING_ON if getattr(wanted, name)}
+        moved = machine.moved_to(replace(machine.platform, **lenient))
+        return Saved(moved.snapshot(), state.sha1)

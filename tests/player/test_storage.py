@@ -248,3 +248,15 @@ def test_a_signal_ends_the_play_tidily(tmp_path, data_folder, name):
         assert player.wait(60) == 0
     assert (tmp_path / "play.json").exists()
     assert any(data_folder.glob("saves/*/resume.state"))
+
+
+def test_a_strict_state_of_a_plain_rom_plays_on(user):
+    """Release 0.1.0 saved no other kind."""
+    Path("leak.ch8").write_bytes(bytes.fromhex("7001 6101 F115 F107 3100 1206 2200"))
+    user.start("leak.ch8", "--platform", "chip8").tick(2)
+    user.quit()
+
+    user.start("leak.ch8", "--resume")
+    assert user.notice == "Resumed"
+    user.tick(60)
+    assert user.machine.v[0] > 20
