@@ -16,13 +16,19 @@ class _Sign(NamedTuple):
     reason: str
 
 
+# The HP-48 brought in both quirks, so a program mostly has both or neither.
+_GOES_WITH_SHIFTS: dict[object, _Sign] = {
+    True: _Sign("0", "shifts in place, as on SUPER-CHIP"),
+    False: _Sign("x+1", "shifts read vY, as on the VIP and in Octo"),
+}
+
+
 def infer_quirks(code: Mapping[int, int]) -> Iterator[Layer]:
     """A layer for each quirk that there are signs of. `code` is each reachable address's word."""
     signs_of_i = list(_signs_of_i(code))
     if shifting := _sign_of_shifts(code):
         yield Layer(shifting.reason, fields={"shifts_in_place": shifting.value})
-        if shifting.value:  # The HP-48 brought in both quirks.
-            signs_of_i.append(_Sign("0", "shifts in place, as on SUPER-CHIP"))
+        signs_of_i.append(_GOES_WITH_SHIFTS[shifting.value])
     stays = [sign for sign in signs_of_i if sign.value == "0"]
     advances = [sign for sign in signs_of_i if sign.value != "0"]
     if len(stays) != len(advances):

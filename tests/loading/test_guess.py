@@ -66,6 +66,7 @@ def test_the_machine_is_picked_unasked(info, name, rom, platform, reason):
         ("hires v1 <<= v1", "shifts_in_place", "yes", "platform schip"),
         ("v1 <<= v0 plane 1", "shifts_in_place", "no", "platform xochip"),
         ("v1 <<= v0", "load_store_advance", "0", "shifts in place"),
+        ("hires v1 <<= v3 v2 >>= v2", "load_store_advance", "x+1", "shifts read vY"),
         ("load v1 v0 += 1 save v1", "load_store_advance", "0", "a load, then a save"),
         ("save v0 sprite v0 v0 1", "load_store_advance", "0", "a save, then a sprite"),
         ("hires load v1 load v1", "load_store_advance", "x+1", "two loads in a row at 0x202"),
