@@ -14,6 +14,7 @@ _OPENINGS = {
     r"<(!doctype html|html\b|head\b|\?xml|!--|script\b)": (
         "a saved web page; download the raw file instead"
     ),
+    r"404: not found": "a web server's error message; download the file again",
     r"version https://git-lfs": "a Git LFS pointer; run 'git lfs pull' to get the file itself",
     r"\{\\rtf": "a rich-text document; save it as plain text",
 }

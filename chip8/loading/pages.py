@@ -1,4 +1,4 @@
-"""Exported web pages, Octo's and ours. The second line holds the source, options and ROM."""
+"""Exported web pages, Octo's and ours. The second line holds options, ROM and any source."""
 
 import base64
 import json

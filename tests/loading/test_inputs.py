@@ -68,6 +68,7 @@ def test_a_file_wins_over_a_bundled_game_but_a_folder_does_not():
         (bytes(65025), "too big"),
         (b"\n\n<!DOCTYPE html>" + b" " * 100_000, "saved web page"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        (b"404: Not Found", "error message"),
         (b"PK\3\4\0\0", "ZIP"),
         (SOURCE.encode(), "Octo source"),
         (b"; A counter.\r\nstart:\r\n  LD V0, 1\r\n  JP start\r\n", "but text"),
