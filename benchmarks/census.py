@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     file: str
     game: Game | None
     failure: str | None = None
-    ran_off: bool = False  # It halted in empty memory, with a warning.
+    ran_off: bool = False  # It ended on a 0000 of its own, or at its end.
     picture: Image.Image | None = None
 
 
@@ -70,8 +70,13 @@ def play(file: str, minutes: float) -> Outcome:
                 screens.append(machine.screen)
     except MachineError as error:
         failure = f"{machine.platform.name}, frame {machine.frames:,}: {error}"
+    place, origin = machine.pc - 2, machine.platform.origin
+    if machine.ran_off and not origin <= place <= origin + len(game.input.rom) + 1:
+        failure = f"{machine.platform.name}, frame {machine.frames:,}: strayed to 0x{place:03X}"
     busiest = max(screens or [machine.screen], key=lambda screen: np.count_nonzero(np.diff(screen)))
-    return Outcome(file, game, failure, machine.ran_off, picture(busiest, game.settings))
+    return Outcome(
+        file, game, failure, machine.ran_off and not failure, picture(busiest, game.settings)
+    )
 
 
 def checksum(rom: bytes, platform: Platform) -> int:
@@ -101,7 +106,7 @@ def report(heading: str, outcomes: list[Outcome]) -> None:
     running = len(outcomes) - len(failed)
     print(f"{heading}: {running} of {len(outcomes)} run ({running / len(outcomes):.1%})")
     if ran_off:
-        print(f"  {len(ran_off)} of those halt on 0000: {'; '.join(ran_off)}")
+        print(f"  {len(ran_off)} of those end on 0000: {'; '.join(ran_off)}")
     for outcome in failed:
         print(f"    {Path(outcome.file).name}: {outcome.failure}")
 
