@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from chip8.cli.completion import files
 from chip8.cli.output import say
 from chip8.loading import database
 from chip8.storage.database import stored_path, stored_roms
@@ -33,7 +34,7 @@ def update(url: str) -> None:
 
 
 @command.command("import")
-@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("folder", metavar="DIR", type=Path, shell_complete=files)
 def import_(folder: Path) -> None:
     """Take the database from a clone of chip-8/chip-8-database."""
     say(f"stored {_describe(database.import_clone(folder))}")

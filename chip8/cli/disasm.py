@@ -2,25 +2,33 @@
 
 import click
 
-from chip8.cli.completion import files_and_games
+from chip8.cli.completion import files, files_and_games
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import machine_options
 from chip8.cli.output import say, write_output
 from chip8.loading.game import load
+from chip8.loading.kinds import SOURCE_SUFFIXES
 from chip8.loading.settings import Overrides
 from octo.disassembler import disassemble
 
 
 @click.command("disasm")
 @click.argument("file", shell_complete=files_and_games)
-@click.option("-o", "--output", default="-", metavar="OUT", help="Write the source to this file.")
+@click.option(
+    "-o",
+    "--output",
+    default="-",
+    metavar="OUT",
+    shell_complete=files,
+    help="Write the source to this file.",
+)
 @machine_options
 def command(file: str, output: str, overrides: Overrides) -> None:
     """Print Octo source that assembles to the same bytes as FILE.
 
     The platform decides where the program loads, and what CHIP-8X's and the ETI-660's opcodes mean.
     """
-    refuse_other_format(output, TEXT, "disasm writes Octo source")
+    refuse_other_format(output, (*SOURCE_SUFFIXES, *TEXT), "disasm writes Octo source (.8o)")
     game = load(file, overrides)
     for note in game.input.notes:
         say(note)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from chip8.cli.completion import files_and_games
+from chip8.cli.completion import files, files_and_games
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import Parsed, load_game, machine_options
 from chip8.cli.output import refuse_to_overwrite, say, write_output
@@ -17,7 +17,12 @@ from octo.listing import LAYOUTS, format_listing
 @click.command("listing")
 @click.argument("file", shell_complete=files_and_games)
 @click.option(
-    "-o", "--output", default="-", metavar="OUT", help="Write to this file: a .pdf is a manual."
+    "-o",
+    "--output",
+    default="-",
+    metavar="OUT",
+    shell_complete=files,
+    help="Write to this file: a .pdf is a manual.",
 )
 @click.option(
     "--layout",
@@ -62,7 +67,7 @@ def command(
 
     --paper, --frames and --keys concern only the manual, whose screenshot comes from a run of FILE.
     """
-    refuse_other_format(output, {*TEXT, ".pdf"}, "listing writes text or a .pdf")
+    refuse_other_format(output, (*TEXT, ".hex", ".pdf"), "listing writes text or a .pdf")
     if Path(output).suffix.lower() != ".pdf":
         game = load(file, overrides)
         for note in game.input.notes:

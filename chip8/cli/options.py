@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from chip8.cli.completion import files_and_games
+from chip8.cli.completion import files, files_and_games
 from chip8.cli.output import say
 from chip8.loading.game import Game, load
 from chip8.loading.quirks import parse_quirk
@@ -80,6 +80,7 @@ def machine_options(command: Command) -> Command:
         "options_file",
         type=Path,
         metavar="FILE",
+        shell_complete=files,
         help="Settings in Octo's JSON or c-octo's .octo.rc.",
     )
     @source_options
@@ -133,7 +134,11 @@ def scripted_run(command: Command) -> Command:
         help="5@60,a@90-120 taps key 5 at frame 60, and holds A from frame 90 to 120.",
     )
     @click.option(
-        "--replay", type=Path, metavar="RECORDING", help="Repeat a `chip8 play --record` game."
+        "--replay",
+        type=Path,
+        metavar="RECORDING",
+        shell_complete=files,
+        help="Repeat a `chip8 play --record` game.",
     )
     @machine_options
     @functools.wraps(command)

@@ -11,7 +11,6 @@ from typing import BinaryIO, TextIO
 
 import click
 
-from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.storage.files import replacing
 from octo.errors import InputError
 from octo.text import printable
@@ -92,7 +91,6 @@ def opened_output(
 
 def write_output(output: str, content: bytes | str, inputs: Iterable[Path]) -> None:
     if isinstance(content, str):
-        refuse_other_format(output, TEXT, "this is plain text, so name it .txt")
         content = content.encode(errors="replace")
     with opened_output(output, inputs) as file:
         file.write(content)

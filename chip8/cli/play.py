@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from chip8.cli.completion import files_and_games
+from chip8.cli.completion import files, files_and_games
 from chip8.cli.formats import refuse_other_format
 from chip8.cli.options import machine_options
 from chip8.cli.output import refuse_to_overwrite, report, say
@@ -23,7 +23,13 @@ from octo.errors import InputError
 @click.option(
     "--in-place", is_flag=True, help="When FILE is saved, replay the keys so far and carry on."
 )
-@click.option("--record", type=Path, metavar="FILE", help="Save the play for `chip8 run --replay`.")
+@click.option(
+    "--record",
+    type=Path,
+    metavar="FILE",
+    shell_complete=files,
+    help="Save the play for `chip8 run --replay`.",
+)
 @click.option(
     "--scale",
     type=click.IntRange(1, 64),
@@ -44,7 +50,13 @@ from octo.errors import InputError
     "--volume", type=click.IntRange(0, 100), metavar="PERCENT", help="[default: as last set, or 70]"
 )
 @click.option("--mute", is_flag=True, help="Start with the sound off.")
-@click.option("--keymap", type=Path, metavar="FILE", help="Changes to keys and gamepad buttons.")
+@click.option(
+    "--keymap",
+    type=Path,
+    metavar="FILE",
+    shell_complete=files,
+    help="Changes to keys and gamepad buttons.",
+)
 def command(
     file: str,
     overrides: Overrides,

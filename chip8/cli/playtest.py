@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.completion import files_and_games
+from chip8.cli.completion import files, files_and_games
 from chip8.cli.faults import mention_disassembly
 from chip8.cli.formats import refuse_other_format
 from chip8.cli.options import load_game, machine_options
@@ -50,7 +50,9 @@ _INSTRUCTIONS_PER_UPDATE = 200_000 if COMPILED else 2000  # Between looks at the
     metavar="N",
     help="Play so many frames instead. With --seed, that repeats a test exactly.",
 )
-@click.option("--record", metavar="OUT", help="Save the keys that lead to each fault.")
+@click.option(
+    "--record", metavar="OUT", shell_complete=files, help="Save the keys that lead to each fault."
+)
 @machine_options
 def command(
     file: str, seconds: float | None, frames: int | None, record: str | None, overrides: Overrides

@@ -12,10 +12,11 @@ import click
 
 from chip8.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
 from chip8.cli import EXIT_INTERRUPTED
+from chip8.cli.completion import files
 from chip8.cli.faults import explain_end
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import scripted_run
-from chip8.cli.output import opened_output, say
+from chip8.cli.output import opened_output, refuse_to_overwrite, say
 from chip8.cli.progress import Progress
 from chip8.cli.screen import screen_text
 from chip8.debug.trace import trace_frame
@@ -37,13 +38,19 @@ _FORMATS = {
 @click.command("run")
 @scripted_run
 @click.option("--json", "as_json", is_flag=True, help="Print the final state, not the screen.")
-@click.option("--trace", metavar="FILE", help="Write a line for each instruction.")
-@click.option("--screenshot", metavar="FILE", help="Write the last frame as a PNG.")
-@click.option("--gif", metavar="FILE", help="Record the screen.")
-@click.option("--wav", metavar="FILE", help="Record the sound.")
+@click.option(
+    "--trace", metavar="FILE", shell_complete=files, help="Write a line for each instruction."
+)
+@click.option(
+    "--screenshot", metavar="FILE", shell_complete=files, help="Write the last frame as a PNG."
+)
+@click.option("--gif", metavar="FILE", shell_complete=files, help="Record the screen.")
+@click.option("--wav", metavar="FILE", shell_complete=files, help="Record the sound.")
 def command(game: Game, recording: Recording, as_json: bool, **outputs: str | None) -> None:
     """Run FILE without a window, and print the screen."""
     paths = {kind: path for kind, path in outputs.items() if path}
+    for path in paths.values():
+        refuse_to_overwrite(path, game.files)
     _check_outputs(paths, as_json, recording)
     machine = recording.machine()
     progress = Progress(recording.frames)
@@ -59,26 +66,26 @@ def command(game: Game, recording: Recording, as_json: bool, **outputs: str | No
         return path
 
     with ExitStack() as stack:
-        files = {
+        opened = {
             kind: stack.enter_context(opened_output(path, game.files, final_path))
             for kind, path in paths.items()
         }
         writers: list[GifWriter | WavWriter] = []
-        if "gif" in files:
-            writers.append(GifWriter(files["gif"], game.settings))
-        if "wav" in files:
-            if paths["wav"] == "-" or not files["wav"].seekable():
+        if "gif" in opened:
+            writers.append(GifWriter(opened["gif"], game.settings))
+        if "wav" in opened:
+            if paths["wav"] == "-" or not opened["wav"].seekable():
                 raise click.UsageError("--wav needs a file, since a WAV starts with its length")
-            writers.append(WavWriter(files["wav"]))
+            writers.append(WavWriter(opened["wav"]))
         for writer in writers:
             stack.callback(writer.close)
         try:
             with progress:
-                _run(machine, recording, progress, files.get("trace"), [w.add for w in writers])
+                _run(machine, recording, progress, opened.get("trace"), [w.add for w in writers])
         except MachineError as error:
             fault = error
-        if "screenshot" in files:
-            picture(machine.screen, game.settings).save(files["screenshot"], "PNG")
+        if "screenshot" in opened:
+            picture(machine.screen, game.settings).save(opened["screenshot"], "PNG")
 
     if as_json:
         click.echo(json.dumps(_state(machine, game, fault)))

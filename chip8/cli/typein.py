@@ -7,10 +7,12 @@ import click
 
 from chip8.cli.asm.exports import EXPORTS, export
 from chip8.cli.asm.product import Product
+from chip8.cli.completion import files
 from chip8.cli.formats import refuse_other_format
 from chip8.cli.output import refuse_to_overwrite, say, write_output
 from chip8.loading.finding import STANDARD_INPUT, RawInput
 from chip8.loading.inputs import Input
+from chip8.loading.kinds import ROM_SUFFIXES
 from chip8.loading.settings import Overrides
 from chip8.storage.files import read_bytes
 from octo.errors import InputError
@@ -41,9 +43,14 @@ def _read_text(file: str, name: str) -> str:
 
 
 @click.command("typein")
-@click.argument("listing")
+@click.argument("listing", shell_complete=files)
 @click.option(
-    "-o", "--output", required=True, metavar="OUT", help="Write the ROM, or a .wav or .hex, here."
+    "-o",
+    "--output",
+    required=True,
+    metavar="OUT",
+    shell_complete=files,
+    help="Write the ROM, or a .wav or .hex, here.",
 )
 @click.option(
     "--origin",
@@ -80,6 +87,8 @@ def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> N
 
 def _product(typed: Input, output: str) -> Product:
     """The ROM, or what `chip8 asm` would write under that extension."""
-    refuse_other_format(output, EXPORTS, f"typein writes a ROM, or one of {', '.join(EXPORTS)}")
+    refuse_other_format(
+        output, (*ROM_SUFFIXES, *EXPORTS), f"typein writes a ROM, or one of {', '.join(EXPORTS)}"
+    )
     suffix = Path(output).suffix.lower()
     return export(suffix, typed, Overrides()) if suffix in EXPORTS else Product(typed.rom)

@@ -1,8 +1,10 @@
 from pathlib import Path
 
+import click
+import pytest
 from click.shell_completion import ShellComplete
 
-from chip8.cli import main
+from chip8.cli import COMMANDS, main
 
 
 def offers(command, start):
@@ -18,3 +20,17 @@ def test_a_games_name_is_offered_beside_files(cli):
 
 def test_other_files_are_left_to_the_shell(cli):
     assert offers("asm", "roms/p") == [("file", "roms/p")]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_whatever_names_a_file_is_completed(name):
+    ctx = click.Context(main)
+    params = main.get_command(ctx, name).params
+    silent = [
+        param.name
+        for param in params
+        if isinstance(param, click.Argument) or param.metavar in ("FILE", "OUT", "RECORDING")
+        if [item.type for item in param.shell_complete(ctx, "some/")] != ["file"]
+    ]
+
+    assert silent == []

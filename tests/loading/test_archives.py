@@ -126,3 +126,11 @@ def test_a_folder_lists_its_programs():
     assert is_collection("pack")
     assert [Path(file).name for file in programs_in("pack")] == ["b.CH8", "PONG"]
     assert [Path(file).name for file in programs_in("pack", deep=True)] == ["b.CH8", "a.8o", "PONG"]
+
+
+def test_what_asm_unpacks_is_named_without_the_gz(cli):
+    Path("game.8o.gz").write_bytes(gzip.compress(b": main loop v0 += 1 again"))
+
+    cli("asm", "game.8o.gz")
+
+    assert Path("game.ch8").read_bytes() == bytes.fromhex("7001 1200")

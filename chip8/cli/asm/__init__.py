@@ -11,8 +11,8 @@ import click
 
 from chip8.cli.asm import report
 from chip8.cli.asm.product import Product, for_sharing
-from chip8.cli.completion import files_and_games
-from chip8.cli.formats import refuse_other_format
+from chip8.cli.completion import files, files_and_games
+from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.output import opened_output, say, write_output
 from chip8.loading.bundled import bundled_games
 from chip8.loading.finding import RawInput, read_raw
@@ -54,6 +54,7 @@ def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tup
     "-o",
     "--output",
     metavar="OUT",
+    shell_complete=files,
     help=f"By its extension, {_FORMATS}; - for standard output.  [default: FILE with .ch8]",
 )
 @click.option(
@@ -66,9 +67,16 @@ def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tup
     "-D", "defines", metavar="NAME", multiple=True, callback=_names, help="Set NAME for :if."
 )
 @click.option("--no-preprocess", is_flag=True, help="Leave :include, :segment and :if as names.")
-@click.option("--symbols", metavar="FILE", help="Also write the program's names as CSV.")
 @click.option(
-    "--options", "options_file", type=Path, metavar="FILE", help="Settings for an export."
+    "--symbols", metavar="FILE", shell_complete=files, help="Also write the program's names as CSV."
+)
+@click.option(
+    "--options",
+    "options_file",
+    type=Path,
+    metavar="FILE",
+    shell_complete=files,
+    help="Settings for an export.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print errors, warnings and size as JSON.")
 def command(
@@ -184,7 +192,8 @@ def _rom_of(input: Input) -> bytes:
 def _default_output(raw: RawInput) -> str:
     assert raw.path
     is_bundled = raw.path.is_absolute() and raw.path in bundled_games().values()
-    return str((Path(raw.path.name) if is_bundled else raw.path).with_suffix(".ch8"))
+    path = Path(raw.path.name) if is_bundled else raw.path
+    return str((path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix(".ch8"))
 
 
 def _extract(raw: RawInput, output: str) -> None:
@@ -209,4 +218,5 @@ def _write_symbols(program: Program, path: str, output: str, inputs: Sequence[Pa
 
     if os.path.realpath(path) == os.path.realpath(output):
         raise click.UsageError("-o and --symbols name the same file")
+    refuse_other_format(path, (".csv", *TEXT), "--symbols writes CSV")
     write_output(path, symbols_csv(program), inputs)
