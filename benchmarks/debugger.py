@@ -1,6 +1,6 @@
 """What the debugger costs at 200,000 instructions per frame, after a minute of play.
 
-    python benchmarks/debugger.py [SOURCE]...
+    python benchmarks/debugger.py [--frames N] [SOURCE]...
 
 Times are of the CPU. "Slower" is against the plain loop in the same run.
 """
@@ -21,9 +21,8 @@ from chip8.machine.script import Event, Script
 
 WORKLOADS = Path(__file__).parent / "workloads"
 IPF = 200_000
-FRAMES = 3600 if COMPILED else 3
 COLUMNS = (
-    "Workload", "Debugging", "Profiling", "`back`, worst", "`back` 30 s", "`back` there",
+    "Workload", "Debugging", "Profiling", "`back`, worst", "`back` halfway", "`back` there",
     "`who` byte", "`who` pixel", "`who` register", "Snapshots",
 )  # fmt: skip
 
@@ -44,7 +43,7 @@ def seconds(action: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def measure(path: Path) -> list[str]:
+def measure(path: Path, frames: int) -> list[str]:
     program = octo.assemble_file(path)
 
     def machine() -> chip8.Machine:
@@ -58,18 +57,18 @@ def measure(path: Path) -> list[str]:
             times.append(seconds(debugger.back, 1))
         return max(times)
 
-    sample = FRAMES // 10 + 1
+    sample = frames // 10 + 1
     plain = seconds(machine().run_frames, sample) / sample
     profiler = Profiler(ProgramNames(program))
     profiler.begin(profiled := machine())
     profiling = sum(seconds(profiler.run_frame, profiled) for _ in range(sample)) / sample
-    debugger = Debugger(program, machine(), Script(), Nobody(), FRAMES)
-    debugging = seconds(debugger.go, "frame", FRAMES) / FRAMES
+    debugger = Debugger(program, machine(), Script(), Nobody(), frames)
+    debugging = seconds(debugger.go, "frame", frames) / frames
     size = sum(len(each.snapshot) for each in debugger.timeline.checkpoints)
     byte = seconds(debugger.last_change, MemoryRange("", 0x200, 0xE00))
     pixel = seconds(debugger.last_change, Pixel("", 10, 10))
     register = seconds(debugger.last_change, Register("", 0xD))
-    backs = worst_back(), seconds(debugger.back, FRAMES * IPF // 2), worst_back()
+    backs = worst_back(), seconds(debugger.back, frames * IPF // 2), worst_back()
     latencies = *backs, byte, pixel, register
     return [
         f"`{path.stem}`",
@@ -83,11 +82,12 @@ def measure(path: Path) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="*", type=Path, default=sorted(WORKLOADS.glob("*.8o")))
-    sources = parser.parse_args().sources
-    print(f"{describe_core()}, {FRAMES:,} frames\n")
+    parser.add_argument("--frames", type=int, default=3600 if COMPILED else 3)
+    arguments = parser.parse_args()
+    print(f"{describe_core()}, {arguments.frames:,} frames\n")
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
-    for path in sources:
-        print(f"| {' | '.join(measure(path))} |", flush=True)
+    for path in arguments.sources:
+        print(f"| {' | '.join(measure(path, arguments.frames))} |", flush=True)
 
 
 if __name__ == "__main__":

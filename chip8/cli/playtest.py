@@ -93,7 +93,7 @@ def command(
     lines = [
         *coverage.gaps(),
         f"Played {count_of(tester.games, 'game')} on {platform.name}, "
-        f"{tester.frames / platform.frame_rate / 60:,.0f} minutes in all; "
+        f"{count_of(math.ceil(tester.frames / platform.frame_rate / 60), 'minute')} in all; "
         f"--seed {game.seed} --frames {tester.frames} repeats them.",
         f"Found {count_of(faults, 'fault') if faults else 'no fault'}, and covered {coverage}.",
     ]

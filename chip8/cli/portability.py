@@ -86,7 +86,7 @@ def command(
     findings = check(platforms, len(recording.rom), starts)
 
     tuned = " with its own quirks" if own.name in failing(findings) else ""
-    games = f"{count_of(len(runs), 'play-tested game')} of " if playtest else ""
+    games = f"{count_of(len(runs), 'play-tested game')}, in all " if playtest else ""
     heading = (
         f"Compared with {game.input.name} on {own.name}{tuned}: {games}"
         f"{frames:,} frames at {own.ipf:,} instructions each, seed {recording.seed}"

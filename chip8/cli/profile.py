@@ -35,6 +35,8 @@ def command(game: Game, recording: Recording, playtest: bool, top: int) -> None:
     """
     mention_disassembly(game)
     runs = runs_asked_for(game, recording, playtest)
+    if playtest:
+        say(f"these are the games of a play-test with --seed {recording.seed}")
     profiler, progress = (
         Profiler(ProgramNames(game.program)),
         Progress(sum(run.frames for run in runs)),

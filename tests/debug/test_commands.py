@@ -176,6 +176,16 @@ def test_who_takes_the_coordinates_of_sprite_and_sees_clear(debug, platform):
     assert first.startswith("Breakpoint 1")
 
 
+def test_the_larger_screens(debug):
+    source = ": main plane 15 i := dot sprite v0 v0 1 loop again : dot 0x80 0x80 0x80 0xC0"
+    _, who, sprite = debug(
+        source, "c", "who pixel 0 0", "sprite 1 dot", options=["--platform", "xochip16"]
+    )
+    assert ("from 0 to 15" in who, sprite.endswith("F8......\n")) == (True, True)
+    source = ":origin 0x600 : main i := dot v1 := 47 sprite v0 v1 1 loop again : dot 0x80"
+    assert "from 0 to 1" in debug(source, "c", "who pixel 0 47")[1]
+
+
 def test_who_forgets_what_has_been_undone(debug):
     *_, who = debug(COUNTER, "c", "watch total", "rc", "rc", "who total")
     assert "from 2 to 3" in who

@@ -109,6 +109,17 @@ def test_who_agrees_with_comparing_every_state(target, first_visit, instruction)
     assert debugger.machine.instructions == instruction
 
 
+@pytest.mark.parametrize("target", [Register("", 9), Pixel("", 40, 20), MemoryRange("", 0x900)])
+def test_who_does_not_replay_the_run_for_what_never_changed(target):
+    frontend, slices = Quiet(), []
+    frontend.pulse = lambda: slices.append(None)
+    debugger = start(frontend=frontend)
+    debugger.go("frame", 400)
+    slices.clear()
+    assert debugger.last_change(target) is None
+    assert len(slices) < 40
+
+
 def test_reverse_continue_meets_the_same_stops_in_reverse():
     debugger = start()
     debugger.add(Point("", {PROGRAM.labels["scribble"]: lambda machine: machine.v[4] % 2}))
