@@ -3,7 +3,7 @@
     python benchmarks/playtest.py chip8Archive [--seconds 2] [--seed 1] [NAME]...
 
 Each ROM runs with the archive's own options, for so many seconds of the CPU. Coverage is the share
-of its disassembly's instructions that ran. "Unplayed" is 600 frames without a key.
+of its disassembly's lines that ran. "Unplayed" is 600 frames without a key.
 """
 
 import argparse
