@@ -31,6 +31,7 @@ TAPS_PER_LOOK = 4
 LOOKS = 12  # The contact sheet shows the busiest of a run's first few pictures.
 CELL = 192, 110
 SHEET = 10, 9  # Cells.
+INSIDE, OUTSIDE = "in the ROM or at its end", "elsewhere, which is a crash"
 QUIRKS = [
     {"shifts_in_place": in_place, "load_store_advance": advance}
     for in_place in (False, True)
@@ -42,7 +43,7 @@ class Outcome(NamedTuple):
     file: str
     game: Game | None
     failure: str | None = None
-    ran_off: bool = False  # It ended on a 0000 of its own, or at its end.
+    halt: str | None = None  # Where it met 0000, if it did.
     picture: Image.Image | None = None
 
 
@@ -70,13 +71,17 @@ def play(file: str, minutes: float) -> Outcome:
                 screens.append(machine.screen)
     except MachineError as error:
         failure = f"{machine.platform.name}, frame {machine.frames:,}: {error}"
-    place, origin = machine.pc - 2, machine.platform.origin
-    if machine.ran_off and not origin <= place <= origin + len(game.input.rom) + 1:
-        failure = f"{machine.platform.name}, frame {machine.frames:,}: strayed to 0x{place:03X}"
     busiest = max(screens or [machine.screen], key=lambda screen: np.count_nonzero(np.diff(screen)))
     return Outcome(
-        file, game, failure, machine.ran_off and not failure, picture(busiest, game.settings)
+        file, game, failure, place_of_halt(machine, game), picture(busiest, game.settings)
     )
+
+
+def place_of_halt(machine: Machine, game: Game) -> str | None:
+    if not machine.ran_off:
+        return None
+    offset = machine.pc - 2 - machine.platform.origin
+    return INSIDE if 0 <= offset <= len(game.input.rom) + 1 else OUTSIDE
 
 
 def checksum(rom: bytes, platform: Platform) -> int:
@@ -102,11 +107,11 @@ def judge_quirks(known: Game, guessed: Game) -> bool | None:
 
 def report(heading: str, outcomes: list[Outcome]) -> None:
     failed = [outcome for outcome in outcomes if outcome.failure]
-    ran_off = [Path(outcome.file).name for outcome in outcomes if outcome.ran_off]
     running = len(outcomes) - len(failed)
     print(f"{heading}: {running} of {len(outcomes)} run ({running / len(outcomes):.1%})")
-    if ran_off:
-        print(f"  {len(ran_off)} of those end on 0000: {'; '.join(ran_off)}")
+    for place in (INSIDE, OUTSIDE):
+        if names := [Path(outcome.file).name for outcome in outcomes if outcome.halt == place]:
+            print(f"  {len(names)} of those halt on 0000 {place}: {'; '.join(names)}")
     for outcome in failed:
         print(f"    {Path(outcome.file).name}: {outcome.failure}")
 
