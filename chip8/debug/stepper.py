@@ -5,7 +5,7 @@ each call it with their own.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
@@ -133,12 +133,16 @@ class Stepper:
         self.points = points
         self.probe.disarm(self.names.code_marks)
         for point in points.values():
-            for address in point.addresses:
-                self.probe.marks_buffer[address & 0xFFFF] |= BREAK
+            self.return_before(point.addresses)
             if point.target:
                 point.target.arm(self.probe)
         if self._machine:
             self._remember(self._machine)
+
+    def return_before(self, addresses: Iterable[int]) -> None:
+        """Make the probe end a slice at each of these, until the points are set again."""
+        for address in addresses:
+            self.probe.marks_buffer[address & 0xFFFF] |= BREAK
 
     def follow(self, machine: Machine) -> None:
         """Another machine starts afresh: with no goal, and with no breakpoint passed."""

@@ -1,7 +1,7 @@
 """Keeps a game's flag registers on disk without making its frames wait for the disk.
 
 The disk has the truth, since a machine may come from the past and another window may have the same
-game open. So only the flags that the program changes are written, and it is given the others.
+game open. So only the flags that the program changes are written, and it reads the disk's.
 """
 
 from collections.abc import Callable, Mapping
@@ -15,9 +15,8 @@ from octo.errors import InputError
 _INTERVAL_SECONDS = 0.5  # Some games write their flags in every frame.
 _RETRY_SECONDS = 5.0
 
-FlagChanges = dict[
-    str, dict[int, int]
-]  # By the SHA-1 of the game's version, and the flag's number.
+# By the SHA-1 of the game's version, and the flag's number.
+FlagChanges = dict[str, dict[int, int]]
 
 
 class FlagKeeper:

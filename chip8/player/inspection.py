@@ -36,7 +36,10 @@ class Inspector(Protocol):
     """Runs one game. The machine may be swapped between any two calls."""
 
     def run(self, machine: Machine, limit: int) -> Pause | None:
-        """Run up to `limit` instructions of this frame. Returns why it stopped, if it did."""
+        """Run up to `limit` instructions of this frame. Returns why it stopped, if it did.
+
+        It also returns just before `saveflags` and `loadflags`.
+        """
 
     def aim(self, machine: Machine, move: Stride | None) -> None:
         """Make `run` stop after one instruction, after a whole call, or once this one returns."""

@@ -1,7 +1,7 @@
 """One game in play: its machine, its past, and the recording that leads to its present."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from chip8.loading.game import Game
@@ -14,9 +14,10 @@ from chip8.player.inspection import Inspector, Pause
 from chip8.storage.recording import Recording
 from chip8.storage.saves import Saved, version_of
 
-# The machine gets the disk's flags only once it has left its own alone for so long, since some
-# programs park registers in them for a moment.
-_FLAG_FRAMES = 10
+# For so long after `saveflags` a program reads back its own flags and not the disk's, since some
+# park registers in them for a moment.
+_PARKING_FRAMES = 10
+_SAVE_FLAGS, _LOAD_FLAGS = 0xF075, 0xF085
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Playthrough:
         self.in_frame = False  # Has this frame had its key events?
         self._inspector = inspector
         self._flags = flags
+        self._stored_flags: bytes | None = None  # Once this frame has read them.
         self._history: History[tuple[_Take, int]] = History()
         self.reset(game.seed)
         self._first_take = self._take
@@ -108,7 +110,8 @@ class Playthrough:
         machine = self.machine
         if not self.in_frame:
             self._begin_frame(key_events(machine))
-        frame = machine.frames
+        self._offer_flags()
+        frame, flags = machine.frames, bytes(machine.flags)
         try:
             return self._inspector.run(machine, limit)
         except MachineError:
@@ -116,8 +119,7 @@ class Playthrough:
             raise
         finally:
             self.in_frame = machine.frames == frame
-            if machine.flags != self._flags_seen:
-                self._keep_flags()
+            self._keep_flags(flags)
 
     def recording(self) -> Recording:
         """All that leads to the present machine, with the frame of its fault."""
@@ -130,31 +132,39 @@ class Playthrough:
         self.in_frame = False
         self.faulted = False
         self._take = take
-        self._flags_seen = bytes(machine.flags)
-        self._outdated_flags: dict[int, int] = {}  # As they were until the disk's came.
-        self._next_flag_look = machine.frames + _FLAG_FRAMES
+        self._parked_until = machine.frames + _PARKING_FRAMES
         self._next_snapshot = machine.frames
 
-    def _keep_flags(self) -> None:
-        """A game may write back what it read before the disk's flags came. That is no news."""
-        before, self._flags_seen = self._flags_seen, bytes(self.machine.flags)
-        self._next_flag_look = self.machine.frames + _FLAG_FRAMES
-        for index, flag in enumerate(self._flags_seen):
-            if flag != before[index] and flag != self._outdated_flags.pop(index, None):
-                self._flags.change(self._take.sha1, {index: flag})
+    def _offer_flags(self) -> None:
+        """Give the machine those of the disk's flags that its next instruction reads.
 
-    def _newer_flags(self) -> list[Event]:
-        """From another window, or from after the moment that the machine has gone back to."""
+        So its own are always what the program last read or saved, and any change to them is news.
+        """
         machine = self.machine
-        if machine.frames < self._next_flag_look or not machine.platform.flag_registers:
-            return []
-        self._next_flag_look = machine.frames + _FLAG_FRAMES
-        events = []
-        for index, flag in enumerate(self._flags.glance(self._take.sha1) or b""):
-            if flag != machine.flags[index]:
-                self._outdated_flags.setdefault(index, machine.flags[index])
-                events.append(Event(machine.frames, "flag", index << 8 | flag))
-        return events
+        frame, opcode = machine.frames, int.from_bytes(machine.memory[machine.pc : machine.pc + 2])
+        if machine.waiting:
+            return
+        if opcode & 0xF0FF == _SAVE_FLAGS:
+            self._parked_until = frame + _PARKING_FRAMES
+        elif opcode & 0xF0FF == _LOAD_FLAGS and frame >= self._parked_until:
+            # The disk is read once a frame, so a replay may set the flags at that frame's start.
+            if self._stored_flags is None:
+                self._stored_flags = self._flags.glance(self._take.sha1) or b""
+            self._apply(
+                Event(frame, "flag", index << 8 | flag)
+                for index, flag in enumerate(self._stored_flags[: (opcode >> 8 & 0xF) + 1])
+                if flag != machine.flags[index]
+            )
+
+    def _keep_flags(self, before: bytes) -> None:
+        if (flags := self.machine.flags) != before:
+            changes = {index: flag for index, flag in enumerate(flags) if flag != before[index]}
+            self._flags.change(self._take.sha1, changes)
+
+    def _apply(self, events: Iterable[Event]) -> None:
+        for event in events:
+            event.apply(self.machine)
+            self._take.events.append(event)
 
     def _begin_frame(self, events: list[Event]) -> None:
         machine = self.machine
@@ -164,8 +174,5 @@ class Playthrough:
             self._next_snapshot = machine.frames + interval
         if machine.ipf != self.ipf and not machine.platform.counts_cycles:
             events = [*events, Event(machine.frames, "ipf", self.ipf)]
-        events = [*events, *self._newer_flags()]
-        for event in events:
-            event.apply(machine)
-        self._flags_seen = bytes(machine.flags)
-        self._take.events += events
+        self._apply(events)
+        self._stored_flags = None

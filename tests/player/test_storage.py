@@ -204,16 +204,42 @@ def test_a_score_outlasts_another_flag_that_is_saved_in_the_past(user, reading, 
     assert Storage(assemble(source).rom).read_flags()[:2] == bytes([1, 2])
 
 
+@pytest.mark.parametrize(("reading", "presses"), [("loadflags v0", 1), ("", 2)])
+def test_a_setting_that_is_switched_back_after_a_load_is_kept(user, reading, presses):
+    source = f": main loadflags v0 loop v2 := key {reading} v1 := 1 v0 ^= v1 saveflags v0 again"
+    user.play(source).tap("f5")
+    add(user, "w")
+    user.tap("f7")
+    for _ in range(presses):
+        user.tick(30)
+        add(user, "w")
+    assert user.machine.v[0] == 0
+    user.quit()
+    assert Storage(assemble(source).rom).read_flags()[0] == 0
+
+
+def test_a_score_outlasts_going_back_twice(user):
+    source = SCORING.format("")
+    user.play(source).tap("f5")
+    add(user, "w")
+    user.tap("f7")
+    user.tick(30)
+    user.tap("f5", "f7")
+    add(user, "q")
+    user.quit()
+    assert Storage(assemble(source).rom).read_flags()[:2] == bytes([1, 1])
+
+
 def test_a_game_takes_up_what_another_window_saves_and_its_recording_too(user, cli):
-    source = SCORING.format("loadflags v1")
+    source = SCORING.format("loadflags v0 loadflags v1")
     user.play(source, "--record", "play.json")
     other_window = Storage(assemble(source).rom)
-    other_window.change_flags({0: 40, 7: 7})
+    other_window.change_flags({0: 40, 1: 3, 7: 7})
     user.tick(30)
     add(user, "w")
     user.quit()
-    assert other_window.read_flags()[:8] == bytes([41, 0, 0, 0, 0, 0, 0, 7])
-    assert '"v": [41,' in cli("run", "game.8o", "--replay", "play.json", "--json").stdout
+    assert other_window.read_flags()[:8] == bytes([41, 3, 0, 0, 0, 0, 0, 7])
+    assert '"v": [41, 3,' in cli("run", "game.8o", "--replay", "play.json", "--json").stdout
 
 
 def test_registers_that_are_parked_in_the_flags_come_back_after_a_rewind(user):
