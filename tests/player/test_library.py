@@ -91,6 +91,20 @@ class TestBrowsing:
         user.tap("return")
         assert user.machine.v[0] == 3
 
+    def test_the_mouse_can_search(self, user, pack):
+        user.start(pack).tick(5)
+        for words in ["Type to search", "M", "X", "Erase"]:
+            user.click(words)
+        assert (user.sees("Gamma"), user.sees("Beta")) == (True, False)
+
+    def test_the_gamepad_can_search(self, user, pack):
+        user.start(pack).tick(5)
+        user.push("dpad_up", "dpad_right", "dpad_right", "a", "dpad_down")
+        user.push(*["dpad_left"] * 9, "dpad_right", "a")
+        assert (user.sees("Beta"), user.sees("Gamma")) == (True, False)
+        user.push("b")
+        assert (user.sees("Gamma"), user.sees("Erase")) == (True, False)
+
     def test_the_game_stands_still_and_gets_no_keys_meanwhile(self, user):
         user.play(": main v0 := key v1 := 1 loop again")
         user.tap("o", mod=pygame.KMOD_LCTRL)

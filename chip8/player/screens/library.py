@@ -1,10 +1,12 @@
 """The library: games as a grid of thumbnails, and the way to other folders."""
 
+import math
 import os
 from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from string import ascii_uppercase, digits
 
 from pygame import Rect
 
@@ -24,6 +26,8 @@ _NARROWEST_TILE = 11
 _MOST_COLUMNS = 5
 _HEADING, _FOLDER, _GUTTER = 1.9, 2.6, 0.6
 _LONGEST_QUERY = 60
+_LETTERS = ascii_uppercase + digits
+_NARROWEST_LETTER = 2.2
 
 
 class LibraryScreen(Screen):
@@ -43,6 +47,7 @@ class LibraryScreen(Screen):
         self._found: list[Shelf] = []  # What the search leaves of them.
         self._in_view: list[str] = []
         self._query = ""
+        self._shows_letters = False  # For searching by mouse or gamepad.
 
     def open(self, folder: str | None = None) -> None:
         """Raises InputError if the folder cannot be read."""
@@ -65,8 +70,8 @@ class LibraryScreen(Screen):
         super().close()
 
     def back(self) -> None:
-        if self._query:
-            self._search("")
+        if self._query or self._shows_letters:
+            self._end_search()
         else:
             self._leave()
 
@@ -87,21 +92,53 @@ class LibraryScreen(Screen):
         title = (self._folder.name or str(self._folder)) if self._folder else "Library"
         back = Link("Back" if self.has_game_behind else "Quit", self._leave)
         body = painter.page(title, back, self._queue.links("settings", "help"))
+        top = self._draw_search_row(painter, body)
+        if self._shows_letters:
+            top = self._draw_letters(painter, Rect(body.left, top, body.width, 0))
+        self._draw_shelves(painter, Rect(body.left, top, body.width, body.bottom - top))
+
+    def _draw_search_row(self, painter: Painter, body: Rect) -> int:
+        """Returns the y below it."""
         ways = []
         if self._folder:
             ways = [Link("Home", partial(self._browse, None))]
             if self._folder.parent != self._folder:
                 ways.append(Link("Up", partial(self._browse, self._folder.parent)))
-        left = painter.buttons(ways, *body.topleft)
-        right = body.right
-        if offer := self._queue.links("database"):
-            right -= painter.width_of(offer) + painter.em(GAP)
-            painter.buttons(offer, right + painter.em(GAP), body.top)
+        left, right = painter.buttons(ways, *body.topleft), body.right
+        extras = self._queue.links("database")
+        if self._shows_letters:
+            extras = [self._key("Space", partial(self.write, " ")), self._key("Erase", self.erase)]
+        if extras:
+            right -= painter.width_of(extras) + painter.em(GAP)
         field = Rect(left, body.top, right - left, painter.em(BUTTON_HEIGHT))
+        lit = painter.hotspot("search", field, self._toggle_letters)
         count = _game_count(self._found)
-        draw_search(painter, field, self._query, f"{count:,} game{'s' * (count != 1)}")
-        top = field.bottom + painter.em(GAP)
-        self._draw_shelves(painter, Rect(body.left, top, body.width, body.bottom - top))
+        draw_search(painter, field, self._query, f"{count:,} game{'s' * (count != 1)}", lit)
+        painter.buttons(extras, right + painter.em(GAP), body.top)
+        return field.bottom + painter.em(GAP)
+
+    def _draw_letters(self, painter: Painter, room: Rect) -> int:
+        """Returns the y below them."""
+        gap = painter.em(GAP / 2)
+        rows = math.ceil(len(_LETTERS) * painter.em(_NARROWEST_LETTER) / room.width)
+        columns = math.ceil(len(_LETTERS) / rows)
+        size = (room.width + gap) // columns - gap, painter.em(BUTTON_HEIGHT)
+        grid = Grid(Rect(room.topleft, size), columns, gap)
+        for index, letter in enumerate(_LETTERS):
+            painter.button(self._key(letter, partial(self.write, letter)), grid.box(index))
+        return grid.bottom(len(_LETTERS))
+
+    def _key(self, label: str, edit: Callable[[], None]) -> Link:
+        """It keeps the focus, which typing gives to the first match."""
+
+        def press() -> None:
+            edit()
+            self.focus.name = label
+
+        return Link(label, press)
+
+    def _toggle_letters(self) -> None:
+        self._shows_letters = not self._shows_letters
 
     def _draw_shelves(self, painter: Painter, view: Rect) -> None:
         gap, heading = painter.em(_GUTTER), painter.em(_HEADING)
@@ -151,6 +188,10 @@ class LibraryScreen(Screen):
 
     def _browse(self, folder: Path | None) -> None:
         self._list(folder)
+        self._end_search()
+
+    def _end_search(self) -> None:
+        self._shows_letters = False
         self._search("")
 
     def _list(self, folder: Path | None) -> None:

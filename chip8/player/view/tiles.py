@@ -63,8 +63,8 @@ def draw_folder(painter: Painter, box: Rect, name: str, lit: bool) -> None:
     painter.caption(name, Rect(left, box.top, box.right - left - painter.em(0.3), box.height))
 
 
-def draw_search(painter: Painter, box: Rect, query: str, count: str) -> None:
-    painter.card(box)
+def draw_search(painter: Painter, box: Rect, query: str, count: str, lit: bool) -> None:
+    painter.card(box, lit=lit)
     inner = box.inflate(-painter.em(1.2), 0)
     lens = _lens_icon(painter.em(), ACCENT if query else DIM)
     painter.surface.blit(lens, lens.get_rect(midleft=inner.midleft))
