@@ -7,7 +7,6 @@ the program has.
 import operator
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames
@@ -41,13 +40,13 @@ _BINARY = {
     symbol: (rank, apply) for rank, level in enumerate(_LEVELS) for symbol, apply in level.items()
 }
 _UNARY: dict[str, Callable[[int], int]] = {"-": operator.neg, "~": operator.inv, "!": operator.not_}
-_COUNTERS: dict[str, Expression] = {
+COUNTERS: dict[str, Expression] = {
     "frame": lambda machine: machine.frames,
     "depth": lambda machine: len(machine.stack),
     "planes": lambda machine: machine.planes,
     "pitch": lambda machine: machine.pitch,
     "cycles": lambda machine: machine.cycles,
-    **{name: partial(machine_code.read_register, name) for name in machine_code.REGISTER_NAMES},
+    **{name: machine_code.ProcessorRegister(name).read for name in machine_code.REGISTER_NAMES},
 }
 _CLOSERS = {"(": ")", "[": "]"}
 _TOKEN = re.compile(r"[=!<>]=|<<|>>|&&|\|\||[^\W\d][\w-]*\w|\w+|\S")
@@ -91,7 +90,7 @@ def _tokens(text: str, names: ProgramNames) -> Iterator[str]:
 
 
 def _is_name(text: str, names: ProgramNames) -> bool:
-    return text in names or text in _COUNTERS
+    return text in names or text in COUNTERS
 
 
 def _splits_a_word(word: str, end: int) -> bool:
@@ -118,8 +117,8 @@ class _Parser:
         token = self.tokens.pop(0)
         if register := self.names.register(token, self.scope):
             return register.read
-        if token in _COUNTERS and token not in self.names:
-            return _COUNTERS[token]
+        if token in COUNTERS and token not in self.names:
+            return COUNTERS[token]
         if token in _UNARY:
             apply, operand = _UNARY[token], self._operand()
             return lambda machine: int(apply(operand(machine)))

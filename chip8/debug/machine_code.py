@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from chip8.debug.names import ProgramNames
+from chip8.debug.targets import Register
 from chip8.machine.core.vip.computer import Computer
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import Platform
@@ -14,7 +15,7 @@ _ROLES = {
     0x6: "points at vX", 0x7: "points at vY", 0x8: "delay, sound", 0x9: "random", 0xA: "i",
     0xB: "display page",
 }  # fmt: skip
-_SMALL_REGISTERS = ("D", "DF", "P", "X", "T", "IE", "Q")
+_SMALL_REGISTERS = {"D": 0xFF, "DF": 1, "P": 0xF, "X": 0xF, "T": 0xFF, "IE": 1, "Q": 1}  # At most.
 REGISTER_NAMES = (*(f"R{number:X}" for number in range(16)), *_SMALL_REGISTERS)
 
 
@@ -24,9 +25,33 @@ def vip_of(machine: Machine) -> Computer:
     return machine.vip
 
 
-def read_register(name: str, machine: Machine) -> int:
-    cpu = vip_of(machine).cpu
-    return int(getattr(cpu, name.lower())) if name in _SMALL_REGISTERS else cpu.r[int(name[1], 16)]
+class ProcessorRegister(Register):
+    """One of REGISTER_NAMES."""
+
+    def read(self, machine: Machine) -> int:
+        cpu = vip_of(machine).cpu
+        if self.name in _SMALL_REGISTERS:
+            return int(getattr(cpu, self.name.lower()))
+        return cpu.r[int(self.name[1], 16)]
+
+    def write(self, machine: Machine, value: int) -> None:
+        cpu, most = vip_of(machine).cpu, _SMALL_REGISTERS.get(self.name, 0xFFFF)
+        if machine.native_pc is None:
+            raise ValueError(f"{self.name} is the interpreter's now; set it in machine code")
+        if not 0 <= value <= most:
+            raise ValueError(f"{self.name} takes a number from 0 to 0x{most:X}, not {value}")
+        machine.core.run(0)  # The processor takes in what else has been set.
+        if self.name in _SMALL_REGISTERS:
+            kind = type(getattr(cpu, self.name.lower()))  # IE and Q are booleans.
+            setattr(cpu, self.name.lower(), kind(value))
+        else:
+            registers = list(cpu.r)  # Compiled, `cpu.r` only gives a copy.
+            registers[int(self.name[1], 16)] = value
+            cpu.r = registers
+        # The machine has copies of three registers, which it would write back.
+        machine.pc, machine.i = cpu.r[5], cpu.r[0xA]
+        machine.delay, machine.sound = divmod(cpu.r[8], 0x100)
+        machine.core.run(0)  # That brings `native_pc` and `v` up to date.
 
 
 def register_rows(machine: Machine) -> Iterator[tuple[str, int, str]]:
@@ -34,7 +59,7 @@ def register_rows(machine: Machine) -> Iterator[tuple[str, int, str]]:
     cpu = vip_of(machine).cpu
     roles = _ROLES | {cpu.p: "program counter"}
     for number, name in enumerate(REGISTER_NAMES):
-        yield name, read_register(name, machine), roles.get(number, "")
+        yield name, ProcessorRegister(name).read(machine), roles.get(number, "")
 
 
 def code_at(machine: Machine, address: int) -> bytes:

@@ -57,6 +57,34 @@ def test_stepping_goes_into_machine_code_and_back_again(debug):
     assert out.startswith("game.8o:8,")
 
 
+@pytest.mark.parametrize(
+    ("change", "name", "value"),
+    [
+        ("D 0x40", "v3", 0x45),
+        ("R6 0xEF4", "v4", 5),
+        ("R3 0x210", "v3", 0),
+        ("R5 0x206", "pc", 0x206),
+        ("RA 0x300", "i", 0x300),
+        ("R8 0x4000", "delay", 0x40),
+        ("Q 1", "Q", 1),
+    ],
+)
+def test_the_1802s_registers_can_be_set(debug, change, name, value):
+    again = ("back", "step", f"print {name}")  # From a snapshot, and the edit replayed.
+    answers = debug("c", "tap 7", "step 5", f"set {change}", "finish", f"print {name}", *again)
+    assert answers[5].startswith(f"{name} = {value} ")
+    assert answers[8] == answers[5]
+
+
+def test_a_register_or_a_counter_is_not_taken_for_an_address(debug):
+    commands = ("set R6 4", "set pitch 4", "watch R6", "c", "tap 7", "step 5", "set P 16")
+    outside, counter, watch, *_, large = debug(*commands)
+    assert "set it in machine code" in outside
+    assert "pitch can only be read" in counter
+    assert "R6 cannot be followed" in watch
+    assert "from 0 to 0xF, not 16" in large
+
+
 def test_next_runs_a_whole_routine_of_machine_code(debug):
     *_, after, value = debug("c", "tap 7", "next 4", "print v3")
     assert (after.startswith("game.8o:8,"), value.startswith("v3 = 5 ")) == (True, True)

@@ -3,7 +3,8 @@
 import re
 
 from chip8.debug.debugger import Debugger
-from chip8.debug.expressions import Expression, parse, split_arguments
+from chip8.debug.expressions import COUNTERS, Expression, parse, split_arguments
+from chip8.debug.machine_code import REGISTER_NAMES, ProcessorRegister
 from chip8.debug.targets import MemoryRange, Pixel, Register
 from chip8.debug.views import current_address
 
@@ -72,6 +73,10 @@ class Arguments:
         """A register, or the byte at an address. An instruction's two bytes go together."""
         if register := self._names.register(text, current_address(self._debugger.machine)):
             return register
+        if text in COUNTERS and text not in self._names:
+            if text in REGISTER_NAMES:
+                return ProcessorRegister(text)
+            raise ValueError(f"{text} can only be read, as in `print {text}`")
         address = self.address(text[1:-1] if re.fullmatch(r"\[[^][]*\]", text) else text)
         label = self._names.label(address)
         return MemoryRange(label, address, 2 if self._names.code_marks[address] else 1)
