@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from chip8.cli.asm.exports import EXPORTS, export
-from chip8.cli.asm.product import Product
+from chip8.cli.asm.product import Product, bare_rom
 from chip8.cli.completion import files
 from chip8.cli.formats import refuse_other_format
 from chip8.cli.output import refuse_to_overwrite, say, write_output
@@ -91,4 +91,6 @@ def _product(typed: Input, output: str) -> Product:
         output, (*ROM_SUFFIXES, *EXPORTS), f"typein writes a ROM, or one of {', '.join(EXPORTS)}"
     )
     suffix = Path(output).suffix.lower()
-    return export(suffix, typed, Overrides()) if suffix in EXPORTS else Product(typed.rom)
+    if suffix in EXPORTS:
+        return export(suffix, typed, Overrides())
+    return bare_rom(typed.rom, typed.origin, output)

@@ -149,3 +149,11 @@ def test_a_hybrid_is_not_portable(tool):
     result = tool("portability", "game.8o", "--require", "cosmac,vip")
     assert "runs only on cosmac: it calls machine code, as at game.8o:7" in result.stdout
     assert (result.exit_code, "does not run alike on vip" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(("command", "file"), [("asm", "plain.8o"), ("typein", "plain.txt")])
+def test_a_rom_that_would_lose_its_load_address_gets_a_warning(tool, command, file):
+    Path("plain.8o").write_text(":origin 0x300 : main loop again", encoding="utf-8")
+    tool("listing", "plain.8o", "-o", "plain.txt")
+    assert "--platform chip8x" in tool(command, file, "-o", "plain.ch8").stderr
+    assert "warning" not in tool(command, file, "-o", "plain.c8x").stderr

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from chip8.cli.asm import report
-from chip8.cli.asm.product import Product, for_sharing
+from chip8.cli.asm.product import Product, bare_rom, for_sharing
 from chip8.cli.completion import files, files_and_games
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.output import opened_output, say, write_output
@@ -129,7 +129,7 @@ def command(
             source = _program_of(input).standalone_source.encode(errors="replace")
             product = for_sharing(Product(source), input)
         else:
-            product = Product(_rom_of(input))
+            product = bare_rom(_rom_of(input), input.origin, output or "-")
         written = _write(product, input, output, symbols)
     except InputError as error:
         if not as_json:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from chip8.loading.finding import RawInput
 from chip8.loading.inputs import Input
+from octo.opcodes import VARIANT_AT
 
 
 class Product(NamedTuple):
@@ -12,6 +14,20 @@ class Product(NamedTuple):
     warnings: Sequence[str] = ()
     advice: str = ""  # What to do with the file.
     option_files: Sequence[Path] = ()  # Inputs too, so never to be overwritten.
+
+
+def bare_rom(rom: bytes, origin: int | None, output: str) -> Product:
+    """Such a file has no load address, so warn if it would be played from the wrong one."""
+    if origin not in VARIANT_AT:
+        return Product(rom)
+
+    from chip8.loading.guess import guess_platform
+
+    read_back = Input(RawInput(output, Path(output), rom), rom)
+    if guess_platform(read_back).platform.origin == origin:
+        return Product(rom)
+    remedy = f"play it with --platform {VARIANT_AT[origin]}"
+    return Product(rom, [f"nothing in this ROM shows that it loads at {origin:04X}; {remedy}"])
 
 
 def for_sharing(product: Product, input: Input) -> Product:
