@@ -9,7 +9,7 @@ from octo.disassembler.flow import Instruction, RomImage, follow
 TWO_PAGE_HEADER = b"\x12\x60\x01\x7a"
 TWO_PAGE_ROUTINES = (0x206, 0x230, 0x245)  # The interrupt, clearing, and choosing the page.
 INTERRUPT_REGISTER = 1
-BACK_TO_CHIP8 = 0xD4  # SEP R4
+ENDINGS = (0xD4, 0xD0)  # SEP R4 goes back to CHIP-8, and SEP R0 starts a program afresh.
 
 
 class NativeInstruction(NamedTuple):
@@ -59,7 +59,7 @@ def _run(image: RomImage, address: int) -> Iterator[NativeInstruction]:
             return
         yield step
         name = cdp1802.mnemonic(opcode)
-        if (opcode == BACK_TO_CHIP8 or name in ("BR", "LBR", "RET")) and step.end > may_be_skipped:
+        if (opcode in ENDINGS or name in ("BR", "LBR", "RET")) and step.end > may_be_skipped:
             return
         if name.startswith(("LS", "SKP")):
             may_be_skipped = step.end + (1 if name == "SKP" else 2)

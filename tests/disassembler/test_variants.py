@@ -45,6 +45,11 @@ def test_machine_code_is_followed_to_its_end():
     )
 
 
+def test_machine_code_does_not_come_back_from_a_restart():
+    source = octo.disassemble(bytes.fromhex("0202 F800 B0 A0 D0") + b"NAME")
+    assert ("SEP R0" in source, "LDA" in source) == (True, False)
+
+
 def test_bytes_that_machine_code_reads_after_its_call_are_not_instructions():
     rom = bytes.fromhex("0206 FC01 1204 45 300A 00 15 D4")
     assert list(reachable(rom)) == [0x200, 0x204]
