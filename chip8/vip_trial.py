@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ KEY_FRAMES = 8  # A key is held so long, and then none is.
 MOST_INSTRUCTIONS = 500_000  # In one game, for programs that work very hard.
 RESERVED = 0x160  # At the top of memory: the stack, the registers and the display.
 SPARE_STACK = slice(0xEA0, 0xEB7)  # Written only by a thirteenth call.
+PATCHED_BYTES = (0x7E, 0xAC)  # `cosmac` looks here for patches to the interpreter.
 SMALL_MEMORY, LARGE_MEMORY = 0x800, 0x1000
 
 # Quirks that no opcode gives away, and what a program needs if the VIP's value changes its picture.
@@ -42,13 +44,21 @@ def code_of(input: Input, platform: Platform) -> dict[int, int]:
     return {**reachable(input.rom, platform.origin), **written}
 
 
-def try_on_vip(rom: bytes, platform: Platform, code: Mapping[int, int]) -> Verdict:
-    """`platform` is the one that it was written for, and `code` has its opcodes by address."""
+def try_on_vip(
+    rom: bytes, platform: Platform, code: Mapping[int, int], padding: int = 0
+) -> Verdict:
+    """`platform` is the one that it was written for, and `code` has its opcodes by address.
+
+    `padding` counts the zeros that are loaded after it, as from a tape.
+    """
     vip = PLATFORMS["chip8x" if platform.has("chip8x") else "cosmac"]
     # A program that was written for a VIP may use its memory as it likes.
     is_native = platform.counts_cycles or platform.name == "vip"
-    obstacles = _seen_in_code(rom, platform, vip, code, is_native)
-    if obstacle := next(obstacles, "") or next(_seen_in_play(rom, platform, vip, is_native), ""):
+    obstacles = chain(
+        _seen_in_code(rom, platform, vip, code, is_native),
+        _seen_in_play(rom + bytes(padding), platform, vip, is_native),
+    )
+    if obstacle := next(obstacles, ""):
         return Verdict(obstacle)
     return Verdict(kilobytes=2 if _fits_small_memory(rom, vip, code) else 4)
 
@@ -86,27 +96,60 @@ def _runs_otherwise(pattern: str, word: int, platform: Platform, vip: Platform) 
 
 
 def _seen_in_play(rom: bytes, platform: Platform, vip: Platform, is_native: bool) -> Iterator[str]:
+    if Machine(rom, vip).hires:
+        yield "it needs an interpreter that is already patched for 64 rows"
     for seed in range(GAMES):
-        machine, cold = Machine(rom, vip, seed=seed), Machine(rom, vip, seed=seed)
-        fresh = bytes(machine.memory)
-        dice = random.Random(seed)
-        cold.v[:], cold.i = dice.randbytes(16), dice.randrange(LARGE_MEMORY)
-        is_alike, fault = _play(seed, machine, cold)
-
-        if machine.memory[SPARE_STACK] != fresh[SPARE_STACK] and not platform.counts_cycles:
-            yield "its calls nest more than twelve deep, and overflow a VIP's stack"
-        if fault:
-            yield f"it stops on a VIP: {fault}"
-        if machine.memory[:ORIGIN] != fresh[:ORIGIN] and not is_native:
-            yield "it writes below 0200, over a VIP's interpreter"
-        if not is_alike:
-            yield "it expects its registers to start at 0, and a VIP leaves them as they were"
+        yield from _seen_on_vip(rom, platform, vip, is_native, seed)
+        if not is_native:
+            yield from _seen_at_home(rom, platform, seed)
         for field, need in _HIDDEN_QUIRKS.items():
             if getattr(platform, field) != getattr(vip, field):
                 changed = replace(platform, **{field: getattr(vip, field)})
                 twins = (Machine(rom, each, seed=seed) for each in (platform, changed))
                 if not _play(seed, *twins).is_alike:
                     yield f"it needs {need}"
+
+
+def _seen_on_vip(
+    rom: bytes, platform: Platform, vip: Platform, is_native: bool, seed: int
+) -> Iterator[str]:
+    machine, cold = Machine(rom, vip, seed=seed), Machine(rom, vip, seed=seed)
+    fresh = bytes(machine.memory)
+    dice = random.Random(seed)
+    cold.v[:], cold.i = dice.randbytes(16), dice.randrange(LARGE_MEMORY)
+    is_alike, fault = _play(seed, machine, cold)
+
+    if machine.memory[SPARE_STACK] != fresh[SPARE_STACK] and not platform.counts_cycles:
+        yield "its calls nest more than twelve deep, and overflow a VIP's stack"
+    if fault:
+        yield f"it stops on a VIP: {fault}"
+    if machine.memory[:ORIGIN] != fresh[:ORIGIN] and not is_native:
+        yield "it writes below 0200, over a VIP's interpreter"
+    if not is_alike:
+        yield "it expects its registers to start at 0, and a VIP leaves them as they were"
+    if _shows_rubbish(rom, vip, seed, range(vip.origin + len(rom), LARGE_MEMORY - RESERVED)):
+        yield "it expects zeros after its last byte, and a VIP does not clear its memory"
+    if not is_native and _shows_rubbish(rom, vip, seed, range(ORIGIN)):
+        yield "it reads below 0200, where a VIP has its interpreter"
+
+
+def _shows_rubbish(rom: bytes, vip: Platform, seed: int, addresses: range) -> bool:
+    """Whether the picture depends on what these addresses hold at the start."""
+    clean, dirty = Machine(rom, vip, seed=seed), Machine(rom, vip, seed=seed)
+    dice = random.Random(seed)
+    for address in addresses:
+        # Programs of the time use the few bytes of the interpreter that `cosmac` has.
+        if not clean.memory[address] and address not in PATCHED_BYTES:
+            dirty.memory[address] = dice.randrange(256)
+    return not _play(seed, clean, dirty).is_alike
+
+
+def _seen_at_home(rom: bytes, platform: Platform, seed: int) -> Iterator[str]:
+    """On its own platform, where the top of memory is all its own."""
+    machine = Machine(rom, platform, seed=seed)
+    _play(seed, machine)
+    if len(used := np.flatnonzero(machine.memory[LARGE_MEMORY - RESERVED :])):
+        yield f"it keeps data at {LARGE_MEMORY - RESERVED + used[0]:04X}, past a VIP's free memory"
 
 
 def _fits_small_memory(rom: bytes, vip: Platform, code: Mapping[int, int]) -> bool:
@@ -123,23 +166,23 @@ def _fits_small_memory(rom: bytes, vip: Platform, code: Mapping[int, int]) -> bo
 
 
 class _Outcome(NamedTuple):
-    is_alike: bool  # The two machines always showed the same picture.
+    is_alike: bool  # The machines always showed the same picture.
     fault: MachineError | None  # Of the first.
 
 
-def _play(seed: int, first: Machine, second: Machine) -> _Outcome:
+def _play(seed: int, first: Machine, *others: Machine) -> _Outcome:
     dice = random.Random(seed)
     for turn in range(FRAMES // KEY_FRAMES // 2):
         key, has_ended = dice.randrange(16), _has_ended(first)
         for action in (Machine.press, Machine.release):
-            for machine in (first, second):
+            for machine in (first, *others):
                 action(machine, key)
                 try:
                     machine.run_frames(KEY_FRAMES)
                 except MachineError as fault:
                     return _Outcome(True, fault) if machine is first else _Outcome(False, None)
             # At first, a hires program shows its registers as pixels.
-            if turn and not np.array_equal(first.screen, second.screen):
+            if turn and not all(np.array_equal(first.screen, other.screen) for other in others):
                 return _Outcome(False, None)
         if (turn and has_ended) or first.instructions > MOST_INSTRUCTIONS:
             break

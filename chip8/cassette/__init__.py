@@ -8,6 +8,6 @@ of 256 bytes, with no address, length or checksum.
 """
 
 from chip8.cassette.reading import Tape, read_tape
-from chip8.cassette.writing import how_to_load, write_tape
+from chip8.cassette.writing import PAGE, how_to_load, write_tape
 
-__all__ = ["Tape", "how_to_load", "read_tape", "write_tape"]
+__all__ = ["PAGE", "Tape", "how_to_load", "read_tape", "write_tape"]

@@ -53,12 +53,19 @@ def test_a_source_goes_to_tape_and_plays_from_it(cli):
     [
         (": main hires loop again", 0, "00FF at 0200, which a VIP lacks"),
         (": main loop again :org 0xF00 1", 1, "at most 3,328"),
+        (": main v0 := 0 i := 0x300 sprite v0 v0 5 loop again", 0, "zeros after its last byte"),
         (":origin 0x300 : main loop again", 0, "address 0300"),
     ],
 )
 def test_asm_says_what_a_vip_will_make_of_the_tape(cli, source, status, said):
     result = cli("asm", "-", "-o", "game.wav", stdin=source.encode())
     assert (result.exit_code, said in result.stderr) == (status, True), result.stderr
+
+
+def test_a_program_may_count_on_the_zeros_that_fill_its_last_page(cli):
+    source = b": main v0 := 0 i := 0x2F0 sprite v0 v0 5 loop again"
+    result = cli("asm", "-", "-o", "game.wav", stdin=source)
+    assert (result.exit_code, "warning" in result.stderr) == (0, False)
 
 
 @pytest.mark.parametrize(

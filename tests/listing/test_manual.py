@@ -91,6 +91,16 @@ NESTED = "".join(f": call-{depth} call-{depth + 1} ; " for depth in range(12)) +
         (": main i := hex v1 sprite v0 v0 5 loop again", (), "registers to start at 0"),
         (": main i := 0x100 v0 := 9 save v0 loop again", (), "over a VIP's interpreter"),
         (": main i := 0xF00 save v0 loop again", (), "stack and display"),
+        (": main v0 := 0 i := past sprite v0 v0 5 loop again : past", (), "zeros after its last"),
+        (
+            ": main v0 := 0 i := past save v0 i := past sprite v0 v0 1 loop again : past",
+            (),
+            "with 2K",
+        ),
+        (": main v0 := 0 i := 0x50 sprite v0 v0 5 loop again", (), "reads below 0200"),
+        (": main v0 := 0 i := 6 sprite v0 v0 1 loop again", (), "VIP with 2K"),
+        (": main i := 0xE80 v0 := 255 i += v0 save v0 loop again", (), "data at 0F7F"),
+        (": main 0x12 0x60 1 0x7A :org 0x260 loop again", (), "already patched for 64 rows"),
         (": main native 0x100 loop again", (), "it stops on a VIP"),
     ],
 )
