@@ -59,6 +59,7 @@ def print_browser_times(roms: list[Path], folder: Path) -> None:
             file = folder / f"{rom.stem}.html"
             file.write_bytes(write_page(game.input.rom, game.settings))
             page.goto(file.as_uri())
+            page.wait_for_function("'player' in window")
             print(f"{rom.stem}: {page.evaluate(MILLISECONDS_A_FRAME):.1f} ms", flush=True)
 
 

@@ -5,6 +5,7 @@ import hashlib
 import html
 import json
 import re
+import zlib
 from importlib.resources import files
 from string import Template
 
@@ -36,11 +37,12 @@ def write_page(rom: bytes, settings: Settings) -> bytes:
         "platform": platform_data(platform),
         "sha1s": [hashlib.sha1(rom).hexdigest(), *settings.earlier_versions],
     }
+    script = _compact("".join(_without_module_syntax(_read(f"{name}.js")) for name in _MODULES))
     page = Template(_read("page.html")).substitute(
         title=html.escape(" ".join(settings.title.split())),
         data=_as_script(data),
         style=_compact(_read("page.css")),
-        script=_compact("".join(_without_module_syntax(_read(f"{name}.js")) for name in _MODULES)),
+        script=base64.b64encode(zlib.compress(script.encode())).decode(),
     )
     return page.encode(errors="backslashreplace")
 

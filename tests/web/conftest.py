@@ -39,6 +39,11 @@ class Visitor:
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.devtools = context.new_cdp_session(self.page)
 
+    def open(self, address):
+        """The page unpacks its script after it has loaded. It may be in a frame."""
+        self.page.goto(address)
+        self.page.frames[-1].wait_for_function("'player' in window", polling=10)
+
     def wait(self, frames=10):
         self.page.evaluate(f"refresh({frames})")
 
@@ -82,7 +87,7 @@ def visit(browser, cli):
         visitors.append(
             Visitor(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
         )
-        visitors[-1].page.goto(Path("index.html").absolute().as_uri())
+        visitors[-1].open(Path("index.html").absolute().as_uri())
         visitors[-1].wait()
         return visitors[-1]
 

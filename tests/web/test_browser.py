@@ -137,7 +137,7 @@ def test_the_picture_is_turned_coloured_and_of_whole_pixels(visit):
 
 def test_flag_registers_persist_for_each_game(visit):
     visitor = visit("loadflags v0 v0 += 1 saveflags v0 loop again")
-    visitor.page.reload()
+    visitor.open(visitor.page.url)
     visitor.wait()
     visitor.page.click("#restart")
     visitor.wait()
@@ -181,7 +181,7 @@ def test_it_plays_from_a_server_in_a_sandbox_without_scrolling_the_host(visit, t
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     try:
-        visitor.page.goto(f"http://127.0.0.1:{server.server_port}/host.html")
+        visitor.open(f"http://127.0.0.1:{server.server_port}/host.html")
     finally:
         server.shutdown()
         server.server_close()

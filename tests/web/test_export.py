@@ -34,6 +34,13 @@ def test_a_page_is_small_and_repeatable_and_reads_back(cli, name):
     assert essentials(load("index.html")) == essentials(game)
 
 
+def test_a_page_is_small_beside_the_largest_rom(cli):
+    rom = b"\x00\xe0" + random.Random(1).randbytes(PLATFORMS["xochip"].max_rom_size - 2)
+    Path("game.ch8").write_bytes(rom)
+    assert len(export(cli, "game.ch8", "--platform", "xochip")) - len(rom) <= 60_000
+    assert load("index.html").input.rom == rom
+
+
 @pytest.mark.parametrize("platform", PLATFORMS.values(), ids=PLATFORMS)
 def test_every_platform_exports_or_is_refused_by_name(cli, platform):
     Path("game.ch8").write_bytes(b"\x00\xe0" + random.Random(1).randbytes(99))
