@@ -101,9 +101,12 @@ def _decode(periods: Periods, stretch: range, name: str) -> bytes:
     if not has_more and UNCLEAR in [*periods.bits[at : at + BYTE_BITS], UNCLEAR][:BYTE_BITS]:
         fault = "a dropout or an early end"
     address = len(data) + (0 if data.startswith(INTERPRETER) else ORIGIN)
+    advice = "record the tape again, or try another copy on it"
+    if not data:
+        advice = "no byte could be read, so this sound may not be a VIP's tape"
     raise InputError(
         f"{name}: {fault} at address {address:04X}, {_clock(periods, at)} into the recording; "
-        "record the tape again, or try another copy on it"
+        + advice
     )
 
 

@@ -151,6 +151,13 @@ def test_other_sounds_are_refused(sound, cause):
     assert cause in complaint(sound, 8000)
 
 
+def test_a_falling_tone_is_not_called_a_damaged_tape():
+    seconds = np.arange(24_000) / 8000
+    sound = np.sin(2 * np.pi * (3000 - 400 * seconds) * seconds) / 2
+    with pytest.raises(InputError, match="may not be a VIP's tape"):
+        read_tape(as_wav(sound, 8000), "siren.wav")
+
+
 def test_a_broken_file_is_refused(cli):
     Path("game.wav").write_bytes(b"RIFF\0\0\0\0WAVEjunk")
     result = cli("run", "game.wav")
