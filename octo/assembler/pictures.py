@@ -90,21 +90,22 @@ class SpriteSheet:
             yield MistakeError(message, self._span)
 
     def describe(self, blocks: list[Block]) -> Diagnostic:
-        """A note that draws each row of sprites: `.` is colour 0, and `#` or a digit another."""
+        """A note that draws each sprite under its labels: `.` is colour 0, and others a mark."""
         marks = ".#" if len(self._planes) == 1 else ".123456789ABCDEF"
-        pixels, stride = (
-            "".join(marks[index] for index in self._indices.tobytes()),
-            self._picture.width,
-        )
         labels = [label for label, _ in blocks if label]
-        per_row = stride // self._width * len(self._planes)
-        lines = []
-        for y in range(self._picture.height):
-            row, line = divmod(y, self._height)
-            if line == 0:
-                lines.append(" ".join(labels[row * per_row : (row + 1) * per_row]))
-            starts = range(y * stride, (y + 1) * stride, self._width)
-            lines.append(" ".join(pixels[start : start + self._width] for start in starts))
+        room = max([self._width, *map(len, labels)])
+        drawings = []
+        for number, box in enumerate(self._boxes()):
+            pixels = "".join(marks[index] for index in self._indices.crop(box).tobytes())
+            rows = [pixels[at : at + self._width] for at in range(0, len(pixels), self._width)]
+            own = labels[number * len(self._planes) : (number + 1) * len(self._planes)]
+            drawings.append([text.ljust(room) for text in own + rows])
+        across = self._picture.width // self._width
+        lines = [
+            " ".join(texts).rstrip()
+            for first in range(0, len(drawings), across)
+            for texts in zip(*drawings[first : first + across], strict=True)
+        ]
         sprites = count_of(len(blocks) // len(self._planes), "sprite")
         message = (
             f"{sprites} of {self._width}x{self._height} in {count_of(len(self._planes), 'plane')}"

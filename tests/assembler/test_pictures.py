@@ -156,10 +156,15 @@ def test_whole_art_gets_no_warning(build, row, modifiers):
     assert build(f': main :include "p.png" {modifiers}').warnings == []
 
 
-def test_debug_draws_the_sprites(build):
+def test_debug_draws_each_sprite_under_its_labels(build):
     draw("p.png", ["r......b#......."])
 
     (note,) = build(': main :include "p.png" [000 C00 00C FFF] debug').warnings
 
     assert note.message == "2 sprites of 8x1 in 2 planes"
-    assert note.render().endswith("p-0-0-0 p-1-0-0 p-0-1-0 p-1-1-0\n       1......2 3.......\n")
+    assert note.drawing.splitlines() == [
+        "p-0-0-0  p-0-1-0",
+        "p-1-0-0  p-1-1-0",
+        "1......2 3.......",
+    ]
+    assert note.render().endswith("1......2 3.......\n")
