@@ -118,6 +118,11 @@ def test_touch_modes(visit, options, buttons, key):
     assert visitor.machine("v[1] ? player.machine.v[0] : null") == key
 
 
+def test_arrows_alone_lie_in_the_middle_of_a_phone(visit):
+    visitor = visit(IDLE, phone=True, keys={"left": 7, "right": 9})
+    assert visitor.place("#steering")[0] == visitor.place("canvas")[0]
+
+
 def test_a_swipe_steers(visit):
     visitor = visit(IDLE, phone=True, touchInputMode="swipe")
     visitor.touch("touchStart", (200, 300))
