@@ -15,6 +15,7 @@ from chip8.player.keymap import SECOND
 _OCTO = {"up": 0x5, "down": 0x8, "left": 0x7, "right": 0x9, "button_a": 0x6, "button_b": 0x4}
 _VIP = {"up": 0x2, "down": 0x8, "left": 0x4, "right": 0x6, "button_a": 0x5, "button_b": 0x0}
 _PADDLES = _OCTO | {"up": 0x1, "down": 0x4, "button_b": 0x5}
+_HP_48 = {"up": 0x3, "down": 0x6, "left": 0x7, "right": 0x8, "button_a": 0xF, "button_b": 0xE}
 _SECOND_PADDLE = {"up": 0xC, "down": 0xD}
 _AXES = (("up", "down"), ("left", "right"))
 _LOOK_AHEAD = 16  # Instructions after a key wait.
@@ -67,7 +68,7 @@ def _by_convention(tested: Collection[int]) -> dict[str, int]:
         pairs = [(layout[one], layout[other]) for one, other in _AXES]
         return [key for pair in pairs if all(key in tested for key in pair) for key in pair]
 
-    layout = max((_OCTO, _VIP, _PADDLES), key=lambda layout: len(steering(layout)))
+    layout = max((_OCTO, _VIP, _PADDLES, _HP_48), key=lambda layout: len(steering(layout)))
     # Space is to do something, if there is anything but steering to do.
     taken = {*steering(layout), *(_SECOND_PADDLE.values() if layout is _PADDLES else ())}
     spare = sorted(key for key in tested if key < 16 and key not in taken)

@@ -208,6 +208,7 @@ def key_of(user, name):
         (polling(2, 4, 6, 8, 15), {"up": 2, "down": 8, "left": 4, "space": 15}),
         (polling(1, 4, 12, 13), {"up": 1, "down": 4, "y": 12, "h": 13}),
         (polling(4, 5, 6, 7, 8, 9), {"up": 5, "left": 7, "space": 6, "return": 4, "y": None}),
+        (polling(1, 3, 6, 7, 8, 15), {"up": 3, "down": 6, "left": 7, "right": 8, "space": 15}),
         (polling(6), {"space": 6, "left": 7}),
         (
             ": main loop v3 := key if v3 == 4 then v1 -= 1 if v3 == 6 then v1 += 1 again",
