@@ -160,7 +160,7 @@ class Player:
         if help_key := window.keymap.label("help"):
             hint += f", or press {help_key} for help"
         window.notify(hint if is_first else f"Opened {loaded.game.settings.title}")
-        self._menus.greet(loaded.game.settings)
+        self._menus.greet(loaded)
         if self._resumes:
             window.attempt(runner.obey, "resume")
         self._resumes = False

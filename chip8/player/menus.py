@@ -36,8 +36,9 @@ class Menus:
         self._library.open(folder)
         self._window.screens.push(self._library)
 
-    def greet(self, settings: Settings) -> None:
-        if settings.guessed:
+    def greet(self, tuning: Tuning) -> None:
+        """Say that the settings are a guess, unless the user has been through them already."""
+        if tuning.game.settings.guessed and not tuning.choices:
             self._window.toolbar.wake(_GUESS_SECONDS)
 
     def close_game_screens(self) -> None:

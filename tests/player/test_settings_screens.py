@@ -191,6 +191,7 @@ def test_looks_wrong_offers_each_different_picture_once(user):
     assert user.machine.v[0] == 2
     user.quit()
     assert start(user).machine.v[0] == 2
+    assert not user.sees("is a guess")
 
 
 def test_a_fault_in_a_plain_rom_offers_remedies_and_the_panel_only_on_request(user):
