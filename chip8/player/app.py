@@ -194,11 +194,9 @@ class Player:
         if isinstance(loaded, InputError):
             self._wait_for_mending(loaded)
             return
-        earlier, runner, text = (
-            self._runner,
-            self._start(loaded),
-            f"Reloaded {Path(self._file).name}",
-        )
+        earlier = self._runner
+        runner = self._start(loaded)
+        text = f"Reloaded {Path(self._file).name}"
         if earlier and (failure := runner.take_over(earlier, in_place=self._in_place)):
             text += f" from the start, since {failure}"
             self._host.say(text)
@@ -243,7 +241,9 @@ def _first_problem(loaded: Tuning | AssemblyError, file: str) -> str:
         return brief(loaded, file)
     demo = Demo(loaded.game.input.rom, loaded.game.settings.platform)
     demo.play(_TRIAL_FRAMES, _TRIAL_MILLISECONDS)
-    return fault_in_words(demo.fault) if demo.fault else ""
+    if demo.fault:
+        return fault_in_words(demo.fault)
+    return "It ends at once." if demo.machine.halted else ""
 
 
 def _blank_settings(file: str) -> Settings:

@@ -96,6 +96,13 @@ def test_a_dropped_file_plays_with_its_own_settings_and_is_watched(user):
     assert user.machine.v[0] == 33
 
 
+def test_dropped_data_that_happens_not_to_fault_leaves_the_game_running(user):
+    Path("options.json").write_text("{}")
+    user.play(": main v0 := 9 loop again").post(pygame.DROPFILE, file="options.json")
+    user.tick(3)
+    assert (user.sees("It ends at once"), user.machine.v[0]) == (True, 9)
+
+
 def test_a_dropped_file_that_is_no_game_leaves_the_game_running(user):
     user.play(setting(1))
     Path("empty.ch8").touch()
