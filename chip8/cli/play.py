@@ -1,19 +1,17 @@
 """`chip8 play`: a game in a window."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
 from chip8.cli.completion import files, files_and_games
-from chip8.cli.formats import refuse_other_format
+from chip8.cli.formats import check_recording_place
 from chip8.cli.options import machine_options
-from chip8.cli.output import refuse_to_overwrite, report, say
+from chip8.cli.output import report, say
 from chip8.loading.bundled import DEFAULT_GAME
 from chip8.loading.settings import Overrides
 from chip8.player.colors import PALETTES
-from octo.errors import InputError
 
 
 @click.command("play")
@@ -81,18 +79,6 @@ def command(
     options = WindowOptions(keymap=read_keymap(keymap), **looks)
     player = Player(file, overrides, Host(PanelInspector, report, say))
     if record:
-        _check_recording_place(record, [*player.files, *filter(None, [keymap])])
+        check_recording_place(record, [*player.files, *filter(None, [keymap])])
     if not player.play(options, resume=resume, record=record, in_place=in_place):
         raise click.exceptions.Exit(1)
-
-
-def _check_recording_place(path: Path, inputs: list[Path]) -> None:
-    """Before the play, which could not be had again."""
-    if str(path) == "-":
-        raise click.UsageError("--record needs a file")
-    refuse_to_overwrite(str(path), [file for file in inputs if file.exists()])
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder; name a file for the recording")
-    refuse_other_format(str(path), (".json", ".txt"), "a recording is JSON, so name it .json")
-    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise InputError(f"{path}: cannot write it: its folder is missing or read-only")

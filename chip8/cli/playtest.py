@@ -12,9 +12,9 @@ import click
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.completion import files, files_and_games
 from chip8.cli.faults import mention_disassembly
-from chip8.cli.formats import refuse_other_format
+from chip8.cli.formats import check_recording_place
 from chip8.cli.options import load_game, machine_options
-from chip8.cli.output import opened_output, refuse_to_overwrite, report, say
+from chip8.cli.output import opened_output, report, say
 from chip8.cli.progress import Progress
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
@@ -63,13 +63,10 @@ def command(
     """
     if seconds and (frames or math.isnan(seconds)):
         raise click.UsageError("give a number of either --seconds or --frames")
-    if record == "-":
-        raise click.UsageError("--record needs a file's name, as there may be several recordings")
     game = load_game(file, overrides)
     game.machine()  # Refuses a ROM that does not fit, by its name.
     if record:
-        refuse_to_overwrite(record, game.files)
-        refuse_other_format(record, (".json", ".txt"), "a recording is JSON, so name it .json")
+        check_recording_place(Path(record), game.files)
     mention_disassembly(game)
     platform = strict(game.settings.platform)
     power_on = partial(_power_on, game, platform)

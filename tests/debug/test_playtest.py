@@ -107,3 +107,11 @@ def test_bad_usage(tool, arguments):
 
 def test_a_recording_never_replaces_the_program(tool):
     assert "this is an input file" in tool("playtest", LOCK, "--record", "game.8o").stderr
+
+
+@pytest.mark.parametrize("place", ["missing/bug.json", "."])
+def test_a_recording_that_cannot_be_written_is_refused_before_the_search(tool, place):
+    result = tool("playtest", LOCK, *FRAMES, "--record", place)
+    assert result.exit_code == 1
+    assert "folder" in result.stderr
+    assert "stack underflow" not in result.stderr
