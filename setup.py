@@ -1,5 +1,6 @@
 """Generates the assembler's parser, and compiles the core unless there is no C compiler."""
 
+import os
 import runpy
 import shutil
 import sys
@@ -74,6 +75,7 @@ setup(
     ],
     package_dir={"chip8.games": "games"},
     cmdclass={"build_ext": CompileCore, "build_py": GenerateParser},
+    options={"build_ext": {"parallel": os.cpu_count()}},
     ext_modules=[
         Extension(
             f"chip8.machine.compiled.{name}",
