@@ -146,7 +146,7 @@ class HelpScreen(Screen):
 def _wrapped(text: str, face: Face, width: int) -> list[str]:
     """A long line was cut for another width, so it runs on, unless the next starts an item."""
     text = re.sub(r"(?m)^(.{55,}\S) *\n *(?=[^\W\d])(?!\w[.:)] )", "\\1\0", text).replace("\0", " ")
-    text = re.sub(r"\n\s*\n", "\n\n", text)
+    text = re.sub(r"\n\s*\n", "\n\n", text).strip("\n")
     return [part for line in text.splitlines() for part in face.wrap(line, width, len(line))]
 
 
