@@ -264,7 +264,7 @@ def test_our_games_run_where_they_claim_to(cli, game, claim, keys):
     row = re.search(
         rf"^\| \[`{game}`.*", (Path(__file__).parents[2] / "docs/games.md").read_text("utf-8"), re.M
     )
-    assert ("all seven platforms" in row[0]) == (claim == ALL)
+    assert ("usual platforms" in row[0]) == (claim == ALL)
     frames = 1200 if COMPILED else 240
     chance = random.Random(1)
     taps = ",".join(f"{chance.choice(keys)}@{at}-{at + 4}" for at in range(40, frames, 12))
