@@ -50,11 +50,12 @@ def read_tape(wav: bytes, name: str) -> Tape:
 
 
 def _without_padding(pages: bytes, origin: int) -> bytes:
-    """Memory starts as zeros, so only an instruction that ends in one needs to keep it."""
-    rom = pages.rstrip(b"\0")
-    return (
-        pages[: len(rom) + 1] if rom and origin + len(rom) - 1 in reachable(pages, origin) else rom
-    )
+    """Padding is less than a page of zeros, and is never the end of an instruction."""
+    if not (size := len(pages.rstrip(b"\0"))):
+        return b""
+    if origin + size - 1 in reachable(pages, origin):
+        size += 1
+    return pages[: max(size, len(pages) - PAGE + 1)]
 
 
 def _sound(wav: bytes, name: str) -> tuple[Floats, int]:

@@ -96,6 +96,12 @@ def test_padding_goes_but_not_the_end_of_an_instruction():
     assert read_tape(write_tape(b"\x00\xe0\x12\x00", 0x200, ""), "").rom == b"\x00\xe0\x12\x00"
 
 
+@pytest.mark.parametrize(("size", "read"), [(256, 4), (257, 257), (600, 513)])
+def test_only_the_last_page_loses_its_zeros(size, read):
+    tape = write_tape(ROM.ljust(size, b"\0"), 0x200, "")
+    assert read_tape(tape, "").rom == ROM.ljust(read, b"\0")
+
+
 def test_a_second_recording_is_mentioned():
     sound = np.concatenate([tape_of(page(seed), rate=8000) for seed in (1, 2)])
     tape = read_tape(as_wav(sound, 8000), "tape.wav")
