@@ -27,13 +27,13 @@ def infer_quirks(code: Mapping[int, int]) -> Iterator[Layer]:
     """A layer for each quirk that there are signs of. `code` is each reachable address's word."""
     signs_of_i = list(_signs_of_i(code))
     if shifting := _sign_of_shifts(code):
-        yield Layer(shifting.reason, fields={"shifts_in_place": shifting.value})
+        yield Layer(shifting.reason, fields={"shifts_in_place": shifting.value}, is_inferred=True)
         signs_of_i.append(_GOES_WITH_SHIFTS[shifting.value])
     stays = [sign for sign in signs_of_i if sign.value == "0"]
     advances = [sign for sign in signs_of_i if sign.value != "0"]
     if len(stays) != len(advances):
         value, reason = max(stays, advances, key=len)[0]
-        yield Layer(reason, fields={"load_store_advance": value})
+        yield Layer(reason, fields={"load_store_advance": value}, is_inferred=True)
 
 
 def _sign_of_shifts(code: Mapping[int, int]) -> _Sign | None:

@@ -56,6 +56,7 @@ class Settings:
     options: Mapping[str, object] = field(default_factory=dict)  # Every one that came in.
     origins: Mapping[str, str]  # For each setting or platform field that is not a default.
     guessed: bool = False
+    evidence: frozenset[str] = frozenset()  # The origins that are signs in the program's code.
     notice: str | None = None  # For the user: that the platform is a guess, and the like.
     refusal: str | None = None  # Why it cannot run.
     files: tuple[Path, ...] = ()  # The option files that were read.
@@ -133,6 +134,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         options=options,
         origins=origins,
         guessed=choice.is_guess,
+        evidence=frozenset(layer.origin for layer in choice.layers if layer.is_inferred),
         notice="\n".join(filter(None, lines)) or None,
         refusal=refusal,
         files=tuple(layer.path for layer in known if layer.path),

@@ -244,3 +244,14 @@ def test_every_screen_can_be_drawn_and_left_at_any_size(user, size):
     assert user.pixels.shape[:2] == size[::-1]
     user.push("b", "b", "b", "b")
     assert (user.scene.status, user.sees("Back")) == ("Fault", False)
+
+
+def test_a_guessed_quirk_is_explained_without_opcodes(user, cli):
+    start(user, rom=assemble(": main v1 <<= v0 v2 >>= v0 loop again").rom)
+    open_settings(user)
+    click(user, "Quirks")
+
+    assert user.sees("Guessed from the program's code")
+    assert not user.sees("810E")
+    user.quit()
+    assert "every shift has Y = 0, as 810E" in cli("info", "game.ch8").stdout

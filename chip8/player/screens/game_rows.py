@@ -69,6 +69,8 @@ class GameRows:
     ) -> SettingRow:
         current, name = getattr(self._platform, field), f"quirks.{field}"
         origin = self._settings.origins.get(field, "the platform's own")
+        if origin in self._settings.evidence:
+            origin = "guessed from the program's code"
         if self._platform.counts_cycles:
             return SettingRow(label, values[current], origin, _FIXED, [])
         options, reset = self._options(name, values, current), self._tuning.undoing(name)
