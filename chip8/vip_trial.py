@@ -36,6 +36,11 @@ class Verdict(NamedTuple):
     kilobytes: int = 0  # Of the smallest VIP that does.
 
 
+def vip_capacity(origin: int) -> int:
+    """The bytes that fit below the stack and the display of the largest VIP."""
+    return LARGE_MEMORY - RESERVED - origin
+
+
 def code_of(input: Input, platform: Platform) -> dict[int, int]:
     """The opcodes, by address, that control flow reaches or that a source spells out."""
     image = RomImage(input.rom, platform.origin)
@@ -77,7 +82,7 @@ def _seen_in_code(
             yield f"a VIP does not run its {word:04X} at {address:04X} as {platform.name} does"
         elif opcode.pattern == "ANNN" and word & 0xFFF >= LARGE_MEMORY - RESERVED and not is_native:
             yield f"it keeps data at {word & 0xFFF:04X}, among a VIP's stack and display"
-    if len(rom) > (room := LARGE_MEMORY - RESERVED - vip.origin):
+    if len(rom) > (room := vip_capacity(vip.origin)):
         yield f"it has {len(rom):,} bytes, and a VIP has room for {room:,}"
 
 

@@ -124,3 +124,16 @@ def test_an_export_names_the_files_from_outside_the_project(cli, output):
 
     assert f"holds {Path('private.8o').resolve()}, from outside" in message
     assert "own.8o" not in message
+
+
+@pytest.mark.parametrize(
+    ("output", "summary"),
+    [
+        ("out.ch8", "6 bytes, 3,578 free of 4K"),
+        ("out.html", "holds a program of 6 bytes, 3,578 free of 4K"),
+        ("out.8o", "holds a program of 6 bytes, 3,578 free of 4K"),
+        ("out.wav", "holds a program of 6 bytes, 3,226 free on a VIP"),
+    ],
+)
+def test_the_programs_size_is_not_passed_off_as_the_files(cli, output, summary):
+    assert f"{output}: {summary}" in cli("asm", "game.8o", "-o", output).stderr.splitlines()

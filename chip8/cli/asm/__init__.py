@@ -140,7 +140,8 @@ def command(
     diagnostics = input.program.warnings if input.program else ()
     for note in input.notes:
         say(note)
-    print_success(written, report.room_left(input, platform), diagnostics, product.warnings)
+    room = report.room_left(input, product, platform)
+    print_success(written, room, diagnostics, product.warnings)
     if product.advice:
         say(product.advice)
 

@@ -70,13 +70,14 @@ def _intel_hex(input: Input, settings: Settings) -> Product:
 
 def _tape(input: Input, settings: Settings) -> Product:
     from chip8.cassette import PAGE, how_to_load, write_tape
-    from chip8.vip_trial import code_of, try_on_vip
+    from chip8.vip_trial import code_of, try_on_vip, vip_capacity
 
     rom, platform = input.rom, settings.platform
     content = write_tape(rom, platform.origin, input.name)
     obstacle = try_on_vip(rom, platform, code_of(input, platform), -len(rom) % PAGE).obstacle
     warnings = [f"a VIP may not run this tape, since {obstacle}"] if obstacle else []
-    return Product(content, warnings, how_to_load(rom, platform.origin))
+    advice = how_to_load(rom, platform.origin)
+    return Product(content, warnings, advice, vip_capacity=vip_capacity(platform.origin))
 
 
 EXPORTS: dict[str, Callable[[Input, Settings], Product]] = {

@@ -14,6 +14,7 @@ class Product(NamedTuple):
     warnings: Sequence[str] = ()
     advice: str = ""  # What to do with the file.
     option_files: Sequence[Path] = ()  # Inputs too, so never to be overwritten.
+    vip_capacity: int | None = None  # For a file that only a VIP loads: the most that fits there.
 
 
 def bare_rom(rom: bytes, origin: int | None, output: str) -> Product:

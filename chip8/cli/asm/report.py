@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
+from chip8.cli.asm.product import Product
 from chip8.cli.output import messages_in_color, say
 from chip8.loading.inputs import Input
 from octo.diagnostics import AssemblyError, Diagnostic
@@ -23,24 +24,29 @@ class Room(NamedTuple):
     free: int
     where: str
     code_free: int | None  # Jumps and calls only reach 0xFFF, however large the memory is.
+    is_whole_file: bool  # Or else the size is not the file's.
 
     def __str__(self) -> str:
         summary = f"{count_of(self.size, 'byte')}, {self.free:,} free {self.where}"
+        if not self.is_whole_file:
+            summary = f"holds a program of {summary}"
         if self.code_free in (None, self.free):
             return summary
         return f"{summary}, {self.code_free:,} of them for code below 0x1000"
 
 
-def room_left(input: Input, platform: "Platform | None") -> Room:
+def room_left(input: Input, product: Product, platform: "Platform | None") -> Room:
     """With no platform named, a ROM is measured against the smaller memory that holds it."""
     size = len(input.rom)
     end = (input.origin or ORIGIN) + size
     memory = 0x1000 if end <= 0x1000 else 0x10000
     free, where = memory - end, f"of {memory // 1024}K"
-    if platform:
+    if product.vip_capacity is not None:
+        free, where = max(product.vip_capacity - size, 0), "on a VIP"
+    elif platform:
         free, where = platform.capacity - size, f"on {platform.name}"
     code_free = min(free, max(0x1000 - input.program.code_end, 0)) if input.program else None
-    return Room(size, free, where, code_free)
+    return Room(size, free, where, code_free, is_whole_file=product.content == input.rom)
 
 
 def print_success(
