@@ -2,6 +2,7 @@
 
 import struct
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
@@ -21,6 +22,7 @@ _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "TGA")
 _TOO_LARGE = f"the picture has more pixels than the limit of {MAX_PICTURE_BITS:,} in all its planes"
 _BLACK_AND_WHITE: list[Color] = [(0, 0, 0), (255, 255, 255)]
 _VISIBLE = 150  # A colour this far from the background's was meant to be seen.
+_VIVID = 80  # With a tint this far from the background's, it is no mere shade of it.
 
 Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
@@ -78,12 +80,12 @@ class SpriteSheet:
                 remedy = "they count as black, so fill them with the palette's first colour"
             message = f"transparent pixels turn solid, from row {solid[1]} on; {remedy}"
             yield MistakeError(message, self._span)
-        blank = (box for box in self._boxes() if not self._indices.crop(box).getbbox())
-        lost = [(box, color) for box in blank if (color := self._lost_color(box))]
+        lost = [(box, color) for box in self._boxes() if (color := self._lost_color(box))]
         if lost:
             (left, top, _, _), color = lost[0]
             remedy = f"name its colour in a palette, such as [000 {bytes(color).hex().upper()}]"
-            if _distance(color, self._palette[0]) < _VISIBLE:
+            background = self._palette[0]
+            if _distance(color, background) < _VISIBLE and _tint(color, background) < _VIVID:
                 remedy = "it has the background's colour, so draw it in another"
             others = f" and {len(lost) - 1:,} more" if lost[1:] else ""
             message = f"the art vanishes from the sprite at x {left}, y {top}{others}; {remedy}"
@@ -145,9 +147,12 @@ class SpriteSheet:
                 yield left, top, left + self._width, top + self._height
 
     def _lost_color(self, box: Box) -> Color | None:
-        """The colour of the art in a sprite that came out blank, if it had any."""
+        """The colour of the art in a sprite, if all or most of it came out blank."""
         left, top, right, bottom = box
-        sprite = self._picture.crop((left, top, right, min(bottom, self._picture.height)))
+        box = left, top, right, min(bottom, self._picture.height)
+        sprite, indices = self._picture.crop(box), self._indices.crop(box).tobytes()
+        if any(indices):
+            return None if self.modifiers.dithered else self._mostly_lost_color(sprite, indices)
         pixels = set(_colors(sprite))
         solid = [pixel[:3] for pixel in sorted(pixels) if pixel[3] >= 128]
         color = max(solid, key=lambda color: _distance(color, self._palette[0]), default=None)
@@ -157,6 +162,22 @@ class SpriteSheet:
             if color and (is_cut_out or _distance(color, self._palette[0]) >= _VISIBLE)
             else None
         )
+
+    def _mostly_lost_color(self, sprite: Image.Image, indices: bytes) -> Color | None:
+        """Art is often drawn on grey, so only vivid pixels count against those that are kept."""
+        pixels = zip(_colors(sprite), indices, strict=True)
+        dropped = Counter(pixel[:3] for pixel, index in pixels if not index and pixel[3] >= 128)
+        vivid = [color for color in dropped if _tint(color, self._palette[0]) >= _VIVID]
+        kept = len(indices) - indices.count(0)
+        if sum(dropped[color] for color in vivid) <= kept:
+            return None
+        return max(vivid, key=dropped.__getitem__)
+
+
+def _tint(color: Color, background: Color) -> int:
+    """From 0, for a colour that is only lighter or darker than the background."""
+    changes = [a - b for a, b in zip(color, background, strict=True)]
+    return max(changes) - min(changes)
 
 
 def _distance(one: Color, other: Color) -> float:

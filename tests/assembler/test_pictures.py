@@ -11,6 +11,7 @@ COLORS = {
     "r": (200, 0, 0, 255),
     "b": (0, 0, 200, 255),
     "d": (20, 20, 30, 255),
+    "g": (67, 67, 67, 255),
     " ": (0, 0, 0, 0),
     "_": (255, 255, 255, 0),
 }
@@ -127,6 +128,8 @@ def test_an_odd_column_means_that_columns_count_sprites(build, uses, sprite):
     [
         ("#.......rrrrrrrr", "", "vanishes from the sprite at x 8, y 0; name its colour"),
         ("..rr....", "", "such as [000 C80000]"),
+        (".rr#rrb.", "", "such as [000 C80000]"),
+        ("rrr#rrrr", "[000 FFF]", "such as [000 C80000]"),
         ("  ..    ", "", "background's colour"),
         ("__..____", "", "transparent pixels turn solid, from row 0 on; add the palette"),
         ("  ##    ", "[FFF 000]", "fill them with the palette's first colour"),
@@ -147,6 +150,9 @@ def test_lost_art_is_warned_of(build, row, modifiers, warning):
         ("__##____", "[000 FFF]"),
         ("#.......dddddddd", ""),
         ("#               ", ""),
+        ("ggg#gggg", ""),
+        (".r####r.", ""),
+        ("rrr#rrrr", "dithered"),
         ("bbbbbbbb#bbbbbbb", "[00C FFF]"),
     ],
 )
