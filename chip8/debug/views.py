@@ -93,10 +93,18 @@ def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
     return [*rows, RegisterRow("delay", machine.delay, ""), RegisterRow("sound", machine.sound, "")]
 
 
+def platform_registers(machine: Machine) -> list[RegisterRow]:
+    """The planes and the pitch, where a program can set them."""
+    pitch = RegisterRow("pitch", machine.pitch, "")
+    if machine.platform.has("xochip"):
+        return [RegisterRow("planes", machine.planes, ""), pitch]
+    return [] if machine.platform.extensions.isdisjoint(("eti660", "chip8x")) else [pitch]
+
+
 def registers_in_use(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
-    """Sixteen and then four more, which in machine code are the 1802's."""
+    """Sixteen, four more and the platform's own. In machine code, twenty of the 1802's."""
     if machine.native_pc is None:
-        return registers(names, machine)
+        return [*registers(names, machine), *platform_registers(machine)]
     return [RegisterRow(*row) for row in machine_code.register_rows(machine)][:20]
 
 

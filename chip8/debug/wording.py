@@ -12,6 +12,7 @@ from chip8.debug.views import (
     current_address,
     instruction_at,
     is_overwritten,
+    platform_registers,
     registers,
     source_around,
 )
@@ -128,11 +129,11 @@ def register_lines(names: ProgramNames, machine: Machine) -> Iterator[str]:
     for name, value, note in rows[16:18]:
         yield f"{name:<2} = 0x{value:03X}     {note}".rstrip()
     yield f"delay = {machine.delay}, sound = {machine.sound}, keys down: {keys_text(machine)}"
+    extras = [f"{name} = {value}" for name, value, _ in platform_registers(machine)]
     if machine.platform.has("xochip"):
-        pattern = machine.pattern.hex(" ").upper()
-        yield f"planes = {machine.planes}, pitch = {machine.pitch}, audio: {pattern}"
-    elif not machine.platform.extensions.isdisjoint(("eti660", "chip8x")):
-        yield f"pitch = {machine.pitch}"
+        extras.append(f"audio: {machine.pattern.hex(' ').upper()}")
+    if extras:
+        yield ", ".join(extras)
     if machine.native_pc is not None:
         yield from _processor_lines(machine)
 

@@ -238,3 +238,11 @@ def test_a_dropped_program_that_does_not_run_opens_only_on_request(user, name, c
         user.tick(2)
         user.click(answer)
         assert user.window.title == f"{title} - CHIP-8"
+
+
+@pytest.mark.parametrize(("platform", "is_shown"), [("xochip", True), ("schip", False)])
+def test_the_panel_shows_the_planes_and_the_pitch_where_there_are_any(user, platform, is_shown):
+    user.play(": main :breakpoint here loop again", "--platform", platform).tick(3)
+
+    assert user.sees("delay")
+    assert user.sees("planes  01    1") == user.sees("pitch  40   64") == is_shown

@@ -10,7 +10,13 @@ from chip8.player.inspection import Inspection, Place
 from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, NAME, PANEL, RAISED, TEXT, Fonts
 
 _COLUMNS = 52
-_FIXED_LINES = 16  # The heading, the registers, the keys and the rules between them.
+_FIXED_LINES = 6  # The heading, the keys and the rules.
+# The column and row of each register: v0 to vF, i and pc, the timers, and the planes and the pitch.
+_REGISTER_CELLS = (
+    *(divmod(index, 8) for index in range(16)),
+    (0, 8), (0, 9), (1, 8), (1, 9), (0, 10), (1, 10),
+)  # fmt: skip
+_MOST_REGISTER_LINES = 11
 _LEAST_SOURCE_LINES = 7
 
 
@@ -19,7 +25,7 @@ def width(fonts: Fonts) -> int:
 
 
 def least_height(fonts: Fonts) -> int:
-    return (_FIXED_LINES + _LEAST_SOURCE_LINES + 4) * fonts.mono.line_height
+    return (_FIXED_LINES + _MOST_REGISTER_LINES + _LEAST_SOURCE_LINES + 3) * fonts.mono.line_height
 
 
 class Panel:
@@ -37,7 +43,7 @@ class Panel:
         # The edge that faces the game.
         edge = (1, self._box.height) if self._box.left else (self._box.width, 1)
         self._surface.fill(EDGE, (self._box.topleft, edge))
-        spare = self._inner.height // self._line - _FIXED_LINES
+        spare = self._inner.height // self._line - _FIXED_LINES - _register_lines(inspection)
         # The stack's room does not depend on its depth, so that nothing moves while stepping.
         stack_lines = max(min(spare - _LEAST_SOURCE_LINES, spare // 3), 1)
         self._heading(inspection, status, is_fault)
@@ -100,15 +106,15 @@ class Panel:
 
     def _registers(self, inspection: Inspection) -> None:
         mono, half = self._mono, self._inner.width // 2
-        for index, (name, value, note) in enumerate(inspection.registers):
-            column, row = divmod(index, 8) if index < 16 else (index // 2 % 2, 8 + index % 2)
+        for (column, row), register in zip(_REGISTER_CELLS, inspection.registers, strict=False):
+            name, value, note = register
             left, y = self._inner.left + column * half, self._y + row * self._line
             is_address = name in ("i", "pc") or name.startswith("R")
             x = mono.draw(self._surface, f"{name:<2} ", DIM, left, y)
             x = mono.draw(self._surface, f"{value:0{4 if is_address else 2}X} ", TEXT, x, y)
             x = mono.draw(self._surface, "" if is_address else f"{value:3} ", DIM, x, y)
             mono.draw(self._surface, mono.fit(note, left + half - x - mono.cell), NAME, x, y)
-        self._y += 10 * self._line
+        self._y += _register_lines(inspection) * self._line
 
     def _stack(self, inspection: Inspection, count: int) -> None:
         rows: list[tuple[str, Place | None]] = []
@@ -135,6 +141,10 @@ class Panel:
             self._surface, mono.fit(text, x - inner.left - mono.cell), TEXT, inner.left, self._y
         )
         self._y += self._line
+
+
+def _register_lines(inspection: Inspection) -> int:
+    return max(row for _, row in _REGISTER_CELLS[: len(inspection.registers)]) + 1
 
 
 def _short_place(place: Place | None) -> str:
