@@ -1,4 +1,4 @@
-"""The Octo language: assembler, disassembler, cartridges and listings."""
+"""The Octo language: assembler, disassembler, cartridges, listings and the language server."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

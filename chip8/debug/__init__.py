@@ -1,1 +1,1 @@
-"""Debugger, profiler, portability check and traces, with no terminal or window of their own."""
+"""Debugger, profiler, play-tester, portability check and traces, with no terminal or window."""
