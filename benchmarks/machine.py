@@ -57,9 +57,12 @@ def children_seconds() -> float:
 
 def frames_for(emulator: Emulator, rom: Path) -> int:
     """Enough frames for start-up's jitter not to matter."""
-    start_up, _ = emulator.run(rom, 0)
-    frames = 8
-    while (seconds := emulator.run(rom, frames)[0] - start_up) < SECONDS_PER_RUN / 4:
+
+    def best_of_two(frames: int) -> float:
+        return min(emulator.run(rom, frames)[0] for _ in range(2))
+
+    start_up, frames = best_of_two(0), 8
+    while (seconds := best_of_two(frames) - start_up) < SECONDS_PER_RUN / 2:
         frames *= 4
     return max(1, round(frames * SECONDS_PER_RUN / seconds))
 
