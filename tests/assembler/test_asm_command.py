@@ -100,7 +100,7 @@ def test_symbols_hold_no_formula(cli):
 
     cli("asm", "game.8o", "--symbols", "names.csv")
 
-    with Path("names.csv").open(newline="") as file:
+    with Path("names.csv").open(encoding="utf-8", newline="") as file:
         assert list(csv.reader(file)) == [
             ["type", "name", "value"],
             ["breakpoint", 'a,\ufffd"b"', "512"],
