@@ -42,7 +42,7 @@ class RawInput:
 
     def beside(self, filename: str) -> "RawInput | None":
         """Another file in the same folder, on disk or in the archive."""
-        if filename == self.filename.name:
+        if filename.lower() == self.filename.name.lower():  # One file, on Windows and macOS.
             return None
         if self.archive:
             member = str(PurePosixPath(self.inner_name).with_name(filename))
