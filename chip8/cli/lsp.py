@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from chip8 import __version__
-from chip8.cli.options import source_options
+from chip8.cli.defines import source_options
 from chip8.loading.finding import RawInput
 from chip8.loading.inputs import layout_for
 from chip8.machine.platforms import PLATFORMS

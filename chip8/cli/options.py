@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from chip8.cli.completion import files, files_and_games
+from chip8.cli.defines import source_options
 from chip8.cli.output import say
 from chip8.loading.game import Game, load
 from chip8.loading.quirks import parse_quirk
@@ -37,17 +38,6 @@ class Parsed(click.ParamType[Any]):
             return self.parse(value) if isinstance(value, str) else value
         except ValueError as error:
             self.fail(str(error), param, ctx)
-
-
-def _define(name: str) -> str:
-    if "=" in name:
-        raise ValueError(f"{name!r} has a value, but a name is only set or not set")
-    return name
-
-
-source_options = click.option(
-    "-D", "defines", type=Parsed(_define), metavar="NAME", multiple=True, help="Set NAME for :if."
-)
 
 
 def machine_options(command: Command) -> Command:

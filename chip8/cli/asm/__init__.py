@@ -12,6 +12,7 @@ import click
 from chip8.cli.asm import report
 from chip8.cli.asm.product import Product, bare_rom, for_sharing
 from chip8.cli.completion import files, files_and_games
+from chip8.cli.defines import source_options
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.output import opened_output, say, write_output
 from chip8.loading.bundled import bundled_games
@@ -41,13 +42,6 @@ def _platform(_: click.Context, __: click.Parameter, name: str | None) -> "Platf
     return PLATFORMS[name.lower()]
 
 
-def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
-    for name in names:
-        if "=" in name:
-            raise click.BadParameter(f"{name!r} has a value, but a name is only set or not set")
-    return names
-
-
 @click.command("asm")
 @click.argument("file", shell_complete=files_and_games)
 @click.option(
@@ -63,9 +57,7 @@ def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tup
     callback=_platform,
     help="Build for this platform, such as vip or schip, and reject what it lacks.",
 )
-@click.option(
-    "-D", "defines", metavar="NAME", multiple=True, callback=_names, help="Set NAME for :if."
-)
+@source_options
 @click.option("--no-preprocess", is_flag=True, help="Leave :include, :segment and :if as names.")
 @click.option(
     "--symbols", metavar="FILE", shell_complete=files, help="Also write the program's names as CSV."
