@@ -116,13 +116,14 @@ def test_a_cartridge_is_labelled_with_the_title(cli):
 @pytest.mark.parametrize("output", ["cart.gif", "whole.8o", "out.hex"])
 def test_an_export_names_the_files_from_outside_the_project(cli, output):
     Path("project").mkdir()
-    Path("project/main.8o").write_text(': main\n:include "own.8o"\n:include "../private.8o"\n')
-    Path("project/own.8o").write_text("1")
-    Path("private.8o").write_text("2")
+    includes = ("own.8o", "../private.8o", "../secret.8o")
+    Path("project/main.8o").write_text(": main" + "".join(f'\n:include "{i}"' for i in includes))
+    for name in includes:
+        Path("project", name).write_text("1")
 
     message = cli("asm", "project/main.8o", "-o", output).stderr
 
-    assert f"holds {Path('private.8o').resolve()}, from outside" in message
+    assert f"holds private.8o, secret.8o from {Path.cwd().resolve()}, outside" in message
     assert "own.8o" not in message
 
 

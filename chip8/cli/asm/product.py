@@ -35,11 +35,13 @@ def for_sharing(product: Product, input: Input) -> Product:
     """A stranger's project can include any of the user's files, so say what it took from afar."""
     if not input.path:
         return product
-    folder, main = input.path.parent.resolve(), input.path.resolve()
-    files = (file.resolve() for file in input.files)
-    outsiders = [
-        f"this export holds {file}, from outside the project's folder"
-        for file in files
-        if file != main and not file.is_relative_to(folder)
+    project, main = input.path.parent.resolve(), input.path.resolve()
+    outsiders: dict[Path, list[str]] = {}
+    for file in map(Path.resolve, input.files):
+        if file != main and not file.is_relative_to(project):
+            outsiders.setdefault(file.parent, []).append(file.name)
+    warnings = [
+        f"this export holds {', '.join(names)} from {folder}, outside the main file's folder"
+        for folder, names in outsiders.items()
     ]
-    return product._replace(warnings=[*outsiders, *product.warnings])
+    return product._replace(warnings=[*warnings, *product.warnings])
