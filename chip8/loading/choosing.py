@@ -38,7 +38,7 @@ def choose_platform(input: Input, layers: Sequence[Layer]) -> Choice:
 def _guessed(input: Input, layers: list[Layer]) -> Choice:
     guess = guess_platform(input)
     name = guess.platform.name
-    guesses = [Layer(guess.reason, name)]
+    guesses = [Layer(guess.reason, name, is_inferred=True)]
     if not_run := machine_not_run(input, guess.code):
         return Choice([*layers, *guesses], not_run=not_run)
     if guess.platform.counts_cycles or guess.platform.has("eti660"):  # Nothing is left to guess.
@@ -60,7 +60,7 @@ def _checked(input: Input, layer: Layer) -> tuple[list[Layer], str | None]:
     # What is known of the quirks still holds.
     known = {name: getattr(implied, name) for name in ("shifts_in_place", "load_store_advance")}
     kept = replace(layer, platform=None, fields=known | dict(layer.fields))
-    taken = Layer(lacked, guess.platform.name, as_in_octo=layer.as_in_octo)
+    taken = Layer(lacked, guess.platform.name, as_in_octo=layer.as_in_octo, is_inferred=True)
     notice = f"runs on {taken.platform} in place of {implied.name} ({layer.origin}): {lacked}"
     return [kept, taken], notice
 
@@ -71,5 +71,5 @@ def _with_trial(layers: list[Layer], rom: bytes) -> list[Layer]:
         return layers
     fields = {name: value for layer in layers for name, value in layer.fields.items()}
     if needs_octos_quirks(rom, replace(PLATFORMS["schip"], **fields)):
-        return [Layer("a trial run", "xochip"), *layers]
+        return [Layer("a trial run", "xochip", is_inferred=True), *layers]
     return layers

@@ -19,4 +19,4 @@ class Layer:
     as_in_octo: bool = False  # Then the speed, if nobody gives one, is Octo's.
     options: Mapping[str, object] = field(default_factory=dict)  # As they came in.
     path: Path | None = None  # The file that they came from.
-    is_inferred: bool = False  # From the program's code. Then the origin is the evidence.
+    is_inferred: bool = False  # From the program itself. Then the origin is the evidence.

@@ -56,7 +56,7 @@ class Settings:
     options: Mapping[str, object] = field(default_factory=dict)  # Every one that came in.
     origins: Mapping[str, str]  # For each setting or platform field that is not a default.
     guessed: bool = False
-    evidence: frozenset[str] = frozenset()  # The origins that are signs in the program's code.
+    evidence: frozenset[str] = frozenset()  # The origins that are signs in the program itself.
     notice: str | None = None  # For the user: that the platform is a guess, and the like.
     refusal: str | None = None  # Why it cannot run.
     files: tuple[Path, ...] = ()  # The option files that were read.

@@ -80,7 +80,7 @@ def await_notice(user, text):
 def test_choices_by_mouse_are_kept_for_that_rom_and_can_be_taken_back(user):
     start(user).point((100, 100))
     click(user, "Settings")
-    assert user.sees("Platform A guess")
+    assert user.sees("Platform Guessed")
     click(user, "Platform", "CHIP-48", "Speed", "50", "Colours", "Green")
     click(user, "Quirks", "Wrap at", "Keys", "Left", "Key 3", "Back")
     user.quit()
@@ -177,6 +177,13 @@ def test_unreadable_choices_stop_no_game_and_are_not_lost(user, text, message, i
     assert user.machine.v[0] == 2
     kept = path.with_name("choices.json.damaged-1") if is_replaced else path
     assert kept.read_text() == text
+
+
+def test_a_guess_is_explained_without_opcodes(user):
+    start(user, rom=assemble(": main hires loop again").rom)
+    open_settings(user)
+    assert user.sees("Guessed from the program")
+    assert not user.sees("00FF")
 
 
 def test_looks_wrong_offers_each_different_picture_once(user):

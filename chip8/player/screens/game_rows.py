@@ -46,9 +46,7 @@ class GameRows:
     def _platform_row(self) -> SettingRow:
         names = {name: platform_name(name) for name in (*PLATFORM_WORDS, *PLATFORMS)}
         notes = {name: note for name, (_, note) in PLATFORM_WORDS.items()}
-        origin = self._settings.origins["platform"]
-        if self._settings.guessed:
-            origin = "a guess" if origin == "default" else f"a guess, from {origin}"
+        origin = self._origin("platform")
         explanation = "The machine that the game was made for, with its quirks." + _RESTARTS
         options = self._options("platform", names, self._platform.name, notes)
         value = platform_name(self._platform.name)
@@ -68,13 +66,16 @@ class GameRows:
         self, field: str, label: str, explanation: str, values: Mapping[Any, str]
     ) -> SettingRow:
         current, name = getattr(self._platform, field), f"quirks.{field}"
-        origin = self._settings.origins.get(field, "the platform's own")
-        if origin in self._settings.evidence:
-            origin = "guessed from the program's code"
+        origin = self._origin(field)
         if self._platform.counts_cycles:
             return SettingRow(label, values[current], origin, _FIXED, [])
         options, reset = self._options(name, values, current), self._tuning.undoing(name)
         return SettingRow(label, values[current], origin, explanation, options, reset)
+
+    def _origin(self, field: str) -> str:
+        """The evidence for a guess, such as an opcode, is for `chip8 info` to show."""
+        origin = self._settings.origins.get(field, "the platform's own")
+        return "guessed from the program" if origin in self._settings.evidence else origin
 
     def _rotation_row(self) -> SettingRow:
         turns = {0: "Upright", 90: "Turned right", 180: "Upside down", 270: "Turned left"}
