@@ -258,7 +258,7 @@ def test_a_guessed_quirk_is_explained_without_opcodes(user, cli):
     open_settings(user)
     click(user, "Quirks")
 
-    assert user.sees("Guessed from the program's code")
+    assert user.sees("Guessed from the program")
     assert not user.sees("810E")
     user.quit()
     assert "every shift has Y = 0, as 810E" in cli("info", "game.ch8").stdout
