@@ -68,11 +68,12 @@ for (const [text, expected] of Object.entries(CASES)) {
   test(JSON.stringify(text), async () => assert.deepEqual(await scopes(text), expected));
 }
 
-test("every keyword of the assembler's grammar has a scope", async () => {
+test("every keyword of the assembler and its preprocessor has a scope", async () => {
   const rules = read("../../octo/assembler/grammar.lark").replace(/\/\/.*/g, "");
   const keywords = [...rules.matchAll(/"([^"{}()\s]+)"(?=[\s)?])/g)].map((match) => match[1]);
-  assert.ok(keywords.length > 100);
-  for (const keyword of keywords) {
+  const directives = read("../../octo/assembler/project.py").match(/DIRECTIVES = "(.+)"/);
+  assert.ok(keywords.length > 100 && directives?.[1]);
+  for (const keyword of [...keywords, ...directives[1].split("|").map((name) => `:${name}`)]) {
     const pieces = await scopes(keyword);
     assert.ok(pieces[0]?.startsWith(`${keyword} `), keyword);
   }

@@ -14,9 +14,11 @@ from octo.assembler.names import DEFINERS
 from octo.assembler.recorder import RecordedAssembly
 from octo.assembler.source import Span
 from octo.assembler.stages import diagnose_all, find_errors, read_project
+from octo.assembler.words import Word
 from octo.opcodes import ORIGIN
 
 TESTERS = (":if", ":unless")
+_TEXT_TAKERS = (":assert", ":breakpoint", "strlen")
 
 
 class Place(NamedTuple):
@@ -44,6 +46,15 @@ class Occurrence(NamedTuple):
     @property
     def is_definition(self) -> bool:
         return self.place == self.definition
+
+
+class _Unread(NamedTuple):
+    """A word that the assembler took for neither a name nor a text."""
+
+    place: Place
+    text: str
+    previous: str
+    is_skipped: bool
 
 
 class Analysis:
@@ -74,6 +85,7 @@ class Analysis:
         traps = find_traps(self.assembly)
         self.diagnostics = self.errors or remarks + diagnose_all("warning", traps)
         self.is_whole = not errors  # Whether every file could be read to its end.
+        self.assembled_files = set(map(real_path, project.sources))  # Not in a false branch.
         if project.skipped or errors:
             project.follow_skipped_includes()
         self.paths = {name: real_path(name) for name in project.sources}  # By a source's name.
@@ -92,20 +104,37 @@ class Analysis:
             self._pieces[path] = self._project.pieces(names)
         return self._pieces[path]
 
-    def bodies_around(self, path: Path, offset: int) -> dict[Place, list[str]]:
+    @property
+    def switches(self) -> set[str]:
+        """The names that an `:if` tests, and that only `-D` can set."""
+        constants = {each.name for each in self.occurrences if each.kind == "constant"}
+        return {span.text for span in self._project.tested_names} - constants
+
+    def bodies_around(self, path: Path, offset: int) -> dict[Place, dict[str, Word | None]]:
         """The definitions of macros and string modes that hold a place, with their parameters."""
         return {
-            place._replace(end=last.span.end): parameters
-            for first, last, parameters in self.assembly.bodies
-            if (place := self.place(first.span)).path == path
-            and place.start <= offset < last.span.end
+            place: parameters
+            for place, parameters in self._bodies.items()
+            if place.start <= offset < place.end and place.path == path
         }
+
+    def doubts(self, name: str) -> Iterator[Place]:
+        """Where the spelling cannot tell whether a word that was never assembled is this name.
+
+        The word is in quotes, or is also a keyword, or is also a name of another kind.
+        """
+        kinds = {each.kind for each in self.occurrences if each.name == name} - {"parameter"}
+        is_ambiguous = len(kinds) > 1 or name in keywords()
+        for place, text, previous, is_skipped in self._unread:
+            is_unclear = text == f'"{name}"' or (text == name and is_ambiguous)
+            is_use = previous not in DEFINERS and not self._takes_text(previous)
+            if is_unclear and is_use and (is_skipped or self.bodies_around(*place[:2])):
+                yield place
 
     @cached_property
     def occurrences(self) -> list[Occurrence]:
         """Every name in every file, in order of place."""
-        read = list(self._read_names())
-        found = [*read, *self._unread_names(read)]
+        found = [*self._read, *self._unread_names()]
         labels = {each.name: each for each in found if each.kind == "label" and each.is_definition}
         for index, each in enumerate(found):
             if each.kind == "label" and not each.definition and each.name in labels:
@@ -113,41 +142,70 @@ class Analysis:
         names = dict.fromkeys(each for each in found if each.kind != "text")
         return sorted(names, key=lambda each: each.place.start)
 
-    def _read_names(self) -> Iterator[Occurrence]:
-        for (word, kind, definition), values in self.assembly.readings.items():
-            place, defined_at = self.place(word.span), definition and self.place(definition.span)
-            yield Occurrence(place, kind, str(word.value), defined_at, tuple(values))
-
-    def _unread_names(self, read: list[Occurrence]) -> Iterator[Occurrence]:
+    def _unread_names(self) -> Iterator[Occurrence]:
         """What the assembler did not read goes by its spelling.
 
         That is a false branch, a macro that is never called, the rest of a broken statement, and
         the name that an `:if` tests.
         """
-        places = {each.place for each in read}
-        unread = [each for each in self._written_words() if each[0] not in places]
         known = {
             each.name: each
-            for each in reversed(read)
+            for each in reversed(self._read)
             if each.is_definition and each.kind != "parameter"
         }
-        for place, name, previous in unread:
-            if previous in DEFINERS:
+        uses = []
+        for place, name, previous, is_skipped in self._unread:
+            if is_skipped and (parameter := self._parameter(place, name)):
+                yield parameter
+            elif previous in DEFINERS and name[0] != '"':
                 # One branch may make a macro of what the other makes a label.
                 kind = known[name].kind if name in known else DEFINERS[previous]
                 yield (definition := Occurrence(place, kind, name, place, ()))
                 known.setdefault(name, definition)
-        for place, name, previous in unread:
-            if name not in known or previous in DEFINERS or name in keywords():
+            elif name not in keywords() or previous.lower() in TESTERS:
+                uses.append((place, name, previous))
+        for place, name, previous in uses:
+            if name not in known or self._takes_text(previous):
                 continue
             if known[name].kind == "constant" or previous.lower() not in TESTERS:
                 yield known[name]._replace(place=place)
 
-    def _written_words(self) -> Iterator[tuple[Place, str, str]]:
-        """Each word that could be a name, with the word before it."""
+    def _takes_text(self, word: str) -> bool:
+        return word in _TEXT_TAKERS or word in self.assembly.macros.string_modes
+
+    def _parameter(self, place: Place, name: str) -> Occurrence | None:
+        """A false branch inside a macro still has the macro's parameters."""
+        for parameters in self.bodies_around(place.path, place.start).values():
+            if name in parameters:
+                word = parameters[name]
+                return Occurrence(place, "parameter", name, word and self.place(word.span), ())
+        return None
+
+    @cached_property
+    def _bodies(self) -> dict[Place, dict[str, Word | None]]:
+        return {
+            self.place(first.span)._replace(end=last.span.end): parameters
+            for first, last, parameters in self.assembly.bodies
+        }
+
+    @cached_property
+    def _read(self) -> list[Occurrence]:
+        found = []
+        for (word, kind, definition), values in self.assembly.readings.items():
+            place, defined_at = self.place(word.span), definition and self.place(definition.span)
+            found.append(Occurrence(place, kind, str(word.value), defined_at, tuple(values)))
+        return found
+
+    @cached_property
+    def _unread(self) -> list[_Unread]:
+        read, found = {each.place for each in self._read}, []
         for path in self.texts:
             words = [piece for piece in self.pieces(path) if piece.text[0] != "#"]
             for previous, word in pairwise([Piece(0, 0, "", Role.ACTIVE), *words]):
-                is_tested = previous.text.lower() in TESTERS
-                if word.text[0] != '"' and (word.role != Role.DIRECTIVE or is_tested):
-                    yield Place(path, word.start, word.end), word.text, previous.text
+                place = Place(path, word.start, word.end)
+                is_source = word.role != Role.DIRECTIVE or previous.text.lower() in TESTERS
+                if is_source and place not in read:
+                    found.append(
+                        _Unread(place, word.text, previous.text, word.role == Role.SKIPPED)
+                    )
+        return found

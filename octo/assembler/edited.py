@@ -9,19 +9,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from octo.assembler.checks import Finding
-from octo.assembler.includes import read_included
+from octo.assembler.includes import BINARIES, PICTURES, read_included, source_name
 from octo.assembler.project import Project
 from octo.assembler.source import BrokenStringError, MistakeError, Source, Span
 from octo.assembler.words import COMMENT, STRING
+from octo.filetypes import is_binary
 from octo.text import decode_text, normalize
 
 _NUMBER = r'(?:0x[0-9a-fA-F]++|0b[01]++|[0-9]++)(?![^\s"#])'
-_PIECE = re.compile(rf'{COMMENT}|{_NUMBER}(?:[ \t]+{_NUMBER})*+|[^\s"#]+|{STRING}')
+_NO_STRING = rf'{COMMENT}|{_NUMBER}(?:[ \t]+{_NUMBER})*+|[^\s"#]+'
+_PIECE = re.compile(f"{_NO_STRING}|{STRING}")
+# Text that is not assembled may be anything, so a stray quote reaches only to the end of its line.
+_LOOSE_PIECE = re.compile(rf'{_NO_STRING}|"(?:[^"\\\n]|\\.)*+"?')
 # The preprocessor does not read these in a false branch, but even there their words are no names.
 _FILE_OR_SEGMENT = re.compile(
     rf"""{COMMENT}|(?P<directive>:segment\s+\S+|:include\s*(?P<file>["'].+?["'])[^\n#:]*)""",
     re.IGNORECASE,
 )
+_DATA = (*PICTURES, *BINARIES)
 
 
 class Role(IntEnum):
@@ -41,8 +46,9 @@ class Piece(NamedTuple):
     role: Role
 
 
-def cut(text: str, start: int, end: int, role: Role = Role.ACTIVE) -> list[Piece]:
-    return [Piece(*match.span(), match[0], role) for match in _PIECE.finditer(text, start, end)]
+def cut(text: str, start: int, end: int, role: Role) -> list[Piece]:
+    pattern = _PIECE if role == Role.ACTIVE else _LOOSE_PIECE
+    return [Piece(*match.span(), match[0], role) for match in pattern.finditer(text, start, end)]
 
 
 def real_path(path: str | Path) -> Path:
@@ -103,15 +109,16 @@ class EditedProject(Project):
             for match in _FILE_OR_SEGMENT.finditer(source.text):
                 if match["directive"]:
                     self._unobeyed.append(Span(source, *match.span()))
-                is_source = match["file"] and match["file"][:-1].lower().endswith(".8o")
+                is_source = match["file"] and not match["file"][:-1].lower().endswith(_DATA)
                 if is_source and (source.name, match.start("file")) not in obeyed:
                     with suppress(MistakeError):
                         sources += self._add_skipped_file(Span(source, *match.span("file")))
 
     def _add_skipped_file(self, quoted: Span) -> list[Source]:
         path, data = read_included(self, quoted, Path(quoted.source.name).parent)
-        if (name := os.path.normpath(path)) in self.sources:
+        name, text = source_name(path), decode_text(data)
+        if name in self.sources or is_binary(text):
             return []
-        source = self.sources[name] = Source(name, decode_text(data), quoted)
+        source = self.sources[name] = Source(name, text, quoted)
         self.skipped.append(source.whole)
         return [source]

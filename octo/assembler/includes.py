@@ -30,6 +30,12 @@ def read_included(project: Project, quoted: Span, folder: Path) -> tuple[Path, b
     return path, data
 
 
+def source_name(path: Path) -> str:
+    """Without `..`, unless that follows a link and so leads somewhere else."""
+    tidy = os.path.normpath(path)
+    return tidy if os.path.realpath(tidy) == os.path.realpath(path) else str(path)
+
+
 def _find(name: str, folder: Path) -> Path:
     """Beside the including file, or else in the nearest of npm's `node_modules` folders."""
     above = [Path(*[".."] * steps) for steps in range(len(folder.resolve().parts))]

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from octo.assembler.includes import BINARIES, PICTURES, read_included
+from octo.assembler.includes import BINARIES, PICTURES, read_included, source_name
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
 from octo.assembler.project import DIRECTIVES, Project
 from octo.assembler.reporting import diagnose
@@ -239,7 +239,7 @@ class _File:
             self._project.add_data(self._segment, [(None, data)], directive)
             return
         _require(not (what := foreign_text(text)), f"{written} is {what}", span)
-        source = Source(os.path.normpath(path), text, span)
+        source = Source(source_name(path), text, span)
         self._project.sources.setdefault(source.name, source)
         self._preprocessor.read(source, path)
 

@@ -47,7 +47,7 @@ class Body(NamedTuple):
 
     first: Word
     last: Word
-    parameters: list[str]
+    parameters: dict[str, Word | None]  # Each with its definition, unless it is built in.
 
 
 class RecordedAssembly(Assembly):
@@ -120,7 +120,7 @@ class RecordedAssembly(Assembly):
         if rule in _BUILT_IN_PARAMETERS:
             bound: dict[str, Word | None] = dict.fromkeys(_BUILT_IN_PARAMETERS[rule])
             bound |= {each.value: each.word for each in arguments if each.terminal == "PARAMETER"}
-            self.bodies.append(Body(name, rest[-1], list(bound)))
+            self.bodies.append(Body(name, rest[-1], bound))
             for word in rest:
                 if word.value in bound:
                     self._note(word, "parameter", bound[str(word.value)])

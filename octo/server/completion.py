@@ -7,7 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from octo.assembler.analysis import TESTERS, Analysis
-from octo.assembler.edited import Piece, cut
+from octo.assembler.edited import Piece, Role, cut
 from octo.assembler.lookahead import what_may_follow
 from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.project import DIRECTIVES
@@ -33,7 +33,7 @@ def complete(
 ) -> list[types.CompletionItem]:
     """The analysis only supplies the names, so it may be some keystrokes behind the text."""
     offset = lines.offset(position)
-    before = cut(lines.text, 0, offset)
+    before = cut(lines.text, 0, offset, Role.SKIPPED)
     typed = before.pop().text if before and before[-1].end == offset else ""
     if typed.startswith(("#", '"')) or typed[:1].isdigit():
         return []

@@ -25,7 +25,9 @@ def definitions(view: View, cursor: Cursor) -> list[types.Location]:
         if cursor.touches(place) and path in cursor.analysis.found_files:
             top = types.Position(0, 0)
             return [types.Location(view.uri(path), types.Range(top, top))]
-    places = dict.fromkeys(each.definition for each in cursor.names)
+    programs = view.programs.including(cursor.path)
+    names = (name for each in programs for name in cursor._replace(analysis=each).names)
+    places = dict.fromkeys(name.definition for name in names)
     return [view.location(place) for place in places if place]
 
 

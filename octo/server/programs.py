@@ -38,9 +38,11 @@ class Programs:
     def forget_analyses(self) -> None:
         self._analyses = {}
 
-    def analyse(self, path: Path, edited: Mapping[Path, str]) -> Analysis:
-        texts = {**self.unsaved, **edited}
-        return Analysis(path, texts, self.interrupt, **self._options_for(path))
+    def analyse(self, path: Path, edited: Mapping[Path, str], switch: str = "") -> Analysis:
+        """With some texts replaced, and perhaps with a name for `:if` set the other way."""
+        options = {"defines": (), **self._options_for(path)}
+        options["defines"] = set(options["defines"]) ^ set(switch.split())
+        return Analysis(path, {**self.unsaved, **edited}, self.interrupt, **options)
 
     def including(self, path: Path) -> list[Analysis]:
         """Every outermost program that reads the file, or else the file as its own program."""
@@ -51,7 +53,9 @@ class Programs:
                     new = self._current(candidate)
                     if path in new.texts:
                         programs = [*(old for old in programs if old.path not in new.texts), new]
-        programs.sort(key=lambda each: (each.path not in self.unsaved, each.path))
+        programs.sort(
+            key=lambda it: (path not in it.assembled_files, it.path not in self.unsaved, it.path)
+        )
         self.latest = {file: each for file, each in self.latest.items() if file in self.unsaved}
         if programs:
             self.latest[path] = programs[0]

@@ -38,7 +38,8 @@ def rename(view: View, cursor: Cursor, new_name: str) -> types.WorkspaceEdit:
     old = renamable(cursor)
     if new_name == old.name:
         return types.WorkspaceEdit(changes={})
-    if not re.fullmatch(r'[^\s"#\ufeff]+', new_name) or re.fullmatch(_NUMBER, new_name):
+    is_word = new_name.isprintable() and re.fullmatch('[^ "#]+', new_name)
+    if not is_word or re.fullmatch(_NUMBER, new_name):
         raise RefusedError(f"{quote(new_name)} is not a name: it must be one word, and no number")
     is_keyword = new_name in keywords() or re.fullmatch(f":(?i:{DIRECTIVES})", new_name)
     if is_keyword or is_reserved(new_name) or new_name in _BUILT_IN:
@@ -53,26 +54,37 @@ def rename(view: View, cursor: Cursor, new_name: str) -> types.WorkspaceEdit:
         edited[place.path] = text[: place.start] + new_name + text[place.end :]
         edit = types.TextEdit(view.range(place), new_name)
         changes.setdefault(view.uri(place.path), []).insert(0, edit)
-    for before in programs:
-        if not before.is_whole:
-            raise RefusedError(f"mend {before.path.name} first: {before.errors[0].message}")
-        _refuse_clash(before, old, new_name)
-        after = view.programs.analyse(before.path, edited)
-        attempt = f"renaming {quote(old.name)} to {quote(new_name)} would"
-        if len(after.errors) > len(before.errors):
-            raise RefusedError(f"{attempt} break {before.path.name}: {after.errors[0].message}")
-        if after.assembly.memory.rom != before.assembly.memory.rom:
-            raise RefusedError(f"{attempt} change the ROM of {before.path.name}")
+    attempt = f"renaming {quote(old.name)} to {quote(new_name)} would"
+    for program in sorted(programs, key=lambda each: each.path):
+        _refuse_uncertain(program, old, new_name)
+        for switch in ("", *sorted(program.switches)):
+            before = view.programs.analyse(program.path, {}, switch) if switch else program
+            after = view.programs.analyse(program.path, edited, switch)
+            build = program.path.name + f" when {quote(switch)} is switched" * bool(switch)
+            if len(after.errors) > len(before.errors):
+                raise RefusedError(f"{attempt} break {build}: {after.errors[0].message}")
+            if after.assembly.memory.rom != before.assembly.memory.rom:
+                raise RefusedError(f"{attempt} change the ROM of {build}")
     return types.WorkspaceEdit(changes=changes)
 
 
-def _refuse_clash(analysis: Analysis, old: Occurrence, new_name: str) -> None:
-    """Even in a false branch, where assembling would not show it."""
+def _refuse_uncertain(analysis: Analysis, old: Occurrence, new_name: str) -> None:
+    """What assembling would not show, since it may be in a false branch or an unused macro."""
+    if not analysis.is_whole:
+        raise RefusedError(f"mend {analysis.path.name} first: {analysis.errors[0].message}")
     reach = [Place(path, 0, len(text)) for path, text in analysis.texts.items()]
     if old.kind == "parameter" and old.definition:
         reach = list(analysis.bodies_around(old.definition.path, old.definition.start))
+    elif doubt := next(analysis.doubts(old.name), None):
+        where = _line(analysis, doubt.path, doubt.start)
+        raise RefusedError(f"cannot tell what {quote(old.name)} means at {where}")
     for path, start, end in reach:
         for piece in analysis.pieces(path):
             if piece.text == new_name and start <= piece.start < end:
-                line = analysis.texts[path].count("\n", 0, piece.start) + 1
-                raise RefusedError(f"{quote(new_name)} is already used at {path.name}:{line}")
+                where = _line(analysis, path, piece.start)
+                raise RefusedError(f"{quote(new_name)} is already used at {where}")
+
+
+def _line(analysis: Analysis, path: Path, offset: int) -> str:
+    number = analysis.texts[path].count("\n", 0, offset) + 1
+    return f"{path.name}:{number}"

@@ -5,6 +5,7 @@ import re
 import sys
 from contextlib import asynccontextmanager
 from itertools import count
+from urllib.parse import unquote
 
 import pytest
 from lsprotocol import types
@@ -25,7 +26,7 @@ class Editor:
         return name if name.startswith("untitled:") else (self.folder / name).as_uri()
 
     def name(self, uri):
-        return uri.removeprefix(self.folder.as_uri() + "/")
+        return unquote(uri.removeprefix(self.folder.as_uri() + "/"))
 
     def save(self, name, text, encoding="utf-8"):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)

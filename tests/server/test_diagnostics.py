@@ -71,6 +71,18 @@ async def test_a_file_that_is_not_open_has_errors_until_it_is_mended_on_disk(edi
     assert await marked(editor) == []
 
 
+async def test_a_linked_library_includes_its_own_neighbours(editor):
+    editor.save("store/fonts/all.8o", ':include "../glyphs.8o"')
+    editor.save("store/glyphs.8o", "256")
+    try:
+        (editor.folder / "fonts").symlink_to(editor.folder / "store/fonts")
+    except OSError:
+        pytest.skip("this user may not make links")
+    editor.type(': main\n:include "fonts/all.8o"')
+
+    assert await marked(editor) == ["store/glyphs.8o:1:256"]
+
+
 async def test_a_mistake_that_two_programs_share_is_shown_once(editor):
     editor.save("one.8o", ': main\n:include "shared.8o"')
     editor.save("two.8o", ': main\n:include "shared.8o"')

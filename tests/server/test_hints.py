@@ -42,6 +42,15 @@ async def test_hover(editor, text, expected):
     assert [part for part in expected if part not in shown] == []
 
 
+async def test_a_program_that_assembles_a_file_is_heard_before_one_that_skips_it(editor):
+    editor.save("a.8o", ': main\n:if VIP\n:include "shared.8o"\n:end')
+    editor.save("b.8o", ': main\n:include "shared.8o"')
+    editor.save("shared.8o", "")
+    editor.type("‸clear", "shared.8o")
+
+    assert "00E0" in (await editor.ask("hover")).contents.value
+
+
 def test_every_opcode_has_a_meaning_and_every_quirk_is_a_field():
     assert set(MEANINGS) == {opcode.pattern for opcode in OPCODES}
     assert {quirk for quirk, _, _ in QUIRKS} <= {each.name for each in dataclasses.fields(Platform)}
@@ -66,6 +75,7 @@ def test_every_opcode_has_a_meaning_and_every_quirk_is_a_field():
         ("move x x ‸", "clear", ":="),
         (":if ‸", "LIVES", "x clear"),
         ("x := := oops )\nsprite ‸", "x v0", "LIVES"),
+        (':assert "half\nx ‸', ":=", "clear"),
         (": ‸", "", "ship clear"),
         (":macro m R { :const ‸ }", "R", "ship"),
         ("# a ‸", "", "clear"),

@@ -21,6 +21,7 @@ from pygls.exceptions import JsonRpcException
         (":macro label L { : L }\n: main\nlabel here\njump ‸here", ["3:here"]),
         (":const A 1\n:macro unused { v0 := ‸A }", ["1:A"]),
         (":const A 1\n:if ‸A\n:end", ["1:A"]),
+        (":const max 1\n:if ‸max\n:end", ["1:max"]),
         (": exit\n: main ‸exit", []),
         (': title\n: main :breakpoint ‸"title"', []),
         # In spite of mistakes.
@@ -37,6 +38,17 @@ async def test_definition(editor, text, expected):
     found = await editor.ask("definition")
 
     assert [editor.show(each).removeprefix("game.8o:") for each in found] == expected
+
+
+async def test_a_shared_file_has_the_definitions_of_every_program(editor):
+    for name in ("one.8o", "two.8o"):
+        editor.save(name, ':const WIDTH 64 : main\n:include "shared.8o"')
+    editor.save("shared.8o", "")
+    editor.type("v0 := ‸WIDTH", "shared.8o")
+
+    found = await editor.ask("definition")
+
+    assert [editor.show(each) for each in found] == ["one.8o:1:WIDTH", "two.8o:1:WIDTH"]
 
 
 async def test_an_include_leads_to_its_file(editor):
@@ -83,6 +95,10 @@ async def test_outline(editor):
         ": main @@\n:if FAST\n:macro @@ { }\n:else\n: ‸@@ ;\n:end",
         ":macro unused { jump @@ } : main : ‸@@",
         ": main v0 := := jump @@\n: ‸@@",
+        ":macro m ‸@@ {\n:if X\nv0 := @@\n:end\n} :const old 1 : main m old",
+        ":macro m old {\n:if X\nv0 := old\n:end\n} :const ‸@@ 1 : main m 2 m @@",
+        ':stringmode say "old" { 1 } : main : ‸@@\n:if X\nsay old say "old" :breakpoint old\n:end',
+        ':const ‸@@ 1 : main\n:if X\na 5" disk\nv0 := @@\n:end',
     ],
 )
 async def test_rename_changes_the_marked_words_alone(editor, text):
@@ -91,19 +107,25 @@ async def test_rename_changes_the_marked_words_alone(editor, text):
     assert await editor.rename("new") == {"game.8o": text.replace("@@", "new").replace("‸", "")}
 
 
+async def test_a_keyword_is_left_alone_when_a_name_like_it_is_renamed(editor):
+    editor.type(": main jump exit : ‸exit exit")
+
+    assert await editor.rename("quit") == {"game.8o": ": main jump quit : quit exit"}
+
+
 async def test_rename_follows_a_shared_file_into_other_programs(editor):
     editor.save("shared.8o", "\ufeff: é \ufeffv0 := WIDTH\r\n")
-    editor.save("vip.8o", "v1 := WIDTH")
+    editor.save("vip.txt", "v1 := WIDTH")
     editor.save("other.8o", ':const WIDTH 64 : main\n:include "shared.8o"')
     editor.save("apart.8o", ":const WIDTH 32 : main")
-    game = ':const ‸WIDTH 128 : main\n:include "shared.8o"\n:if VIP\n:include "vip.8o"\n:end'
+    game = ':const ‸WIDTH 128 : main\n:include "shared.8o"\n:if VIP\n:include "vip.txt"\n:end'
     editor.type(game)
 
     assert await editor.rename("W") == {
         "game.8o": game.replace("‸WIDTH", "W"),
         "other.8o": ':const W 64 : main\n:include "shared.8o"',
         "shared.8o": ": é \ufeffv0 := W\r\n",
-        "vip.8o": "v1 := W",
+        "vip.txt": "v1 := W",
     }
 
 
@@ -111,6 +133,7 @@ async def test_rename_follows_a_shared_file_into_other_programs(editor):
     ("text", "new_name", "reason"),
     [
         (": main : ‸a", "two words", "must be one word"),
+        (": main : ‸a", "a\0", "must be one word"),
         (": main : ‸a", "0x10", "no number"),
         (": main : ‸a", "loop", "already has a meaning"),
         (": main : ‸a", "vA", "already has a meaning"),
@@ -121,6 +144,12 @@ async def test_rename_follows_a_shared_file_into_other_programs(editor):
         (": ‸main clear", "start", "would break game.8o"),
         (":alias ‸unpack-hi v5 : main :unpack 0 main", "high", "would change the ROM"),
         (":macro m L { : L :byte { strlen L } } : main m ‸a", "bb", "would change the ROM"),
+        (": main : ‸floor\n:if X\ni := floor\n:end", "b", "what 'floor' means at game.8o:3"),
+        (":const ‸max 1 : main :macro unused { v0 := max }", "b", "cannot tell"),
+        (': main : ‸a :macro unused { jump "a" }', "b", "cannot tell"),
+        (":macro a { } : main : ‸a :macro unused { jump a }", "b", "cannot tell"),
+        (":macro m W { :byte { strlen W } } : main : ‸a\n:if X\nm a\n:end", "bb", "ROM.*'X'"),
+        (': main dot-0-0\n:if X\n:include "dot.png"\n:else\n: ‸dot-0-0\n:end', "b", "break.*'X'"),
         (':include "gone.8o"\n: main : ‸a', "b", "mend game.8o first"),
         (": main ‸clear", "wipe", "there is no label"),
         (':include "dot.png"\n: main i := ‸dot-0-0', "dot", "from a picture's file"),
