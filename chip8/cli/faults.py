@@ -3,7 +3,6 @@
 import click
 
 from chip8.cli.output import report, say
-from chip8.debug.targets import word_at
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -14,7 +13,7 @@ def explain_end(
     game: Game, recording: Recording, machine: Machine, fault: MachineError | None
 ) -> None:
     """Raise the explanation of a fault, or warn of a halt on 0000, which is seldom meant."""
-    if not (fault or (machine.halted and word_at(machine, machine.pc - 2) == 0x0000)):
+    if not (fault or machine.ran_off):
         return
 
     # Only now, as most runs end well.

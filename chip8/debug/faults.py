@@ -88,9 +88,9 @@ def explain_fault(
 
 def explain_halt(names: ProgramNames, machine: Machine, witness: Witness) -> ExplainedError | None:
     """XO-CHIP stops at 0000 without a fault. None, unless that is what the machine has done."""
-    address = current_address(machine)
-    if not machine.halted or machine.vip or word_at(machine, address) != 0:
+    if not machine.ran_off or machine.vip:
         return None
+    address = current_address(machine)
     remarks = [Remark("warning", address, f"the program halted on 0000 at 0x{address:03X}")]
     remarks += _causes(names, machine, witness)
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
