@@ -53,7 +53,9 @@ def _read(name: str) -> str:
 
 def _as_script(data: object) -> str:
     """Without a `<`, no text can close the script or open a comment."""
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    # Sorted, since the options' order depends on which file each came from.
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    return text.replace("<", "\\u003c")
 
 
 def _without_module_syntax(source: str) -> str:

@@ -16,10 +16,10 @@ from chip8.loading.settings import Overrides
 from chip8.machine.platforms import PLATFORMS
 
 
-def export(cli, *arguments):
-    result = cli("asm", *arguments, "-o", "index.html")
+def export(cli, *arguments, name="index.html"):
+    result = cli("asm", *arguments, "-o", name)
     assert result.exit_code == 0, result.stderr
-    return Path("index.html").read_bytes()
+    return Path(name).read_bytes()
 
 
 def essentials(game):
@@ -30,7 +30,7 @@ def essentials(game):
 def test_a_page_is_small_and_repeatable_and_reads_back(cli, name):
     page, game = export(cli, name), load(name)
     assert len(page) - len(game.input.rom) <= 60_000
-    assert export(cli, name) == page
+    assert export(cli, name) == export(cli, "index.html", name="again.html") == page
     assert essentials(load("index.html")) == essentials(game)
 
 
@@ -52,6 +52,7 @@ def test_every_platform_exports_or_is_refused_by_name(cli, platform):
     else:
         asked = load("game.ch8", Overrides(platform=platform.name))
         assert load("index.html").settings.platform == asked.settings.platform
+        assert export(cli, "index.html", name="again.html") == Path("index.html").read_bytes()
 
 
 def test_a_rom_that_does_not_fit_is_refused(cli):
