@@ -10,6 +10,7 @@ import shlex
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from machine import IPF, Emulator, parse_arguments, ratio, speeds, workloads
 
@@ -20,16 +21,9 @@ from chip8.web import write_page
 from chip8.web.platform import platform_data
 
 HEAVIEST_IPF = 200_000
-# The page's own work for one frame, after a warm-up: the machine, the sound and the picture.
-MILLISECONDS_A_FRAME = """() => {
-    player.isPaused = true;
-    const times = Array.from({length: 90}, () => {
-        const start = performance.now();
-        player.runFrames(1);
-        return performance.now() - start;
-    });
-    return times.slice(30).sort((a, b) => a - b)[30];
-}"""
+FRAMES_A_ROUND = 30
+# The page's own work for each frame: the machine, the sound and the picture.
+RUN_FRAMES = "(frames) => { player.isPaused = true; while (frames--) player.runFrames(1); }"
 
 
 def print_node_table(peers: list[Emulator], roms: list[Path], rounds: int, folder: Path) -> None:
@@ -48,19 +42,32 @@ def print_node_table(peers: list[Emulator], roms: list[Path], rounds: int, folde
         print(f"| `{rom.stem}` |", " | ".join(cells), "|", flush=True)
 
 
-def print_browser_times(roms: list[Path], folder: Path) -> None:
+def print_browser_times(roms: list[Path], rounds: int, folder: Path) -> None:
     from playwright.sync_api import sync_playwright
 
-    print(f"\nChromium's median time for a frame of {HEAVIEST_IPF:,} instructions, of 16.7 ms:")
+    print(f"\nChromium's CPU time for a frame of {HEAVIEST_IPF:,} instructions, of 16.7 ms:")
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def seconds() -> float:
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return next(float(each["value"]) for each in metrics if each["name"] == "ThreadTime")
+
+        def milliseconds_a_frame() -> float:
+            before = seconds()
+            page.evaluate(RUN_FRAMES, FRAMES_A_ROUND)
+            return (seconds() - before) * 1000 / FRAMES_A_ROUND
+
         for rom in roms:
             game = load(str(rom), Overrides(platform="xochip16", fields={"ipf": HEAVIEST_IPF}))
             file = folder / f"{rom.stem}.html"
             file.write_bytes(write_page(game.input.rom, game.settings))
             page.goto(file.as_uri())
             page.wait_for_function("'player' in window")
-            print(f"{rom.stem}: {page.evaluate(MILLISECONDS_A_FRAME):.1f} ms", flush=True)
+            times = [milliseconds_a_frame() for _ in range(rounds)]
+            print(f"{rom.stem}: {median(times):.1f} ms, at worst {max(times):.1f}", flush=True)
 
 
 def main() -> None:
@@ -69,7 +76,7 @@ def main() -> None:
         folder = Path(name)
         roms = workloads(folder) + arguments.roms
         print_node_table(arguments.peer, roms, arguments.rounds, folder)
-        print_browser_times(roms, folder)
+        print_browser_times(roms, arguments.rounds, folder)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,29 @@ def test_random_programs_with_random_quirks():
     assert_same_frames(jobs)
 
 
+def random_drawing(rng):
+    """Sprites at any place, among scrolls and changes of plane and resolution."""
+    opcodes = []
+    for _ in range(60):
+        opcodes += [0xC0FF, 0xC1FF, 0xA200 | rng.randrange(256), 0xD010 | rng.choice((0, 1, 15))]
+        n = rng.randrange(16)
+        opcodes.append(rng.choice((0xC0 | n, 0xD0 | n, 0xFB, 0xFC, 0xFE, 0xFF, 0xF001 | n << 8)))
+    return b"".join(opcode.to_bytes(2) for opcode in opcodes)
+
+
+@needs_node
+def test_random_drawing_with_random_quirks():
+    """The two displays hold their pixels differently."""
+    jobs = {}
+    for seed in range(settings().max_examples):
+        rng = random.Random(seed)
+        platform = random_platform(rng, rng.choice(list(UNTIMED_PLATFORMS.values())))
+        jobs[f"seed {seed}"] = Job(
+            random_drawing(rng), replace(platform, ipf=10), 30, seed, skips_faults=True
+        )
+    assert_same_frames(jobs)
+
+
 @needs_node
 def test_our_games():
     games = {name: load(name) for name in bundled_games()}

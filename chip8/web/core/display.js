@@ -1,7 +1,11 @@
-// The display: up to four planes of 128x64 pixels, each row held as four 32-bit words.
+// The display: up to four planes of 128x64 pixels, each row held as sixteen bytes.
 //
-// The leftmost pixel is a word's highest bit, so a sprite's row is drawn with a shift and an XOR.
+// The leftmost pixel is a byte's highest bit. A word of 32 pixels can be read from any byte on, so
+// a sprite's row is drawn with one shift and one XOR.
 // Low resolution uses the top left corner, except on the HP-48, which doubles each pixel.
+
+const ROW = 16; // Bytes.
+const PLANE = 64 * ROW;
 
 export class Display {
   /**
@@ -11,7 +15,8 @@ export class Display {
   constructor(platform, memory) {
     this.platform = platform;
     this.memory = memory;
-    this.words = new Int32Array(1024); // By plane * 256 + row * 4 + quarter.
+    this.bytes = new Uint8Array(4 * PLANE);
+    this.words = new DataView(this.bytes.buffer);
     this.isOn = true;
     this.planes = 1; // A bit for each plane that drawing, clearing and scrolling touch.
     this.loresBigWidth = { nothing: 0, "8x16": 1, "16x16": 2 }[platform.lores_big_sprite];
@@ -31,12 +36,12 @@ export class Display {
     this.hires = hires;
     this.columns = isFull ? 128 : this.platform.screen_width;
     this.rows = isFull ? 64 : this.platform.screen_height;
-    if (this.platform.mode_switch_clears) this.words.fill(0);
+    if (this.platform.mode_switch_clears) this.bytes.fill(0);
   }
 
   clear() {
     for (let plane = 0; plane < 4; plane++) {
-      if ((this.planes >> plane) & 1) this.words.fill(0, plane * 256, plane * 256 + 256);
+      if ((this.planes >> plane) & 1) this.bytes.fill(0, plane * PLANE, (plane + 1) * PLANE);
     }
   }
 
@@ -45,6 +50,8 @@ export class Display {
    * @type {(address: number, x: number, y: number, n: number) => number}
    */
   draw(address, x, y, n) {
+    x &= this.columns - 1;
+    if (y >= this.rows) y %= this.rows;
     const height = n || 16;
     const width = n ? 1 : this.hires ? 2 : this.loresBigWidth; // In bytes.
     const isDoubled = this.platform.doubles_lores && !this.hires;
@@ -53,11 +60,11 @@ export class Display {
       if (!((this.planes >> plane) & 1)) continue;
       rowsHit += isDoubled
         ? this.xorDoubled(plane, address, x & 63, y & 31, width, height)
-        : this.xorSprite(plane, address, x & (this.columns - 1), y, width, height);
+        : this.xorSprite(plane, address, x, y, width, height);
       address += width * height;
     }
     if (this.hires && this.platform.collision_counts_rows) {
-      return rowsHit + height - this.visibleRows(y & 63, height, 64);
+      return rowsHit + height - this.visibleRows(y, height, 64);
     }
     return rowsHit ? 1 : 0;
   }
@@ -70,14 +77,25 @@ export class Display {
 
   /** @type {Blit} */
   xorSprite(plane, address, x, y, width, height) {
-    const rows = this.rows;
-    if (y >= rows) y %= rows;
-    const lines = this.visibleRows(y, height, rows);
+    const above = Math.min(height, this.rows - y); // Of the bottom edge.
+    const rowsHit = this.xorRows(plane * PLANE + y * ROW, address, x, width, above);
+    if (above === height || !this.platform.sprites_wrap) return rowsHit;
+    return rowsHit + this.xorRows(plane * PLANE, address + above * width, x, width, height - above);
+  }
+
+  /** @type {(row: number, address: number, x: number, width: number, count: number) => number} */
+  xorRows(row, address, x, width, count) {
+    const { words, memory, columns } = this;
+    // No word reaches past the right edge, so the shift clips the sprite there.
+    const start = Math.min(x, columns - 32) >> 3;
+    const shift = x - start * 8;
+    const wraps = x + width * 8 > columns && this.platform.sprites_wrap;
     let rowsHit = 0;
-    for (let line = 0; line < lines; line++) {
-      const bits = this.spriteRow(address + line * width, width) << 16;
-      const row = y + line < rows ? y + line : y + line - rows;
-      rowsHit += this.xorRow(plane * 256 + row * 4, x, bits);
+    for (const end = row + count * ROW; row < end; row += ROW, address += width) {
+      const bits = spriteRow(memory, address, width) << 16;
+      let hit = xorWord(words, row + start, bits >>> shift);
+      if (wraps) hit |= xorWord(words, row, bits << (columns - x));
+      rowsHit += (hit | -hit) >>> 31; // 1 unless it is 0, without a branch to mispredict.
     }
     return rowsHit;
   }
@@ -87,42 +105,25 @@ export class Display {
    * @type {Blit}
    */
   xorDoubled(plane, address, x, y, width, height) {
-    const { words } = this;
+    const { words, memory } = this;
     let rowsHit = 0;
     for (let line = 0; line < this.visibleRows(y, height, 32); line++) {
-      const bits = this.spriteRow(address + line * width, width);
-      let doubled = 0;
-      for (let bit = 0; bit < 16; bit++) doubled |= (((bits >> bit) & 1) * 0b11) << (bit * 2);
-      const upper = plane * 256 + ((y + line) & 31) * 8;
-      rowsHit += this.xorRow(upper, x * 2, doubled);
-      // A block is 16 pixels.
-      for (let block = x >> 3; block <= (x >> 3) + width; block++) {
-        if (block > 7 && !this.platform.sprites_wrap) break;
-        const word = upper + ((block >> 1) & 3);
-        words[word + 4] ^= (words[word] ^ words[word + 4]) & (block & 1 ? 0xffff : ~0xffff);
+      const upper = plane * PLANE + ((y + line) & 31) * 2 * ROW;
+      const bits = (spriteRow(memory, address + line * width, width) << 8) >> (x & 7);
+      let hit = 0;
+      // Each of the sprite's bytes becomes a block of 16 pixels.
+      for (let block = 0; block <= width; block++) {
+        if ((x >> 3) + block > 7 && !this.platform.sprites_wrap) break;
+        const place = upper + (((x >> 3) + block) & 7) * 2;
+        const old = words.getUint16(place);
+        const pixels = doubled(bits >> (16 - block * 8));
+        words.setUint16(place, old ^ pixels);
+        words.setUint16(place + ROW, old ^ pixels);
+        hit |= old & pixels;
       }
+      if (hit) rowsHit++;
     }
     return rowsHit;
-  }
-
-  /**
-   * XOR 32 pixels, the leftmost highest in `bits`, onto a row. Returns 1 if any went dark.
-   * @type {(row: number, x: number, bits: number) => number}
-   */
-  xorRow(row, x, bits) {
-    let hit = this.xorWord(row + (x >> 5), bits >>> (x & 31));
-    const room = 32 - (x & 31);
-    if (room < 32 && (x + room < this.columns || this.platform.sprites_wrap)) {
-      hit |= this.xorWord(row + (((x + room) & (this.columns - 1)) >> 5), bits << room);
-    }
-    return hit ? 1 : 0;
-  }
-
-  /** @type {(word: number, bits: number) => number} */
-  xorWord(word, bits) {
-    const old = this.words[word];
-    this.words[word] = old ^ bits;
-    return old & bits;
   }
 
   /** @type {(y: number, height: number, rows: number) => number} */
@@ -131,36 +132,33 @@ export class Display {
   }
 
   /**
-   * Sixteen pixels, of which a narrow sprite fills the left eight.
-   * @type {(address: number, width: number) => number}
-   */
-  spriteRow(address, width) {
-    const mask = this.memory.length - 1;
-    const bits = this.memory[address & mask] << 8;
-    return width === 2 ? bits | this.memory[(address + 1) & mask] : bits;
-  }
-
-  /**
    * Move the selected planes along one axis. Vacated pixels go blank.
    * @type {(right: number, down: number) => void}
    */
   scroll(right, down) {
-    const { words, planes, rows, columns, platform } = this;
+    const { bytes, planes, rows, platform } = this;
     if (platform.doubles_lores && !(this.hires || platform.lores_scrolls_half_pixels)) {
       right *= 2;
       down *= 2;
     }
-    const before = words.slice();
-    for (let word = 0; word < words.length; word++) {
-      const [row, quarter] = [(word >> 2) & 63, word & 3];
-      if (!((planes >> (word >> 8)) & 1) || row >= rows) continue;
-      const source = word - down * 4;
-      let bits = row >= down && row < rows + down ? before[source] : 0;
-      if (right > 0)
-        bits = (bits >>> right) | (quarter > 0 ? before[source - 1] << (32 - right) : 0);
-      if (right < 0)
-        bits = (bits << -right) | (quarter < 3 ? before[source + 1] >>> (32 + right) : 0);
-      words[word] = quarter * 32 < columns ? bits : 0;
+    for (let plane = 0; plane < 4; plane++) {
+      if (!((planes >> plane) & 1)) continue;
+      const area = bytes.subarray(plane * PLANE, plane * PLANE + rows * ROW);
+      if (down > 0) area.copyWithin(down * ROW, 0).fill(0, 0, down * ROW);
+      if (down < 0) area.copyWithin(0, -down * ROW).fill(0, down * ROW);
+      for (let y = 0; right && y < rows; y++) this.shiftRow(plane * PLANE + y * ROW, right);
+    }
+  }
+
+  /** @type {(row: number, right: number) => void} */
+  shiftRow(row, right) {
+    const last = this.columns / 8 - 4;
+    let carried = 0;
+    for (let offset = 0; offset <= last; offset += 4) {
+      const word = row + (right > 0 ? offset : last - offset);
+      const old = this.words.getInt32(word);
+      this.words.setInt32(word, carried | (right > 0 ? old >>> right : old << -right));
+      carried = right > 0 ? old << (32 - right) : old >>> (32 + right);
     }
   }
 
@@ -171,8 +169,35 @@ export class Display {
   pixel(x, y) {
     let color = 0;
     for (let plane = 0; plane < this.platform.plane_count; plane++) {
-      color |= ((this.words[plane * 256 + y * 4 + (x >> 5)] >> (31 - (x & 31))) & 1) << plane;
+      color |= ((this.bytes[plane * PLANE + y * ROW + (x >> 3)] >> (7 - (x & 7))) & 1) << plane;
     }
     return this.isOn ? color : 0;
   }
+}
+
+/**
+ * Sixteen pixels, of which a narrow sprite fills the left eight.
+ * @type {(memory: Uint8Array, address: number, width: number) => number}
+ */
+function spriteRow(memory, address, width) {
+  const mask = memory.length - 1;
+  const bits = memory[address & mask] << 8;
+  return width === 2 ? bits | memory[(address + 1) & mask] : bits;
+}
+
+/**
+ * Returns the pixels that went dark.
+ * @type {(words: DataView, place: number, bits: number) => number}
+ */
+function xorWord(words, place, bits) {
+  const old = words.getInt32(place);
+  words.setInt32(place, old ^ bits);
+  return old & bits;
+}
+
+/** @type {(byte: number) => number} Each of the low eight bits, twice. */
+function doubled(byte) {
+  let pixels = 0;
+  for (let bit = 0; bit < 8; bit++) pixels |= (((byte >> bit) & 1) * 0b11) << (bit * 2);
+  return pixels;
 }
