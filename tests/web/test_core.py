@@ -20,6 +20,7 @@ from chip8.loading.bundled import bundled_games
 from chip8.loading.game import load
 
 ARCHIVE = os.environ.get("CHIP8_ARCHIVE")
+DISPLAY_QUIRKS = ("sprites_wrap", "collision_counts_rows", "mode_switch_clears")
 
 
 def random_keys(rng, frames):
@@ -46,26 +47,28 @@ def test_random_programs_with_random_quirks():
     assert_same_frames(jobs)
 
 
-def random_drawing(rng):
+def random_drawing(rng, origin):
     """Sprites at any place, among scrolls and changes of plane and resolution."""
     opcodes = []
-    for _ in range(60):
-        opcodes += [0xC0FF, 0xC1FF, 0xA200 | rng.randrange(256), 0xD010 | rng.choice((0, 1, 15))]
+    for _ in range(20):
+        sprite = origin + rng.randrange(200)
+        opcodes += [0xC0FF, 0xC1FF, 0xA000 | sprite, 0xD010 | rng.choice((0, 1, 15))]
         n = rng.randrange(16)
         opcodes.append(rng.choice((0xC0 | n, 0xD0 | n, 0xFB, 0xFC, 0xFE, 0xFF, 0xF001 | n << 8)))
-    return b"".join(opcode.to_bytes(2) for opcode in opcodes)
+    return b"".join(opcode.to_bytes(2) for opcode in [*opcodes, 0x1000 | origin])
 
 
 @needs_node
 def test_random_drawing_with_random_quirks():
     """The two displays hold their pixels differently."""
     jobs = {}
-    for seed in range(settings().max_examples):
+    for seed in range(2 * settings().max_examples):
         rng = random.Random(seed)
         platform = random_platform(rng, rng.choice(list(UNTIMED_PLATFORMS.values())))
-        jobs[f"seed {seed}"] = Job(
-            random_drawing(rng), replace(platform, ipf=10), 30, seed, skips_faults=True
-        )
+        quirks = {name: rng.random() < 0.5 for name in DISPLAY_QUIRKS}
+        platform = replace(platform, ipf=20, display_wait="never", **quirks)
+        rom = random_drawing(rng, platform.origin)
+        jobs[f"seed {seed}"] = Job(rom, platform, 20, seed, skips_faults=True)
     assert_same_frames(jobs)
 
 

@@ -132,11 +132,11 @@ export class Display {
   }
 
   /**
-   * Move the selected planes along one axis. Vacated pixels go blank.
+   * Move the selected planes along one axis. Vacated pixels go blank, as do any beside the screen.
    * @type {(right: number, down: number) => void}
    */
   scroll(right, down) {
-    const { bytes, planes, rows, platform } = this;
+    const { bytes, planes, rows, columns, platform } = this;
     if (platform.doubles_lores && !(this.hires || platform.lores_scrolls_half_pixels)) {
       right *= 2;
       down *= 2;
@@ -146,16 +146,18 @@ export class Display {
       const area = bytes.subarray(plane * PLANE, plane * PLANE + rows * ROW);
       if (down > 0) area.copyWithin(down * ROW, 0).fill(0, 0, down * ROW);
       if (down < 0) area.copyWithin(0, -down * ROW).fill(0, down * ROW);
-      for (let y = 0; right && y < rows; y++) this.shiftRow(plane * PLANE + y * ROW, right);
+      for (let y = 0; y < rows; y++) {
+        if (right) this.shiftRow(plane * PLANE + y * ROW, right);
+        if (columns < 128) area.fill(0, y * ROW + columns / 8, (y + 1) * ROW);
+      }
     }
   }
 
   /** @type {(row: number, right: number) => void} */
   shiftRow(row, right) {
-    const last = this.columns / 8 - 4;
     let carried = 0;
-    for (let offset = 0; offset <= last; offset += 4) {
-      const word = row + (right > 0 ? offset : last - offset);
+    for (let offset = 0; offset < ROW; offset += 4) {
+      const word = row + (right > 0 ? offset : ROW - 4 - offset);
       const old = this.words.getInt32(word);
       this.words.setInt32(word, carried | (right > 0 ? old >>> right : old << -right));
       carried = right > 0 ? old << (32 - right) : old >>> (32 + right);
