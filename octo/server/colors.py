@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from pathlib import Path
 
 from lsprotocol import types
 
@@ -10,7 +9,7 @@ from octo.assembler.edited import Role
 from octo.assembler.lookahead import keywords
 from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.words import value_of
-from octo.server.view import View
+from octo.server.view import View, path_of
 
 _NAME_TYPES = {
     "label": "function",
@@ -20,21 +19,16 @@ _NAME_TYPES = {
     "string mode": "macro",
     "parameter": "parameter",
 }
-_TYPES = [
-    *dict.fromkeys(_NAME_TYPES.values()),
-    "keyword",
-    "operator",
-    "number",
-    "string",
-    "comment",
-]
+_PLAIN_TYPES = ["keyword", "operator", "number", "string", "comment"]
+_TYPES = [*dict.fromkeys(_NAME_TYPES.values()), *_PLAIN_TYPES]
 LEGEND = types.SemanticTokensLegend(token_types=_TYPES, token_modifiers=[])
 _REST_OF_LINE = re.compile(r"\S.*")  # A token may not span lines.
 
 
-def semantic_tokens(view: View, path: Path) -> types.SemanticTokens:
+def semantic_tokens(view: View, params: types.SemanticTokensParams) -> types.SemanticTokens:
     """Keywords and the like are here too, for editors that have no grammar for Octo."""
-    analysis = view.programs.including(path)[0]
+    path = path_of(params.text_document.uri)
+    analysis = view.program(path)
     text, lines, plain_type = analysis.texts[path], view.lines(path), cache(_plain_type)
     names = {
         each.place.start: _NAME_TYPES[each.kind]

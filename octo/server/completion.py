@@ -13,19 +13,11 @@ from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.project import DIRECTIVES
 from octo.assembler.words import value_of
 from octo.server.hover import value_text
+from octo.server.navigation import ICONS
 from octo.server.positions import Lines
 from octo.server.view import Cursor
 
 _LOOK_BACK = 200  # Words. The grammar finds its feet again within a statement or two.
-_ITEM_KINDS = {
-    "parameter": types.CompletionItemKind.TypeParameter,
-    "alias": types.CompletionItemKind.Variable,
-    "constant": types.CompletionItemKind.Constant,
-    "label": types.CompletionItemKind.Function,
-    "macro": types.CompletionItemKind.Method,
-    "string mode": types.CompletionItemKind.Method,
-    "keyword": types.CompletionItemKind.Keyword,
-}
 
 
 def complete(
@@ -48,7 +40,7 @@ def complete(
     return [
         types.CompletionItem(
             label=name,
-            kind=_ITEM_KINDS[kind],
+            kind=types.CompletionItemKind[ICONS[kind]],
             detail=detail or None,
             text_edit=types.TextEdit(replaced, name),
         )

@@ -17,27 +17,22 @@ _SEVERITIES = {
 
 def check(view: View) -> dict[str, list[types.Diagnostic]]:
     """By URI. An open file is there even if it has none."""
-    found: dict[str, list[types.Diagnostic]] = {
-        view.uri(path): [] for path in view.programs.unsaved
-    }
-    programs = (each for path in view.programs.unsaved for each in view.programs.including(path))
-    seen = set()  # Programs that share a file may share its mistakes.
-    for diagnostic in (each for program in dict.fromkeys(programs) for each in program.diagnostics):
-        location = _location(view, diagnostic)
-        if (key := (location.uri, diagnostic.line, diagnostic.column, diagnostic.message)) in seen:
-            continue
-        seen.add(key)
+    paths = view.programs.unsaved
+    found: dict[str, list[types.Diagnostic]] = {view.uri(path): [] for path in paths}
+    programs = dict.fromkeys(each for path in paths for each in view.programs.including(path))
+    for diagnostic in (each for program in programs for each in program.diagnostics):
+        location, message = _location(view, diagnostic), printable(diagnostic.message)
+        shown = found.setdefault(location.uri, [])
+        if any(each.range == location.range and each.message == message for each in shown):
+            continue  # Programs that share a file may share its mistakes.
         notes = [
             types.DiagnosticRelatedInformation(_location(view, note), printable(note.message))
             for note in diagnostic.notes
         ]
-        found.setdefault(location.uri, []).append(
+        severity = _SEVERITIES[diagnostic.severity]
+        shown.append(
             types.Diagnostic(
-                range=location.range,
-                message=printable(diagnostic.message),
-                severity=_SEVERITIES[diagnostic.severity],
-                source="octo",
-                related_information=notes or None,
+                location.range, message, severity, source="octo", related_information=notes
             )
         )
     return found

@@ -20,16 +20,10 @@ _MOST_SHOWN = 8  # Instructions of a macro call.
 _MOST_ROWS = 16  # Of a picture or a comment.
 
 
-def hover(_: View, cursor: Cursor) -> types.Hover | None:
-    piece = cursor.piece
-    if not piece or piece.text[0] == "#":
-        return None
-    names = [each for each in cursor.names if each.definition]
-    sections = [*_about_name(cursor.analysis, names), *_about_bytes(cursor)]
-    if not sections:
-        return None
-    content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(sections))
-    return types.Hover(content)
+def hover(view: View, params: types.HoverParams) -> types.Hover | None:
+    cursor = view.cursor(params)
+    text = "\n\n".join([*_about_name(cursor), *_about_bytes(cursor)])
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text)) if text else None
 
 
 def value_text(*names: Occurrence) -> str:
@@ -44,7 +38,8 @@ def _spell(kind: str, value: float) -> str:
     return f"v{int(value):X}" if kind == "alias" else f"0x{int(value):03X}"
 
 
-def _about_name(analysis: Analysis, names: list[Occurrence]) -> Iterator[str]:
+def _about_name(cursor: Cursor) -> Iterator[str]:
+    analysis, names = cursor.analysis, [each for each in cursor.names if each.definition]
     if not names or not (definition := names[0].definition):
         return
     name = names[0]

@@ -1,26 +1,28 @@
 """Definitions, references and the outline."""
 
-from pathlib import Path
-
 from lsprotocol import types
 
 from octo.assembler.analysis import Analysis, Occurrence, Place
 from octo.server.hover import value_text
 from octo.server.programs import Programs
-from octo.server.view import Cursor, View
+from octo.server.view import Cursor, View, path_of
 from octo.text import printable
 
-_SYMBOL_KINDS = {
-    "label": types.SymbolKind.Function,
-    "constant": types.SymbolKind.Constant,
-    "alias": types.SymbolKind.Variable,
-    "macro": types.SymbolKind.Method,
-    "string mode": types.SymbolKind.Method,
+# What the protocol calls each kind, in the outline and in completion.
+ICONS = {
+    "label": "Function",
+    "constant": "Constant",
+    "alias": "Variable",
+    "macro": "Method",
+    "string mode": "Method",
+    "parameter": "TypeParameter",
+    "keyword": "Keyword",
 }
 
 
-def definitions(view: View, cursor: Cursor) -> list[types.Location]:
+def definitions(view: View, params: types.DefinitionParams) -> list[types.Location]:
     """Of a name, or the file that an `:include` names."""
+    cursor = view.cursor(params)
     for place, path in cursor.analysis.includes.items():
         if cursor.touches(place) and path in cursor.analysis.found_files:
             top = types.Position(0, 0)
@@ -36,6 +38,7 @@ def related(programs: Programs, cursor: Cursor) -> tuple[list[Occurrence], set[A
 
     A shared file ties programs together: its use of a name may be defined in each of them.
     """
+    programs.search_again()  # Not every editor tells of files that change on disk.
     found = {each.place: each for each in cursor.names}
     readers: set[Analysis] = set()
     paths = {cursor.path}
@@ -55,22 +58,21 @@ def related(programs: Programs, cursor: Cursor) -> tuple[list[Occurrence], set[A
     return [found[place] for place in sorted(found)], readers
 
 
-def references(view: View, cursor: Cursor, with_definitions: bool) -> list[types.Location]:
-    view.programs.forget_folders()
-    found, _ = related(view.programs, cursor)
-    return [
-        view.location(each.place) for each in found if with_definitions or not each.is_definition
-    ]
+def references(view: View, params: types.ReferenceParams) -> list[types.Location]:
+    found, _ = related(view.programs, view.cursor(params))
+    wants_all = params.context.include_declaration
+    return [view.location(each.place) for each in found if wants_all or not each.is_definition]
 
 
-def outline(view: View, path: Path) -> list[types.DocumentSymbol]:
+def outline(view: View, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
     """A label reaches to the next one, so that an editor can tell which routine it is showing."""
-    analysis = view.programs.including(path)[0]
+    path = path_of(params.text_document.uri)
+    analysis = view.program(path)
     text = analysis.texts[path]
     defined = {
         (each.place, each.name): each
         for each in analysis.occurrences
-        if each.is_definition and each.kind in _SYMBOL_KINDS and each.place.path == path
+        if each.is_definition and each.kind != "parameter" and each.place.path == path
     }
     symbols, next_label = [], len(text)
     for (place, name), each in reversed(defined.items()):
@@ -81,7 +83,7 @@ def outline(view: View, path: Path) -> list[types.DocumentSymbol]:
             types.DocumentSymbol(
                 name=printable(name).strip() or '""',
                 detail=value_text(each),
-                kind=_SYMBOL_KINDS[each.kind],
+                kind=types.SymbolKind[ICONS[each.kind]],
                 range=view.range(Place(path, place.start, end)),
                 selection_range=view.range(place),
             )

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,15 +29,14 @@ class Programs:
         self.folders: Sequence[Path] = ()
         self.interrupt: Callable[[], None] = lambda: None
         self.latest: dict[Path, Analysis] = {}  # For each open file, even if it is outdated.
-        self._analyses: dict[Path, tuple[Analysis, dict[Path, object]]] = {}
-        self._found: dict[tuple[Path, bool], dict[Path, set[str]]] = {}
+        self.forget()
 
-    def forget_folders(self) -> None:
-        """Search the disk afresh from now on."""
-        self._found = {}
+    def forget(self) -> None:
+        self._analyses: dict[Path, tuple[Analysis, list[object]]] = {}
+        self.search_again()
 
-    def forget_analyses(self) -> None:
-        self._analyses = {}
+    def search_again(self) -> None:
+        self._includes_in = cache(_includes_on_disk)
 
     def analyse(self, path: Path, edited: Mapping[Path, str], switch: str = "") -> Analysis:
         """With some texts replaced, and perhaps with a name for `:if` set the other way."""
@@ -62,10 +62,10 @@ class Programs:
         return programs
 
     def _current(self, path: Path) -> Analysis:
-        analysis, stamps = self._analyses.get(path, (None, {}))
-        if not analysis or any(self._stamp(file) != stamp for file, stamp in stamps.items()):
+        analysis, stamps = self._analyses.get(path, (None, []))
+        if not analysis or stamps != list(map(self._stamp, analysis.files)):
             analysis = self.analyse(path, {})
-            self._analyses[path] = analysis, {file: self._stamp(file) for file in analysis.files}
+            self._analyses[path] = analysis, list(map(self._stamp, analysis.files))
         return analysis
 
     def _stamp(self, path: Path) -> object:
@@ -75,13 +75,11 @@ class Programs:
 
     def _candidates(self, path: Path) -> list[Path]:
         """The file, the sources that seem by its name to include it, and so on outwards."""
-        searches = [(folder, True) for folder in self.folders]
-        searches += [(folder, False) for folder in path.parents[: 1 + LEVELS_ABOVE]]
         includes: dict[Path, set[str]] = {}
-        for search in searches:
-            if (found := self._found.get(search)) is None:
-                found = self._found[search] = dict(_includes_on_disk(*search))
-            includes |= found
+        for folder in self.folders:
+            includes |= self._includes_in(folder, MAX_FOLDERS)
+        for folder in path.parents[: 1 + LEVELS_ABOVE]:
+            includes |= self._includes_in(folder, 1)
         includes |= {file: _included_names(text) for file, text in self.unsaved.items()}
         candidates = [path]
         for candidate in candidates:
@@ -92,13 +90,15 @@ class Programs:
         return candidates
 
 
-def _includes_on_disk(top: Path, deep: bool) -> Iterator[tuple[Path, set[str]]]:
-    for folder, below, names in islice(os.walk(top), MAX_FOLDERS if deep else 1):
+def _includes_on_disk(top: Path, most_folders: int) -> dict[Path, set[str]]:
+    includes = {}
+    for folder, below, names in islice(os.walk(top), most_folders):
         below[:] = [name for name in below if name[0] != "." and name != "node_modules"]
         for path in (Path(folder, name) for name in names if name.lower().endswith(".8o")):
             with suppress(OSError):
                 if path.is_file() and path.stat().st_size <= MAX_SOURCE_SIZE:
-                    yield real_path(path), _included_names(decode_text(path.read_bytes()))
+                    includes[real_path(path)] = _included_names(decode_text(path.read_bytes()))
+    return includes
 
 
 def _included_names(text: str) -> set[str]:

@@ -24,7 +24,11 @@ class RefusedError(JsonRpcException):
     CODE = types.LSPErrorCodes.RequestFailed
 
 
-def renamable(cursor: Cursor) -> Occurrence:
+def prepare(view: View, params: types.PrepareRenameParams) -> types.Range:
+    return view.range(_renamable(view.cursor(params)).place)
+
+
+def _renamable(cursor: Cursor) -> Occurrence:
     names = [each for each in cursor.names if each.definition]
     if not names:
         raise RefusedError("there is no label, constant, alias, macro or parameter here")
@@ -34,17 +38,12 @@ def renamable(cursor: Cursor) -> Occurrence:
     return names[0]
 
 
-def rename(view: View, cursor: Cursor, new_name: str) -> types.WorkspaceEdit:
-    old = renamable(cursor)
+def rename(view: View, params: types.RenameParams) -> types.WorkspaceEdit:
+    cursor, new_name = view.cursor(params), params.new_name
+    old = _renamable(cursor)
     if new_name == old.name:
         return types.WorkspaceEdit(changes={})
-    is_word = new_name.isprintable() and re.fullmatch('[^ "#]+', new_name)
-    if not is_word or re.fullmatch(_NUMBER, new_name):
-        raise RefusedError(f"{quote(new_name)} is not a name: it must be one word, and no number")
-    is_keyword = new_name in keywords() or re.fullmatch(f":(?i:{DIRECTIVES})", new_name)
-    if is_keyword or is_reserved(new_name) or new_name in _BUILT_IN:
-        raise RefusedError(f"{quote(new_name)} already has a meaning in Octo")
-    view.programs.forget_folders()
+    _refuse_unfit(new_name)
     found, programs = related(view.programs, cursor)
     texts = {path: text for program in programs for path, text in program.texts.items()}
     edited: dict[Path, str] = {}
@@ -54,18 +53,32 @@ def rename(view: View, cursor: Cursor, new_name: str) -> types.WorkspaceEdit:
         edited[place.path] = text[: place.start] + new_name + text[place.end :]
         edit = types.TextEdit(view.range(place), new_name)
         changes.setdefault(view.uri(place.path), []).insert(0, edit)
-    attempt = f"renaming {quote(old.name)} to {quote(new_name)} would"
     for program in sorted(programs, key=lambda each: each.path):
         _refuse_uncertain(program, old, new_name)
         for switch in ("", *sorted(program.switches)):
             before = view.programs.analyse(program.path, {}, switch) if switch else program
-            after = view.programs.analyse(program.path, edited, switch)
-            build = program.path.name + f" when {quote(switch)} is switched" * bool(switch)
-            if len(after.errors) > len(before.errors):
-                raise RefusedError(f"{attempt} break {build}: {after.errors[0].message}")
-            if after.assembly.memory.rom != before.assembly.memory.rom:
-                raise RefusedError(f"{attempt} change the ROM of {build}")
+            if harm := _harm(before, view.programs.analyse(program.path, edited, switch)):
+                when = f"with {quote(switch)} switched, " if switch else ""
+                raise RefusedError(f"{when}the name {quote(new_name)} would {harm}")
     return types.WorkspaceEdit(changes=changes)
+
+
+def _harm(before: Analysis, after: Analysis) -> str | None:
+    """A rename keeps every line in its place, so an error on any other line is new."""
+    broken_lines = {(error.file, error.line) for error in before.errors}
+    for error in after.errors:
+        if (error.file, error.line) not in broken_lines:
+            return f"break {after.path.name}: {error.message}"
+    is_same = after.assembly.memory.rom == before.assembly.memory.rom
+    return None if is_same else f"change the ROM of {after.path.name}"
+
+
+def _refuse_unfit(name: str) -> None:
+    if not name.isprintable() or not re.fullmatch('[^ "#]+', name) or re.fullmatch(_NUMBER, name):
+        raise RefusedError(f"{quote(name)} is not a name: it must be one word, and no number")
+    is_keyword = name in keywords() or re.fullmatch(f":(?i:{DIRECTIVES})", name)
+    if is_keyword or is_reserved(name) or name in _BUILT_IN:
+        raise RefusedError(f"{quote(name)} already has a meaning in Octo")
 
 
 def _refuse_uncertain(analysis: Analysis, old: Occurrence, new_name: str) -> None:

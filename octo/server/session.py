@@ -5,30 +5,20 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
-from urllib.parse import quote
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
-from octo.assembler.edited import real_path
 from octo.server import diagnostics
 from octo.server.programs import Programs
-from octo.server.view import View
+from octo.server.view import OutdatedError, View, path_of
 
 Result = TypeVar("Result")
 
 # Work slows the reading of messages, so after an edit it waits for about as long as the next one
 # takes to read. Edits that have piled up are then all read before any is analysed.
 _PAUSE_PER_CHARACTER = 1e-7  # Seconds: about 2 ms for a usual source, and 30 for a large one.
-
-
-class OutdatedError(JsonRpcException):
-    CODE = types.LSPErrorCodes.ContentModified
-    MESSAGE = "the text has changed"
 
 
 class Server(LanguageServer):
@@ -41,7 +31,7 @@ class Server(LanguageServer):
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._published: set[str] = set()
 
-    def work(self, job: Callable[[View], Result]) -> asyncio.Future[Result]:
+    def _work(self, job: Callable[[View], Result]) -> asyncio.Future[Result]:
         """Run a job on the texts as they are now. It raises `OutdatedError` if they change."""
         revision, workspace = self.revision, self.workspace
         documents = {path_of(each.uri): each for each in workspace.text_documents.values()}
@@ -66,15 +56,14 @@ class Server(LanguageServer):
 
         return asyncio.wrap_future(self._worker.submit(run))
 
-    async def answer(self, uri: str, job: Callable[[View, Path], Result]) -> Result:
+    async def answer(self, uri: str, job: Callable[[View], Result]) -> Result:
         """Work on one text. Only a change to that one makes the editor ask again."""
-        document = self.workspace.get_text_document(uri)
-        version = document.version
+        version = self.workspace.get_text_document(uri).version
         while True:
             try:
-                return await self.work(lambda view: job(view, path_of(uri)))
+                return await self._work(job)
             except OutdatedError:
-                if document.version != version:
+                if self.workspace.get_text_document(uri).version != version:
                     raise
 
     async def check(self) -> None:
@@ -84,14 +73,9 @@ class Server(LanguageServer):
         size = max((len(document.source) for document in documents.values()), default=0)
         self._quiet_until = time.monotonic() + size * _PAUSE_PER_CHARACTER
         with suppress(OutdatedError):
-            found = await self.work(diagnostics.check)
+            found = await self._work(diagnostics.check)
             for uri in [*found, *self._published.difference(found)]:
                 self.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(uri, found.get(uri, []), versions.get(uri))
                 )
             self._published = set(found)
-
-
-def path_of(uri: str) -> Path:
-    """A text that has never been saved gets a name that no file has."""
-    return real_path(to_fs_path(uri) or quote(uri, safe=""))

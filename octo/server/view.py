@@ -2,16 +2,29 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
 from octo.assembler.analysis import Analysis, Occurrence, Place
-from octo.assembler.edited import Piece
+from octo.assembler.edited import real_path
 from octo.server.positions import Lines
 from octo.server.programs import Programs
 from octo.text import decode_verbatim
+
+
+class OutdatedError(JsonRpcException):
+    CODE = types.LSPErrorCodes.ContentModified
+    MESSAGE = "the text has changed"
+
+
+def path_of(uri: str) -> Path:
+    """A text that has never been saved gets a name that no file has."""
+    return real_path(to_fs_path(uri) or quote(uri, safe=""))
 
 
 class Cursor(NamedTuple):
@@ -21,11 +34,6 @@ class Cursor(NamedTuple):
 
     def touches(self, place: Place) -> bool:
         return place.start <= self.offset <= place.end and place.path == self.path
-
-    @property
-    def piece(self) -> Piece | None:
-        pieces = self.analysis.pieces(self.path)
-        return next((each for each in pieces if each.start <= self.offset <= each.end), None)
 
     @property
     def names(self) -> list[Occurrence]:
@@ -40,8 +48,15 @@ class View:
         self._codec = codec
         self._lines: dict[Path, Lines] = {}
 
-    def cursor(self, path: Path, position: types.Position) -> Cursor:
-        return Cursor(self.programs.including(path)[0], path, self.lines(path).offset(position))
+    def program(self, path: Path) -> Analysis:
+        if not (programs := self.programs.including(path)):
+            raise OutdatedError  # The text was closed, and has no file.
+        return programs[0]
+
+    def cursor(self, params: Any) -> Cursor:
+        """For any request that has a document and a position."""
+        path = path_of(params.text_document.uri)
+        return Cursor(self.program(path), path, self.lines(path).offset(params.position))
 
     def lines(self, path: Path) -> Lines:
         if path not in self._lines:

@@ -1,5 +1,8 @@
+import asyncio
+
 import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 
 async def marked(editor):
@@ -114,6 +117,14 @@ async def test_a_text_with_no_file_is_checked(editor):
     assert await marked(editor) == ["untitled:Untitled-1:1:nowhere"]
 
 
+async def test_a_file_keeps_the_editors_spelling_of_its_uri(editor):
+    editor.uri = lambda name: f"{editor.folder.as_uri()}/%67ame.8o"
+    editor.type(": main jump nowhere")
+    await editor.diagnostics()
+
+    assert len(editor.client.diagnostics[editor.uri("game.8o")]) == 1
+
+
 async def test_options_beside_a_program_count_as_they_do_for_asm(editor):
     editor.save("game.json", '{"platform": "xochip16"}')
     editor.type(": main plane 15 plane 16")
@@ -143,6 +154,17 @@ async def test_what_never_ends_is_an_error(editor, text, message):
     editor.type(text)
 
     assert message in (await editor.diagnostics())["game.8o"][0].message
+
+
+async def test_closing_a_text_ends_the_requests_about_it(editor):
+    macros = "".join(f":macro m{n + 1} {{ m{n} m{n} }}\n" for n in range(19))
+    editor.type(f"‸:macro m0 {{ :calc n {{ 1 }} }}\n{macros}m19")
+    request = asyncio.ensure_future(editor.ask("documentSymbol"))
+    await asyncio.sleep(0)  # It is sent.
+    editor.close("game.8o")
+
+    with pytest.raises(JsonRpcException, match="the text has changed"):
+        await request
 
 
 async def test_an_edit_overtakes_slow_work(editor):
