@@ -11,8 +11,8 @@ from octo.assembler.includes import BINARIES, PICTURES
 from octo.server import colors, completion, hover, navigation, rename
 from octo.server.positions import Lines
 from octo.server.programs import OptionsFor, Programs
-from octo.server.session import Server
-from octo.server.view import OutdatedError, View, path_of
+from octo.server.session import OutdatedError, Server
+from octo.server.view import RefusedError, View, path_of
 
 Feature = Callable[[View, Any], object]  # From a request's parameters to its answer.
 
@@ -95,4 +95,4 @@ async def _files_changed(server: Server, _: object) -> None:
 def _is_unexpected(record: logging.LogRecord) -> bool:
     """pygls logs a traceback with every answer that is an error."""
     error = record.exc_info[1] if record.exc_info else None
-    return error is not None and not isinstance(error, OutdatedError | rename.RefusedError)
+    return error is not None and not isinstance(error, OutdatedError | RefusedError)

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from octo.assembler.analysis import Analysis, Occurrence, Place
 from octo.assembler.lookahead import keywords
@@ -14,14 +13,10 @@ from octo.assembler.source import quote
 from octo.assembler.terminals import is_reserved
 from octo.assembler.words import value_of
 from octo.server.navigation import related
-from octo.server.view import Cursor, View
+from octo.server.view import Cursor, RefusedError, View
 
 _BUILT_IN = {*REGISTERS, *UNPACK_ALIASES, "CALLS", "CHAR", "INDEX", "VALUE", "PI", "E", "Infinity"}
 _NUMBER = r"[+-]?(0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)"
-
-
-class RefusedError(JsonRpcException):
-    CODE = types.LSPErrorCodes.RequestFailed
 
 
 def prepare(view: View, params: types.PrepareRenameParams) -> types.Range:

@@ -8,17 +8,23 @@ from contextlib import suppress
 from typing import TypeVar
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from octo.server import diagnostics
 from octo.server.programs import Programs
-from octo.server.view import OutdatedError, View, path_of
+from octo.server.view import View, path_of
 
 Result = TypeVar("Result")
 
 # Work slows the reading of messages, so after an edit it waits for about as long as the next one
 # takes to read. Edits that have piled up are then all read before any is analysed.
 _PAUSE_PER_CHARACTER = 1e-7  # Seconds: about 2 ms for a usual source, and 30 for a large one.
+
+
+class OutdatedError(JsonRpcException):
+    CODE = types.LSPErrorCodes.ContentModified
+    MESSAGE = "the text has changed"
 
 
 class Server(LanguageServer):

@@ -17,9 +17,8 @@ from octo.server.programs import Programs
 from octo.text import decode_verbatim
 
 
-class OutdatedError(JsonRpcException):
-    CODE = types.LSPErrorCodes.ContentModified
-    MESSAGE = "the text has changed"
+class RefusedError(JsonRpcException):
+    CODE = types.LSPErrorCodes.RequestFailed
 
 
 def path_of(uri: str) -> Path:
@@ -50,7 +49,7 @@ class View:
 
     def program(self, path: Path) -> Analysis:
         if not (programs := self.programs.including(path)):
-            raise OutdatedError  # The text was closed, and has no file.
+            raise RefusedError(f"{path.name} is not open, and cannot be read")
         return programs[0]
 
     def cursor(self, params: Any) -> Cursor:

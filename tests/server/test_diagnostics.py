@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -156,15 +154,12 @@ async def test_what_never_ends_is_an_error(editor, text, message):
     assert message in (await editor.diagnostics())["game.8o"][0].message
 
 
-async def test_closing_a_text_ends_the_requests_about_it(editor):
-    macros = "".join(f":macro m{n + 1} {{ m{n} m{n} }}\n" for n in range(19))
-    editor.type(f"‸:macro m0 {{ :calc n {{ 1 }} }}\n{macros}m19")
-    request = asyncio.ensure_future(editor.ask("documentSymbol"))
-    await asyncio.sleep(0)  # It is sent.
+async def test_a_request_about_a_text_that_is_gone_is_refused(editor):
+    editor.type("‸: main")
     editor.close("game.8o")
 
-    with pytest.raises(JsonRpcException, match="the text has changed"):
-        await request
+    with pytest.raises(JsonRpcException, match="is not open, and cannot be read"):
+        await editor.ask("documentSymbol")
 
 
 async def test_an_edit_overtakes_slow_work(editor):
