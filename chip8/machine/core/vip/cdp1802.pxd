@@ -10,6 +10,10 @@ cdef class Bus:
     cpdef bint flag(self, int number) noexcept
 
 
+cdef class Schedule:
+    cdef public int cycle, due
+
+
 @cython.final
 cdef class Cdp1802:
     cdef Bus bus
@@ -20,10 +24,12 @@ cdef class Cdp1802:
     cdef public uint8_t p, x, d, df, t
     cdef public bint ie, q, idle
 
+    @cython.locals(count=int, now=int, due=int, opcode=int, cycles=int)
+    cdef int run(self, Schedule schedule, int limit, int lowest) noexcept
     @cython.locals(opcode=int, i=int, n=int)
-    cpdef int step(self) noexcept
+    cpdef inline int step(self) noexcept
     cpdef void interrupt(self) noexcept
-    @cython.locals(taken=uint64_t, offset=int)
+    @cython.locals(start=Py_ssize_t, taken=uint64_t, offset=Py_ssize_t)
     cpdef uint64_t direct_read(self) noexcept
 
     cdef inline void idle_or_load(self, int n) noexcept

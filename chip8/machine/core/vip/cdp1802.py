@@ -28,6 +28,13 @@ class Bus:
         raise NotImplementedError
 
 
+class Schedule:
+    """When the processor and a device will next act, in machine cycles."""
+
+    cycle: int  # The processor's turn.
+    due: int  # The device's.
+
+
 class Cdp1802:
     STATE = declare(
         r=WORD,
@@ -56,6 +63,23 @@ class Cdp1802:
         self.ie = True  # Interrupts are enabled.
         self.q = False  # The one output line.
         self.idle = False  # Until an interrupt, or until a device takes bytes from memory.
+
+    def run(self, schedule: Schedule, limit: int, lowest: int) -> int:
+        """Run instructions from RAM at `lowest` or above, until a device is due. Returns how many.
+
+        It stops early at 68, and after an instruction that the rest of the computer must notice.
+        """
+        count, now, due = 0, schedule.cycle, schedule.due
+        while count < limit and now < due and lowest <= self.r[self.p] < self.ram_size:
+            opcode = self.ram[self.r[self.p]]
+            cycles = self.step()
+            if not cycles:
+                break
+            count, now = count + 1, now + cycles
+            schedule.cycle = now  # The next instruction may ask a device for its flag.
+            if opcode in (0x00, 0x70, 0x71, 0x7A, 0x7B):  # IDL, and those that set IE or Q.
+                break
+        return count
 
     def step(self) -> int:
         """Run one instruction. Returns its machine cycles, or 0 for 68, which is undefined."""
@@ -118,9 +142,13 @@ class Cdp1802:
 
         Returns them as one number, with the first as its highest byte.
         """
-        taken = 0
-        for offset in range(8):
-            taken = taken << 8 | self.read((self.r[0] + offset) & 0xFFFF)
+        start, taken = self.r[0], 0
+        if start + 8 <= self.ram_size:  # Asked once, not eight times.
+            for offset in range(8):
+                taken = taken << 8 | self.ram[start + offset]
+        else:
+            for offset in range(8):
+                taken = taken << 8 | self.bus.read((start + offset) & 0xFFFF)
         self.add_to(0, 8)
         self.idle = False
         return taken

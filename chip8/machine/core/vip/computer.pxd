@@ -9,7 +9,7 @@ from .colors cimport ColorBoard
 from .interpreter cimport Interpreter
 from .video cimport Video
 
-cdef int LONGEST_INSTRUCTION
+cdef int LONGEST_INSTRUCTION, NO_LIMIT
 
 
 @cython.final
@@ -32,10 +32,10 @@ cdef class Computer:
     cdef inline int run_program(self, size_t steps) except -1
     @cython.locals(vip=Interpreter)
     cdef int run_chip8(self) except -1
-    @cython.locals(cpu=Cdp1802, video=Video, count=int, was_sounding=bint, was_enabled=bint)
+    @cython.locals(count=int, was_sounding=bint)
     cdef inline int run_machine_code(self, int limit) except -1
-    @cython.locals(is_in_program=bint, cycles=int)
-    cdef inline bint step_processor(self, Cdp1802 cpu, Video video) noexcept
+    @cython.locals(count=int)
+    cdef inline int run_processor(self, int limit) except -1
     @cython.locals(vip=Interpreter, address=int, is_patched=bint)
     cdef int leave_program(self) except -1
     @cython.locals(video=Video, start=int)

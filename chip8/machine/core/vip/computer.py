@@ -19,6 +19,7 @@ from .video import Video
 KNOWN_BYTES = {0x000: 0x91, 0x006: 0xF8, 0x00D: 0x46, 0x1FF: 0x4B}
 TWO_PAGE_HEADER = bytes.fromhex("1260 017A")
 LONGEST_INSTRUCTION = 8  # Frames, with room to spare.
+NO_LIMIT = 2**16  # More instructions than a frame holds.
 
 
 class Computer:
@@ -117,25 +118,19 @@ class Computer:
 
     def run_machine_code(self, limit: int) -> int:
         """Run instructions until something else needs attention. Returns how many."""
-        cpu, video, count = self.cpu, self.video, 0
-        was_sounding, was_enabled = cpu.q, cpu.ie
-        while count < limit and video.cycle < video.due and self.step_processor(cpu, video):
-            count += 1
-            if cpu.idle or cpu.q != was_sounding or cpu.ie != was_enabled:
-                break
+        was_sounding = self.cpu.q
+        count = self.run_processor(limit)
+        if not self.interrupted:
+            self.tone_began |= self.cpu.q and not was_sounding
+            self.interpreter.notice_return()
+        return count
+
+    def run_processor(self, limit: int) -> int:
+        """Outside the program, RCA's own code would be needed. Leaving counts as one step."""
+        count = self.cpu.run(self.video, limit, self.board.origin)
         if not count:
             self.leave_program()
-        if not self.interrupted:
-            self.tone_began |= cpu.q and not was_sounding
-            self.interpreter.notice_return()
         return max(count, 1)
-
-    def step_processor(self, cpu: Cdp1802, video: Video) -> bool:
-        """Run one instruction, if there is one. Outside the program RCA's own would be needed."""
-        is_in_program = self.board.origin <= cpu.r[cpu.p] < cpu.ram_size
-        cycles = cpu.step() if is_in_program else 0
-        video.cycle += cycles
-        return cycles != 0
 
     def leave_program(self) -> None:
         """That is a fault, unless it has patched the interpreter for 64 rows and now starts it."""
@@ -173,8 +168,7 @@ class Computer:
         cpu, video = self.cpu, self.video
         while not (cpu.ie or cpu.idle):
             if video.cycle < video.due:
-                if not self.step_processor(cpu, video):
-                    self.leave_program()
+                self.run_processor(NO_LIMIT)
             elif video.frame_is_over():
                 break
             else:

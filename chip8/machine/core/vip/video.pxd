@@ -1,14 +1,14 @@
 cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 
-from .cdp1802 cimport Cdp1802
+from .cdp1802 cimport Cdp1802, Schedule
 
 cdef int LINE, FIELD, LINES_SHOWN, INTERRUPT, FIRST_LINE, FIRST_FETCH, FRAME_END
 
 
 @cython.final
-cdef class Video:
-    cdef public int cycle, due, row_height, row_starts
+cdef class Video(Schedule):
+    cdef public int row_height, row_starts
     cdef public bint on, showing
     cdef public uint16_t last_address
     cdef public uint64_t[128] lines

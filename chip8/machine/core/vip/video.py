@@ -9,7 +9,7 @@ A frame ends after the last line shown, so the rest of that field counts as nega
 
 from chip8.machine.state import FLAG, QWORD, WORD, declare
 
-from .cdp1802 import Cdp1802
+from .cdp1802 import Cdp1802, Schedule
 
 LINE = 14
 FIELD = 262 * LINE
@@ -20,7 +20,7 @@ FIRST_FETCH = FIRST_LINE + 4
 FRAME_END = FIRST_LINE + LINES_SHOWN * LINE
 
 
-class Video:
+class Video(Schedule):
     STATE = declare(
         cycle=range(-FIELD, 2 * FIELD),
         due=range(INTERRUPT, FRAME_END + 1),
@@ -33,8 +33,8 @@ class Video:
     )
 
     def __init__(self) -> None:
-        self.cycle = 0  # When the program will next act.
-        self.due = INTERRUPT  # When the chip will.
+        self.cycle = 0
+        self.due = INTERRUPT
         self.on = True
         self.showing = False  # Was it on at the last interrupt? If not, the picture is blank.
 
