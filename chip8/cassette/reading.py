@@ -17,7 +17,7 @@ RATES = range(6000, 384_001)
 BYTE_BITS = 10
 FEWEST_LEADER_BITS = 40  # Data never has more than nine zeros in a row.
 FEWEST_DATA_BITS = 40  # Noise never has so many good periods in a row.
-MOST_ODDNESS = 2.4  # Worn tapes stay under 1.9; damage that fooled parity was over 3.
+MOST_ODDNESS = 2.4  # Worn but whole tapes reach about 2.1, so a stricter limit would refuse them.
 INTERPRETER = b"\x91\xbb\xff\x01"  # How a tape begins that was saved from 0000.
 CHIP_8X_THIRD_PAGE, CHIP_8X_ORIGIN = b"\x92\xbd", 0x300
 
