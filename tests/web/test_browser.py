@@ -80,11 +80,13 @@ def test_two_gamepads_are_two_players(visit):
     visitor.page.evaluate("""() => { navigator.getGamepads = () => [
         null, {axes: [0, -1], buttons: [{pressed: true}]}, {axes: [0.2, 1], buttons: []}] }""")
     assert visitor.keys_down() == {1, 2, 0xD}
+    assert visitor.page.evaluate("player.sound.context !== null")
 
 
 def test_a_phone_shows_only_the_keys_in_use_and_takes_two_fingers(visit):
     visitor = visit(STEERS, phone=True)
     assert visitor.buttons() == ["←", "→", "A"]
+    assert visitor.page.get_attribute("[data-key='10']", "data-mark") == "Z"
     left, right, action = (visitor.place(f"[data-key='{key}']") for key in (4, 6, 0xA))
     visitor.touch("touchStart", left, action)
     assert visitor.keys_down() == {4, 0xA}

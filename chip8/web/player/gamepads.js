@@ -14,6 +14,7 @@ export function leanings(across, down) {
 }
 
 /**
+ * Is any of them pressing a key?
  * @param {import("./keypad.js").Keypad} keypad
  * @param {import("./bindings.js").Bindings} bindings
  */
@@ -26,6 +27,7 @@ export function pollGamepads(keypad, bindings) {
     }),
   );
   keypad.hold("gamepads", keys);
+  return keys.length > 0;
 }
 
 function connectedGamepads() {

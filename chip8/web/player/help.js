@@ -1,7 +1,7 @@
 // The game's own words, and how its keys lie. They are set as text, and never read as HTML.
 
 import { element, hex } from "./document.js";
-import { KEYBOARD_PLACES } from "./keyboard.js";
+import { keyboardMark } from "./keyboard.js";
 import { KEYPAD_ORDER } from "./keypad.js";
 
 /** @param {import("./game.js").Options} options */
@@ -11,10 +11,10 @@ export function writeHelp({ title, author, year, description, instructions }) {
   for (const [id, text] of Object.entries({ credit, title, byline, description, instructions })) {
     element(id).textContent = text ?? "";
   }
-  for (const [place, key] of KEYPAD_ORDER.entries()) {
+  for (const key of KEYPAD_ORDER) {
     const cell = element("layout").appendChild(document.createElement("div"));
     const letter = document.createElement("small");
-    letter.textContent = KEYBOARD_PLACES[place].slice(-1);
+    letter.textContent = keyboardMark(key);
     cell.append(hex(key), letter);
   }
 }

@@ -2,9 +2,8 @@
 
 import { KEYPAD_ORDER } from "./keypad.js";
 
-export const KEYBOARD_PLACES = [..."1234QWERASDFZXCV"].map((mark) =>
-  mark < "A" ? `Digit${mark}` : `Key${mark}`,
-);
+const KEYBOARD_MARKS = [..."1234QWERASDFZXCV"];
+const KEYBOARD_PLACES = KEYBOARD_MARKS.map((mark) => (mark < "A" ? `Digit${mark}` : `Key${mark}`));
 
 /** @type {Record<string, string>} */
 const KEYBOARD_CONTROLS = {
@@ -15,6 +14,11 @@ const KEYBOARD_CONTROLS = {
   Space: "a",
   Enter: "b",
 };
+
+/** @type {(key: number) => string} What a QWERTY keyboard prints in that key's place. */
+export function keyboardMark(key) {
+  return KEYBOARD_MARKS[KEYPAD_ORDER.indexOf(key)];
+}
 
 /**
  * @param {import("./keypad.js").Keypad} keypad

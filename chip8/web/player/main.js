@@ -89,7 +89,7 @@ class Player {
       this.clock.stop();
       this.keypad.releaseAll();
     } else {
-      pollGamepads(this.keypad, this.bindings);
+      if (pollGamepads(this.keypad, this.bindings)) this.sound.wake();
       this.runFrames(this.clock.framesDue(now));
     }
     this.touch.lightHeldKeys();

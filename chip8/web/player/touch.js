@@ -2,6 +2,7 @@
 
 import { element, hex } from "./document.js";
 import { leanings } from "./gamepads.js";
+import { keyboardMark } from "./keyboard.js";
 import { KEYPAD_ORDER } from "./keypad.js";
 
 /** @type {Record<string, [string, number, number]>} Each arrow's label, row and column. */
@@ -183,9 +184,11 @@ export class TouchControls {
 }
 
 /** @type {(key: number, row: number, column: number, label?: string) => HTMLElement} */
-function keyButton(key, row, column, label = hex(key)) {
+function keyButton(key, row, column, label) {
   const button = document.createElement("div");
-  button.textContent = label;
+  button.textContent = label ?? hex(key);
+  // Many games name their keys by the keyboard: "press E".
+  if (!label && keyboardMark(key) !== hex(key)) button.dataset.mark = keyboardMark(key);
   button.role = "button";
   button.dataset.key = String(key);
   button.style.gridArea = `${row} / ${column}`;
