@@ -19,6 +19,8 @@ ACTIONS = st.tuples(
 
 def draw(screen, planes, data, x, y, n, wrap):
     rows, columns = screen.shape
+    if rows == 48 and not wrap and (y := y % 64) >= rows:
+        return n
     bits = iter(np.unpackbits(np.frombuffer(data, np.uint8)))
     hit = False
     for plane in (plane for plane in (1, 2, 4, 8) if planes & plane):

@@ -13,7 +13,7 @@ cdef class Display:
     cdef uint64_t[512] noted
     cdef uint64_t[128] flips
     cdef bint is_hires
-    cdef size_t columns, rows
+    cdef size_t columns, rows, y_period
     cdef public bint is_on
     cdef public uint8_t planes
     cdef bint sprites_wrap, collision_counts_rows, mode_switch_clears

@@ -47,6 +47,8 @@ class Display:
         self.is_hires = hires
         self.columns = 128 if hires or self.doubles_lores else self.lores_columns
         self.rows = 64 if hires or self.doubles_lores else self.lores_rows
+        # Where a sprite's Y comes round to the top. The ETI-660 counts 64 rows, and shows 48.
+        self.y_period = 64 if self.rows == 48 and not self.sprites_wrap else self.rows
 
     def select(self, planes: int) -> None:
         self.planes = planes & ((1 << self.plane_count) - 1)
@@ -66,7 +68,9 @@ class Display:
         """XOR the sprite at `address` onto each selected plane, and return vF."""
         x &= self.columns - 1
         if y >= self.rows:
-            y %= self.rows
+            y %= self.y_period
+            if y >= self.rows:
+                return n  # The ETI-660 counts the rows down in vF, and here has not begun.
         meets_no_edge = x & 63 <= 56 and y + n <= self.rows  # Of the screen, or between words.
         if not (n and meets_no_edge and self.planes == 1 and self.draws_plainly):
             return self.draw_any(address, x, y, n)
@@ -187,7 +191,7 @@ class Display:
         """Look for changes in the rows that a sprite covers. Drawing itself pays nothing for it."""
         rows = self.rows if height <= 16 else 64  # Anything taller means the whole display.
         scale = 2 if self.doubles_lores and not self.is_hires else 1
-        row = y * scale % rows
+        row = y * scale % self.y_period
         for _ in range(min(height * scale, rows)):
             for plane in range(self.plane_count):
                 for half in range(2):

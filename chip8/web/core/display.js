@@ -21,7 +21,7 @@ export class Display {
     this.planes = 1; // A bit for each plane that drawing, clearing and scrolling touch.
     this.loresBigWidth = { nothing: 0, "8x16": 1, "16x16": 2 }[platform.lores_big_sprite];
     this.hires = false;
-    this.columns = this.rows = 0;
+    this.columns = this.rows = this.yPeriod = 0;
     this.setResolution(false);
   }
 
@@ -36,6 +36,8 @@ export class Display {
     this.hires = hires;
     this.columns = isFull ? 128 : this.platform.screen_width;
     this.rows = isFull ? 64 : this.platform.screen_height;
+    // Where a sprite's Y comes round to the top. The ETI-660 counts 64 rows, and shows 48.
+    this.yPeriod = this.rows === 48 && !this.platform.sprites_wrap ? 64 : this.rows;
     if (this.platform.mode_switch_clears) this.bytes.fill(0);
   }
 
@@ -51,7 +53,8 @@ export class Display {
    */
   draw(address, x, y, n) {
     x &= this.columns - 1;
-    if (y >= this.rows) y %= this.rows;
+    if (y >= this.rows) y %= this.yPeriod;
+    if (y >= this.rows) return n; // The ETI-660 counts the rows down in vF, and here has not begun.
     const height = n || 16;
     const width = n ? 1 : this.hires ? 2 : this.loresBigWidth; // In bytes.
     const isDoubled = this.platform.doubles_lores && !this.hires;
