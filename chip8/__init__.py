@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from chip8.machine.machine import Machine
     from chip8.machine.platforms import Platform
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Machine", "MachineError", "Platform"]
 
 _HOMES = {
