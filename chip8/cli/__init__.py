@@ -13,22 +13,27 @@ from chip8 import __version__
 from chip8.cli.output import prepare_streams, report
 from octo.errors import InputError
 
-COMMANDS = (
-    "play",
-    "asm",
-    "run",
-    "listing",
-    "typein",
-    "disasm",
-    "info",
-    "debug",
-    "profile",
-    "portability",
-    "playtest",
-    "lsp",
-    "games",
-    "database",
-)
+PLAY = "Play"
+WRITE = "Write"
+STUDY = "Study a ROM, or check your own emulator"
+VIP = "For a COSMAC VIP"
+# Each command, with its heading in --help.
+COMMANDS = {
+    "play": PLAY,
+    "games": PLAY,
+    "info": PLAY,
+    "database": PLAY,
+    "asm": WRITE,
+    "debug": WRITE,
+    "playtest": WRITE,
+    "profile": WRITE,
+    "portability": WRITE,
+    "lsp": WRITE,
+    "run": STUDY,
+    "disasm": STUDY,
+    "listing": VIP,
+    "typein": VIP,
+}
 EXIT_INTERRUPTED = 130
 
 
@@ -39,10 +44,17 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"chip8.cli.{cmd_name}").command
-        return command
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading in (PLAY, WRITE, STUDY, VIP):
+            with formatter.section(heading):
+                formatter.write_dl(
+                    (name.ljust(width), _load(name).get_short_help_str(limit=100))
+                    for name in COMMANDS
+                    if COMMANDS[name] == heading
+                )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         prepare_streams()
@@ -54,6 +66,11 @@ class Commands(click.Group):
             return super().invoke(ctx)
 
 
+def _load(name: str) -> click.Command:
+    command: click.Command = import_module(f"chip8.cli.{name}").command
+    return command
+
+
 @contextmanager
 def _without_tracebacks(ctx: click.Context) -> Iterator[None]:
     try:
@@ -62,7 +79,7 @@ def _without_tracebacks(ctx: click.Context) -> Iterator[None]:
         report(error)
         ctx.exit(1)
     except OSError as error:
-        if not _is_closed_pipe(error):  # Else the reader, such as `head`, has seen enough.
+        if not _is_closed_pipe(error):  # That only means that `head`, say, has read enough.
             place = f"{error.filename}: " if error.filename else ""
             report(InputError(f"{place}{error.strerror or error}"))
         _drop_unwritable_output()
@@ -77,7 +94,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 
 def _drop_unwritable_output() -> None:
-    """Or Python would try again as it exits, and print that error too."""
+    """Otherwise Python would try to write it again as it exits, and print that error too."""
     try:
         sys.stdout.flush()
     except OSError:
