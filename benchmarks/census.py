@@ -18,12 +18,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from chip8 import Machine, MachineError, Platform
-from chip8.capture import picture
-from chip8.loading.collection import programs_in
-from chip8.loading.database import import_clone
+from chip8.export.capture import picture
+from chip8.loading.files.archives import programs_in
+from chip8.loading.files.kinds import HEX_SUFFIXES, ROM_SUFFIXES
 from chip8.loading.game import Game, load
-from chip8.loading.kinds import HEX_SUFFIXES, ROM_SUFFIXES
 from chip8.loading.settings import Overrides
+from chip8.loading.settings.database import import_clone
 from octo.errors import InputError
 
 FRAMES_PER_MINUTE = 3600

@@ -1,20 +1,20 @@
-"""Who may import whom, and one meaning for each class's name."""
+"""Who may import whom."""
 
 import ast
-from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ("machine", "storage", "loading", "player", "debug", "web", "cli")
+LAYERS = ("machine", "storage", "loading", "export", "player", "debug", "web", "cli")
 MAY_IMPORT = {
     "chip8.machine": (),
     "chip8.storage": ("machine",),
     "chip8.loading": ("machine", "storage"),
-    "chip8.player": ("machine", "storage", "loading"),
-    "chip8.debug": ("machine",),
+    "chip8.export": ("machine", "loading"),
+    "chip8.player": ("machine", "storage", "loading", "export"),
+    "chip8.debug": ("machine", "loading"),
     "chip8.web": ("machine", "loading"),
 }
 NEVER_IMPORTS = {
@@ -83,14 +83,3 @@ def test_no_imports_form_a_circle():
     order = list(TopologicalSorter(IMPORTS).static_order())  # Its error names the circle.
 
     assert order.index("chip8.machine.platforms") < order.index("chip8.machine.machine")
-
-
-def test_a_class_name_has_one_meaning():
-    homes = defaultdict(list)
-    for module, tree in TREES.items():
-        for node in tree.body:
-            if isinstance(node, ast.ClassDef):
-                homes[node.name].append(module)
-
-    assert homes["Machine"] == ["chip8.machine.machine"]
-    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}

@@ -5,7 +5,7 @@ from glob import escape, glob
 import click
 from click.shell_completion import CompletionItem
 
-from chip8.loading.bundled import bundled_games
+from chip8.loading.files.finding import bundled_games
 
 
 def files(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:

@@ -6,7 +6,7 @@ import click
 
 from chip8.cli.completion import files
 from chip8.cli.output import say
-from chip8.loading import database
+from chip8.loading.settings import database
 from chip8.storage.database import stored_path, stored_roms
 from octo.text import count_of
 

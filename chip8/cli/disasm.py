@@ -6,8 +6,8 @@ from chip8.cli.completion import files, files_and_games
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import machine_options
 from chip8.cli.output import say, write_output
+from chip8.loading.files.kinds import SOURCE_SUFFIXES
 from chip8.loading.game import load
-from chip8.loading.kinds import SOURCE_SUFFIXES
 from chip8.loading.settings import Overrides
 from octo.disassembler import disassemble
 

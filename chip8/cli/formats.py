@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from chip8.cli.output import refuse_to_overwrite
-from chip8.loading.kinds import PROGRAM_SUFFIXES
+from chip8.loading.files.kinds import PROGRAM_SUFFIXES
 from octo.errors import InputError
 
 TEXT = (".txt", ".md")  # Any text is that.

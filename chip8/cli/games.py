@@ -2,8 +2,8 @@
 
 import click
 
-from chip8.loading.bundled import bundled_games
-from chip8.loading.option_files import read_options
+from chip8.loading.files.finding import bundled_games
+from chip8.loading.settings.options import read_options
 
 
 @click.command("games")

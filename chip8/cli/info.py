@@ -8,9 +8,9 @@ import click
 
 from chip8.cli.completion import files_and_games
 from chip8.cli.options import load_game, machine_options
-from chip8.loading.colors import color_text
-from chip8.loading.quirks import FIELDS
 from chip8.loading.settings import Overrides, Settings
+from chip8.loading.settings.options import FIELDS
+from chip8.loading.settings.presentation import color_text
 from chip8.machine.platforms import ADJUSTABLE_ON_A_VIP
 from chip8.storage.preferences import read_choices
 from octo.text import count_of, printable

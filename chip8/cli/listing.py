@@ -75,7 +75,7 @@ def command(
         write_output(output, format_listing(game.program, layout, checksums=checksums), game.files)
         return
 
-    from chip8.manual import manual_for  # Only now, as it brings ReportLab.
+    from chip8.export.manual import manual_for  # Only now, as it brings ReportLab.
 
     loaded = load_game(file, overrides)
     game = Game(loaded.input, loaded.settings, overrides.seed or 0)  # The same file every time.

@@ -8,8 +8,8 @@ import click
 
 from chip8 import __version__
 from chip8.cli.defines import source_options
-from chip8.loading.finding import RawInput
-from chip8.loading.inputs import layout_for
+from chip8.loading.files import layout_for
+from chip8.loading.files.finding import RawInput
 from chip8.machine.platforms import PLATFORMS
 
 

@@ -11,10 +11,9 @@ import click
 from chip8.cli.completion import files, files_and_games
 from chip8.cli.defines import source_options
 from chip8.cli.output import say
-from chip8.loading.game import Game, load
-from chip8.loading.quirks import parse_quirk
-from chip8.loading.replay import FixedSettingsError, load_replay
+from chip8.loading.game import FixedSettingsError, Game, load, load_replay
 from chip8.loading.settings import Overrides
+from chip8.loading.settings.options import parse_quirk
 from chip8.machine.platforms import MAX_IPF, PLATFORMS
 from chip8.machine.script import Event, Script, parse_keys
 from chip8.machine.values import as_number

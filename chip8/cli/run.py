@@ -10,7 +10,6 @@ from typing import BinaryIO
 
 import click
 
-from chip8.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.completion import files
 from chip8.cli.faults import explain_end
@@ -20,6 +19,7 @@ from chip8.cli.output import opened_output, refuse_to_overwrite, say
 from chip8.cli.progress import Progress
 from chip8.cli.screen import screen_text
 from chip8.debug.trace import trace_frame
+from chip8.export.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine

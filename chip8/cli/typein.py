@@ -10,9 +10,9 @@ from chip8.cli.asm.product import Product, bare_rom
 from chip8.cli.completion import files
 from chip8.cli.formats import refuse_other_format
 from chip8.cli.output import refuse_to_overwrite, say, write_output
-from chip8.loading.finding import STANDARD_INPUT, RawInput
-from chip8.loading.inputs import Input
-from chip8.loading.kinds import ROM_SUFFIXES
+from chip8.loading.files import Input
+from chip8.loading.files.finding import STANDARD_INPUT, RawInput
+from chip8.loading.files.kinds import ROM_SUFFIXES
 from chip8.loading.settings import Overrides
 from chip8.storage.files import read_bytes
 from octo.errors import InputError

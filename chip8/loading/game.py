@@ -1,12 +1,14 @@
 """The one loader: from a command's FILE to a program that is ready to run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from chip8.loading.inputs import Input, read_input
+from chip8.loading.files import Input, read_input
 from chip8.loading.settings import Overrides, Settings, resolve
+from chip8.loading.settings.layers import with_fields
 from chip8.machine.machine import Machine, seed_or_random
+from chip8.storage.recording import Recording, read_recording
 from octo.errors import InputError
 from octo.program import Program
 
@@ -53,3 +55,29 @@ def load(file: str, overrides: Overrides | None = None) -> Game:
         defines=overrides.defines,
     )
     return Game(input, resolve(input, overrides), seed_or_random(overrides.seed))
+
+
+class FixedSettingsError(ValueError):
+    """Flags would change a machine that the recording holds whole."""
+
+
+def load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Recording]:
+    """The recording's settings hold, except where flags override them."""
+    game = load(file, overrides)
+    recording, same_rom = read_recording(path, game.input.rom, game.settings.earlier_versions)
+    if overrides.platform or overrides.options_file:
+        platform = game.settings.platform
+    else:
+        platform = with_fields(recording.platform, overrides.fields, str(path))
+    seed = recording.seed if overrides.seed is None else overrides.seed
+    if recording.start and (platform, seed) != (recording.platform, recording.seed):
+        raise FixedSettingsError(f"{path} starts from a saved state, so its settings cannot change")
+    warning = f"warning: {path} was recorded with another version of {game.input.name}"
+    settings = replace(
+        game.settings,
+        platform=platform,
+        notice=None if same_rom else warning,
+        guessed=False,
+        files=(*game.settings.files, path),
+    )
+    return Game(game.input, settings, seed), replace(recording.moved_to(platform), seed=seed)

@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from chip8.loading.about import About
-from chip8.loading.bundled import bundled_games
-from chip8.loading.collection import is_collection
+from chip8.loading.files.archives import is_collection
+from chip8.loading.files.finding import bundled_games
 from chip8.loading.game import load
 from chip8.loading.settings import Overrides, Settings
+from chip8.loading.settings.about import About
 from chip8.machine.platforms import Platform
 from chip8.player.comforts import WindowOptions
 from chip8.player.demo import Demo

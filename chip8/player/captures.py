@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.capture import GifWriter, picture
+from chip8.export.capture import GifWriter, picture
 from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
 from chip8.storage.files import replacing

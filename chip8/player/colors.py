@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.loading.colors import palette_of
 from chip8.loading.settings import Settings
+from chip8.loading.settings.presentation import palette_of
 
 # Background, the two planes, both planes, the buzzer and the surround.
 PALETTES = {

@@ -3,7 +3,7 @@
 from queue import SimpleQueue
 from threading import Thread
 
-from chip8.loading import database
+from chip8.loading.settings import database
 from octo.errors import InputError
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from chip8.loading.database import has_database
 from chip8.loading.settings import Settings
+from chip8.loading.settings.database import has_database
 from chip8.machine.faults import MachineError
 from chip8.player.download import DatabaseDownload
 from chip8.player.keymap import COMMAND_GROUPS

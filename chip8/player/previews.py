@@ -16,10 +16,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.loading.about import About
-from chip8.loading.collection import is_collection, programs_in
+from chip8.loading.files.archives import is_collection, programs_in
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
+from chip8.loading.settings.about import About
 from chip8.player.colors import Still, still_of
 from chip8.player.demo import Demo
 from chip8.player.wording import brief, fault_in_words

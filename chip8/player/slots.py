@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from chip8.loading.merging import PLAYING_ON
+from chip8.loading.settings.layers import PLAYING_ON
 from chip8.machine.machine import Machine
 from chip8.player.playthrough import Playthrough
 from chip8.player.speeds import differ_beyond_speed

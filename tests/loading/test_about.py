@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from chip8.loading.about import About
 from chip8.loading.game import load
+from chip8.loading.settings.about import About
 
 SPIN = bytes.fromhex("1200")
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from chip8.loading.collection import is_collection, programs_in
+from chip8.loading.files.archives import is_collection, programs_in
 from chip8.loading.game import load
 from octo.errors import InputError
 

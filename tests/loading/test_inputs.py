@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from chip8.loading.inputs import read_input
+from chip8.loading.files import read_input
 from octo.cartridge import Cartridge, write_cartridge
 from octo.errors import InputError
 
@@ -109,7 +109,7 @@ def test_a_missing_file_gets_a_hint(name, hint):
 
 def test_a_plain_rom_needs_no_parser():
     Path("a.ch8").write_bytes(ROM)
-    code = "import sys, chip8.loading.inputs as i; i.read_input('a.ch8'); print(*sys.modules)"
+    code = "import sys, chip8.loading.files as i; i.read_input('a.ch8'); print(*sys.modules)"
 
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 

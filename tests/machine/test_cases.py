@@ -18,7 +18,7 @@ from cores import Job, needs_node, on_javascript, on_python
 
 import chip8
 import octo
-from chip8.loading.quirks import quirk_fields
+from chip8.loading.settings.options import quirk_fields
 
 
 def read_cases():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from chip8.loading import database
+from chip8.loading.settings import database
 from chip8.player import pacing
 from chip8.player.keymap import GAMEPAD_BUTTONS, SCANCODES
 from chip8.player.view import canvas

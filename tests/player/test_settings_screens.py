@@ -11,7 +11,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from chip8.loading import database
+from chip8.loading.settings import database
 from chip8.storage.preferences import choices_path
 from octo import assemble
 

@@ -190,7 +190,7 @@ def test_a_gif_on_a_full_disk_ends_with_a_message_and_no_file(user, monkeypatch)
         raise OSError(28, "No space left on device")
 
     user.play(IDLE)
-    monkeypatch.setattr("chip8.capture.GifWriter.add", fail)
+    monkeypatch.setattr("chip8.export.capture.GifWriter.add", fail)
     user.tap("f9")
     assert "No space left" in user.notice
     assert not user.scene.filming

@@ -16,7 +16,7 @@ from programs import UNTIMED_PLATFORMS
 from random_programs import random_platform, random_program
 
 import chip8
-from chip8.loading.bundled import bundled_games
+from chip8.loading.files.finding import bundled_games
 from chip8.loading.game import load
 
 ARCHIVE = os.environ.get("CHIP8_ARCHIVE")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from chip8.loading.bundled import bundled_games
+from chip8.loading.files.finding import bundled_games
 from chip8.loading.game import load
 from chip8.loading.settings import Overrides
 from chip8.machine.platforms import PLATFORMS

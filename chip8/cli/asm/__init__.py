@@ -15,10 +15,9 @@ from chip8.cli.completion import files, files_and_games
 from chip8.cli.defines import source_options
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.output import opened_output, say, write_output
-from chip8.loading.bundled import bundled_games
-from chip8.loading.finding import RawInput, read_raw
-from chip8.loading.inputs import Input, input_from
-from chip8.loading.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
+from chip8.loading.files import Input, input_from
+from chip8.loading.files.finding import RawInput, bundled_games, read_raw
+from chip8.loading.files.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
 from octo.errors import InputError
 from octo.program import Program
 

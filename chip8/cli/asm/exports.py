@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
 from chip8.cli.asm.product import Product
-from chip8.loading.inputs import Input
+from chip8.loading.files import Input
 from chip8.loading.settings import Overrides, Settings, resolve
 from chip8.machine.platforms import XO_CHIP, Platform
 from octo.errors import InputError
@@ -70,7 +70,7 @@ def _intel_hex(input: Input, settings: Settings) -> Product:
 
 def _tape(input: Input, settings: Settings) -> Product:
     from chip8.cassette import PAGE, how_to_load, write_tape
-    from chip8.vip_trial import code_of, try_on_vip, vip_capacity
+    from chip8.export.vip_trial import code_of, try_on_vip, vip_capacity
 
     rom, platform = input.rom, settings.platform
     content = write_tape(rom, platform.origin, input.name)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from chip8.loading.finding import RawInput
-from chip8.loading.inputs import Input
+from chip8.loading.files import Input
+from chip8.loading.files.finding import RawInput
 from octo.opcodes import VARIANT_AT
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from chip8.loading.colors import OCTO_COLORS, as_color, color_text
+from chip8.loading.settings.presentation import OCTO_COLORS, as_color, color_text
 from chip8.player.colors import PALETTES, recolored
 from chip8.player.comforts import Comforts
 from chip8.player.screens.dialogs import Option

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.machine.faults import MachineError
 from chip8.player.commands import CommandQueue
 from chip8.player.keymap import COMMANDS

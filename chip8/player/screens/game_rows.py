@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from chip8.loading.presentation import SECOND_PLAYER
+from chip8.loading.settings.presentation import SECOND_PLAYER
 from chip8.machine.platforms import PLATFORMS
 from chip8.player.comforts import CHOSEN
 from chip8.player.keymap import CONTROLS, SECOND, key_name

@@ -10,8 +10,8 @@ from string import ascii_uppercase, digits
 
 from pygame import Rect
 
-from chip8.loading.about import About
-from chip8.loading.collection import is_collection
+from chip8.loading.files.archives import is_collection
+from chip8.loading.settings.about import About
 from chip8.player.commands import CommandQueue
 from chip8.player.previews import Preview, Previewer
 from chip8.player.screens.shelves import Shelf, folder_shelves, home_shelves

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.player.screens.dialogs import Option
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from chip8.loading.bundled import bundled_games
-from chip8.loading.collection import programs_in
+from chip8.loading.files.archives import programs_in
+from chip8.loading.files.finding import bundled_games
 from chip8.storage.preferences import read_preferences
 from octo.errors import InputError
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from chip8.loading.layers import COMMAND_LINE
+from chip8.loading.settings.layers import COMMAND_LINE
 from chip8.player.colors import PALETTES
 from chip8.player.comforts import CHOSEN
 from chip8.player.screens.dialogs import Option

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect, Surface
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.player.colors import Still
 from chip8.player.view.focus import Focus, Hotspot, Position
 from chip8.player.view.text import (

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.player.colors import Still
 from chip8.player.inspection import Inspection, Monitors
 

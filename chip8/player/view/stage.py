@@ -3,7 +3,7 @@
 import pygame
 from pygame import Surface
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.player.view.layout import Layout
 from chip8.player.view.panel import Panel
 from chip8.player.view.scene import Scene

@@ -8,7 +8,7 @@ from warnings import catch_warnings
 
 import pygame
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from octo.text import printable
 
 BACKDROP = (0x0F, 0x10, 0x15)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.player.previews import Preview
 from chip8.player.view.painter import Painter, enlarged
 from chip8.player.view.text import ACCENT, BACKDROP, DIM, ERROR, NAME, TEXT

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from pygame import Rect, Surface
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.player.inspection import Monitors
 from chip8.player.view.scene import Scene
 from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, NAME, PANEL, TEXT, Fonts

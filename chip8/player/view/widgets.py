@@ -6,7 +6,7 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from chip8.loading.colors import Color
+from chip8.loading.settings.presentation import Color
 from chip8.player.keypad import ROWS
 from chip8.player.view.scene import KeypadLook, Notice
 from chip8.player.view.text import (

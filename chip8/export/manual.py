@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from chip8.export.vip_trial import code_of, try_on_vip
 from chip8.loading.game import Game
 from chip8.loading.settings import Settings
 from chip8.machine.faults import MachineError
 from chip8.machine.platforms import Platform
 from chip8.machine.script import Script
-from chip8.vip_trial import code_of, try_on_vip
 from octo.article import Article, paragraphs_of, tidy
 from octo.listing.manual import Needs, Picture, make_manual
 from octo.opcodes import VARIANT_AT, decode

@@ -1,14 +1,19 @@
-"""The one reader of a command's FILE: from any kind of file to the ROM in it."""
+"""From any kind of file to the ROM in it.
 
+`finding` fetches the bytes, `kinds` says what they are, and the readers here take the ROM out.
+"""
+
+import base64
+import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from chip8.loading.finding import RawInput, read_raw
-from chip8.loading.kinds import opening_text
+from chip8.loading.files.finding import RawInput, read_raw
+from chip8.loading.files.kinds import PAGE_DATA, opening_text
 from octo.errors import InputError
 from octo.filetypes import foreign_format
 from octo.opcodes import MAX_ROM_SIZE, ORIGIN
@@ -88,7 +93,7 @@ def layout_for(
     """What the assembler must know of the platform that a flag or any options name."""
     with suppress(InputError):  # Bad options are for a command that runs the program to report.
         if not name and (options_file or carried or any(raw.option_files())):
-            from chip8.loading.option_files import stated_layers
+            from chip8.loading.settings.options import stated_layers
 
             layers = stated_layers(raw, carried, options_file)
             first = next((layer for layer in layers if layer.platform), None)
@@ -154,7 +159,6 @@ def _tape(raw: RawInput) -> Input:
 
 def _page(raw: RawInput) -> Input:
     """The ROM is what the page plays. Its source is used only if it gives the same bytes."""
-    from chip8.loading.pages import read_page
     from octo.assembler import assemble
 
     source, options, rom = read_page(raw.data, raw.name)
@@ -165,3 +169,21 @@ def _page(raw: RawInput) -> Input:
 
 
 _READERS = {"rom": _rom, "hex": _intel_hex, "listing": _listing, "tape": _tape, "page": _page}
+
+
+class Page(NamedTuple):
+    source: str | None
+    options: Mapping[str, object]
+    rom: bytes
+
+
+def read_page(data: bytes, name: str) -> Page:
+    text = decode_text(data)
+    try:
+        content, _ = json.JSONDecoder().raw_decode(text, text.index(PAGE_DATA) + len(PAGE_DATA))
+        source, options, rom = content.get("program"), content.get("options", {}), content["rom"]
+        # JavaScript writes the holes that :org leaves as null.
+        rom = base64.b64decode(rom) if isinstance(rom, str) else bytes(byte or 0 for byte in rom)
+        return Page(source if isinstance(source, str) else None, {**options}, rom)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise InputError(f"{name}:2: the program in this web page is damaged") from None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chip8.loading.inputs import Input
+from chip8.loading.files import Input
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import PLATFORMS, Platform

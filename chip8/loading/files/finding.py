@@ -7,19 +7,24 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from chip8.loading.bundled import bundled_games
-from chip8.loading.kinds import TAPE_SUFFIX, Kind, kind_of
+from chip8.loading.files.kinds import TAPE_SUFFIX, Kind, kind_of
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
 
 if TYPE_CHECKING:
-    from chip8.loading.archives import Archive
+    from chip8.loading.files.archives import Archive
 
 STANDARD_INPUT = "<stdin>"
 MAX_TAPE_SIZE = 128 * 2**20
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")  # The second is an empty archive's.
 _GZIP_SIGNATURE = b"\x1f\x8b\x08"
+
+DEFAULT_GAME = "mini_lights_out"
+
+_PACKAGE = Path(__file__).parents[2]
+# An install holds them inside the package; a checkout, beside it.
+_FOLDER = _PACKAGE / "games" if (_PACKAGE / "games").is_dir() else _PACKAGE.parent / "games"
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ def read_raw(file: str) -> RawInput:
     if data.startswith(_ZIP_SIGNATURES):
         return _from_zip(data, name, path, member)
     if data.startswith(_GZIP_SIGNATURE):
-        from chip8.loading.archives import gunzip
+        from chip8.loading.files.archives import gunzip
 
         inner = Path(name).stem if name.lower().endswith(".gz") else Path(name).name
         return RawInput(name, path, gunzip(data, name), inner)
@@ -78,7 +83,7 @@ def read_raw(file: str) -> RawInput:
 
 
 def _from_zip(content: Path | bytes, name: str, path: Path | None, member: str) -> RawInput:
-    from chip8.loading.archives import Archive
+    from chip8.loading.files.archives import Archive
 
     archive = Archive(content, name)
     if member in archive.sizes:
@@ -135,3 +140,9 @@ def _why_missing(file: str) -> str:
         return f"there is no such file; did you mean '{meant}'?"
     hint = "" if path.suffix or path.name != file else " or bundled game (see `chip8 games`)"
     return f"there is no such file{hint}"
+
+
+def bundled_games() -> dict[str, Path]:
+    """Each game's source by name, the default first."""
+    sources = sorted(_FOLDER.glob("*.8o"), key=lambda path: (path.stem != DEFAULT_GAME, path.stem))
+    return {path.stem: path for path in sources}

@@ -1,14 +1,20 @@
-"""Two quirks that a program's reachable code gives away: how it shifts, and what moves `i`."""
+"""Which quirks a ROM needs, judged by its reachable code and by a short trial run."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from chip8.loading.layers import Layer
+import chip8  # Its Machine loads NumPy on first use, which `chip8 asm` must not do.
+from chip8.machine.platforms import PLATFORMS, Platform
 from octo.opcodes import Flow, decode
 
 _LOAD, _SAVE, _SPRITE = "FX65", "FX55", "DXYN"
 _SHIFTS = ("8XY6", "8XYE")
 _NEW_I = ("ANNN", "FX1E", "FX29", "FX30")
+
+_IPF = 200
+_TAPS = 64
+_FRAMES_PER_TAP = 32
 
 
 class _Sign(NamedTuple):
@@ -23,17 +29,16 @@ _GOES_WITH_SHIFTS: dict[object, _Sign] = {
 }
 
 
-def infer_quirks(code: Mapping[int, int]) -> Iterator[Layer]:
-    """A layer for each quirk that there are signs of. `code` is each reachable address's word."""
+def infer_quirks(code: Mapping[int, int]) -> Iterator[tuple[str, object, str]]:
+    """The name, value and evidence of each quirk that the reachable code shows signs of."""
     signs_of_i = list(_signs_of_i(code))
     if shifting := _sign_of_shifts(code):
-        yield Layer(shifting.reason, fields={"shifts_in_place": shifting.value}, is_inferred=True)
+        yield "shifts_in_place", *shifting
         signs_of_i.append(_GOES_WITH_SHIFTS[shifting.value])
     stays = [sign for sign in signs_of_i if sign.value == "0"]
     advances = [sign for sign in signs_of_i if sign.value != "0"]
     if len(stays) != len(advances):
-        value, reason = max(stays, advances, key=len)[0]
-        yield Layer(reason, fields={"load_store_advance": value}, is_inferred=True)
+        yield "load_store_advance", *max(stays, advances, key=len)[0]
 
 
 def _sign_of_shifts(code: Mapping[int, int]) -> _Sign | None:
@@ -96,3 +101,26 @@ def _x(word: int) -> int:
 
 def _y(word: int) -> int:
     return word >> 4 & 0xF
+
+
+def needs_octos_quirks(rom: bytes, platform: Platform) -> bool:
+    """Does a SUPER-CHIP program crash there, and play on under Octo's rules?"""
+    return not _plays_on(rom, platform) and _plays_on(rom, PLATFORMS["xochip"])
+
+
+def _plays_on(rom: bytes, platform: Platform) -> bool:
+    """Tap each key in turn. Running into empty memory is a crash; leaking calls is not."""
+    platform = replace(
+        platform, zero_halts=False, full_stack_drops_oldest=True, max_rom_size=len(rom)
+    )
+    if len(rom) > platform.capacity:
+        return False
+    machine = chip8.Machine(rom, platform, ipf=_IPF, seed=0)
+    try:
+        for tap in range(_TAPS):
+            for change in (machine.press, machine.release):
+                change(tap % 16)
+                machine.run_frames(_FRAMES_PER_TAP // 2)
+    except chip8.MachineError:
+        return False
+    return True

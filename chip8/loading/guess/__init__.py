@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from chip8.loading.inputs import Input
+from chip8.loading.files import Input
 from chip8.machine.platforms import PLATFORMS, Platform
 from octo.disassembler import RomImage, reachable
 from octo.opcodes import ORIGIN, Flow, decode

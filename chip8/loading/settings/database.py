@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chip8.loading.layers import DATABASE, Layer
-from chip8.loading.presentation import presentation_of
+from chip8.loading.settings.layers import DATABASE, Layer
+from chip8.loading.settings.presentation import presentation_of
 from chip8.machine.platforms import MAX_IPF, font_fields
 from chip8.machine.values import as_number
 from chip8.storage.database import store_roms, stored_path, stored_roms

@@ -1,17 +1,25 @@
-"""Options: Octo's JSON, which cartridges and web pages carry too, and c-octo's .octo.rc."""
+"""Options: Octo's JSON, which cartridges and pages carry too, c-octo's .octo.rc and --quirk."""
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.finding import RawInput
-from chip8.loading.layers import Layer
-from chip8.loading.octo_rc import rc_options
-from chip8.loading.presentation import presentation_of
-from chip8.loading.quirks import quirk_fields
-from chip8.machine.platforms import OCTO_QUIRKS, PLATFORMS, fields_from_octo_options
+from chip8.loading.files.finding import RawInput
+from chip8.loading.settings.layers import Layer
+from chip8.loading.settings.presentation import presentation_of
+from chip8.machine.fonts import FONT_STYLES
+from chip8.machine.platforms import (
+    CHOICES,
+    OCTO_QUIRKS,
+    PLATFORMS,
+    Platform,
+    describe_choices,
+    fields_from_octo_options,
+    font_fields,
+)
+from chip8.machine.values import as_flag, as_number
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
 from octo.text import decode_text
@@ -20,6 +28,30 @@ VERSION = 1
 MAX_OPTIONS_SIZE = 2**20
 
 _INI_SECTION = r"\[[A-Za-z][\w. -]*\]"
+
+_NAMES = {
+    "core.tickrate": "tickrate",
+    "core.max_rom": "maxSize",
+    "core.rotation": "screenRotation",
+    "core.font": "fontStyle",
+    "core.touch_mode": "touchInputMode",
+    "color.plane0": "backgroundColor",
+    "color.plane1": "fillColor",
+    "color.plane2": "fillColor2",
+    "color.plane3": "blendColor",
+    "color.background": "quietColor",
+    "color.sound": "buzzColor",
+    "quirks.shift": "shiftQuirks",
+    "quirks.loadstore": "loadStoreQuirks",
+    "quirks.jump0": "jumpQuirks",
+    "quirks.logic": "logicQuirks",
+    "quirks.clip": "clipQuirks",
+    "quirks.vblank": "vBlankQuirks",
+}
+
+FIELDS = tuple(field.name for field in fields(Platform) if field.name != "name")
+_SHORT_NAMES = {name.lower(): meaning for name, meaning in OCTO_QUIRKS.items()}
+_SHORT_NAMES["wrap"] = ("sprites_wrap", True, False)  # The database's word.
 
 
 def stated_layers(
@@ -111,3 +143,72 @@ def _fields(options: Mapping[str, object]) -> dict[str, Any]:
     for name, value in quirks.items():
         fields |= quirk_fields(name, value)
     return fields
+
+
+def rc_options(text: str) -> Iterator[tuple[int, str, object]]:
+    """The line, name and value of each option."""
+    for number, line in enumerate(text.split("\n"), 1):
+        key, _, value = (part.strip().strip("\"'") for part in line.partition("="))
+        if value and (name := _NAMES.get(key.lower())):
+            yield number, name, _value(name, value)
+
+
+def _value(name: str, text: str) -> object:
+    """What holds no number, such as `gold` or `true`, is left to be read as in the JSON."""
+    if name == "fontStyle":
+        style = text.split()[0].lower().replace("_", "")
+        return style if style in FONT_STYLES else "octo"
+    if name == "touchInputMode":
+        return text.split()[0].replace("_", "")
+    if "Color" in name:
+        digits = re.match(r"(?:0[xX])?([0-9A-Fa-f]{1,8})\b", text)
+        return f"#{int(digits[1], 16) & 0xFFFFFF:06X}" if digits else text
+    if not (digits := re.match(r"[-+]?[0-9]{1,20}", text)):
+        return text
+    number = int(digits[0])
+    if name == "screenRotation":
+        return number if number in (90, 180, 270) else 0
+    if name == "maxSize":
+        return number if number in (3232, 3583, 3584) else 65024
+    return min(max(number, 1), 50_000) if name == "tickrate" else bool(number)
+
+
+def parse_quirk(text: str) -> dict[str, Any]:
+    """The fields that `name`, `no-name` or `name=value` sets."""
+    name, equals, value = text.strip().partition("=")
+    if equals:
+        return quirk_fields(name, value)
+    is_off = name.lower().startswith(("no-", "no_"))
+    return quirk_fields(name[3:], "no") if is_off else quirk_fields(name, "yes")
+
+
+def quirk_fields(name: str, value: object) -> dict[str, Any]:
+    name = name.strip().lower().replace("-", "_")
+    if name == "display_wait" and value in ("yes", "no"):
+        name = "vblank"
+    if name == "font":
+        return font_fields(value)
+    if short := _SHORT_NAMES.get(name.replace("_", "").removesuffix("quirks")):
+        field, on, off = short
+        return {field: on if as_flag(value, name) else off}
+    return {name: _field_value(name, value)}
+
+
+def _field_value(name: str, value: object) -> object:
+    if name not in FIELDS:
+        from difflib import get_close_matches
+
+        known = [*FIELDS, *_SHORT_NAMES, "font"]
+        close = get_close_matches(name, known, 1)
+        hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
+        raise ValueError(f"there is no quirk called {name!r:.40}; {hint}")
+    choices = CHOICES.get(name)
+    if choices is None:
+        return as_flag(value, name)
+    if isinstance(choices, range):
+        return as_number(value, name, choices)
+    for choice in choices:
+        spellings = (str(choice), hex(choice)) if isinstance(choice, int) else (choice,)
+        if str(value).strip().lower() in spellings:
+            return choice
+    raise ValueError(f"{name} must be {describe_choices(name)}, not {value!r:.40}")

@@ -5,22 +5,21 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from chip8.loading import database
-from chip8.loading.about import About, own_words, text_beside
-from chip8.loading.choosing import choose_platform
-from chip8.loading.colors import (
+from chip8.loading.files import Input
+from chip8.loading.settings.about import About, own_words, text_beside
+from chip8.loading.settings.database import Lookup, look_up
+from chip8.loading.settings.layers import COMMAND_LINE, Layer, choose_platform, merge_platform
+from chip8.loading.settings.options import VERSION, stated_layers
+from chip8.loading.settings.presentation import (
+    KEY,
     OCTO_COLORS,
     OCTO_PALETTE,
     PALETTE_NAMES,
+    SECOND_PLAYER,
     Color,
     color_text,
     default_palette,
 )
-from chip8.loading.inputs import Input
-from chip8.loading.layers import COMMAND_LINE, Layer
-from chip8.loading.merging import merge_platform
-from chip8.loading.option_files import VERSION, stated_layers
-from chip8.loading.presentation import KEY, SECOND_PLAYER
 from chip8.machine.platforms import Platform
 
 
@@ -107,7 +106,7 @@ class Settings:
 
 def resolve(input: Input, overrides: Overrides) -> Settings:
     remembered = overrides.remembered(input.rom) if overrides.remembered else None
-    lookup = database.Lookup() if input.program else database.look_up(input.rom)
+    lookup = Lookup() if input.program else look_up(input.rom)
     known = [
         Layer(COMMAND_LINE, overrides.platform, overrides.fields),
         *stated_layers(input.raw, input.options, overrides.options_file, remembered),

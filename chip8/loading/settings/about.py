@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from chip8.loading.finding import RawInput
-from chip8.loading.inputs import Input
-from chip8.loading.kinds import opening_text
-from chip8.loading.layers import Layer
+from chip8.loading.files import Input
+from chip8.loading.files.finding import RawInput
+from chip8.loading.files.kinds import opening_text
+from chip8.loading.settings.layers import Layer
 from octo.errors import InputError
 from octo.text import decode_text
 
