@@ -1,7 +1,11 @@
-"""The one table of opcodes: disassembler, listings, traces and debugger all read it."""
+"""Every opcode, described once. The machine, the web page and all the tools read these rows.
+
+An opcode is a 16-bit word. In a pattern, X and Y stand for register numbers, and N, NN and NNN for
+a number of one, two or three hex digits. `i` is the index register, and vF doubles as the flag.
+"""
 
 from collections.abc import Callable, Container
-from enum import Enum, auto
+from enum import Enum, IntFlag, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +16,18 @@ MEMORY_SIZE = 0x10000
 MAX_ROM_SIZE = MEMORY_SIZE - ORIGIN
 
 VARIANT_AT = {0x300: "chip8x", 0x600: "eti660"}
-"""The machines that load elsewhere. They reuse words, so their rows count only on request."""
+"""The extensions whose programs are loaded at another address."""
+
+EXTENSION_TITLES = {
+    "chip8": "CHIP-8",
+    "schip10": "SUPER-CHIP",
+    "schip11": "SUPER-CHIP 1.1",
+    "xochip": "XO-CHIP",
+    "xochip16": "XO-CHIP with four planes",
+    "chip8x": "CHIP-8X",
+    "eti660": "the ETI-660",
+}
+"""An extension is the instructions that one interpreter added."""
 
 
 class Flow(Enum):
@@ -27,13 +42,61 @@ class Flow(Enum):
     HALT = auto()
 
 
+class Effect(IntFlag):
+    """What an instruction touches, apart from vX, vF and the program counter."""
+
+    NONE = 0
+    SETS_I = auto()  # It gives `i` a new value, whatever that was before.
+    ADDS_TO_I = auto()
+    READS = auto()  # It reads memory at `i`.
+    STORES = auto()  # It writes at most sixteen bytes at `i`.
+    FILLS_REGISTERS = auto()  # It may write any of v0 to vF.
+    DRAWS = auto()  # It draws a sprite.
+    CHANGES_SCREEN = auto()  # It may change any pixel.
+    SOUNDS = auto()
+    READS_KEYS = auto()
+    READS_DELAY = auto()
+    WAITS = auto()  # Nothing more runs until a key or a timer lets it.
+    SAVES_FLAGS = auto()
+    LOADS_FLAGS = auto()
+    RUNS_MACHINE_CODE = auto()  # Such code may do anything at all.
+
+
+class Operands(NamedTuple):
+    x: int
+    y: int
+    n: int
+    nn: int
+    nnn: int
+
+
+def operands(word: int) -> Operands:
+    return Operands(word >> 8 & 0xF, word >> 4 & 0xF, word & 0xF, word & 0xFF, word & 0xFFF)
+
+
+@cache
+def fixed_bits(pattern: str) -> tuple[int, int]:
+    """The mask of the digits that a pattern fixes, and their value."""
+    mask = "".join("0" if digit in "XYN" else "F" for digit in pattern)
+    value = "".join("0" if digit in "XYN" else digit for digit in pattern)
+    return int(mask, 16), int(value, 16)
+
+
+def matches(pattern: str, word: int) -> bool:
+    mask, value = fixed_bits(pattern)
+    return word & mask == value
+
+
 class Opcode(NamedTuple):
     pattern: str
+    handler: str  # The function that carries it out, in the Python core and in the page's.
     syntax: str
+    meaning: str
+    effects: Effect = Effect.NONE
     flow: Flow = Flow.NEXT
-    extension: str = "chip8"  # A platform has the opcode if this is among its `extensions`.
     size: int = 2
     least_x: int = 0
+    extension: str = "chip8"  # A platform has the opcode if this is among its `extensions`.
 
     @property
     def is_octo(self) -> bool:
@@ -41,99 +104,193 @@ class Opcode(NamedTuple):
         return self not in VARIANT_OPCODES
 
     def matches(self, word: int) -> bool:
-        digits = zip(self.pattern, f"{word:04X}", strict=True)
-        fits = all(wanted in ("X", "Y", "N", digit) for wanted, digit in digits)
-        return fits and word >> 8 & 0xF >= self.least_x
+        return matches(self.pattern, word) and word >> 8 & 0xF >= self.least_x
+
+    def target(self, word: int, next_word: int = 0) -> int | None:
+        """The address that the instruction names, if it names one."""
+        if "{address}" not in self.syntax:
+            return None
+        return next_word if self.size == 4 else word & 0xFFF
 
 
-# The first match wins. Octo spells a skip by the condition under which it does *not* skip.
+def _extension(name: str, *rows: Opcode) -> tuple[Opcode, ...]:
+    return tuple(row._replace(extension=name) for row in rows)
+
+
+# Where two rows match a word, the later one counts.
+# Octo spells a skip by the condition under which it does *not* skip.
+# fmt: off
 OPCODES = (
-    Opcode("00CN", "scroll-down {n}", extension="schip11"),
-    Opcode("00DN", "scroll-up {n}", extension="xochip"),
-    Opcode("00E0", "clear"),
-    Opcode("00EE", "return", Flow.RETURN),
-    Opcode("00FB", "scroll-right", extension="schip11"),
-    Opcode("00FC", "scroll-left", extension="schip11"),
-    Opcode("00FD", "exit", Flow.HALT, "schip10"),
-    Opcode("00FE", "lores", extension="schip10"),
-    Opcode("00FF", "hires", extension="schip10"),
-    Opcode("0000", "native {address}", Flow.HALT),
-    Opcode("0NNN", "native {address}"),
-    Opcode("1NNN", "jump {address}", Flow.JUMP),
-    Opcode("2NNN", ":call {address}", Flow.CALL),
-    Opcode("3XNN", "if {vx} != {nn} then", Flow.SKIP),
-    Opcode("4XNN", "if {vx} == {nn} then", Flow.SKIP),
-    Opcode("5XY0", "if {vx} != {vy} then", Flow.SKIP),
-    Opcode("5XY2", "save {vx} - {vy}", extension="xochip"),
-    Opcode("5XY3", "load {vx} - {vy}", extension="xochip"),
-    Opcode("6XNN", "{vx} := {nn}"),
-    Opcode("7XNN", "{vx} += {nn}"),
-    Opcode("8XY0", "{vx} := {vy}"),
-    Opcode("8XY1", "{vx} |= {vy}"),
-    Opcode("8XY2", "{vx} &= {vy}"),
-    Opcode("8XY3", "{vx} ^= {vy}"),
-    Opcode("8XY4", "{vx} += {vy}"),
-    Opcode("8XY5", "{vx} -= {vy}"),
-    Opcode("8XY6", "{vx} >>= {vy}"),
-    Opcode("8XY7", "{vx} =- {vy}"),
-    Opcode("8XYE", "{vx} <<= {vy}"),
-    Opcode("9XY0", "if {vx} == {vy} then", Flow.SKIP),
-    Opcode("ANNN", "i := {address}"),
-    Opcode("BNNN", "jump0 {address}", Flow.COMPUTED_JUMP),
-    Opcode("CXNN", "{vx} := random {mask}"),
-    Opcode("DXYN", "sprite {vx} {vy} {n}"),
-    Opcode("EX9E", "if {vx} -key then", Flow.SKIP),
-    Opcode("EXA1", "if {vx} key then", Flow.SKIP),
-    Opcode("F000", "i := long {address}", extension="xochip", size=4),
-    Opcode("FX01", "plane {x}", extension="xochip"),
-    Opcode("F002", "audio", extension="xochip"),
-    Opcode("FX07", "{vx} := delay"),
-    Opcode("FX0A", "{vx} := key"),
-    Opcode("FX15", "delay := {vx}"),
-    Opcode("FX18", "buzzer := {vx}"),
-    Opcode("FX1E", "i += {vx}"),
-    Opcode("FX29", "i := hex {vx}"),
-    Opcode("FX30", "i := bighex {vx}", extension="schip10"),
-    Opcode("FX33", "bcd {vx}"),
-    Opcode("FX3A", "pitch := {vx}", extension="xochip"),
-    Opcode("FX55", "save {vx}"),
-    Opcode("FX65", "load {vx}"),
-    Opcode("FX75", "saveflags {vx}", extension="schip10"),
-    Opcode("FX85", "loadflags {vx}", extension="schip10"),
+    Opcode("0NNN", "call_machine_code", "native {address}",
+           "Calls machine code at {address}, which needs a COSMAC VIP.", Effect.RUNS_MACHINE_CODE),
+    Opcode("0000", "run_into_zeros", "native {address}",
+           "Calls machine code at 0x000.", Effect.RUNS_MACHINE_CODE, Flow.HALT),
+    Opcode("00E0", "clear", "clear", "Clears the display.", Effect.CHANGES_SCREEN),
+    Opcode("00EE", "return_from_call", "return", "Returns from a subroutine.", flow=Flow.RETURN),
+    Opcode("1NNN", "jump", "jump {address}", "Jumps to {address}.", flow=Flow.JUMP),
+    Opcode("2NNN", "call", ":call {address}", "Calls the subroutine at {address}.", flow=Flow.CALL),
+    Opcode("3XNN", "skip_if_equal", "if {vx} != {nn} then",
+           "Skips the next instruction if {vx} is {nn}.", flow=Flow.SKIP),
+    Opcode("4XNN", "skip_if_unequal", "if {vx} == {nn} then",
+           "Skips the next instruction unless {vx} is {nn}.", flow=Flow.SKIP),
+    Opcode("5XY0", "skip_if_same", "if {vx} != {vy} then",
+           "Skips the next instruction if {vx} equals {vy}.", flow=Flow.SKIP),
+    Opcode("6XNN", "set_byte", "{vx} := {nn}", "Sets {vx} to {nn}."),
+    Opcode("7XNN", "add_byte", "{vx} += {nn}", "Adds {nn} to {vx}, modulo 256, with no carry."),
+    Opcode("8XY0", "copy", "{vx} := {vy}", "Copies {vy} to {vx}."),
+    Opcode("8XY1", "bitwise_or", "{vx} |= {vy}", "Sets {vx} to {vx} OR {vy}."),
+    Opcode("8XY2", "bitwise_and", "{vx} &= {vy}", "Sets {vx} to {vx} AND {vy}."),
+    Opcode("8XY3", "bitwise_xor", "{vx} ^= {vy}", "Sets {vx} to {vx} XOR {vy}."),
+    Opcode("8XY4", "add", "{vx} += {vy}", "Adds {vy} to {vx}. vF becomes 1 on a carry, or else 0."),
+    Opcode("8XY5", "subtract", "{vx} -= {vy}",
+           "Subtracts {vy} from {vx}. vF becomes 0 on a borrow, or else 1."),
+    Opcode("8XY6", "shift_right", "{vx} >>= {vy}",
+           "Sets {vx} to {vy} shifted right. vF becomes the bit shifted out."),
+    Opcode("8XY7", "subtract_from", "{vx} =- {vy}",
+           "Sets {vx} to {vy} minus {vx}. vF becomes 0 on a borrow, or else 1."),
+    Opcode("8XYE", "shift_left", "{vx} <<= {vy}",
+           "Sets {vx} to {vy} shifted left. vF becomes the bit shifted out."),
+    Opcode("9XY0", "skip_if_different", "if {vx} == {vy} then",
+           "Skips the next instruction unless {vx} equals {vy}.", flow=Flow.SKIP),
+    Opcode("ANNN", "set_index", "i := {address}", "Points i at {address}.", Effect.SETS_I),
+    Opcode("BNNN", "jump_with_offset", "jump0 {address}",
+           "Jumps to {address} plus v0.", flow=Flow.COMPUTED_JUMP),
+    Opcode("CXNN", "set_random", "{vx} := random {mask}", "Sets {vx} to a random byte AND {nn}."),
+    Opcode("DXYN", "draw", "sprite {vx} {vy} {n}",
+           "Flips the pixels of the sprite at i, at {vx}, {vy}. vF tells if any went dark.",
+           Effect.READS | Effect.DRAWS),
+    Opcode("EX9E", "skip_if_key_down", "if {vx} -key then",
+           "Skips the next instruction if the key in {vx} is down.", Effect.READS_KEYS, Flow.SKIP),
+    Opcode("EXA1", "skip_if_key_up", "if {vx} key then",
+           "Skips the next instruction if the key in {vx} is up.", Effect.READS_KEYS, Flow.SKIP),
+    Opcode("FX07", "read_delay", "{vx} := delay",
+           "Sets {vx} to the delay timer.", Effect.READS_DELAY),
+    Opcode("FX0A", "wait_for_key", "{vx} := key",
+           "Waits until a key is released, and puts it in {vx}.", Effect.READS_KEYS | Effect.WAITS),
+    Opcode("FX15", "set_delay", "delay := {vx}",
+           "Sets the delay timer to {vx}. It counts down once a frame."),
+    Opcode("FX18", "set_sound", "buzzer := {vx}",
+           "Sounds the buzzer for {vx} frames.", Effect.SOUNDS),
+    Opcode("FX1E", "add_to_index", "i += {vx}", "Adds {vx} to i.", Effect.ADDS_TO_I),
+    Opcode("FX29", "point_at_digit", "i := hex {vx}",
+           "Points i at the small glyph for the digit in {vx}.", Effect.SETS_I),
+    Opcode("FX33", "save_decimal", "bcd {vx}",
+           "Stores the three decimal digits of {vx} in memory at i.", Effect.STORES),
+    Opcode("FX55", "save", "save {vx}", "Stores v0 to {vx} in memory at i.", Effect.STORES),
+    Opcode("FX65", "load", "load {vx}",
+           "Loads v0 to {vx} from memory at i.", Effect.READS | Effect.FILLS_REGISTERS),
+    *_extension(
+        "schip10",
+        Opcode("00FD", "halt", "exit", "Ends the program.", flow=Flow.HALT),
+        Opcode("00FE", "enter_lores", "lores",
+               "Switches to low resolution, 64 by 32.", Effect.CHANGES_SCREEN),
+        Opcode("00FF", "enter_hires", "hires",
+               "Switches to high resolution, 128 by 64.", Effect.CHANGES_SCREEN),
+        Opcode("FX30", "point_at_large_digit", "i := bighex {vx}",
+               "Points i at the large glyph for the digit in {vx}.", Effect.SETS_I),
+        Opcode("FX75", "save_flags", "saveflags {vx}",
+               "Stores v0 to {vx} in the flag registers, which outlast the program.",
+               Effect.SAVES_FLAGS),
+        Opcode("FX85", "load_flags", "loadflags {vx}", "Loads v0 to {vx} from the flag registers.",
+               Effect.LOADS_FLAGS | Effect.FILLS_REGISTERS),
+    ),
+    *_extension(
+        "schip11",
+        Opcode("00CN", "scroll_down", "scroll-down {n}",
+               "Scrolls the display down by {n} pixels.", Effect.CHANGES_SCREEN),
+        Opcode("00FB", "scroll_right", "scroll-right",
+               "Scrolls the display right by 4 pixels.", Effect.CHANGES_SCREEN),
+        Opcode("00FC", "scroll_left", "scroll-left",
+               "Scrolls the display left by 4 pixels.", Effect.CHANGES_SCREEN),
+    ),
+    *_extension(
+        "xochip",
+        Opcode("00DN", "scroll_up", "scroll-up {n}",
+               "Scrolls the display up by {n} pixels.", Effect.CHANGES_SCREEN),
+        Opcode("5XY2", "save_range", "save {vx} - {vy}",
+               "Stores {vx} to {vy} in memory at i, which stays as it is.", Effect.STORES),
+        Opcode("5XY3", "load_range", "load {vx} - {vy}",
+               "Loads {vx} to {vy} from memory at i, which stays as it is.",
+               Effect.READS | Effect.FILLS_REGISTERS),
+        Opcode("F000", "set_long_index", "i := long {address}",
+               "Points i at {address}.", Effect.SETS_I, size=4),
+        Opcode("FX01", "select_planes", "plane {x}",
+               "Selects the planes that drawing, clearing and scrolling affect."),
+        Opcode("F002", "set_pattern", "audio",
+               "Loads the buzzer's pattern from the 16 bytes at i.", Effect.READS | Effect.SOUNDS),
+        Opcode("FX3A", "set_pitch", "pitch := {vx}",
+               "Sets the buzzer's pitch to {vx}; 64 plays 4,000 bits a second.", Effect.SOUNDS),
+    ),
 )
-
 
 # Octo has no statement for these, so in a disassembly they are bytes, and their syntax a comment.
 VARIANT_OPCODES = (
-    Opcode("FX01", "plane {x}", extension="xochip16", least_x=4),
-    Opcode("02A0", "next background colour", extension="chip8x"),
-    Opcode("5XY1", "{vx} += {vy}, each digit modulo 8", extension="chip8x"),
-    Opcode("BXY0", "colour {vy} for the zones at {vx}", extension="chip8x"),
-    Opcode("BXYN", "colour {vy} for {n} rows at {vx}", extension="chip8x"),
-    Opcode("EXF2", "skip if key {vx} is down on keypad 2", Flow.SKIP, "chip8x"),
-    Opcode("EXF5", "skip if key {vx} is up on keypad 2", Flow.SKIP, "chip8x"),
-    Opcode("FXF8", "tone := {vx}", extension="chip8x"),
-    Opcode("FXFB", "{vx} := input port", extension="chip8x"),
-    Opcode("00F8", "display on", extension="eti660"),
-    Opcode("00FC", "display off", extension="eti660"),
-    Opcode("00FF", "do nothing", extension="eti660"),
-    Opcode("FX00", "tone := {vx}", extension="eti660"),
+    Opcode("FX01", "select_planes", "plane {x}",
+           "Selects the planes that drawing, clearing and scrolling affect.",
+           least_x=4, extension="xochip16"),
+    *_extension(
+        "chip8x",  # Only the VIP's core runs these.
+        Opcode("02A0", "next_background", "next background colour",
+               "Turns the background blue, black, green or red.", Effect.CHANGES_SCREEN),
+        Opcode("5XY1", "add_digits", "{vx} += {vy}, each digit modulo 8",
+               "Adds each hex digit of {vy} to that of {vx}, modulo 8."),
+        Opcode("BXYN", "color_rows", "colour {vy} for {n} rows at {vx}",
+               "Gives the colour in {vy} to {n} rows of 8 pixels.", Effect.CHANGES_SCREEN),
+        Opcode("BXY0", "color_zone", "colour {vy} for the zones at {vx}",
+               "Gives the colour in {vy} to zones of 8 by 4 pixels.", Effect.CHANGES_SCREEN),
+        Opcode("EXF2", "skip_on_key", "skip if key {vx} is down on keypad 2",
+               "Skips if the second keypad's key in {vx} is down.", Effect.READS_KEYS, Flow.SKIP),
+        Opcode("EXF5", "skip_on_key", "skip if key {vx} is up on keypad 2",
+               "Skips if the second keypad's key in {vx} is up.", Effect.READS_KEYS, Flow.SKIP),
+        Opcode("FXF8", "set_tone", "tone := {vx}", "Sets the tone to {vx}.", Effect.SOUNDS),
+        Opcode("FXFB", "wait_for_input", "{vx} := input port",
+               "Waits for a byte at the input port, and puts it in {vx}.", Effect.WAITS),
+    ),
+    *_extension(
+        "eti660",
+        Opcode("00F8", "switch_display_on", "display on",
+               "Switches the display on.", Effect.CHANGES_SCREEN),
+        Opcode("00FC", "switch_display_off", "display off",
+               "Switches the display off. Drawing goes on unseen.", Effect.CHANGES_SCREEN),
+        Opcode("00FF", "do_nothing", "do nothing", "Does nothing."),
+        Opcode("FX00", "set_pitch", "tone := {vx}", "Sets the tone to {vx}.", Effect.SOUNDS),
+    ),
 )
+# fmt: on
+
+# These extend one another, so a word means the same on all that have it. The others reuse words.
+_OCTO_EXTENSIONS = ("chip8", "schip10", "schip11", "xochip", "xochip16")
+
+
+@cache
+def rows_for(word: int) -> tuple[Opcode, ...]:
+    """Every row that matches a word, on any platform, the one that counts first."""
+    return tuple(row for row in _rows_starting_with(word >> 12) if row.matches(word))
+
+
+@cache
+def _rows_starting_with(digit: int) -> list[Opcode]:
+    return [row for row in reversed(OPCODES + VARIANT_OPCODES) if int(row.pattern[0], 16) == digit]
 
 
 def decode(word: int, extensions: Container[str] = ()) -> Opcode | None:
-    """The row for a 16-bit word, or None. A platform's `extensions` bring in its variant's rows."""
-    for row in _rows_for(word):
-        if row.extension in extensions or row.extension not in VARIANT_AT.values():
+    """The row for a word, or None. It is Octo's, unless one of the `extensions` has its own."""
+    for row in rows_for(word):
+        if row.extension in extensions or row.extension in _OCTO_EXTENSIONS:
             return row
     return None
 
 
-@cache
-def _rows_for(word: int) -> list[Opcode]:
-    first_digit = f"{word >> 12:X}"
-    rows = (*VARIANT_OPCODES, *OPCODES)
-    return [row for row in rows if row.pattern[0] == first_digit and row.matches(word)]
+def effects_of(word: int, extensions: Container[str] = ()) -> Effect:
+    return row.effects if (row := decode(word, extensions)) else Effect.NONE
+
+
+def flow_of(word: int, extensions: Container[str] = ()) -> Flow | None:
+    return row.flow if (row := decode(word, extensions)) else None
+
+
+def size_of(word: int, extensions: Container[str] = ()) -> int:
+    return row.size if (row := decode(word, extensions)) else 2
 
 
 def spell(
@@ -142,18 +299,24 @@ def spell(
     name_address: Callable[[int], str] = "0x{:03X}".format,
     extensions: Container[str] = (),
 ) -> str:
-    """An instruction in Octo's words, if it has any. Only `i := long` reads `next_word`."""
+    """An instruction in Octo's words, if it has any. Only one of four bytes reads `next_word`."""
     opcode = decode(word, extensions)
     if opcode is None:
         return f"0x{word >> 8:02X} 0x{word & 0xFF:02X}"
-    x, y, nn = word >> 8 & 0xF, word >> 4 & 0xF, word & 0xFF
-    address = next_word if opcode.size == 4 else word & 0xFFF
-    return opcode.syntax.format(
-        vx=f"v{x:x}",
-        vy=f"v{y:x}",
-        x=x,
-        n=word & 0xF,
-        nn=nn,
-        mask=f"0x{nn:02X}",
-        address=name_address(address) if "{address}" in opcode.syntax else "",
-    )
+    target = opcode.target(word, next_word)
+    return fill_in(opcode.syntax, word, "" if target is None else name_address(target), "x")
+
+
+def explain(word: int, next_word: int = 0, extensions: Container[str] = ()) -> str:
+    """What an instruction does, as a sentence."""
+    opcode = decode(word, extensions)
+    if opcode is None:
+        return "This is no instruction."
+    return fill_in(opcode.meaning, word, f"0x{opcode.target(word, next_word) or 0:03X}")
+
+
+def fill_in(text: str, word: int, address: str = "", digits: str = "X") -> str:
+    """Put a word's operands in place of {vx}, {nn} and the like. `digits` is "x" or "X"."""
+    x, y, n, nn, _ = operands(word)
+    vx, vy = f"v{x:{digits}}", f"v{y:{digits}}"
+    return text.format(vx=vx, vy=vy, x=x, n=n, nn=nn, mask=f"0x{nn:02X}", address=address)

@@ -7,12 +7,11 @@ from itertools import takewhile
 from lsprotocol import types
 
 from octo.assembler.analysis import Analysis, Occurrence
-from octo.assembler.checks import EXTENSION_NAMES
 from octo.assembler.memory import Emission
 from octo.assembler.recorder import MAX_VALUES
 from octo.assembler.words import Word
-from octo.meanings import MEANINGS, QUIRKS
-from octo.opcodes import Opcode, decode, spell
+from octo.meanings import QUIRKS
+from octo.opcodes import EXTENSION_TITLES, Opcode, decode, explain, fill_in, matches, spell
 from octo.server.view import Cursor, View
 from octo.text import count_of, printable
 
@@ -118,19 +117,11 @@ def _rows(analysis: Analysis, emission: Emission) -> list[str]:
 
 def _meanings(analysis: Analysis, emission: Emission) -> Iterator[str]:
     for _, word, following, opcode in _instructions(analysis, emission):
-        fields = {
-            "vx": f"v{word >> 8 & 0xF:X}",
-            "vy": f"v{word >> 4 & 0xF:X}",
-            "n": word & 0xF,
-            "nn": word & 0xFF,
-            "address": f"0x{following if opcode.size == 4 else word & 0xFFF:03X}",
-        }
-        needs = EXTENSION_NAMES.get(opcode.extension)
-        meaning = MEANINGS[opcode.pattern].format_map(fields)
-        yield f"**{opcode.pattern}** {meaning}" + (f" Needs {needs}." if needs else "")
+        needs = f" Needs {EXTENSION_TITLES[opcode.extension]}." * (opcode.extension != "chip8")
+        yield f"**{opcode.pattern}** {explain(word, following)}{needs}"
         for field, patterns, effect in QUIRKS:
-            if any(Opcode(pattern, "").matches(word) for pattern in patterns.split()):
-                yield f"Quirk `{field}`: {effect.format_map(fields)}"
+            if any(matches(pattern, word) for pattern in patterns.split()):
+                yield f"Quirk `{field}`: {fill_in(effect, word)}"
 
 
 def _picture(analysis: Analysis, start: int) -> Iterator[str]:
