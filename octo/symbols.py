@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator
 from io import StringIO
 
-from octo.assembler.expressions import truncate
+from octo.assembler.memory import truncate
 from octo.assembler.names import UNPACK_ALIASES
 from octo.program import Program
 from octo.text import printable

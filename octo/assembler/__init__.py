@@ -1,20 +1,29 @@
-"""Assembles Octo source.
+"""Assembles Octo source: reads the files, runs the statements, and checks the result.
 
-    text -> preprocessor -> words -> parser, by grammar.lark -> statement handlers -> Program
+    text -> preprocess/ -> words -> parser, by grammar.lark -> statements/ -> Program
 
-assembly.py holds the main loop, and is the place to start reading.
+assembly.py holds the main loop, and is the place to start reading. errors/ explains what is wrong.
 """
 
 import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from octo.assembler.checks import Target
-from octo.assembler.limits import MAX_SOURCE_SIZE
-from octo.assembler.project import Project
-from octo.assembler.source import Source
-from octo.assembler.stages import assemble_project
+from octo.assembler.assembly import Assembly
+from octo.assembler.debug_info import build_program
+from octo.assembler.errors import Finding, diagnose_all
+from octo.assembler.errors.checks import Target, find_misfits, find_traps
+from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_SOURCE_SIZE, ORIGINS
+from octo.assembler.preprocess import preprocess_project
+from octo.assembler.preprocess.project import DIRECTIVES, Project
+from octo.assembler.source import FatalError, Source
+from octo.assembler.words import Passage
+from octo.diagnostics import AssemblyError, Diagnostic
+from octo.filetypes import foreign_text, is_binary
+from octo.opcodes import ORIGIN
 from octo.program import Program
 from octo.text import decode_text, normalize
 
@@ -49,3 +58,83 @@ def assemble_content(data: bytes, path: Path, **options: Unpack[Options]) -> Pro
     """`assemble_file` for a file that has been read already, and may be a pipe."""
     project = Project(Source(str(path), decode_text(data)), path, len(data))
     return assemble_project(project, **options)
+
+
+_ANY_DIRECTIVE = rf':(?i:{DIRECTIVES})(?![^\s#"])'
+
+
+def assemble_project(
+    project: Project,
+    defines: Iterable[str] = (),
+    preprocess: bool = True,
+    target: Target | None = None,
+    origin: int | None = None,
+    plane_count: int | None = None,
+) -> Program:
+    if target is not None:
+        if not hasattr(target, "extensions"):
+            raise TypeError(
+                f"target must be a platform, such as chip8.Platform.named('vip'), not {target!r}"
+            )
+        origin = target.origin if origin is None else origin
+        plane_count = plane_count or target.plane_count
+    if origin is not None and origin not in ORIGINS:
+        raise ValueError(f"origin must be an address from 0 to 0x{ORIGINS[-1]:X}, not {origin!r}")
+    project.origin = origin
+    errors, remarks = read_project(project, defines, preprocess)
+    if not errors:
+        origin = ORIGIN if project.origin is None else project.origin
+        assembly = Assembly(project.words, origin, plane_count or 2)
+        errors = find_errors(assembly, project, target)
+    if errors:
+        files = [*project.files, *project.missing_files]
+        raise AssemblyError(_not_a_source(project.main_file) or errors[:MAX_DIAGNOSTICS], files)
+    return build_program(assembly, project, remarks + diagnose_all("warning", find_traps(assembly)))
+
+
+def read_project(
+    project: Project, defines: Iterable[str], preprocess: bool
+) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """Fill the project with words. Returns the preprocessor's errors, and its other remarks."""
+    source = project.main_file
+    try:
+        project.count(0, source.start)
+        if preprocess and re.search(_ANY_DIRECTIVE, source.text):
+            names = {defines} if isinstance(defines, str) else set(defines)
+            mistakes, remarks = preprocess_project(project, names)
+            if not (mistakes and _is_plain_octo(source)):
+                return diagnose_all("error", (Finding(each, None) for each in mistakes)), remarks
+            project.restart()
+        project.add_passage("code", source.whole)
+    except FatalError as mistake:
+        return diagnose_all("error", [Finding(mistake, None)]), []
+    return [], []
+
+
+def find_errors(assembly: Assembly, project: Project, target: Target | None) -> list[Diagnostic]:
+    """Run the assembly to its end."""
+    if (first := assembly.run()) or assembly.has_loose_ends:
+        from octo.assembler.errors.recovery import Recovery  # A correct program never pays for it.
+
+        errors = Recovery(assembly, project.main_file).find_errors(first)
+        # Octo's error stays first, and the rest follow the order of the source.
+        ranks = {name: rank for rank, name in enumerate(project.sources)}
+        return errors[:1] + sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
+    return diagnose_all("error", find_misfits(assembly, target)) if target else []
+
+
+def _is_plain_octo(source: Source) -> bool:
+    """To Octo, `:end` and the rest are ordinary words. What it accepts must keep its bytes."""
+    with suppress(FatalError):
+        assembly = Assembly(Passage(source.whole).split(), ORIGIN, 2)
+        return not (assembly.run() or assembly.has_loose_ends)
+    return False
+
+
+def _not_a_source(source: Source) -> list[Diagnostic]:
+    """One error in place of many, if the file was never Octo source."""
+    what = foreign_text(source.text)
+    if is_binary(source.text):
+        what = "binary data; if it is a ROM, give it the extension .ch8"
+    message = f"this is not Octo source, but {what}"
+    return [Diagnostic("error", message, source.name, 1, 1)] if what else []

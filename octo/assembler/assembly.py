@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from octo.assembler.calculator import Calculator
-from octo.assembler.control import ControlFlow
-from octo.assembler.directives import Directives
-from octo.assembler.instructions import Instructions
-from octo.assembler.macros import Macros
 from octo.assembler.memory import Memory
 from octo.assembler.names import Names
 from octo.assembler.parser import Parser, UnexpectedError
 from octo.assembler.source import MistakeError
+from octo.assembler.statements.calculator import Calculator
+from octo.assembler.statements.control import ControlFlow
+from octo.assembler.statements.directives import Directives
+from octo.assembler.statements.instructions import Instructions
+from octo.assembler.statements.macros import Macros
 from octo.assembler.stream import Stream
 from octo.assembler.terminals import Terminals
 from octo.assembler.words import Word

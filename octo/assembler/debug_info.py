@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from octo.assembler.assembly import Assembly
 from octo.assembler.memory import Emission
 from octo.assembler.names import KEY_CONSTANTS
-from octo.assembler.project import Project
+from octo.assembler.preprocess.project import Project
 from octo.assembler.words import comments_in
 from octo.diagnostics import Diagnostic
 from octo.program import Program, Statement

@@ -29,6 +29,12 @@ def load_grammar() -> tuple["Lark", ModuleType]:
     return module.Lark_StandAlone(), module
 
 
+@cache
+def keywords() -> frozenset[str]:
+    grammar, _ = load_grammar()
+    return frozenset(terminal.pattern.value for terminal in grammar.terminals)
+
+
 def write_standalone(folder: Path) -> None:
     from lark.tools.standalone import gen_standalone
 

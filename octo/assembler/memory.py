@@ -1,8 +1,8 @@
 """The bytes assembled so far, and which statement wrote each."""
 
 from dataclasses import dataclass
+from math import isfinite
 
-from octo.assembler.expressions import truncate
 from octo.assembler.names import Names
 from octo.assembler.source import FatalError, MistakeError, Note
 from octo.assembler.stream import Expansion, Stream
@@ -10,6 +10,11 @@ from octo.assembler.words import Word
 from octo.opcodes import MEMORY_SIZE
 
 JUMP = 0x1000
+
+
+def truncate(value: float) -> int:
+    """The integer that a value is emitted as."""
+    return int(value) if isfinite(value) else 0
 
 
 @dataclass(slots=True, eq=False)

@@ -1,12 +1,17 @@
-"""Reads one statement at a time, giving each word the first terminal that the grammar allows."""
+"""Reads one statement at a time, giving each word the first terminal that the grammar allows.
 
-from collections.abc import Callable, Container
-from typing import Any
+To the grammar, `v1 += 2` and `score += BONUS` are the same row of terminals: REGISTER "+=" BYTE.
+What may follow a row, and which rule it is, depend on nothing else. So Lark is asked about each row
+only once, and its answers are kept in a trie. Most programs need a hundred rows or so.
+"""
 
-from octo.assembler.calculator import Calculator
+from collections.abc import Callable, Collection, Container
+from typing import Any, NamedTuple
+
+from octo.assembler.grammar import load_grammar
 from octo.assembler.limits import MAX_STATEMENT_LENGTH
-from octo.assembler.shapes import Choices, Shape, Shapes
 from octo.assembler.source import FatalError
+from octo.assembler.statements.calculator import Calculator
 from octo.assembler.stream import Stream
 from octo.assembler.words import Word
 
@@ -22,6 +27,30 @@ class Token:
         self.terminal = terminal
         self.value = value
         self.word = word
+
+
+class Choices(NamedTuple):
+    """What the grammar allows next."""
+
+    keywords: dict[str | int, str]  # And the name that Lark gave each one's terminal.
+    terminals: list[str]  # Those that terminals.py reads, in its order.
+    may_end: bool
+
+
+class Prefix:
+    """The first terminals of a statement, or all of them: a node in the trie."""
+
+    def __init__(self, choices: Choices, parent: "Prefix | None" = None, last: str = "") -> None:
+        self.choices = choices
+        self.keywords, self.terminals, self.may_end = choices
+        self.parent = parent
+        self.last = last
+        self.length: int = parent.length + 1 if parent else 0
+        self.children: dict[str, Prefix] = {}  # By the next terminal.
+        # Once a statement has ended here: its alias in grammar.lark, and the tree below that in
+        # postfix order. A branch is its alias and its count of children; a token has neither.
+        self.rule = ""
+        self.postfix: list[tuple[str, int]] = []
 
 
 class UnexpectedError(Exception):
@@ -41,11 +70,11 @@ class Parser:
         self._readers = readers
         self._macros = macros
         self._evaluate = calculator.evaluate
-        self._shapes = Shapes(readers)
-        self.first_choices = self._shapes.empty.choices
+        self._trie = PrefixTrie(readers)
+        self.first_choices = self._trie.root.choices
         self.finished = False  # Whether the last statement was read to its end.
-        # Statements from macros, by their first word. They read the same until a name is defined.
-        self._recent: dict[int, tuple[list[Word], Shape, list[Any]]] = {}
+        # Statements in macros, by their first word. Each parses alike until a name is defined.
+        self._recent: dict[int, tuple[list[Word], Prefix, list[Any]]] = {}
 
     def parse_statement(self) -> tuple[str, list[Any]]:
         """The next statement's alias in grammar.lark, and the arguments for its handler."""
@@ -54,47 +83,111 @@ class Parser:
         first = id(stream.pending[-1])
         recent = self._recent.get(first)
         if recent and stream.take_again(recent[0]):
-            _, shape, tokens = recent
+            _, prefix, tokens = recent
         else:
-            shape, tokens = self._read()
-            if shape.rule.startswith("define_"):
+            prefix, tokens = self._read()
+            if prefix.rule.startswith("define_"):
                 self._recent.clear()
-            elif stream.expansion and not shape.keywords and shape.rule != "numbers":
-                self._recent[first] = stream.statement, shape, tokens  # It cannot run on further.
+            # Keep only a statement that the next word cannot make longer.
+            elif stream.expansion and not prefix.keywords and prefix.rule != "numbers":
+                self._recent[first] = stream.statement, prefix, tokens
         self.finished = True
-        return shape.rule, self._evaluate(shape.postfix, tokens) if shape.postfix else tokens
+        return prefix.rule, self._evaluate(prefix.postfix, tokens) if prefix.postfix else tokens
 
-    def _read(self) -> tuple[Shape, list[Any]]:
+    def _read(self) -> tuple[Prefix, list[Any]]:
         pending, statement = self._stream.pending, self._stream.statement
-        shape, readers, tokens = self._shapes.empty, self._readers, []
+        prefix, readers, tokens = self._trie.root, self._readers, []
         self.finished = False
         # A macro may be called `exit`.
-        keywords = {} if pending[-1].value in self._macros else shape.keywords
+        keywords = {} if pending[-1].value in self._macros else prefix.keywords
         # `save v1` could end here, but goes on if the next word is `-`.
-        while not shape.may_end or (keywords and pending and pending[-1].value in keywords):
+        while not prefix.may_end or (keywords and pending and pending[-1].value in keywords):
             if not pending:
-                raise UnexpectedError(None, shape.choices)
+                raise UnexpectedError(None, prefix.choices)
             word = pending.pop()
             statement.append(word)
             terminal = keywords.get(word.value)
             if terminal is None:
-                for terminal in shape.terminals:
+                for terminal in prefix.terminals:
                     if (value := readers[terminal](word)) is not None:
                         break
                 else:
-                    raise UnexpectedError(word, shape.choices)
+                    raise UnexpectedError(word, prefix.choices)
                 # A calculation needs only the numbers.
                 tokens.append(value if terminal == "OPERAND" else Token(terminal, value, word))
-            shape = shape.longer.get(terminal) or self._lengthen(shape, terminal, word)
-            keywords = shape.keywords
-        if not shape.rule and not self._shapes.end(shape):
-            raise UnexpectedError(next(iter(self._stream.take(1)), None), self._shapes.choices())
-        return shape, tokens
+            prefix = prefix.children.get(terminal) or self._extend(prefix, terminal, word)
+            keywords = prefix.keywords
+        if not prefix.rule and not self._trie.end(prefix):
+            raise UnexpectedError(next(iter(self._stream.take(1)), None), self._trie.choices())
+        return prefix, tokens
 
-    def _lengthen(self, shape: Shape, terminal: str, word: Word) -> Shape:
-        if shape.length == MAX_STATEMENT_LENGTH:
+    def _extend(self, prefix: Prefix, terminal: str, word: Word) -> Prefix:
+        if prefix.length == MAX_STATEMENT_LENGTH:
             limit = f"the limit of {MAX_STATEMENT_LENGTH:,} words"
             raise FatalError(f"this statement nests deeper or runs longer than {limit}", word.span)
-        if longer := self._shapes.lengthen(shape, terminal):
-            return longer
-        raise UnexpectedError(word, self._shapes.choices())
+        if child := self._trie.extend(prefix, terminal):
+            return child
+        raise UnexpectedError(word, self._trie.choices())
+
+
+class PrefixTrie:
+    """Grows the trie by feeding terminals to Lark's interactive parser.
+
+    An LALR parser offers some terminals that it then rejects, once it has reduced the rule before
+    them. So `extend` and `end` may fail, and `choices` then tells what would have been right.
+    """
+
+    def __init__(self, terminals: Collection[str]) -> None:
+        self._terminals = terminals
+        self._grammar, self._lark = load_grammar()
+        self._keywords = {each.name: each.pattern.value for each in self._grammar.terminals}
+        self._known_choices: dict[tuple[str, ...], Choices] = {}
+        self._parser = self._grammar.parse_interactive("")
+        self.root = Prefix(self.choices())
+        self._fed: Prefix | None = self.root
+
+    def extend(self, prefix: Prefix, terminal: str) -> Prefix | None:
+        try:
+            self._feed(prefix, terminal)
+        except self._lark.UnexpectedToken:
+            return None
+        self._fed = prefix.children[terminal] = Prefix(self.choices(), prefix, terminal)
+        return self._fed
+
+    def end(self, prefix: Prefix) -> bool:
+        try:
+            tree = self._feed(prefix, "$END")
+        except self._lark.UnexpectedToken:
+            return False
+        prefix.rule, nodes = tree.data, tree.children
+        if any(isinstance(node, self._lark.Tree) for node in nodes):
+            while nodes:  # An expression may be too deep for recursion.
+                node = nodes.pop()
+                children = getattr(node, "children", [])
+                prefix.postfix.append((getattr(node, "data", ""), len(children)))
+                nodes += children
+            prefix.postfix.reverse()
+        return True
+
+    def choices(self) -> Choices:
+        allowed = tuple(self._parser.choices())  # type: ignore[no-untyped-call]
+        if allowed not in self._known_choices:
+            self._known_choices[allowed] = Choices(
+                {self._keywords[name]: name for name in allowed if name in self._keywords},
+                [name for name in self._terminals if name in allowed],
+                "$END" in allowed,
+            )
+        return self._known_choices[allowed]
+
+    def _feed(self, prefix: Prefix, terminal: str) -> Any:
+        """Give Lark the prefix, unless it has just read that one, and then one more terminal."""
+        terminals = [terminal]
+        if prefix is not self._fed:
+            self._parser = self._grammar.parse_interactive("")
+            while prefix.parent:
+                terminals.append(prefix.last)
+                prefix = prefix.parent
+        self._fed = None
+        for each in reversed(terminals):
+            tree = self._parser.feed_token(self._lark.Token(each, ""))
+        return tree

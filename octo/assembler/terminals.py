@@ -9,9 +9,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from octo.assembler.macros import Macros
 from octo.assembler.names import Names, long_load_hint
 from octo.assembler.source import MistakeError, OutgrownError, quote
+from octo.assembler.statements.macros import Macros
 from octo.assembler.stream import Stream
 from octo.assembler.words import Word
 

@@ -1,13 +1,104 @@
-"""The language server. The assembler's `Analysis` knows the language; this package asks it.
+"""The language server. This file connects each message of the protocol to its answer.
 
-protocol.py   each message, and the feature that answers it
-session.py    the open texts, and the thread that does the work
-programs.py   which programs include a file, and their analyses
-view.py       what a request works with
-positions.py  the editor's lines and columns
-the others    a feature each
+session.py    keeps the open texts, runs the work on a thread, and publishes diagnostics
+programs.py   finds the programs that include a file, and keeps their analyses
+analysis.py   assembles a program for an editor, with the help of edited.py and recorder.py
+view.py       converts between the editor's positions and ours
+the others    answer one kind of request each
 """
 
-from octo.server.protocol import serve
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-__all__ = ["serve"]
+from lsprotocol import types
+
+from octo.assembler.preprocess.includes import BINARIES, PICTURES
+from octo.server import colors, completion, hover, navigation, rename
+from octo.server.programs import OptionsFor, Programs
+from octo.server.session import OutdatedError, Server
+from octo.server.view import Lines, RefusedError, View, path_of
+
+Feature = Callable[[View, Any], object]  # From a request's parameters to its answer.
+
+_FEATURES: dict[str, Feature] = {
+    types.TEXT_DOCUMENT_HOVER: hover.hover,
+    types.TEXT_DOCUMENT_DEFINITION: navigation.definitions,
+    types.TEXT_DOCUMENT_REFERENCES: navigation.references,
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: navigation.outline,
+    types.TEXT_DOCUMENT_PREPARE_RENAME: rename.prepare,
+    types.TEXT_DOCUMENT_RENAME: rename.rename,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.semantic_tokens,
+}
+_OPTIONS = {types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.LEGEND}
+
+
+def serve(version: str, options_for: OptionsFor) -> None:
+    """Serve one editor on standard input and output, until it leaves."""
+    server = Server(version, Programs(options_for))
+    for method, feature in _FEATURES.items():
+        server.feature(method, _OPTIONS.get(method))(partial(_respond, server, feature))
+    server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([":"]))(_complete)
+    server.command("octo.programsOf")(_programs_of)
+    server.feature(types.INITIALIZED)(_watch_files)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_text_changed)
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_text_opened)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_files_changed)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_files_changed)
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_files_changed)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
+    try:
+        server.start_io()
+    finally:
+        server.revision += 1  # Python waits for the worker, so its work must stop.
+
+
+async def _respond(server: Server, feature: Feature, params: Any) -> object:
+    return await server.answer(params.text_document.uri, lambda view: feature(view, params))
+
+
+async def _complete(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
+    """At once, since an answer that comes after its word hides those for the next words."""
+    document = server.workspace.get_text_document(params.text_document.uri)
+    path = path_of(document.uri)
+    analysis = server.programs.latest.get(path)
+    analysis = analysis or await server.answer(document.uri, lambda view: view.program(path))
+    lines = Lines(document.source, document.position_codec)
+    return completion.complete(analysis, path, lines, params.position)
+
+
+async def _programs_of(server: Server, uri: str) -> list[str]:
+    """What to play or assemble when the cursor is in this file."""
+    programs = await server.answer(uri, lambda view: view.programs.including(path_of(uri)))
+    return [str(program.path) for program in programs]
+
+
+def _watch_files(server: Server, _: types.InitializedParams) -> None:
+    workspace = server.client_capabilities.workspace
+    watching = workspace and workspace.did_change_watched_files
+    if watching and watching.dynamic_registration:
+        suffixes = ",".join(suffix[1:] for suffix in (".8o", ".json", ".rc", *PICTURES, *BINARIES))
+        options = {"watchers": [{"globPattern": "**/*.{" + suffixes + "}"}]}
+        wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([wish]))
+
+
+async def _text_changed(server: Server, _: object) -> None:
+    await server.check()
+
+
+async def _text_opened(server: Server, _: object) -> None:
+    server.programs.search_again()
+    await server.check()
+
+
+async def _files_changed(server: Server, _: object) -> None:
+    server.programs.forget()
+    await server.check()
+
+
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback with every answer that is an error."""
+    error = record.exc_info[1] if record.exc_info else None
+    return error is not None and not isinstance(error, OutdatedError | RefusedError)

@@ -5,10 +5,10 @@ from functools import cache
 
 from lsprotocol import types
 
-from octo.assembler.edited import Role
-from octo.assembler.lookahead import keywords
+from octo.assembler.grammar import keywords
 from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.words import value_of
+from octo.server.edited import Role
 from octo.server.view import View, path_of
 
 _NAME_TYPES = {

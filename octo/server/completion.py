@@ -1,23 +1,28 @@
 """Offers the keywords and names that the grammar allows at the cursor."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from os.path import commonprefix
 from pathlib import Path
 
 from lsprotocol import types
 
-from octo.assembler.analysis import TESTERS, Analysis
-from octo.assembler.edited import Piece, Role, cut
-from octo.assembler.lookahead import what_may_follow
+from octo.assembler.grammar import keywords
 from octo.assembler.names import KEY_CONSTANTS, REGISTERS
-from octo.assembler.project import DIRECTIVES
+from octo.assembler.parser import Prefix, PrefixTrie
+from octo.assembler.preprocess.project import DIRECTIVES
 from octo.assembler.words import value_of
+from octo.server.analysis import TESTERS, Analysis
+from octo.server.edited import Piece, Role, cut
 from octo.server.hover import value_text
 from octo.server.navigation import ICONS
-from octo.server.positions import Lines
-from octo.server.view import Cursor
+from octo.server.recorder import KINDS
+from octo.server.view import Cursor, Lines
 
-_LOOK_BACK = 200  # Words. The grammar finds its feet again within a statement or two.
+_LOOK_BACK = 200  # Words. If these start inside a statement, the parse recovers within one or two.
+_NUMBERS = ("DATA", "BYTE", "NIBBLE", "PLANES", "ADDRESS", "LONG_ADDRESS", "VALUE", "OPERAND")
+_ANY_TEXT = ("NAME", "PARAMETER", "TEXT", "FORMAT", "WORD")
+_TERMINALS = [*dict.fromkeys([*KINDS, *_NUMBERS, *_ANY_TEXT, "WORDS"])]
 
 
 def complete(
@@ -84,7 +89,73 @@ def _allowed(
         for piece in before
         for word in (["a string"] if piece.text[0] == '"' else map(value_of, piece.text.split()))
     ]
-    keywords, allowed = what_may_follow(words[-_LOOK_BACK:], kinds, arities)
+    keywords, allowed = _what_may_follow(words[-_LOOK_BACK:], kinds, arities)
     if ":macro" in keywords:
         keywords |= {f":{name}" for name in DIRECTIVES.split("|")}
     return keywords, allowed | {"parameter"}
+
+
+def _what_may_follow(
+    words: Iterable[str | int], kinds: Mapping[str, Collection[str]], arities: Mapping[str, int]
+) -> tuple[set[str], set[str]]:
+    """The keywords and the kinds of name that the grammar allows after these words.
+
+    In a macro's body a parameter may stand for anything, so every possible parse is followed at
+    once. A word that fits none of them begins a new statement.
+
+    `kinds` tells what each known name is, and `arities` how many arguments each macro takes.
+    """
+    trie = PrefixTrie(_TERMINALS)
+    prefixes, arguments = {trie.root}, 0
+    for word in words:
+        if arguments:
+            arguments -= 1
+        elif trie.root in prefixes and word in arities:
+            prefixes, arguments = {trie.root}, arities[str(word)]
+        else:
+            terminals = _terminals_of(word, kinds)
+            longer = _advance(trie, prefixes, word, terminals)
+            prefixes = longer or _advance(trie, {trie.root}, word, terminals)
+            prefixes = prefixes or {trie.root}
+    if arguments:
+        return set(), {kind for some in KINDS.values() for kind in some}
+    return (
+        {
+            str(keyword)
+            for prefix in prefixes
+            for keyword, terminal in prefix.keywords.items()
+            if _extend(trie, prefix, terminal)
+        },
+        {kind for prefix in prefixes for each in prefix.terminals for kind in KINDS.get(each, ())},
+    )
+
+
+def _terminals_of(word: str | int, kinds: Mapping[str, Collection[str]]) -> list[str]:
+    if isinstance(word, int):
+        return [*_NUMBERS, "WORD"]
+    if "parameter" in kinds.get(word, ()):
+        return _TERMINALS
+    if word not in kinds:  # A string, a fraction, or a name that is still to be defined.
+        return [] if word in keywords() else [*_NUMBERS, *_ANY_TEXT]
+    return [*(each for each in KINDS if set(KINDS[each]) & set(kinds[word])), *_ANY_TEXT]
+
+
+def _advance(
+    trie: PrefixTrie, prefixes: set[Prefix], word: str | int, terminals: list[str]
+) -> set[Prefix]:
+    result = set()
+    for prefix in prefixes:
+        fitting = [each for each in terminals if each in prefix.terminals]
+        for terminal in [prefix.keywords[word]] if word in prefix.keywords else fitting:
+            if longer := _extend(trie, prefix, terminal):
+                result.add(longer)
+    # Statements begin after a whole one, and inside a macro's braces.
+    bodies = {prefix for prefix in result if "WORDS" in prefix.terminals}
+    if bodies or any(prefix.may_end and (prefix.rule or trie.end(prefix)) for prefix in result):
+        result.add(trie.root)
+    # Keep one of the prefixes that offer the same choices, or each parameter would multiply them.
+    return set({id(prefix.choices): prefix for prefix in result - bodies}.values())
+
+
+def _extend(trie: PrefixTrie, prefix: Prefix, terminal: str) -> Prefix | None:
+    return prefix.children.get(terminal) or trie.extend(prefix, terminal)

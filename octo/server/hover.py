@@ -6,12 +6,12 @@ from itertools import takewhile
 
 from lsprotocol import types
 
-from octo.assembler.analysis import Analysis, Occurrence
 from octo.assembler.memory import Emission
-from octo.assembler.recorder import MAX_VALUES
 from octo.assembler.words import Word
 from octo.meanings import QUIRKS
 from octo.opcodes import EXTENSION_TITLES, Opcode, decode, explain, fill_in, matches, spell
+from octo.server.analysis import Analysis, Occurrence
+from octo.server.recorder import MAX_VALUES
 from octo.server.view import Cursor, View
 from octo.text import count_of, printable
 

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from octo.assembler.analysis import Analysis, Occurrence, Place
+from octo.server.analysis import Analysis, Occurrence, Place
 from octo.server.hover import value_text
 from octo.server.programs import Programs
 from octo.server.view import Cursor, View, path_of

@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from octo.assembler.analysis import Analysis
-from octo.assembler.edited import real_path
 from octo.assembler.limits import MAX_SOURCE_SIZE
+from octo.server.analysis import Analysis
+from octo.server.edited import real_path
 from octo.text import decode_text
 
 MAX_FOLDERS = 5_000  # Searched in each workspace, which may be a whole home folder.

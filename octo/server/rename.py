@@ -5,13 +5,13 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from octo.assembler.analysis import Analysis, Occurrence, Place
-from octo.assembler.lookahead import keywords
+from octo.assembler.grammar import keywords
 from octo.assembler.names import REGISTERS, UNPACK_ALIASES
-from octo.assembler.project import DIRECTIVES
+from octo.assembler.preprocess.project import DIRECTIVES
 from octo.assembler.source import quote
 from octo.assembler.terminals import is_reserved
 from octo.assembler.words import value_of
+from octo.server.analysis import Analysis, Occurrence, Place
 from octo.server.navigation import related
 from octo.server.view import Cursor, RefusedError, View
 

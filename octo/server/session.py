@@ -1,4 +1,4 @@
-"""The open texts. One thread does all the work, and drops whatever an edit has outdated."""
+"""The open texts and their diagnostics. One thread does all the work, and drops outdated jobs."""
 
 import asyncio
 import time
@@ -11,9 +11,12 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from octo.server import diagnostics
+from octo.diagnostics import Diagnostic
+from octo.server.analysis import Place
+from octo.server.edited import real_path
 from octo.server.programs import Programs
 from octo.server.view import View, path_of
+from octo.text import printable
 
 Result = TypeVar("Result")
 
@@ -79,9 +82,45 @@ class Server(LanguageServer):
         size = max((len(document.source) for document in documents.values()), default=0)
         self._quiet_until = time.monotonic() + size * _PAUSE_PER_CHARACTER
         with suppress(OutdatedError):
-            found = await self._work(diagnostics.check)
+            found = await self._work(_diagnostics)
             for uri in [*found, *self._published.difference(found)]:
                 self.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(uri, found.get(uri, []), versions.get(uri))
                 )
             self._published = set(found)
+
+
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+
+
+def _diagnostics(view: View) -> dict[str, list[types.Diagnostic]]:
+    """The errors, warnings and notes by URI. An open file is listed even if it has none."""
+    paths = view.programs.unsaved
+    found: dict[str, list[types.Diagnostic]] = {view.uri(path): [] for path in paths}
+    programs = dict.fromkeys(each for path in paths for each in view.programs.including(path))
+    for diagnostic in (each for program in programs for each in program.diagnostics):
+        location, message = _location(view, diagnostic), printable(diagnostic.message)
+        shown = found.setdefault(location.uri, [])
+        if any(each.range == location.range and each.message == message for each in shown):
+            continue  # Programs that share a file may share its mistakes.
+        notes = [
+            types.DiagnosticRelatedInformation(_location(view, note), printable(note.message))
+            for note in diagnostic.notes
+        ]
+        severity = _SEVERITIES[diagnostic.severity]
+        shown.append(
+            types.Diagnostic(
+                location.range, message, severity, source="octo", related_information=notes
+            )
+        )
+    return found
+
+
+def _location(view: View, diagnostic: Diagnostic) -> types.Location:
+    path = real_path(diagnostic.file)
+    start = view.lines(path).starts[diagnostic.line - 1] + diagnostic.column - 1
+    return view.location(Place(path, start, start + diagnostic.length))

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import cast
 
-from octo.assembler.expressions import truncate
-from octo.assembler.memory import Memory
+from octo.assembler.memory import Memory, truncate
 from octo.assembler.names import Names, Reference
 from octo.assembler.parser import Token
 from octo.assembler.stream import Expansion, Stream

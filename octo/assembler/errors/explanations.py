@@ -8,7 +8,7 @@ from itertools import pairwise
 from octo.assembler.assembly import Assembly
 from octo.assembler.names import DEFINERS, REGISTERS, Reference
 from octo.assembler.parser import UnexpectedError
-from octo.assembler.project import DIRECTIVES
+from octo.assembler.preprocess.project import DIRECTIVES
 from octo.assembler.source import FatalError, MistakeError, Note, quote
 from octo.assembler.terminals import RESERVED, is_reserved
 from octo.assembler.words import Word

@@ -1,11 +1,11 @@
 """Records a mistake and finds where to go on, so that one run reports each cause once."""
 
 from octo.assembler.assembly import Assembly
-from octo.assembler.explanations import ASSIGNMENTS, Explainer
+from octo.assembler.errors import diagnose
+from octo.assembler.errors.explanations import ASSIGNMENTS, Explainer
 from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.names import DEFINERS, Reference
 from octo.assembler.parser import UnexpectedError
-from octo.assembler.reporting import diagnose
 from octo.assembler.source import (
     FatalError,
     MistakeError,

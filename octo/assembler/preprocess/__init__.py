@@ -11,10 +11,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from octo.assembler.includes import BINARIES, PICTURES, read_included, source_name
+from octo.assembler.errors import diagnose
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
-from octo.assembler.project import DIRECTIVES, Project
-from octo.assembler.reporting import diagnose
+from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
+from octo.assembler.preprocess.project import DIRECTIVES, Project
 from octo.assembler.source import FatalError, MistakeError, Source, Span, quote
 from octo.assembler.words import COMMENT, STRING, value_of
 from octo.diagnostics import Diagnostic
@@ -244,7 +244,7 @@ class _File:
         self._preprocessor.read(source, path)
 
     def _include_picture(self, data: bytes, stem: str, span: Span, directive: Span) -> None:
-        from octo.assembler.pictures import SpriteSheet  # It brings Pillow.
+        from octo.assembler.preprocess.pictures import SpriteSheet  # It brings Pillow.
 
         preprocessor = self._preprocessor
         modifiers = self._take(r"[^\n#:]*[^\s#:]")  # Up to a comment, or the next directive.

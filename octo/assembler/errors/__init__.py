@@ -1,8 +1,11 @@
 """Turns a mistake into a diagnostic, with the macro calls and includes that led to it."""
 
 import re
+from collections.abc import Iterable
 from itertools import groupby
+from typing import NamedTuple
 
+from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.source import MistakeError, Note, Span, quote
 from octo.assembler.stream import Expansion
 from octo.assembler.words import COMMENT, STRING
@@ -15,6 +18,22 @@ _LOOKALIKES = {
     "[\u2010-\u2015\u2212]": "a typographic dash, where Octo needs a plain '-'",
     "[\u00ad\u200b-\u200f\u2060]": "an invisible character",
 }
+
+
+class Finding(NamedTuple):
+    mistake: MistakeError
+    expansion: Expansion | None
+
+
+def diagnose_all(severity: str, findings: Iterable[Finding]) -> list[Diagnostic]:
+    """One diagnostic for each place, however often a macro or include repeats it."""
+    diagnostics = {}
+    for mistake, expansion in findings:
+        if mistake.span.location not in diagnostics:
+            diagnostics[mistake.span.location] = diagnose(severity, mistake, expansion)
+        if len(diagnostics) == MAX_DIAGNOSTICS:
+            break
+    return list(diagnostics.values())
 
 
 def diagnose(

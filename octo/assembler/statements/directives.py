@@ -4,8 +4,7 @@ import re
 from math import isnan
 from typing import Any
 
-from octo.assembler.expressions import truncate
-from octo.assembler.memory import Memory
+from octo.assembler.memory import Memory, truncate
 from octo.assembler.names import Names
 from octo.assembler.parser import Token
 from octo.assembler.source import MistakeError, quote

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from octo.assembler.assembly import Assembly
-from octo.assembler.expressions import truncate
-from octo.assembler.memory import Emission
+from octo.assembler.errors import Finding
+from octo.assembler.memory import Emission, truncate
 from octo.assembler.source import MistakeError, Note, quote
 from octo.assembler.stream import Expansion
 from octo.opcodes import decode
@@ -30,11 +30,6 @@ class Target(Protocol):
     def max_rom_size(self) -> int: ...
     @property
     def flag_registers(self) -> int: ...
-
-
-class Finding(NamedTuple):
-    mistake: MistakeError
-    expansion: Expansion | None
 
 
 def find_traps(assembly: Assembly) -> Iterator[Finding]:

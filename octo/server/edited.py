@@ -8,9 +8,9 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from octo.assembler.checks import Finding
-from octo.assembler.includes import BINARIES, PICTURES, read_included, source_name
-from octo.assembler.project import Project
+from octo.assembler.errors import Finding
+from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
+from octo.assembler.preprocess.project import Project
 from octo.assembler.source import BrokenStringError, MistakeError, Source, Span
 from octo.assembler.words import COMMENT, STRING
 from octo.filetypes import is_binary

@@ -6,16 +6,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from octo.assembler.checks import Target, find_traps
-from octo.assembler.edited import EditedProject, Piece, Role, real_path
+from octo.assembler import find_errors, read_project
+from octo.assembler.errors import diagnose_all
+from octo.assembler.errors.checks import Target, find_traps
+from octo.assembler.grammar import keywords
 from octo.assembler.limits import MAX_DIAGNOSTICS
-from octo.assembler.lookahead import keywords
 from octo.assembler.names import DEFINERS
-from octo.assembler.recorder import RecordedAssembly
 from octo.assembler.source import Span
-from octo.assembler.stages import diagnose_all, find_errors, read_project
 from octo.assembler.words import Word
 from octo.opcodes import ORIGIN
+from octo.server.edited import EditedProject, Piece, Role, real_path
+from octo.server.recorder import RecordedAssembly
 
 TESTERS = (":if", ":unless")
 _TEXT_TAKERS = (":assert", ":breakpoint", "strlen")

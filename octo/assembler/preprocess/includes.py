@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from octo.assembler.limits import MAX_INCLUDES
-from octo.assembler.project import Project
+from octo.assembler.preprocess.project import Project
 from octo.assembler.source import FatalError, MistakeError, Span
 
 PICTURES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".tga")

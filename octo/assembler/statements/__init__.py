@@ -1,0 +1,1 @@
+"""What each statement does. A rule's alias in grammar.lark is the name of a method here."""
