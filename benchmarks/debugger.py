@@ -30,7 +30,7 @@ COLUMNS = (
 class Nobody:
     has_player = False
 
-    def pulse(self) -> None:
+    def poll_user(self) -> None:
         pass
 
     def frame_ended(self, machine: chip8.Machine) -> Iterable[Event]:

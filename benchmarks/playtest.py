@@ -16,7 +16,7 @@ from statistics import mean
 
 import chip8
 from chip8.debug.names import ProgramNames
-from chip8.debug.playtest.tester import Playtester, strict
+from chip8.debug.playtest import Playtester, strict
 from chip8.debug.profiler import Profiler
 from chip8.machine.engine import describe_core
 from octo.disassembler import program_for

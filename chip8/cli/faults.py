@@ -17,7 +17,7 @@ def explain_end(
         return
 
     # Only now, as most runs end well.
-    from chip8.debug.search import explain_run
+    from chip8.debug.timeline import explain_run
 
     mention_disassembly(game)
     explanation = explain_run(game.program, recording.machine(), recording.script, machine, fault)

@@ -18,9 +18,9 @@ from chip8.cli.output import opened_output, report, say
 from chip8.cli.progress import Progress
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
+from chip8.debug.playtest import Crash, Playtester, Playthrough, PowerOn, strict
 from chip8.debug.playtest.shrink import replay, shrink
-from chip8.debug.playtest.tester import Attempt, Crash, Playtester, PowerOn, strict
-from chip8.debug.search import explain_run
+from chip8.debug.timeline import explain_run
 from chip8.loading.game import Game
 from chip8.loading.settings import Overrides
 from chip8.machine.engine import COMPILED
@@ -32,7 +32,7 @@ from octo.text import count_of, printable
 
 _DEFAULT_SECONDS = 10
 _MOST_FAULTS = 10
-_TOUR_FRAMES, _TOUR_INSTRUCTIONS = 300_000, 300_000_000  # For --playtest, whichever is less.
+_SEARCH_FRAMES, _SEARCH_INSTRUCTIONS = 300_000, 300_000_000  # For --playtest, whichever is less.
 _INSTRUCTIONS_PER_UPDATE = 200_000 if COMPILED else 2000  # Between looks at the clock.
 
 
@@ -76,12 +76,12 @@ def command(
     faults = 0
     for faults, (crash, explanation) in enumerate(_distinct(game, power_on, tester), 1):
         report(explanation)
-        presses = sum(event.action == "press" for event in crash.attempt.events)
-        where = f"In frame {crash.attempt.frames - 1:,}, after {count_of(presses, 'key')}"
+        presses = sum(event.action == "press" for event in crash.playthrough.events)
+        where = f"In frame {crash.playthrough.frames - 1:,}, after {count_of(presses, 'key')}"
         if record:
             path = _numbered(record, faults)
             with opened_output(path, game.files, typed=path == record) as output:
-                output.write(_recording(game, platform, crash.attempt).to_json())
+                output.write(_recording(game, platform, crash.playthrough).to_json())
             say(f"{where}; --replay {path} repeats it.\n")
         else:
             say(f"{where}; --record OUT would save that.\n")
@@ -129,11 +129,11 @@ def runs_asked_for(game: Game, recording: Recording, playtest: bool) -> list[Rec
     power_on = partial(_power_on, game, platform)
     tester = Playtester(ProgramNames(game.program), power_on, recording.seed)
     # Frames and not seconds, so that a seed gives the same answer on any computer.
-    frames = given["frames"] or min(_TOUR_FRAMES, _TOUR_INSTRUCTIONS // platform.ipf)
+    frames = given["frames"] or min(_SEARCH_FRAMES, _SEARCH_INSTRUCTIONS // platform.ipf)
     if play(tester, platform, frames, None):
         raise KeyboardInterrupt
-    crashes = [crash.attempt for crash in islice(tester.crashes(), 1)]
-    return [_recording(game, platform, each) for each in (*tester.tour(), *crashes)]
+    crashes = [crash.playthrough for crash in islice(tester.crashes(), 1)]
+    return [_recording(game, platform, each) for each in (*tester.covering_games(), *crashes)]
 
 
 def _distinct(
@@ -152,8 +152,8 @@ def _distinct(
 
 
 def _explain(game: Game, power_on: PowerOn, crash: Crash) -> ExplainedError:
-    seed, events, _ = crash.attempt
-    end, _ = replay(power_on, crash.attempt)
+    seed, events, _ = crash.playthrough
+    end, _ = replay(power_on, crash.playthrough)
     explanation = explain_run(game.program, power_on(seed), Script(events), end, crash.error)
     assert explanation  # A fault always has one.
     return explanation
@@ -163,8 +163,8 @@ def _power_on(game: Game, platform: Platform, seed: int) -> Machine:
     return Machine(game.input.rom, platform, seed=seed)
 
 
-def _recording(game: Game, platform: Platform, attempt: Attempt) -> Recording:
-    seed, events, frames = attempt
+def _recording(game: Game, platform: Platform, playthrough: Playthrough) -> Recording:
+    seed, events, frames = playthrough
     return Recording(
         rom=game.input.rom, platform=platform, seed=seed, frames=frames, script=Script(events)
     )

@@ -1,4 +1,4 @@
-"""What the prompt works on: a stepper and a timeline, and the loop that joins them."""
+"""The debugger: it runs a machine forwards with a Stepper, and backwards with a Timeline."""
 
 import itertools
 from collections.abc import Iterable
@@ -7,17 +7,16 @@ from typing import Protocol
 
 from chip8.debug.faults import explain_fault, explain_halt
 from chip8.debug.names import ProgramNames
-from chip8.debug.search import Past
 from chip8.debug.stepper import Change, Move, Point, Reason, Stepper, Stop, own_breakpoints
 from chip8.debug.targets import MachinePart, word_at
-from chip8.debug.timeline import Edit, Timeline
+from chip8.debug.timeline import Edit, ReplaySearch, Timeline
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
 from chip8.machine.script import Event, Script
 from octo.program import Program
 
-_INDEX_FRAMES = 8  # A search for a last change may start so many frames too late.
+_INDEX_FRAMES = 8  # How often the probe notes which registers and pixels have changed.
 
 
 class Interruption(BaseException):
@@ -25,7 +24,7 @@ class Interruption(BaseException):
 
 
 class Frontend(Protocol):
-    """The world around the debugger. `pulse` and `frame_ended` may raise Interruption."""
+    """The debugger's user interface. `poll_user` and `frame_ended` may raise Interruption."""
 
     @property
     def has_player(self) -> bool:
@@ -34,7 +33,7 @@ class Frontend(Protocol):
     def load_again(self) -> tuple[Program, Machine, Script]:
         """The program as it is on disk now, at its start. Raises InputError."""
 
-    def pulse(self) -> None:
+    def poll_user(self) -> None:
         """Called often during any long command."""
 
     def frame_ended(self, machine: Machine) -> Iterable[Event]:
@@ -42,13 +41,18 @@ class Frontend(Protocol):
 
 
 class Debugger:
-    """Without a player, a run that has no end of its own gives up after `patience` frames."""
+    """Without a player, a run that has no end of its own gives up after `frame_limit` frames."""
 
     def __init__(
-        self, program: Program, machine: Machine, script: Script, frontend: Frontend, patience: int
+        self,
+        program: Program,
+        machine: Machine,
+        script: Script,
+        frontend: Frontend,
+        frame_limit: int,
     ) -> None:
         self.frontend = frontend
-        self.patience = patience
+        self.frame_limit = frame_limit
         self.begin(program, machine, script)
         self.stepper.set_points(dict(enumerate(own_breakpoints(program), 1)))
         self._numbers = itertools.count(len(self.stepper.points) + 1)
@@ -62,12 +66,12 @@ class Debugger:
         self.stepper = Stepper(self.names)
         self.stepper.follow(machine)
         self.stepper.probe.start_index(machine.core)
-        self._past = Past(self.timeline, self.names, self.frontend.pulse)
-        self._last_poke = -1  # The latest frame in which the user changed something.
+        self._search = ReplaySearch(self.timeline, self.names, self.frontend.poll_user)
+        self._last_edit_frame = -1  # The latest frame in which the user changed something.
 
     @property
     def machine(self) -> Machine:
-        """Going backwards replaces it."""
+        """The present machine. Going backwards replaces it, so do not keep it."""
         return self.timeline.machine
 
     @property
@@ -76,7 +80,7 @@ class Debugger:
         return self.machine.vip.needs_key if self.machine.vip else self.machine.waiting
 
     def add(self, point: Point, number: int | None = None) -> int:
-        """Returns its number, by default a new one."""
+        """Add a breakpoint or a watch. Returns its number, which by default is a new one."""
         if point.target:
             point.target.arm(self.stepper.probe)  # First, as it may refuse.
         number = number or next(self._numbers)
@@ -86,8 +90,8 @@ class Debugger:
     def edit(self, edit: Edit) -> None:
         """Change the machine in a way that the timeline remembers."""
         self.timeline.edit(edit)
-        self.stepper.changes(self.machine)  # A watch does not stop for the user's own.
-        self._last_poke = max(self._last_poke, self.machine.frames)
+        self.stepper.changes(self.machine)  # Watches do not stop for the user's own edit.
+        self._last_edit_frame = max(self._last_edit_frame, self.machine.frames)
 
     def apply_keys(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -95,7 +99,7 @@ class Debugger:
                 self.timeline.edit(event)
 
     def go(self, move: Move | None, count: int = 1) -> Stop:
-        """Forwards, as `Stepper.aim` has it. With None, until something stops it."""
+        """Make a move (see `Stepper.aim`). With None, run until something stops the machine."""
         machine = self.machine
         self.stepper.aim(machine, move, count, waits_for_key=machine.waiting)
         try:
@@ -103,9 +107,9 @@ class Debugger:
         except Interruption:
             stop = self.stepper.look(machine) or Stop(Reason.INTERRUPTED)
         except MachineError as error:
-            return Stop(Reason.FAULT, (), explain_fault(self.names, machine, error, self._past))
+            return Stop(Reason.FAULT, (), explain_fault(self.names, machine, error, self._search))
         if machine.halted:
-            return Stop(Reason.HALTED, (), explain_halt(self.names, machine, self._past))
+            return Stop(Reason.HALTED, (), explain_halt(self.names, machine, self._search))
         return stop
 
     def back(self, count: int) -> Stop:
@@ -117,10 +121,10 @@ class Debugger:
         """Back to the last breakpoint, or to just before the last watched change."""
         stepper = Stepper(self.names)
         stepper.set_points(self.stepper.points)
-        for start, end in self._past.stretches() if stepper.points else ():
+        for start, end in self._search.segments() if stepper.points else ():
             places = [
                 (instruction, hit)
-                for machine, stop in self._past.stops(stepper, start, end)
+                for machine, stop in self._search.stops(stepper, start, end)
                 for hit in stop.hits
                 if (instruction := machine.instructions - bool(hit.change))
                 < self.machine.instructions
@@ -132,14 +136,14 @@ class Debugger:
         return self._go_back(0, Stop(Reason.BEGINNING))
 
     def last_change(self, target: MachinePart) -> Change | None:
-        # Every frame that has run has run under this probe, so the search can start late.
+        # The probe has seen every frame, so the search can start where it last saw a change.
         self.stepper.probe.catch_up(self.machine.core)
-        frame = max(target.last_frame(self.stepper.probe), self._last_poke)
-        return self._past.last_change(target, frame)
+        frame = max(target.last_frame(self.stepper.probe), self._last_edit_frame)
+        return self._search.last_change(target, frame)
 
     def _go_back(self, instruction: int, stop: Stop) -> Stop:
         self.stepper.probe.catch_up(self.machine.core)
-        self.timeline.machine = self.timeline.before(instruction, self.frontend.pulse)
+        self.timeline.machine = self.timeline.before(instruction, self.frontend.poll_user)
         self.stepper.follow(self.machine)
         self.stepper.probe.start_index(self.machine.core)
         if stop.reason is not Reason.BEGINNING:
@@ -147,13 +151,13 @@ class Debugger:
         return stop
 
     def _run(self) -> Stop:
-        """A move with no end in sight runs in real time, if there is a player."""
+        """Run to the stepper's goal. With a window, a move of unknown length runs in real time."""
         machine, timeline, goal = self.machine, self.timeline, self.stepper.goal
         scripted = [event.frame for event in timeline.script.events[-1:]]
-        give_up = max([machine.frames, *scripted]) + self.patience
+        give_up = max([machine.frames, *scripted]) + self.frame_limit
         frame = machine.frames
         while not (stop := self.stepper.look(machine)):
-            self.frontend.pulse()
+            self.frontend.poll_user()
             played = goal.is_open_ended and self.frontend.has_player
             if machine.halted:
                 return Stop(Reason.HALTED)
@@ -173,7 +177,7 @@ class Debugger:
         return stop
 
     def _play_keys(self, events: list[Event]) -> None:
-        """A player who takes over from a replay is not holding the keys that the replay was."""
+        """If the player takes over from a replay, first release the keys that the replay held."""
         if events and self.timeline.has_future and not self.machine.waiting:
             events[:0] = map(partial(Event, self.machine.frames, "release"), self.machine.keys)
         self.apply_keys(events)

@@ -1,10 +1,9 @@
-"""Faults that explain themselves: the line, what led there, and the backtrace."""
+"""The report of a fault: its line, what led to it, and the backtrace."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from chip8.debug.leaks import find_leak
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import word_at
 from chip8.debug.views import backtrace_lines, current_address, is_overwritten
@@ -12,11 +11,12 @@ from chip8.machine.diagnosis import knows
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from octo.diagnostics import Diagnostic
+from octo.disassembler import RomImage
 from octo.errors import InputError
 from octo.opcodes import Flow, decode
 from octo.text import printable
 
-_WAYS_OUT = {
+_TRANSFERS = {
     Flow.JUMP: "this jumped to",
     Flow.COMPUTED_JUMP: "this jumped to",
     Flow.CALL: "this called",
@@ -25,8 +25,8 @@ _WAYS_OUT = {
 }
 
 
-class Witness(Protocol):
-    """Something that saw the run."""
+class RunHistory(Protocol):
+    """What a report needs to know about the run before the fault."""
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """The address of the instruction that changed this byte, and the frame."""
@@ -76,28 +76,30 @@ class ExplainedError(InputError):
 
 
 def explain_fault(
-    names: ProgramNames, machine: Machine, error: MachineError, witness: Witness
+    names: ProgramNames, machine: Machine, error: MachineError, history: RunHistory
 ) -> ExplainedError:
     remarks = [Remark("error", error.address, _headline(names, machine, error))]
     if machine.native_pc is None:
-        remarks += _causes(names, machine, witness)
+        remarks += _causes(names, machine, history)
     if error.opcode >> 12 == 0x2 and machine.stack:
         remarks += _unreturned_calls(names, machine)
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
 
 
-def explain_halt(names: ProgramNames, machine: Machine, witness: Witness) -> ExplainedError | None:
+def explain_halt(
+    names: ProgramNames, machine: Machine, history: RunHistory
+) -> ExplainedError | None:
     """XO-CHIP stops at 0000 without a fault. None, unless that is what the machine has done."""
     if not machine.ran_off or machine.vip:
         return None
     address = current_address(machine)
     remarks = [Remark("warning", address, f"the program halted on 0000 at 0x{address:03X}")]
-    remarks += _causes(names, machine, witness)
+    remarks += _causes(names, machine, history)
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
 
 
 def _headline(names: ProgramNames, machine: Machine, error: MachineError) -> str:
-    """The machine sees only an opcode. The program tells what should have been there."""
+    """The machine's own message, unless the program shows that this is data or was overwritten."""
     address, opcode = error.address, error.opcode
     illegal = not knows(machine.platform, opcode)
     senseless = opcode == 0x0000 or (illegal and error.suggestion in (None, "cosmac"))
@@ -109,14 +111,14 @@ def _headline(names: ProgramNames, machine: Machine, error: MachineError) -> str
     return str(error)
 
 
-def _causes(names: ProgramNames, machine: Machine, witness: Witness) -> Iterator[Remark]:
+def _causes(names: ProgramNames, machine: Machine, history: RunHistory) -> Iterator[Remark]:
     address = current_address(machine)
-    yield from _overwrites(names, machine, address, witness)
-    if names.code_marks[address] or not (departure := witness.departure()):
+    yield from _overwrites(names, machine, address, history)
+    if names.code_marks[address] or not (departure := history.departure()):
         return
     source, destination = departure
     opcode = decode(word_at(machine, source))
-    way = _WAYS_OUT.get(opcode.flow) if opcode else None
+    way = _TRANSFERS.get(opcode.flow) if opcode else None
     if opcode and opcode.flow is Flow.SKIP and destination == source + 2:
         way = None
     if names.program.is_code(destination):
@@ -133,13 +135,13 @@ def _causes(names: ProgramNames, machine: Machine, witness: Witness) -> Iterator
             f"execution ran into {kind} from here, on to {where}; is a `return` or `jump` missing?"
         )
         yield Remark("note", source, message)
-    yield from _overwrites(names, machine, source, witness)
+    yield from _overwrites(names, machine, source, history)
 
 
 def _overwrites(
-    names: ProgramNames, machine: Machine, address: int, witness: Witness
+    names: ProgramNames, machine: Machine, address: int, history: RunHistory
 ) -> Iterator[Remark]:
-    """Who changed the word at `address`, unless it is as it was assembled."""
+    """If the word at `address` is not the assembled one, name the lines that changed it."""
     word, assembled = word_at(machine, address), names.assembled(address)
     if not (
         is_overwritten(names, machine, address)
@@ -149,7 +151,7 @@ def _overwrites(
     what = f"{_named(names, address)}, which was {assembled or 0:04X} and is now {word:04X}"
     changed = word ^ (assembled or 0)
     places = [address + offset for offset, bits in enumerate(changed.to_bytes(2)) if bits]
-    found = [witness.last_write(place % len(machine.memory)) for place in places]
+    found = [history.last_write(place % len(machine.memory)) for place in places]
     writes = dict(sorted((write for write in found if write), key=lambda write: write[1]))
     for writer, frame in writes.items():
         yield Remark("note", writer, f"in frame {frame:,} this overwrote {what}")
@@ -158,10 +160,10 @@ def _overwrites(
 
 
 def _unreturned_calls(names: ProgramNames, machine: Machine) -> Iterator[Remark]:
-    """A stack seldom overflows by honest nesting, in which each subroutine is on it once."""
+    """Why the stack overflowed. Deep nesting is rare: usually some subroutine never returns."""
     calls = [address - 2 for address in machine.stack]
     entry, count = Counter(word_at(machine, call) & 0xFFF for call in calls).most_common(1)[0]
-    if leak := find_leak(machine):
+    if leak := _find_leak(machine):
         message = (
             f"{names.label(leak.subroutine)} does not return: it goes from here to "
             f"{_named(names, leak.destination)}, in its caller, so its call stays on the stack"
@@ -176,3 +178,41 @@ def _unreturned_calls(names: ProgramNames, machine: Machine) -> Iterator[Remark]
 def _named(names: ProgramNames, address: int) -> str:
     label = names.label(address)
     return label if label.startswith("0x") else f"{label} (0x{address:03X})"
+
+
+class _Leak(NamedTuple):
+    """A subroutine that jumps or falls into its caller's code, and so never returns."""
+
+    subroutine: int
+    address: int  # Of the instruction that leaves it.
+    destination: int
+
+
+def _find_leak(machine: Machine) -> _Leak | None:
+    """The first subroutine on the stack that gets to the next call through a caller's code."""
+    origin = machine.platform.origin
+    memory = RomImage(bytes(machine.memory[origin:]), origin, machine.platform.extensions)
+    calls = [address - 2 for address in machine.stack]
+    callers_code = set(_routes(memory, origin))
+    for call, next_call in zip(calls, [*calls[1:], machine.pc], strict=True):
+        entry = word_at(machine, call) & 0xFFF
+        routes = _routes(memory, entry)
+        if entry not in callers_code and next_call in callers_code and next_call in routes:
+            destination = next_call
+            while routes[destination] in callers_code:
+                destination = routes[destination]
+            return _Leak(entry, routes[destination], destination)
+        callers_code.update(routes)
+    return None
+
+
+def _routes(memory: RomImage, entry: int) -> dict[int, int]:
+    """Map each address that `entry` reaches, stepping over calls, to the one before it."""
+    routes, pending = {entry: entry}, deque([entry])
+    while pending:
+        if step := memory.instruction(pending.popleft()):
+            for address in [step.end] if step.opcode.flow is Flow.CALL else memory.successors(step):
+                if address not in routes:
+                    routes[address] = step.address
+                    pending.append(address)
+    return routes

@@ -9,7 +9,7 @@ from chip8.machine.machine import Machine
 from chip8.machine.platforms import Platform
 from octo import cdp1802
 
-# What RCA's interpreter keeps in them.
+# What RCA's interpreter keeps in the 1802's registers.
 _ROLES = {
     0x0: "video", 0x1: "interrupt", 0x2: "stack", 0x4: "interpreter", 0x5: "CHIP-8's pc",
     0x6: "points at vX", 0x7: "points at vY", 0x8: "delay, sound", 0x9: "random", 0xA: "i",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from chip8.debug.targets import NAMED_REGISTERS, Register
 from chip8.machine.core.probe import CODE
+from octo.assembler.names import KEY_CONSTANTS
 from octo.program import Location, Program, Statement
 from octo.suggestions import did_you_mean
 
@@ -49,8 +50,6 @@ class ProgramNames:
 
     @cached_property
     def _constants(self) -> dict[str, float]:
-        from octo.assembler.names import KEY_CONSTANTS  # Only now, as it brings Lark.
-
         return {**KEY_CONSTANTS, **self.program.constants}
 
     def register(self, name: str, address: int | None) -> Register | None:
@@ -90,7 +89,7 @@ class ProgramNames:
 
     @cached_property
     def _labels(self) -> list[tuple[int, str]]:
-        """Without those of `:next`, which name an operand and no routine."""
+        """The labels by address, except those of `:next`, which point inside an instruction."""
         by_address = {
             address: name
             for name, address in self.program.labels.items()

@@ -4,26 +4,66 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from chip8.debug.budgets import CycleBudget, InstructionBudget
 from chip8.debug.coverage import Coverage, percent
+from chip8.debug.machine_code import vip_of
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import word_at
 from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.probe import Tally
+from chip8.machine.core.vip.video import FIELD
 from chip8.machine.engine import hot_module
 from chip8.machine.machine import Machine
 from octo.program import Location
 from octo.text import count_of
 
 
+class FrameUsage(NamedTuple):
+    used: int
+    budget: int
+    idle: int  # The part of the budget that was lost in waiting for the display.
+
+
+class InstructionBudget:
+    unit = "instructions"
+
+    def open_frame(self, machine: Machine) -> None:
+        self._already = machine.spent
+
+    def close_frame(self, machine: Machine, count: int, waited: int) -> FrameUsage:
+        """`count` were run, and `waited` of them in a loop that only waits."""
+        used = self._already + count
+        has_stopped = waited or machine.waiting or machine.halted
+        return FrameUsage(used, machine.ipf, 0 if has_stopped else max(machine.ipf - used, 0))
+
+
+class CycleBudget:
+    """A VIP's budget is the cycles of a frame that are not spent on showing the picture."""
+
+    unit = "cycles"
+
+    def __init__(self) -> None:
+        self._overhang = 0  # The cycles of a long instruction that fall into the next frame.
+
+    def open_frame(self, machine: Machine) -> None:
+        vip = vip_of(machine)
+        self._idle, self._video = vip.idle_cycles, vip.video_cycles
+
+    def close_frame(self, machine: Machine, count: int, waited: int) -> FrameUsage:
+        vip = vip_of(machine)
+        idle, budget = vip.idle_cycles - self._idle, FIELD - (vip.video_cycles - self._video)
+        used = min(self._overhang + count, budget - idle)
+        self._overhang += count - used
+        return FrameUsage(used, budget, idle)
+
+
 class FrameLoad(NamedTuple):
     number: int
-    work: int  # Up to where it only waits.
+    work: int  # What the frame spent before it began to wait.
     budget: int
 
 
 class Profiler:
-    """It adds up any number of runs. Each `begin`s, and then has its frames."""
+    """Adds up any number of runs. For each, call `begin` and then `run_frame` for every frame."""
 
     def __init__(self, names: ProgramNames) -> None:
         self.names = names
@@ -49,17 +89,17 @@ class Profiler:
         try:
             tally.run_frame(machine.core)
         finally:
-            spending = self._budget.close_frame(machine, tally.total - start, tally.waited)
-            load = FrameLoad(number, max(spending.used - tally.waited, 0), spending.budget)
+            usage = self._budget.close_frame(machine, tally.total - start, tally.waited)
+            load = FrameLoad(number, max(usage.used - tally.waited, 0), usage.budget)
             self.frames += 1
             self._waited += tally.waited
             if not self._busiest or load.work > self._busiest.work:
                 self._busiest = load
         if load.work >= load.budget:
             self._full_frames += 1
-        elif spending.idle:
+        elif usage.idle:
             self._drawing_frames += 1
-            self._idled += spending.idle
+            self._idled += usage.idle
 
     def coverage(self) -> Coverage:
         return Coverage(self.names, self._counts())

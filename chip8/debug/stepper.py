@@ -1,4 +1,4 @@
-"""The one stepping engine: it runs a machine a slice at a time, and says when it must stop.
+"""The stepping engine: it runs a few instructions at a time, and says when the machine must stop.
 
 It owns no machine and no loop. The window, the prompt, a test's harness and a search of the past
 each call it with their own.
@@ -24,23 +24,23 @@ from octo.program import Location, Program
 
 Move = Literal["step", "over", "out", "frame"]
 
-# Above this speed the interpreted probe would drop frames, so it runs only when it has to stop.
+# Above this speed the interpreted probe would drop frames, so it is used only for breakpoints.
 _MOST_IPF_IN_REAL_TIME = MAX_IPF if COMPILED else 1000
 _MOST_STEPS_ON_A_VIP = 1834  # A frame of nothing but machine code.
 
 
 class PointRequest(NamedTuple):
-    """What the user asked for, in terms that outlast an edit of the source."""
+    """What the user typed, from which the point is made again after an edit of the source."""
 
-    place: str | Location  # Names, or else a line.
+    place: str | Location  # A label or a register, or else a line.
     condition: str | None
 
 
 class Point(NamedTuple):
-    """A breakpoint, or with a target a watch."""
+    """A breakpoint or, if it has a target, a watch."""
 
     description: str
-    addresses: Mapping[int, Expression | None]  # A condition for each, as aliases go by place.
+    addresses: Mapping[int, Expression | None]  # A condition for each, as its aliases may differ.
     target: MachinePart | None = None
     condition: Expression | None = None  # Of a watch.
     sees_edits: bool = False  # A watch stops for the user's own changes too.
@@ -69,7 +69,7 @@ class Hit(NamedTuple):
 class Reason(Enum):
     DONE = auto()
     HIT = auto()
-    # The engine gives those two. The rest are why a loop around it may end.
+    # A Stepper gives only those two. The rest come from the Debugger's loop.
     WAITING = auto()
     HALTED = auto()
     FAULT = auto()
@@ -129,7 +129,7 @@ class Stepper:
         self.set_points(dict(enumerate(points, 1)))
 
     def set_points(self, points: Mapping[int, Point]) -> None:
-        """They go by number."""
+        """Replace all breakpoints and watches. The keys are their numbers."""
         self.points = points
         self.probe.disarm(self.names.code_marks)
         for point in points.values():
@@ -145,7 +145,7 @@ class Stepper:
             self.probe.marks_buffer[address & 0xFFFF] |= BREAK
 
     def follow(self, machine: Machine) -> None:
-        """Another machine starts afresh: with no goal, and with no breakpoint passed."""
+        """Switch to this machine. If it is a different one, forget the goal."""
         if machine is not self._machine:
             self._machine, self.goal, self.probe.armed_from = machine, Goal(), 0
             self._remember(machine)
@@ -155,7 +155,7 @@ class Stepper:
     ) -> None:
         """Stop after `count` instructions or frames, after a whole call, or once this one returns.
 
-        None gives the goal up. The end of a key wait counts as a step, and so does `out` in main.
+        None clears the goal. The end of a key wait counts as a step. In main, `out` is one step.
         """
         self.follow(machine)
         depth, opcode = machine.depth, word_at(machine, machine.pc)
@@ -194,7 +194,7 @@ class Stepper:
         self._hits += self._watch_hits(machine, frame, self.probe.last_pc)
 
     def look(self, machine: Machine) -> Stop | None:
-        """Should it stop here? Each breakpoint is reported once, and then passed."""
+        """Should the machine stop here? A breakpoint is reported once, so that it can run on."""
         hits = (*self.changes(machine), *self._breakpoint_hits(machine))
         if not (hits or self.goal.is_reached(machine)):
             return None

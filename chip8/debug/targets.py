@@ -1,7 +1,7 @@
 """The parts of a machine that can be read, watched and asked about.
 
-Each can `arm` a probe to stop when it changes, and knows the `last_frame` in which that probe saw
-it change, or else -1.
+`arm` makes a probe stop when the part changes. `last_frame` is the last frame in which the probe
+saw it change, or -1.
 """
 
 from typing import NamedTuple

@@ -1,22 +1,32 @@
-"""A machine's past. It is deterministic, so its start and all that was done to it from outside
-give any moment again; the snapshots along the way only shorten the replay.
+"""A machine's past: how it is recorded, and how it is searched.
+
+The machine is deterministic, so any moment can be rebuilt from the start of the run and the keys
+and edits since. The snapshots along the way only shorten that replay.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from chip8.debug.stepper import Stepper
+from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
+from chip8.debug.names import ProgramNames
+from chip8.debug.stepper import Change, Point, Stepper, Stop
+from chip8.debug.targets import MachinePart, MemoryRange
 from chip8.machine.engine import COMPILED
+from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
 from chip8.machine.script import Event, Script
+from octo.program import Program
 
 MEMORY_BOUND = 64 * 2**20  # Bytes of snapshots.
 SPACING = 250_000 if COMPILED else 10_000  # Instructions between them, near the present.
 _FRAME_COST = 200 if COMPILED else 5  # Replaying a frame takes as long as so many instructions.
+# Each change that a search finds costs a stop, so it tries the last few instructions first.
+_RECENT_INSTRUCTIONS = 2000
 
 Edit = Event | Callable[[Machine], None]
 Moment = tuple[int, int]
@@ -28,7 +38,7 @@ def moment_of(machine: Machine) -> Moment:
 
 
 class Checkpoint(NamedTuple):
-    """Taken before the keys and edits of its moment."""
+    """A snapshot, taken before the keys and edits of its moment were applied."""
 
     moment: Moment
     instructions: int
@@ -48,7 +58,7 @@ class Timeline:
         keys: Iterable[Event] = (),
         memory_bound: int = MEMORY_BOUND,
     ) -> None:
-        """`keys` are a future like any other. The script's events come in every future."""
+        """An edit discards any of `keys` that lie ahead, but never the script's events."""
         self.machine = machine
         self.script = script
         self.checkpoints = [_checkpoint(machine)]
@@ -63,7 +73,7 @@ class Timeline:
 
     @property
     def keys(self) -> list[Event]:
-        """Those of the past, each moved on to the start of a frame."""
+        """The key events so far. One in the middle of a frame is moved to the next frame."""
         return [
             edit._replace(frame=frame + (spent > 0))
             for frame, edits in sorted(self._edits.items())
@@ -103,24 +113,24 @@ class Timeline:
             self._arrive(machine)
 
     def restored(self, checkpoint: Checkpoint, stepper: Stepper | None = None) -> Machine:
-        """A stepper gets to see what the keys and edits of that moment change."""
+        """The machine at a checkpoint. The stepper sees what that moment's edits change."""
         machine = Machine.restore(checkpoint.snapshot)
         if stepper:
             stepper.follow(machine)
         self._arrive(machine)
         return machine
 
-    def before(self, instruction: int, pulse: Callable[[], None]) -> Machine:
+    def before(self, instruction: int, poll_user: Callable[[], None]) -> Machine:
         """A copy from just before the instruction with this number, counting from 0."""
         instruction = max(instruction, self.checkpoints[0].instructions)
         index = bisect_right(self.checkpoints, instruction, key=lambda each: each.instructions)
         now, machine = moment_of(self.machine), self.restored(self.checkpoints[index - 1])
         while machine.instructions < instruction or (machine.waiting and moment_of(machine) < now):
             self.advance(machine, max(instruction - machine.instructions, 1))
-            pulse()
+            poll_user()
         return machine
 
-    def stretches(self, end: Moment) -> Iterator[tuple[Checkpoint, Moment]]:
+    def segments(self, end: Moment) -> Iterator[tuple[Checkpoint, Moment]]:
         """The past before `end` as pairs of a start and an end, the latest first."""
         count = max(bisect_left(self.checkpoints, end, key=lambda each: each.moment), 1)
         for checkpoint in reversed(self.checkpoints[:count]):
@@ -147,7 +157,7 @@ class Timeline:
                 self._thin(cost)
 
     def _thin(self, now: int) -> None:
-        """Drop the one that is least missed, so that gaps grow with their distance from `now`."""
+        """Drop one checkpoint, chosen so that the gaps grow with their distance from `now`."""
         costs = np.array([each.cost for each in self.checkpoints], float)
         gaps, distances = costs[2:] - costs[:-2], abs(costs[1:-1] - now)
         del self.checkpoints[1 + int(np.argmax(distances / gaps))]
@@ -167,3 +177,87 @@ def _cost(machine: Machine) -> int:
 
 def _checkpoint(machine: Machine) -> Checkpoint:
     return Checkpoint(moment_of(machine), machine.instructions, _cost(machine), machine.snapshot())
+
+
+class ReplaySearch:
+    """Answers questions about the past by replaying its segments, the latest first.
+
+    `poll_user` is called often, and may raise to end a search. To ask about a run that was not
+    recorded, give a timeline at its start, and its `end`. The first question then runs it again.
+    """
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        names: ProgramNames,
+        poll_user: Callable[[], None] = lambda: None,
+        end: Moment = (0, 0),
+    ) -> None:
+        self._timeline = timeline
+        self._names = names
+        self._pulse = poll_user
+        self._end = end
+
+    def stops(
+        self, stepper: Stepper, start: Checkpoint | Machine, end: Moment
+    ) -> Iterator[tuple[Machine, Stop]]:
+        """Repeat a segment, and yield wherever the stepper stops."""
+        timeline = self._timeline
+        machine = start if isinstance(start, Machine) else timeline.restored(start, stepper)
+        while True:
+            if stop := stepper.look(machine):
+                yield machine, stop
+            if moment_of(machine) >= end:
+                return
+            timeline.advance(machine, limit_until(machine, end), stepper)
+            self._pulse()
+
+    def segments(self) -> Iterator[tuple[Checkpoint, Moment]]:
+        machine = self._timeline.machine
+        while moment_of(machine) < self._end and not machine.halted:
+            self._timeline.advance(machine, limit_until(machine, self._end))
+        return self._timeline.segments(moment_of(machine))
+
+    def last_change(self, target: MachinePart, last_frame: int) -> Change | None:
+        """Nothing is known to change `target` after `last_frame`."""
+        now = self._timeline.machine
+        lately = self._timeline.before(now.instructions - _RECENT_INSTRUCTIONS, self._pulse)
+        earlier = (each for each in self.segments() if each[0].moment[0] <= last_frame)
+        return self._last_change(target, chain([(lately, moment_of(now))], earlier))
+
+    def last_write(self, address: int) -> tuple[int, int] | None:
+        """Who gave the byte its present value. Segments that start with that value are skipped."""
+        byte, timeline = MemoryRange("", address), self._timeline
+        segments = (
+            (start, end)
+            for start, end in self.segments()
+            if byte.read(timeline.restored(start)) != byte.read(timeline.machine)
+        )
+        change = self._last_change(byte, segments)
+        return (change.address, change.frame) if change and change.address is not None else None
+
+    def departure(self) -> tuple[int, int] | None:
+        stepper = Stepper(self._names)
+        for start, end in self.segments():
+            list(self.stops(stepper, start, end))
+            if departure := stepper.departure():
+                return departure
+        return None
+
+    def _last_change(
+        self, target: MachinePart, segments: Iterable[tuple[Checkpoint | Machine, Moment]]
+    ) -> Change | None:
+        stepper = Stepper(self._names, Point("", {}, target, sees_edits=True))
+        for start, end in segments:
+            if stops := list(self.stops(stepper, start, end)):
+                return stops[-1][1].hits[-1].change
+        return None
+
+
+def explain_run(
+    program: Program, start: Machine, script: Script, end: Machine, error: MachineError | None
+) -> ExplainedError | None:
+    """Why a run from `start` to `end` faulted, or ran into 0000. None if it did neither."""
+    names = ProgramNames(program)
+    past = ReplaySearch(Timeline(start, script), names, end=moment_of(end))
+    return explain_fault(names, end, error, past) if error else explain_halt(names, end, past)

@@ -28,14 +28,14 @@ class RegisterRow(NamedTuple):
 
 
 def current_address(machine: Machine) -> int:
-    """Of the next instruction, or of the one that is waiting or has halted: `pc` is past that."""
+    """The next instruction's address. In a key wait or a halt, `pc` is already past it."""
     if machine.native_pc is not None:
         return machine.native_pc
     return (machine.pc - 2 * (machine.waiting or machine.halted)) % len(machine.memory)
 
 
 def source_around(names: ProgramNames, address: int, radius: int) -> list[SourceLine]:
-    """Empty outside the program."""
+    """The source lines around an address, or none if that is outside the program."""
     statement = names.program.statement_at(address)
     if statement is None:
         return []
@@ -80,7 +80,7 @@ def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
     """v0 to vF, then i, pc, delay and sound."""
     address = current_address(machine)
     nearby = {word for line in source_around(names, address, 5) for word in line.text.split()}
-    # A scratch register may have dozens of aliases. Those used here, then the newest, say most.
+    # A scratch register may have dozens of aliases. Prefer those used nearby, then the newest.
     newest_first = list(names.aliases_at(address).items())[::-1]
     aliases = sorted(newest_first, key=lambda alias: alias[0] not in nearby)
     rows = []
@@ -102,7 +102,7 @@ def platform_registers(machine: Machine) -> list[RegisterRow]:
 
 
 def registers_in_use(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
-    """Sixteen, four more and the platform's own. In machine code, twenty of the 1802's."""
+    """CHIP-8's registers and the platform's own or, in machine code, the 1802's main twenty."""
     if machine.native_pc is None:
         return [*registers(names, machine), *platform_registers(machine)]
     return [RegisterRow(*row) for row in machine_code.register_rows(machine)][:20]

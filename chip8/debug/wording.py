@@ -32,7 +32,7 @@ def stop_lines(debugger: Debugger, stop: Stop) -> Iterator[str]:
         Reason.HALTED: "The program has halted. `back` goes back.",
         Reason.SPINNING: "The program has ended, in a jump to itself.",
         Reason.INTERRUPTED: "Interrupted.",
-        Reason.TOO_LONG: f"Nothing stopped it for {debugger.patience:,} frames.",
+        Reason.TOO_LONG: f"Nothing stopped it for {debugger.frame_limit:,} frames.",
         Reason.BEGINNING: "This is the start of the run.",
     }
     if stop.reason in headlines:

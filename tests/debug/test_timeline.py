@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import chip8
 import octo
-from chip8.debug import search, timeline
+from chip8.debug import timeline
 from chip8.debug.commands import completions
 from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.stepper import Point, Reason
@@ -40,7 +40,7 @@ LENGTH = 300
 class Quiet:
     has_player = False
 
-    def pulse(self):
+    def poll_user(self):
         pass
 
 
@@ -67,7 +67,7 @@ STATES = {platform: states_before_each_instruction(platform) for platform in ("x
 @pytest.fixture(autouse=True)
 def frequent_snapshots(monkeypatch):
     monkeypatch.setattr(timeline, "SPACING", 40)
-    monkeypatch.setattr(search, "_LATELY", 10)
+    monkeypatch.setattr(timeline, "_RECENT_INSTRUCTIONS", 10)
     monkeypatch.setattr(timeline, "_FRAME_COST", 1)
 
 
@@ -112,7 +112,7 @@ def test_who_agrees_with_comparing_every_state(target, first_visit, instruction)
 @pytest.mark.parametrize("target", [Register("", 9), Pixel("", 40, 20), MemoryRange("", 0x900)])
 def test_who_does_not_replay_the_run_for_what_never_changed(target):
     frontend, slices = Quiet(), []
-    frontend.pulse = lambda: slices.append(None)
+    frontend.poll_user = lambda: slices.append(None)
     debugger = start(frontend=frontend)
     debugger.go("frame", 400)
     slices.clear()
@@ -173,7 +173,7 @@ def test_an_interrupted_search_leaves_the_present_alone():
     def interrupt():
         raise Interruption
 
-    frontend.pulse = interrupt
+    frontend.poll_user = interrupt
     with pytest.raises(Interruption):
         debugger.back(150)
     assert debugger.machine.snapshot() == STATES["xochip"][200]

@@ -7,7 +7,7 @@ from chip8.cli.options import scripted_run
 from chip8.loading.game import Game
 from chip8.storage.recording import Recording
 
-PATIENCE = 3600
+FRAME_LIMIT = 3600
 
 
 @click.command("debug")
@@ -22,7 +22,7 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
     if given["file"] == "-":
         raise click.UsageError("the commands come from standard input, so FILE cannot")
     mention_disassembly(game)
-    patience = given["frames"] or PATIENCE
+    frame_limit = given["frames"] or FRAME_LIMIT
 
     def load_again() -> tuple[Game, Recording]:
         """By the same arguments, and with the same seed, so that the same keys do the same."""
@@ -35,13 +35,15 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
     if headless:
         from chip8.cli.debug.conversation import Conversation
 
-        Conversation(game, recording, patience, load_again).converse()
+        Conversation(game, recording, frame_limit, load_again).converse()
     else:
         from chip8.cli.debug.window import WindowConversation
 
-        WindowConversation(game, recording, patience, load_again).converse()
+        WindowConversation(game, recording, frame_limit, load_again).converse()
 
 
 for _option in command.params:
     if isinstance(_option, click.Option) and _option.name == "frames":
-        _option.help = f"Without a window, `continue` stops after so many.  [default: {PATIENCE}]"
+        _option.help = (
+            f"Without a window, `continue` stops after so many.  [default: {FRAME_LIMIT}]"
+        )

@@ -29,13 +29,13 @@ Loader = Callable[[], tuple[Game, Recording]]
 class Conversation:
     """The debugger's host when there is only a terminal."""
 
-    def __init__(self, game: Game, recording: Recording, patience: int, load: Loader) -> None:
+    def __init__(self, game: Game, recording: Recording, frame_limit: int, load: Loader) -> None:
         self.game = game
         self._load = load
         self._stamps = _stamps(game)
         self.seed = recording.seed
         self.debugger = Debugger(
-            game.program, recording.machine(), recording.script, self, patience
+            game.program, recording.machine(), recording.script, self, frame_limit
         )
         self.prompt = Prompt(lambda before, word: commands.completions(self.debugger, before, word))
         self.interrupted = False
@@ -51,7 +51,7 @@ class Conversation:
         self._stamps = _stamps(self.game)
         return self.game.program, recording.machine(), recording.script
 
-    def pulse(self) -> None:
+    def poll_user(self) -> None:
         if self.interrupted:
             self.interrupted = False
             if self.prompt.is_terminal:

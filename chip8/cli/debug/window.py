@@ -36,8 +36,8 @@ _REFRESH_SECONDS = 1 / 30
 class WindowConversation(Conversation):
     """Closing the window leaves the prompt, and the history with it."""
 
-    def __init__(self, game: Game, recording: Recording, patience: int, load: Loader) -> None:
-        super().__init__(game, recording, patience, load)
+    def __init__(self, game: Game, recording: Recording, frame_limit: int, load: Loader) -> None:
+        super().__init__(game, recording, frame_limit, load)
         self._closers = ExitStack()
         try:
             self._window = self._closers.enter_context(GameWindow(game.settings, report=report))
@@ -67,10 +67,10 @@ class WindowConversation(Conversation):
         self._refreshed = time.monotonic()
         super().execute(line)
 
-    def pulse(self) -> None:
+    def poll_user(self) -> None:
         if self._window.open and time.monotonic() > self._refreshed + _REFRESH_SECONDS:
             self._refresh_while_running()
-        super().pulse()
+        super().poll_user()
 
     def frame_ended(self, machine: Machine) -> Iterable[Event]:
         self._window.frame_ended(machine)
@@ -79,7 +79,7 @@ class WindowConversation(Conversation):
             self._refresh_while_running()
             self._window.wait()
             self._frames_due = self._window.frames_due()
-        super().pulse()
+        super().poll_user()
         return self._key_events()
 
     def next_line(self) -> str | None:

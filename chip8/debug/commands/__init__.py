@@ -3,9 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from chip8.debug.commands import changing, looking, moving, reloading, stopping
-from chip8.debug.commands.arguments import Arguments
-from chip8.debug.commands.command import MAX_LINE_LENGTH, Command, Output, Quit, command, report
+from chip8.debug.commands import changing, looking, moving, stopping
+from chip8.debug.commands.command import (
+    MAX_LINE_LENGTH,
+    Arguments,
+    Command,
+    Output,
+    Quit,
+    command,
+    report,
+)
 from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.stepper import Reason, Stop
 from octo.suggestions import did_you_mean
@@ -37,7 +44,7 @@ COMMANDS = {
         *(stopping.break_, stopping.watch, stopping.points, stopping.delete),
         *(moving.continue_, moving.step, moving.next_, moving.finish, moving.frame),
         moving.interrupts,
-        *(moving.back, moving.reverse_continue, reloading.reload, reloading.restart),
+        *(moving.back, moving.reverse_continue, moving.reload, moving.restart),
         *(looking.who, looking.backtrace, looking.list_, looking.disassemble, looking.print_),
         *(looking.registers, looking.memory, looking.screen, looking.sprite),
         *(changing.set_, changing.press, changing.release, changing.tap),

@@ -3,8 +3,7 @@
 import re
 
 from chip8.debug import wording
-from chip8.debug.commands.arguments import Arguments
-from chip8.debug.commands.command import MAX_LINE_LENGTH, Output, command, report
+from chip8.debug.commands.command import MAX_LINE_LENGTH, Arguments, Output, command, report
 from chip8.debug.debugger import Debugger
 from chip8.debug.stepper import Hit, Reason, Stop
 from chip8.debug.targets import Register, as_byte

@@ -1,8 +1,7 @@
 """Commands that only look."""
 
 from chip8.debug import views, wording
-from chip8.debug.commands.arguments import Arguments
-from chip8.debug.commands.command import Output, command
+from chip8.debug.commands.command import Arguments, Output, command
 from chip8.debug.debugger import Debugger
 from chip8.debug.targets import word_at
 

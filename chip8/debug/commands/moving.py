@@ -1,10 +1,10 @@
-"""Commands that run the machine, forwards or backwards."""
+"""Commands that run the machine: forwards, backwards, or again from the start."""
 
 from chip8.debug import machine_code
-from chip8.debug.commands.arguments import Arguments
-from chip8.debug.commands.command import Output, command, report
+from chip8.debug.commands.command import Arguments, Output, command, report
+from chip8.debug.commands.stopping import carry_over
 from chip8.debug.debugger import Debugger
-from chip8.debug.stepper import Reason
+from chip8.debug.stepper import Reason, Stop
 from chip8.machine.machine import Machine
 
 
@@ -32,7 +32,7 @@ def next_(debugger: Debugger, arguments: Arguments) -> Output:
         stop = debugger.go("over")
         if stop.reason is not Reason.DONE:
             break
-        debugger.frontend.pulse()
+        debugger.frontend.poll_user()
     yield from report(debugger, stop)
 
 
@@ -83,3 +83,35 @@ def reverse_continue(debugger: Debugger, arguments: Arguments) -> Output:
     """Run backwards to a breakpoint, or to before a watched change."""
     arguments.expect(0, 0)
     yield from report(debugger, debugger.reverse())
+
+
+@command("reload")
+def reload(debugger: Debugger, arguments: Arguments) -> Output:
+    """Assemble again, and replay your keys up to this frame.
+
+    Breakpoints and watches follow their labels and lines. What you `set` is not repeated.
+    """
+    arguments.expect(0, 0)
+    yield from _begin_again(debugger, replays=True)
+
+
+@command("restart")
+def restart(debugger: Debugger, arguments: Arguments) -> Output:
+    """Assemble again, and go to the start. Breakpoints and watches stay."""
+    arguments.expect(0, 0)
+    yield from _begin_again(debugger, replays=False)
+
+
+def _begin_again(debugger: Debugger, *, replays: bool) -> Output:
+    old, points, frame = debugger.names.program, debugger.stepper.points, debugger.machine.frames
+    program, machine, script = debugger.frontend.load_again()
+    debugger.begin(program, machine, script, debugger.timeline.keys if replays else ())
+    stop = Stop(Reason.DONE)
+    if replays and frame > machine.frames:
+        stop = debugger.go("frame", frame - machine.frames)
+    # Move the points before anything is printed, so that an interruption cannot lose them.
+    notes = list(carry_over(debugger, old, points))
+    change = "The ROM is as it was" if program.rom == old.rom else "The ROM has changed"
+    yield f"{change}. {'Replayed to' if replays else 'Back at'} frame {machine.frames:,}."
+    yield from notes
+    yield from report(debugger, stop)

@@ -1,12 +1,14 @@
-"""Commands for breakpoints and watches."""
+"""Breakpoints and watches: their commands, and how they follow an edit of the source."""
+
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
 
 from chip8.debug import machine_code
-from chip8.debug.commands.arguments import Arguments
-from chip8.debug.commands.command import Output, command
+from chip8.debug.commands.command import Arguments, Output, command
 from chip8.debug.debugger import Debugger
-from chip8.debug.stepper import Point, PointRequest
+from chip8.debug.stepper import Point, PointRequest, own_breakpoints
 from chip8.debug.targets import Register
-from octo.program import Location
+from octo.program import Location, Program
 
 
 @command("break [LINE | FILE:LINE | LABEL | 0xADDRESS] [if CONDITION]", "b")
@@ -87,3 +89,39 @@ def delete(debugger: Debugger, arguments: Arguments) -> Output:
         raise ValueError(f"nothing has the number {missing[0]}; `points` lists them")
     debugger.stepper.set_points({n: point for n, point in points.items() if n not in numbers})
     yield f"Deleted {', '.join(map(str, numbers)) or 'nothing'}."
+
+
+def carry_over(debugger: Debugger, old: Program, points: Mapping[int, Point]) -> Iterator[str]:
+    """Set the old program's points in the new one. Yields a message for each that is lost."""
+    new = debugger.names.program
+    names = {point.description for point in own_breakpoints(old)}
+    kept = [(number, point.description) for number, point in points.items() if not point.request]
+    for point in own_breakpoints(new):
+        if twin := next((each for each in kept if each[1] == point.description), None):
+            kept.remove(twin)
+            debugger.add(point, twin[0])
+        elif point.description not in names:  # An old one that is not kept was deleted.
+            debugger.add(point)
+    for number, point in points.items():
+        if point.request:
+            place, condition = point.request
+            try:
+                text = place if isinstance(place, str) else _moved(place, old, new)
+                arguments = Arguments(debugger, f"{text} if {condition}" if condition else text, "")
+                debugger.add(
+                    (watch_for if point.target else breakpoint_for)(debugger, arguments), number
+                )
+            except ValueError as error:
+                yield f"{point.kind} {number}, {point.description}, is gone: {error}"
+
+
+def _moved(place: Location, old: Program, new: Program) -> str:
+    """Where a line is in the new source. A rewritten line maps to the one that replaced it."""
+    before, after = (
+        [line.strip() for line in each.sources.get(place.file, "").split("\n")]
+        for each in (old, new)
+    )
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        if start < place.line <= end and new_end > new_start:
+            return f"{place.file}:{min(new_start + place.line - start, new_end)}"
+    raise ValueError("its line has been removed")

@@ -1,5 +1,193 @@
-"""A program played by chance, in search of faults and of code that has not yet run.
+"""The play-tester: a coverage-guided fuzzer whose input is key presses.
 
-`hands` presses the keys, `tester` chooses where to play from, and `shrink` cuts a run that ends in
-a fault down to the keys that matter.
+It plays game after game with random keys. Each starts from power-on, or from the snapshot of an
+earlier game at a moment when that reached something new.
 """
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import compress, pairwise
+from random import Random
+from typing import NamedTuple
+
+from chip8.debug.coverage import Coverage
+from chip8.debug.names import ProgramNames
+from chip8.debug.playtest.hands import Hands
+from chip8.debug.waiting import waiting_loops
+from chip8.machine.core.scout import Scout
+from chip8.machine.engine import hot_module
+from chip8.machine.faults import MachineError
+from chip8.machine.machine import Machine
+from chip8.machine.platforms import Platform
+from chip8.machine.script import Event
+
+PowerOn = Callable[[int], Machine]  # From a seed.
+
+_RESTARTS = 0.6  # The share of games that start from a discovery.
+_FRAME_LIMITS = (300, 1000, 3000, 10_000)  # Frames without a discovery that end a game.
+_MOST_DISCOVERIES = 1000  # Each holds a snapshot.
+
+
+class Playthrough(NamedTuple):
+    """All that it takes to repeat a game from power-on."""
+
+    seed: int
+    events: tuple[Event, ...]
+    frames: int
+
+
+class Crash(NamedTuple):
+    error: MachineError
+    playthrough: Playthrough  # Its last frame has the fault.
+
+    @property
+    def kind(self) -> tuple[int, str]:
+        return self.error.address, self.error.cause
+
+
+class _KeyLog(NamedTuple):
+    """The keys from power-on to some frame. Games that began alike share the earlier part."""
+
+    seed: int
+    earlier: "_KeyLog | None"
+    start: int  # The frame of the first mask.
+    masks: list[int]
+
+    def parts(self) -> Iterator["_KeyLog"]:
+        """The latest first."""
+        part: _KeyLog | None = self
+        while part:
+            yield part
+            part = part.earlier
+
+    def playthrough(self, frames: int) -> Playthrough:
+        masks = [mask for part in [*self.parts()][::-1] for mask in part.masks]
+        events = []
+        for frame, (old, new) in enumerate(pairwise([0, *masks[:frames]])):
+            events += [Event(frame, "release", key) for key in _keys_in(old & ~new)]
+            events += [Event(frame, "press", key) for key in _keys_in(new & ~old)]
+        return Playthrough(self.seed, tuple(events), frames)
+
+
+@dataclass
+class _Discovery:
+    keys: _KeyLog
+    snapshot: bytes
+    has_code: bool
+    restarts: int = 0
+
+
+def _keys_in(mask: int) -> list[int]:
+    return [key for key in range(mask.bit_length()) if mask >> key & 1]
+
+
+def strict(platform: Platform) -> Platform:
+    """The platform without the settings that tolerate a full stack or running into 0000."""
+    return replace(
+        platform, zero_halts=False, running_off_halts=False, full_stack_drops_oldest=False
+    )
+
+
+class Playtester:
+    """The same seed and total of frames give the same games, in any number of calls to `play`."""
+
+    _machine: Machine  # These three belong to the game in progress.
+    _keys: _KeyLog
+    _code_known: int
+
+    def __init__(self, names: ProgramNames, power_on: PowerOn, seed: int) -> None:
+        self.frames = 0
+        self.games = 0
+        self._names = names
+        self._power_on = power_on
+        self._random = Random(seed)
+        self._scout: Scout = hot_module("scout").Scout(waiting_loops(names))
+        self._discoveries: list[_Discovery] = []
+        self._crashes: dict[tuple[int, str], tuple[int, MachineError, _KeyLog]] = {}
+        self._begin_game()
+
+    def play(self, frames: int) -> None:
+        end = self.frames + frames
+        while self.frames < end:
+            machine, keys, start = self._machine, self._keys, self._machine.frames
+            last = keys.start + len(keys.masks)
+            try:
+                self._scout.play(
+                    machine.core, keys.masks, keys.start, min(last, start + end - self.frames)
+                )
+            except MachineError as error:
+                self.frames += machine.frames + 1 - start
+                self._note_crash(error)
+                self._begin_game()
+                continue
+            self.frames += machine.frames - start
+            found_code = self._scout.code_found > self._code_known
+            if machine.frames == last or found_code:
+                self._keys = keys._replace(masks=keys.masks[: machine.frames - keys.start])
+                self._keys_ended()
+
+    @property
+    def has_crashed(self) -> bool:
+        return bool(self._crashes)
+
+    def crashes(self) -> Iterator[Crash]:
+        """One for each address and cause, the quickest first."""
+        for frames, error, keys in sorted(self._crashes.values(), key=lambda crash: crash[0]):
+            yield Crash(error, keys.playthrough(frames))
+
+    def coverage(self) -> Coverage:
+        return Coverage(self._names, set(compress(range(0x10000), self._scout.reached)))
+
+    def covering_games(self) -> list[Playthrough]:
+        """Games without a fault that between them reach the code of every discovery."""
+        logs = [each.keys for each in self._discoveries if each.has_code]
+        passed = {id(part.earlier) for keys in logs for part in keys.parts()}
+        ends = [
+            keys.playthrough(keys.start + len(keys.masks))
+            for keys in logs
+            if id(keys) not in passed
+        ]
+        return ends or [self._keys.playthrough(self._machine.frames)]
+
+    def _begin_game(self) -> None:
+        random = self._random
+        if self._discoveries and random.random() < _RESTARTS:
+            found = min(random.choices(self._discoveries, k=3), key=lambda each: each.restarts)
+            found.restarts += 1
+            self._keys, self._machine = found.keys, Machine.restore(found.snapshot)
+        else:
+            self._keys = _KeyLog(random.getrandbits(32), None, 0, [])
+            self._machine = self._power_on(self._keys.seed)
+        self.games += 1
+        self._hands = Hands(random, self._machine)
+        self._frame_limit = random.choice(_FRAME_LIMITS)
+        self._give_up = self._machine.frames + self._frame_limit
+        self._choose_keys()
+
+    def _choose_keys(self) -> None:
+        masks = self._hands.next_keys(self._machine)
+        self._keys = _KeyLog(self._keys.seed, self._keys, self._machine.frames, masks)
+        self._all_known, self._code_known = self._scout.all_found, self._scout.code_found
+
+    def _keys_ended(self) -> None:
+        machine, scout = self._machine, self._scout
+        if scout.all_found > self._all_known:
+            self._give_up = machine.frames + self._frame_limit
+            self._keep(
+                _Discovery(self._keys, machine.snapshot(), scout.code_found > self._code_known)
+            )
+        if machine.halted or machine.frames >= self._give_up:
+            self._begin_game()
+        else:
+            self._choose_keys()
+
+    def _keep(self, discovery: _Discovery) -> None:
+        kept = self._discoveries
+        kept.append(discovery)
+        if len(kept) > _MOST_DISCOVERIES:  # Drop the one that has been restarted most often.
+            del kept[max(range(len(kept)), key=lambda n: (not kept[n].has_code, kept[n].restarts))]
+
+    def _note_crash(self, error: MachineError) -> None:
+        kind, frames = (error.address, error.cause), self._machine.frames + 1
+        if kind not in self._crashes or frames < self._crashes[kind][0]:
+            self._crashes[kind] = frames, error, self._keys

@@ -15,7 +15,7 @@ class Hands:
     """One style never gets far in every game, so each draws its own tempo and favourite keys."""
 
     def __init__(self, chance: Random, machine: Machine) -> None:
-        self._chance = chance
+        self._random = chance
         self._longest_hold = chance.choice(_HOLDS)
         self._longest_pause = chance.choice(_PAUSES)
         self._chords = chance.choice((0, 0, 0.3, 0.7))  # How often a second key is down.
@@ -25,7 +25,7 @@ class Hands:
 
     def next_keys(self, machine: Machine) -> list[int]:
         """For each of the next few hundred frames, a bit for each key that is down."""
-        chance, random = self._chance, self._chance.random
+        chance, random = self._random, self._random.random
         # A wait takes any key. Otherwise only those matter that the program has asked about.
         keys = sorted(() if machine.waiting else machine.tested_keys) or range(16)
         count = 2 * _FRAMES_AT_A_TIME // (self._longest_hold + self._longest_pause + 1) + 1

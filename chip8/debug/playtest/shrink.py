@@ -1,9 +1,9 @@
-"""From a long game that ends in a fault to a short one with few keys, by delta debugging."""
+"""Shrinks a long game that ends in a fault to a short one with few keys, by delta debugging."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from chip8.debug.playtest.tester import Attempt, Crash, PowerOn
+from chip8.debug.playtest import Crash, Playthrough, PowerOn
 from chip8.machine.engine import COMPILED
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -20,10 +20,10 @@ class _Press(NamedTuple):
     key: int
 
 
-def replay(power_on: PowerOn, attempt: Attempt) -> tuple[Machine, MachineError | None]:
-    machine = power_on(attempt.seed)
+def replay(power_on: PowerOn, playthrough: Playthrough) -> tuple[Machine, MachineError | None]:
+    machine = power_on(playthrough.seed)
     try:
-        Script(attempt.events).run(machine, attempt.frames)
+        Script(playthrough.events).run(machine, playthrough.frames)
     except MachineError as error:
         return machine, error
     return machine, None
@@ -31,23 +31,23 @@ def replay(power_on: PowerOn, attempt: Attempt) -> tuple[Machine, MachineError |
 
 def shrink(power_on: PowerOn, crash: Crash) -> Crash:
     """Leave out ever smaller runs of presses, for as long as the same fault still happens."""
-    presses, effort = _presses(crash.attempt), 0
+    presses, effort = _presses(crash.playthrough), 0
     size = len(presses)
     while size:
         count, start = len(presses), 0
         while start < len(presses) and effort < _EFFORT:
             for fewer in _without(presses, start, start + size):
-                trial = crash.attempt._replace(events=_events(fewer))
+                trial = crash.playthrough._replace(events=_events(fewer))
                 machine, error = replay(power_on, trial)
                 effort += machine.instructions + _EVENT_COST * (len(trial.events) + 50)
                 if error and (error.address, error.cause) == crash.kind:
                     events = tuple(each for each in trial.events if each.frame <= machine.frames)
-                    crash = Crash(error, Attempt(trial.seed, events, machine.frames + 1))
+                    crash = Crash(error, Playthrough(trial.seed, events, machine.frames + 1))
                     presses = [each for each in fewer if each.down <= machine.frames]
                     break
             else:
                 start += size
-        # One press gone may make an earlier one needless.
+        # Removing one press may make an earlier one unnecessary, so single presses are tried again.
         size = 1 if size == 1 and len(presses) < count else size // 2
     return crash
 
@@ -60,13 +60,13 @@ def _without(presses: list[_Press], start: int, end: int) -> Iterable[list[_Pres
     yield before + after
 
 
-def _presses(attempt: Attempt) -> list[_Press]:
+def _presses(playthrough: Playthrough) -> list[_Press]:
     presses, releases = [], dict[int, int]()
-    for frame, action, key in reversed(attempt.events):
+    for frame, action, key in reversed(playthrough.events):
         if action == "release":
             releases[key] = frame
         else:
-            presses.append(_Press(frame, releases.get(key, attempt.frames) - frame, key))
+            presses.append(_Press(frame, releases.get(key, playthrough.frames) - frame, key))
     return presses[::-1]
 
 
