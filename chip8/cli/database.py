@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from chip8.cli.completion import files
+from chip8.cli.arguments import files
 from chip8.cli.output import say
 from chip8.loading.settings import database
 from chip8.storage.database import stored_path, stored_roms

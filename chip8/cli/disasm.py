@@ -2,7 +2,7 @@
 
 import click
 
-from chip8.cli.completion import files, files_and_games
+from chip8.cli.arguments import files, files_and_games
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import machine_options
 from chip8.cli.output import say, write_output

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import click
 
-from chip8.cli.completion import files_and_games
+from chip8.cli.arguments import files_and_games
 from chip8.cli.options import load_game, machine_options
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.options import FIELDS

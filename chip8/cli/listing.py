@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from chip8.cli.completion import files, files_and_games
+from chip8.cli.arguments import files, files_and_games
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import Parsed, load_game, machine_options
 from chip8.cli.output import refuse_to_overwrite, say, write_output

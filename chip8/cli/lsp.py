@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from chip8 import __version__
-from chip8.cli.defines import source_options
+from chip8.cli.arguments import source_options
 from chip8.loading.files import layout_for
 from chip8.loading.files.finding import RawInput
 from chip8.machine.platforms import PLATFORMS

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from chip8.cli.completion import files, files_and_games
-from chip8.cli.defines import source_options
+from chip8.cli.arguments import files, files_and_games, source_options
 from chip8.cli.output import say
 from chip8.loading.game import FixedSettingsError, Game, load, load_replay
 from chip8.loading.settings import Overrides

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from chip8.cli.completion import files, files_and_games
+from chip8.cli.arguments import files, files_and_games
 from chip8.cli.formats import check_recording_place
 from chip8.cli.options import machine_options
 from chip8.cli.output import report, say

@@ -10,12 +10,11 @@ from pathlib import Path
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.completion import files, files_and_games
-from chip8.cli.faults import mention_disassembly
+from chip8.cli.arguments import files, files_and_games
 from chip8.cli.formats import check_recording_place
 from chip8.cli.options import load_game, machine_options
 from chip8.cli.output import opened_output, report, say
-from chip8.cli.progress import Progress
+from chip8.cli.runs import Progress, mention_disassembly
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
 from chip8.debug.playtest import Crash, Playtester, Playthrough, PowerOn, strict
@@ -100,10 +99,10 @@ def command(
 
 
 def play(tester: Playtester, platform: Platform, frames: int | None, seconds: float | None) -> bool:
-    """For so many frames or seconds. Was it interrupted?"""
+    """Play for so many frames or seconds. Returns whether the user interrupted it."""
     batch, start, done = _INSTRUCTIONS_PER_UPDATE // platform.ipf + 1, time.monotonic(), 0.0
     with Progress() as progress:
-        while done < 1 and not progress.interrupted:
+        while done < 1:
             tester.play(min(batch, frames - tester.frames) if frames else batch)
             done = tester.frames / frames if frames else (time.monotonic() - start) / (seconds or 1)
             if progress.is_due:

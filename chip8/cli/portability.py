@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import click
 
-from chip8.cli.faults import explain_end, mention_disassembly
 from chip8.cli.options import Parsed, scripted_run
 from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for
 from chip8.cli.profile import run_profiler
-from chip8.cli.progress import Progress
+from chip8.cli.runs import Progress, explain_end, mention_disassembly
 from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames
 from chip8.debug.portability.check import check

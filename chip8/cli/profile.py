@@ -3,11 +3,10 @@
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.faults import explain_end, mention_disassembly
 from chip8.cli.options import scripted_run
 from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for
-from chip8.cli.progress import Progress
+from chip8.cli.runs import Progress, explain_end, mention_disassembly
 from chip8.debug.names import ProgramNames
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
@@ -37,10 +36,8 @@ def command(game: Game, recording: Recording, playtest: bool, top: int) -> None:
     runs = runs_asked_for(game, recording, playtest)
     if playtest:
         say(f"these are the games of a play-test with --seed {recording.seed}")
-    profiler, progress = (
-        Profiler(ProgramNames(game.program)),
-        Progress(sum(run.frames for run in runs)),
-    )
+    profiler = Profiler(ProgramNames(game.program))
+    progress = Progress(sum(run.frames for run in runs))
     last, machine, fault = run_profiler(profiler, runs, progress)
     click.echo(printable("\n".join(profiler.report(top))))
     explain_end(game, last, machine, fault)
@@ -55,13 +52,12 @@ def run_profiler(
     profiler: Profiler, runs: list[Recording], progress: Progress
 ) -> tuple[Recording, Machine, MachineError | None]:
     """Returns the last run that it began, the machine at its end, and its fault."""
+    run, machine = runs[0], runs[0].machine()
     with progress:
         for run in runs:
             machine = run.machine()
             profiler.begin(machine)
             for _ in range(run.frames):
-                if progress.interrupted:
-                    return run, machine, None
                 run.script.apply(machine)
                 try:
                     profiler.run_frame(machine)

@@ -11,13 +11,11 @@ from typing import BinaryIO
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.completion import files
-from chip8.cli.faults import explain_end
+from chip8.cli.arguments import files
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import scripted_run
 from chip8.cli.output import opened_output, refuse_to_overwrite, say
-from chip8.cli.progress import Progress
-from chip8.cli.screen import screen_text
+from chip8.cli.runs import Progress, explain_end, screen_text
 from chip8.debug.trace import trace_frame
 from chip8.export.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
 from chip8.loading.game import Game
@@ -57,7 +55,7 @@ def command(game: Game, recording: Recording, as_json: bool, **outputs: str | No
     fault = None
 
     def final_path(path: Path) -> Path:
-        """An unfinished run's output is worth having, but not at the price of an older one."""
+        """Keep an unfinished run's output, but never in place of an existing file."""
         if (fault or progress.interrupted) and path.exists():
             names = (path.with_stem(f"{path.stem}.partial{n or ''}") for n in itertools.count())
             partial = next(name for name in names if not os.path.lexists(name))
@@ -119,7 +117,7 @@ def _run(
     watchers: list[Callable[[Machine], None]],
 ) -> None:
     done = 0
-    while done < recording.frames and not progress.interrupted:
+    while done < recording.frames:
         batch = 1 if trace or watchers else _INSTRUCTIONS_PER_UPDATE // machine.ipf + 1
         count = min(batch, recording.frames - done)
         if trace:

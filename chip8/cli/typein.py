@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from chip8.cli.arguments import files
 from chip8.cli.asm.exports import EXPORTS, export
 from chip8.cli.asm.product import Product, bare_rom
-from chip8.cli.completion import files
 from chip8.cli.formats import refuse_other_format
 from chip8.cli.output import refuse_to_overwrite, say, write_output
 from chip8.loading.files import Input

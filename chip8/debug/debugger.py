@@ -8,7 +8,7 @@ from typing import Protocol
 from chip8.debug.faults import explain_fault, explain_halt
 from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Change, Move, Point, Reason, Stepper, Stop, own_breakpoints
-from chip8.debug.targets import MachinePart, word_at
+from chip8.debug.targets import MachinePart, jumps_to_itself
 from chip8.debug.timeline import Edit, ReplaySearch, Timeline
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -164,7 +164,7 @@ class Debugger:
             if self.needs_key and not (played or timeline.expects_input or goal.counts_frames):
                 return Stop(Reason.WAITING)
             if goal.is_open_ended and machine.frames != frame:
-                if self._spins():
+                if self._has_ended():
                     return Stop(Reason.SPINNING)
                 if machine.frames >= give_up and not played:
                     return Stop(Reason.TOO_LONG)
@@ -182,10 +182,7 @@ class Debugger:
             events[:0] = map(partial(Event, self.machine.frames, "release"), self.machine.keys)
         self.apply_keys(events)
 
-    def _spins(self) -> bool:
+    def _has_ended(self) -> bool:
         machine = self.machine
-        jumps_to_itself = (
-            machine.pc < 0x1000 and word_at(machine, machine.pc) == 0x1000 | machine.pc
-        )
         busy = machine.waiting or machine.sound or self.timeline.has_future
-        return jumps_to_itself and not busy and machine.native_pc is None
+        return jumps_to_itself(machine) and not busy

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from chip8.debug.names import ProgramNames
-from chip8.debug.targets import word_at
+from chip8.debug.targets import callee, word_at
 from chip8.debug.views import backtrace_lines, current_address, is_overwritten
 from chip8.machine.diagnosis import knows
 from chip8.machine.faults import MachineError
@@ -13,7 +13,7 @@ from chip8.machine.machine import Machine
 from octo.diagnostics import Diagnostic
 from octo.disassembler import RomImage
 from octo.errors import InputError
-from octo.opcodes import Flow, decode
+from octo.opcodes import Effect, Flow, effects_of, flow_of
 from octo.text import printable
 
 _TRANSFERS = {
@@ -81,7 +81,7 @@ def explain_fault(
     remarks = [Remark("error", error.address, _headline(names, machine, error))]
     if machine.native_pc is None:
         remarks += _causes(names, machine, history)
-    if error.opcode >> 12 == 0x2 and machine.stack:
+    if flow_of(error.opcode) is Flow.CALL and machine.stack:
         remarks += _unreturned_calls(names, machine)
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
 
@@ -102,7 +102,8 @@ def _headline(names: ProgramNames, machine: Machine, error: MachineError) -> str
     """The machine's own message, unless the program shows that this is data or was overwritten."""
     address, opcode = error.address, error.opcode
     illegal = not knows(machine.platform, opcode)
-    senseless = opcode == 0x0000 or (illegal and error.suggestion in (None, "cosmac"))
+    calls_machine_code = Effect.RUNS_MACHINE_CODE in effects_of(opcode)
+    senseless = opcode == 0x0000 or (illegal and (calls_machine_code or not error.suggestion))
     is_data = names.program.statement_at(address) and not names.program.is_code(address)
     if senseless and names.code_marks[address] and is_overwritten(names, machine, address):
         return str(MachineError(address, opcode, "this instruction has been overwritten"))
@@ -117,10 +118,9 @@ def _causes(names: ProgramNames, machine: Machine, history: RunHistory) -> Itera
     if names.code_marks[address] or not (departure := history.departure()):
         return
     source, destination = departure
-    opcode = decode(word_at(machine, source))
-    way = _TRANSFERS.get(opcode.flow) if opcode else None
-    if opcode and opcode.flow is Flow.SKIP and destination == source + 2:
-        way = None
+    flow = flow_of(word_at(machine, source), machine.platform.extensions)
+    did_not_skip = flow is Flow.SKIP and destination == source + 2
+    way = _TRANSFERS.get(flow) if flow and not did_not_skip else None
     if names.program.is_code(destination):
         kind = "the middle of an instruction"
     elif names.program.statement_at(destination):
@@ -162,7 +162,7 @@ def _overwrites(
 def _unreturned_calls(names: ProgramNames, machine: Machine) -> Iterator[Remark]:
     """Why the stack overflowed. Deep nesting is rare: usually some subroutine never returns."""
     calls = [address - 2 for address in machine.stack]
-    entry, count = Counter(word_at(machine, call) & 0xFFF for call in calls).most_common(1)[0]
+    entry, count = Counter(callee(machine, call) for call in calls).most_common(1)[0]
     if leak := _find_leak(machine):
         message = (
             f"{names.label(leak.subroutine)} does not return: it goes from here to "
@@ -170,7 +170,7 @@ def _unreturned_calls(names: ProgramNames, machine: Machine) -> Iterator[Remark]
         )
         yield Remark("note", leak.address, message)
     elif count > 1:
-        call = next(call for call in calls if word_at(machine, call) & 0xFFF == entry)
+        call = next(call for call in calls if callee(machine, call) == entry)
         message = f"{names.label(entry)} has been called {count} times, and none has returned"
         yield Remark("note", call, message)
 
@@ -195,7 +195,7 @@ def _find_leak(machine: Machine) -> _Leak | None:
     calls = [address - 2 for address in machine.stack]
     callers_code = set(_routes(memory, origin))
     for call, next_call in zip(calls, [*calls[1:], machine.pc], strict=True):
-        entry = word_at(machine, call) & 0xFFF
+        entry = callee(machine, call)
         routes = _routes(memory, entry)
         if entry not in callers_code and next_call in callers_code and next_call in routes:
             destination = next_call

@@ -8,6 +8,7 @@ from chip8.machine.core.vip.computer import Computer
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import Platform
 from octo import cdp1802
+from octo.opcodes import Effect, effects_of, operands
 
 # What RCA's interpreter keeps in the 1802's registers.
 _ROLES = {
@@ -74,7 +75,8 @@ def spell_at(machine: Machine, address: int, name_address: Callable[[int], str])
 
 def is_call(platform: Platform, opcode: int) -> bool:
     """Is this a 0NNN into the program's own machine code?"""
-    return platform.counts_cycles and platform.origin <= opcode < 0x1000
+    runs_code = Effect.RUNS_MACHINE_CODE in effects_of(opcode, platform.extensions)
+    return platform.counts_cycles and runs_code and operands(opcode).nnn >= platform.origin
 
 
 def calls(names: ProgramNames, platform: Platform) -> dict[int, int]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from chip8.debug.targets import NAMED_REGISTERS, Register
 from chip8.machine.core.probe import CODE
 from octo.assembler.names import KEY_CONSTANTS
+from octo.opcodes import size_of
 from octo.program import Location, Program, Statement
 from octo.suggestions import did_you_mean
 
@@ -124,7 +125,7 @@ class ProgramNames:
         address = statement.address
         while address < statement.address + statement.size:
             yield address
-            address += 4 if self.assembled(address) == 0xF000 else 2
+            address += size_of(self.assembled(address) or 0)
 
     def assembled(self, address: int) -> int | None:
         """The word that the assembler put here."""

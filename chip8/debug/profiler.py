@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chip8.debug.coverage import Coverage, percent
 from chip8.debug.machine_code import vip_of
 from chip8.debug.names import ProgramNames
-from chip8.debug.targets import word_at
+from chip8.debug.targets import callee
 from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.probe import Tally
 from chip8.machine.core.vip.video import FIELD
@@ -79,7 +79,7 @@ class Profiler:
     def begin(self, machine: Machine) -> None:
         program = self.names.program
         self._budget = CycleBudget() if machine.vip else InstructionBudget()
-        callees = [word_at(machine, address - 2) & 0xFFF for address in machine.stack]
+        callees = [callee(machine, address - 2) for address in machine.stack]
         self._tally.begin([program.labels.get("main", program.origin), *callees])
 
     def run_frame(self, machine: Machine) -> None:

@@ -20,6 +20,7 @@ from chip8.machine.engine import COMPILED, hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
+from octo.opcodes import Flow, flow_of
 from octo.program import Location, Program
 
 Move = Literal["step", "over", "out", "frame"]
@@ -159,7 +160,7 @@ class Stepper:
         """
         self.follow(machine)
         depth, opcode = machine.depth, word_at(machine, machine.pc)
-        calls = opcode >> 12 == 0x2 or machine_code.is_call(machine.platform, opcode)
+        calls = flow_of(opcode) is Flow.CALL or machine_code.is_call(machine.platform, opcode)
         if move in (None, "frame"):
             self.goal = Goal(frames=machine.frames + count) if move else Goal()
             return

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from chip8.machine.core.probe import INDEX, WATCH, Probe
 from chip8.machine.machine import Machine
+from octo.opcodes import Flow, flow_of, operands
 
 NAMED_REGISTERS = ("i", "pc", "delay", "sound")
 
@@ -78,6 +79,18 @@ MachinePart = Register | MemoryRange | Pixel
 def word_at(machine: Machine, address: int) -> int:
     memory = machine.memory
     return memory[address % len(memory)] << 8 | memory[(address + 1) % len(memory)]
+
+
+def jumps_to_itself(machine: Machine) -> bool:
+    """Is the program at a `loop again`, which is how most programs end?"""
+    word = word_at(machine, machine.pc)
+    is_jump = flow_of(word, machine.platform.extensions) is Flow.JUMP
+    return is_jump and operands(word).nnn == machine.pc and machine.native_pc is None
+
+
+def callee(machine: Machine, call: int) -> int:
+    """The subroutine that the instruction at this address calls."""
+    return operands(word_at(machine, call)).nnn
 
 
 def as_byte(value: int, name: str) -> int:

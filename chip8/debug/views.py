@@ -8,11 +8,12 @@ from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
-from octo.opcodes import spell
+from octo.opcodes import OPCODES, VARIANT_OPCODES, spell
 from octo.program import Location, Monitor
 from octo.text import printable
 
 _BUILT_IN_ALIASES = ("unpack-hi", "unpack-lo", "compare-temp")
+_REGISTER_SET_BY = {"select_planes": "planes", "set_pitch": "pitch", "set_tone": "pitch"}
 
 
 class SourceLine(NamedTuple):
@@ -95,10 +96,10 @@ def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
 
 def platform_registers(machine: Machine) -> list[RegisterRow]:
     """The planes and the pitch, where a program can set them."""
-    pitch = RegisterRow("pitch", machine.pitch, "")
-    if machine.platform.has("xochip"):
-        return [RegisterRow("planes", machine.planes, ""), pitch]
-    return [] if machine.platform.extensions.isdisjoint(("eti660", "chip8x")) else [pitch]
+    known = (row for row in OPCODES + VARIANT_OPCODES if machine.platform.has(row.extension))
+    names = {_REGISTER_SET_BY.get(row.handler) for row in known}
+    rows = RegisterRow("planes", machine.planes, ""), RegisterRow("pitch", machine.pitch, "")
+    return [row for row in rows if row.name in names]
 
 
 def registers_in_use(names: ProgramNames, machine: Machine) -> list[RegisterRow]:

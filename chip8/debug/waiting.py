@@ -4,7 +4,7 @@ from itertools import compress
 
 from chip8.debug.names import ProgramNames
 from chip8.machine.core.probe import IDLE
-from octo.opcodes import Flow, decode
+from octo.opcodes import Flow, decode, flow_of, matches, operands
 
 _LONGEST_WAITING_LOOP = 32  # Bytes.
 _READS_INPUT = ("FX07", "EX9E", "EXA1")
@@ -16,8 +16,8 @@ def waiting_loops(names: ProgramNames) -> bytes:
     marks = bytearray(0x10000)
     for end in compress(range(0x1000), names.code_marks):
         word = names.assembled(end) or 0
-        start = word & 0xFFF
-        if word >> 12 != 0x1 or not 0 <= end - start <= _LONGEST_WAITING_LOOP:
+        start = operands(word).nnn
+        if flow_of(word) is not Flow.JUMP or not 0 <= end - start <= _LONGEST_WAITING_LOOP:
             continue
         body = [names.assembled(address) or 0 for address in range(start, end, 2)]
         patterns = {opcode.pattern for opcode in map(decode, body) if opcode}
@@ -31,5 +31,5 @@ def _only_tests(word: int) -> bool:
     return opcode is not None and (
         opcode.flow in (Flow.SKIP, Flow.JUMP)
         or opcode.pattern in _READS_INPUT + _SETS_UP_A_TEST
-        or word >> 8 == 0x8F  # Octo compares for order by subtracting into vF.
+        or matches("8FYN", word)  # Octo compares for order by subtracting into vF.
     )

@@ -17,7 +17,7 @@ from chip8.debug.views import (
     source_around,
 )
 from chip8.machine.machine import Machine
-from octo.opcodes import decode
+from octo.opcodes import size_of
 
 _BYTES_PER_ROW = 16
 _SHADES = ".#+@456789ABCDEF"  # By colour.
@@ -180,8 +180,8 @@ def instruction_lines(
             size, words = len(code), code.hex(" ").upper()
             spelled = machine_code.spell_at(machine, address, names.label)
         else:
-            opcode = decode(word_at(machine, address), machine.platform.extensions)
-            size, spelled = opcode.size if opcode else 2, instruction_at(names, machine, address)
+            size = size_of(word_at(machine, address), machine.platform.extensions)
+            spelled = instruction_at(names, machine, address)
             words = " ".join(f"{word_at(machine, address + at):04X}" for at in range(0, size, 2))
         arrow = "=>" if address == current_address(machine) else ""
         line = f"{arrow:<2} 0x{address:03X}  {words:<9}  {spelled:<26}"

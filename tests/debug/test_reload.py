@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from chip8.cli.debug.prompt import Prompt
+from chip8.cli.debug.terminal import Prompt
 
 SOURCE = """\
 : total 0

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from chip8.cli.arguments import files, files_and_games, source_options
 from chip8.cli.asm import report
 from chip8.cli.asm.product import Product, bare_rom, for_sharing
-from chip8.cli.completion import files, files_and_games
-from chip8.cli.defines import source_options
 from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.output import opened_output, say, write_output
 from chip8.loading.files import Input, input_from

@@ -2,8 +2,9 @@
 
 import click
 
-from chip8.cli.faults import mention_disassembly
+from chip8.cli.debug.terminal import TerminalSession
 from chip8.cli.options import scripted_run
+from chip8.cli.runs import mention_disassembly
 from chip8.loading.game import Game
 from chip8.storage.recording import Recording
 
@@ -25,21 +26,18 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
     frame_limit = given["frames"] or FRAME_LIMIT
 
     def load_again() -> tuple[Game, Recording]:
-        """By the same arguments, and with the same seed, so that the same keys do the same."""
+        """Load FILE with the same arguments and seed, so that the same keys do the same."""
         loaded: list[tuple[Game, Recording]] = []
         load = scripted_run(lambda game, recording, **_: loaded.append((game, recording)))
         load(**given | {"seed": recording.seed})
         return loaded[0]
 
-    # Not at the top, where `chip8 --help` would pay for them.
     if headless:
-        from chip8.cli.debug.conversation import Conversation
-
-        Conversation(game, recording, frame_limit, load_again).converse()
+        TerminalSession(game, recording, frame_limit, load_again).run()
     else:
-        from chip8.cli.debug.window import WindowConversation
+        from chip8.cli.debug.window import WindowSession  # Only a window needs pygame.
 
-        WindowConversation(game, recording, frame_limit, load_again).converse()
+        WindowSession(game, recording, frame_limit, load_again).run()
 
 
 for _option in command.params:

@@ -7,8 +7,7 @@ from queue import Empty
 
 import click
 
-from chip8.cli.debug.conversation import Conversation, Loader
-from chip8.cli.debug.prompt import PROMPT
+from chip8.cli.debug.terminal import PROMPT, Loader, TerminalSession
 from chip8.cli.inspector import inspection
 from chip8.cli.output import report, say
 from chip8.debug import wording
@@ -33,7 +32,7 @@ _COMMANDS = {
 _REFRESH_SECONDS = 1 / 30
 
 
-class WindowConversation(Conversation):
+class WindowSession(TerminalSession):
     """Closing the window leaves the prompt, and the history with it."""
 
     def __init__(self, game: Game, recording: Recording, frame_limit: int, load: Loader) -> None:
@@ -47,9 +46,9 @@ class WindowConversation(Conversation):
         self._frames_due = 0
         self._refreshed = 0.0
 
-    def converse(self) -> None:
+    def run(self) -> None:
         with self._closers:
-            super().converse()
+            super().run()
 
     @property
     def has_player(self) -> bool:
@@ -62,7 +61,7 @@ class WindowConversation(Conversation):
         return loaded
 
     def execute(self, line: str) -> None:
-        if self._window.open:  # Taps made while it stood still are not for the program.
+        if self._window.open:  # Drop the keys that were tapped while the program was stopped.
             self._window.controls.keypad.settle(frozenset(self._keys_down))
         self._refreshed = time.monotonic()
         super().execute(line)

@@ -4,6 +4,7 @@ from chip8.debug import views, wording
 from chip8.debug.commands.command import Arguments, Output, command
 from chip8.debug.debugger import Debugger
 from chip8.debug.targets import word_at
+from octo.opcodes import Effect, effects_of, operands
 
 _LIST_RADIUS = 5
 
@@ -124,9 +125,8 @@ def sprite(debugger: Debugger, arguments: Arguments) -> Output:
     arguments.expect(0, 2)
     machine = debugger.machine
     ahead = (word_at(machine, machine.pc + offset) for offset in range(0, 16, 2))
-    rows = arguments.number(
-        0, next((word & 0xF for word in ahead if word >> 12 == 0xD), 8), range(65)
-    )
+    heights = (operands(word).n for word in ahead if Effect.DRAWS in effects_of(word))
+    rows = arguments.number(0, next(heights, 8), range(65))
     start = arguments.address(arguments.words[1]) if arguments.words[1:] else machine.i
     yield f"The sprite at {debugger.names.label(start)}:"
     yield from wording.sprite_lines(machine, start, rows)

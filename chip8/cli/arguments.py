@@ -1,4 +1,7 @@
-"""What a shell offers for a file's name, and for FILE also the names of the bundled games."""
+"""Parts of the commands' arguments: the option -D, and what a shell offers for a file's name.
+
+They are not in `options.py`, because `chip8 asm` must not wait for that module's imports.
+"""
 
 from glob import escape, glob
 
@@ -6,6 +9,18 @@ import click
 from click.shell_completion import CompletionItem
 
 from chip8.loading.files.finding import bundled_games
+
+
+def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    for name in names:
+        if "=" in name:
+            raise click.BadParameter(f"{name!r} has a value, but a name is only set or not set")
+    return names
+
+
+source_options = click.option(
+    "-D", "defines", metavar="NAME", multiple=True, callback=_names, help="Set NAME for :if."
+)
 
 
 def files(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:

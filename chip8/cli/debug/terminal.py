@@ -1,33 +1,139 @@
-"""The debugger's conversation in a terminal."""
+"""The debugger in a terminal: the prompt, and the loop that reads and runs commands."""
 
 import signal
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
 
 import click
 
-from chip8.cli.debug.prompt import PROMPT, Prompt
 from chip8.cli.output import messages_in_color, report, say
-from chip8.cli.screen import screen_text
+from chip8.cli.runs import screen_text
 from chip8.debug import commands, wording
-from chip8.debug.commands.command import Output, Quit
+from chip8.debug.commands.command import MAX_LINE_LENGTH, Output, Quit
 from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.faults import ExplainedError
 from chip8.debug.stepper import Reason, Stop
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
+from chip8.storage.files import data_folder
 from chip8.storage.recording import Recording
 from octo.errors import InputError
 from octo.program import Program
-from octo.text import printable
+from octo.text import decode_text, printable
+
+PROMPT = "(chip8) "
+_HISTORY_LENGTH = 500
 
 Loader = Callable[[], tuple[Game, Recording]]
 
 
-class Conversation:
-    """The debugger's host when there is only a terminal."""
+class Prompt:
+    """Reads lines, with editing and completion where Python has readline.
+
+    `complete` takes the text before a word, and the word so far.
+    """
+
+    def __init__(self, complete: Callable[[str, str], list[str]]) -> None:
+        self.is_terminal = sys.stdin.isatty()
+        self._complete = complete
+        self._matches: list[str] = []
+        self._history_file = data_folder() / "debugger-history.txt"
+        self._readline: Any = None
+        self._script: list[str] = []
+        self._answers: SimpleQueue[str | None] = SimpleQueue()
+        self.is_asking = False
+        if self.is_terminal:
+            with suppress(ImportError):  # Windows has none, but its console keeps a history itself.
+                self._readline = import_module("readline")
+                self._set_up(self._readline)
+
+    def _set_up(self, readline: Any) -> None:
+        readline.set_completer(self._match)
+        readline.set_completer_delims(" \t[]()+=")
+        is_libedit = "libedit" in (readline.__doc__ or "")  # As on macOS.
+        readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+        readline.set_history_length(_HISTORY_LENGTH)
+        with suppress(OSError):
+            readline.read_history_file(self._history_file)
+
+    def _match(self, word: str, index: int) -> str | None:
+        if index == 0:
+            before = self._readline.get_line_buffer()[: self._readline.get_begidx()]
+            self._matches = self._complete(before, word)
+        if index >= len(self._matches):
+            return None
+        match = printable(self._matches[index])
+        return match if match.endswith(":") else f"{match} "
+
+    def read(self) -> str | None:
+        """The next line, or None at the end of the input."""
+        if not self.is_terminal:
+            return self._read_piped()
+        try:
+            line = input(PROMPT)
+        except UnicodeDecodeError:
+            return "\N{REPLACEMENT CHARACTER}"
+        except EOFError:
+            click.echo()
+            return None
+        if self._readline:
+            with suppress(OSError):  # A history that cannot be kept is no reason to stop.
+                self._history_file.parent.mkdir(parents=True, exist_ok=True)
+                self._readline.write_history_file(self._history_file)
+        return line
+
+    def _read_piped(self) -> str | None:
+        """A line at a time, so that another program can run; UTF-16 has to be read whole."""
+        # Unbuffered: Python aborts at exit if another thread is still reading through the buffer.
+        stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        while not self._script:
+            data = stream.readline(MAX_LINE_LENGTH * 8)
+            if not data:
+                return None
+            if b"\0" in data:
+                data += b"".join(stream.readlines(2**20))
+            self._script = decode_text(data).removesuffix("\n").split("\n")[::-1]
+        return self._script.pop()
+
+    def poll(self, timeout: float) -> str | None:
+        """Like `read`, but raises queue.Empty until there is an answer.
+
+        The window has to stay on the main thread, so this reads on another.
+        """
+        if not self.is_asking:
+            self.is_asking = True
+            threading.Thread(target=self._answer, daemon=True).start()
+        line = self._answers.get(timeout=timeout)
+        self.is_asking = False
+        return line
+
+    def _answer(self) -> None:
+        line = None
+        try:
+            line = self.read()
+        finally:
+            self._answers.put(line)
+
+    def hide(self) -> None:
+        """Make room for output while `poll` is still waiting."""
+        if self.is_asking and self.is_terminal:
+            click.echo("\r\x1b[K", nl=False)
+
+    def redraw(self) -> None:
+        if self.is_asking and self.is_terminal:
+            typed = self._readline.get_line_buffer() if self._readline else ""
+            click.echo(PROMPT + ("" if typed.endswith("\n") else typed), nl=False)
+
+
+class TerminalSession:
+    """The debugger's frontend when there is no window."""
 
     def __init__(self, game: Game, recording: Recording, frame_limit: int, load: Loader) -> None:
         self.game = game
@@ -61,7 +167,7 @@ class Conversation:
     def frame_ended(self, machine: Machine) -> Iterable[Event]:
         return ()
 
-    def converse(self) -> None:
+    def run(self) -> None:
         machine = self.debugger.machine
         speed = "cycle by cycle" if machine.vip else f"{machine.ipf:,} instructions per frame"
         say(
@@ -98,7 +204,7 @@ class Conversation:
         self._mention_changes()
 
     def _mention_changes(self) -> None:
-        """Once for each save."""
+        """Say, once for each save, that a source file has changed."""
         before, self._stamps = self._stamps, _stamps(self.game)
         if changed := [path.name for path, stamp in self._stamps.items() if stamp != before[path]]:
             say(
@@ -107,7 +213,7 @@ class Conversation:
 
     @contextmanager
     def noting_ctrl_c(self) -> Iterator[None]:
-        """Ctrl-C only raises a flag, so that the machine and its history stop in step."""
+        """Make Ctrl-C only set a flag. An exception could leave the history half updated."""
         previous = signal.signal(signal.SIGINT, self._interrupt)
         try:
             yield
