@@ -36,8 +36,8 @@ def test_whatever_names_a_file_is_completed(name):
     assert silent == []
 
 
-def test_the_help_lists_each_command_once_under_its_users(cli):
+def test_the_help_gives_each_command_one_line_under_its_heading(cli):
     sections = [part.splitlines() for part in cli("--help").output.split("\n\n")[-4:]]
-    listed = [(row.split()[0], rows[0]) for rows in sections for row in rows[1:] if row[2] != " "]
+    listed = [(row.split()[0], rows[0]) for rows in sections for row in rows[1:]]
 
     assert sorted(listed) == sorted((name, f"{heading}:") for name, heading in COMMANDS.items())

@@ -62,11 +62,6 @@ def test_hex_text_is_not_run_as_a_rom(cli):
     assert "`chip8 typein` converts it" in cli("run", "a.ch8").stderr
 
 
-def test_each_command_has_a_whole_summary(cli):
-    _, commands = cli("--help").stdout.split("Commands:")
-    assert "..." not in commands
-
-
 def test_trace_has_the_state_before_each_instruction(run):
     result = run(": main v0 := 5 i := long 0x1234 v1 := key", "--ipf", 2, "--trace", "-")
     zeros = " 00" * 15
