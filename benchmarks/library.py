@@ -30,7 +30,7 @@ def measure(folder: Path, size: tuple[int, ...]) -> None:
     import numpy as np
 
     from chip8.cli import main as chip8_command
-    from chip8.player.previews import Previewer
+    from chip8.player.library.previews import Previewer
     from chip8.player.window import GameWindow
     from chip8.storage.preferences import change_preferences
 
@@ -38,7 +38,7 @@ def measure(folder: Path, size: tuple[int, ...]) -> None:
 
     change_preferences({"window_size": size})
     frames: list[tuple[float, float]] = []
-    wait, rest = GameWindow.wait, Previewer.rest
+    wait, stop = GameWindow.wait, Previewer.stop
 
     def scroll(window: GameWindow, **options: bool) -> None:
         frames.append((time.perf_counter(), time.process_time()))
@@ -49,9 +49,9 @@ def measure(folder: Path, size: tuple[int, ...]) -> None:
 
     def count(previewer: Previewer) -> None:
         print(f"thumbnails a second   {len(previewer.previews) / SECONDS:6.0f}")
-        rest(previewer)
+        stop(previewer)
 
-    with patch.object(GameWindow, "wait", scroll), patch.object(Previewer, "rest", count):
+    with patch.object(GameWindow, "wait", scroll), patch.object(Previewer, "stop", count):
         chip8_command(["play", str(folder)], standalone_mode=False)
     wait_wall, wait_cpu = np.subtract(frames[0], started)
     wall, cpu = np.diff(frames, axis=0).T * 1000

@@ -21,8 +21,8 @@ from chip8.cli import main as chip8_command
 from chip8.loading.game import load
 from chip8.loading.settings import Overrides
 from chip8.machine.engine import describe_core
-from chip8.player.audio import RATE
-from chip8.player.quiet import quietly
+from chip8.player.output.audio import RATE
+from chip8.player.sdl import quietly
 from chip8.player.window import GameWindow
 
 import pygame  # isort: skip  (After the player, which hides its banner.)

@@ -79,6 +79,15 @@ def test_only_the_player_uses_pygame():
     assert {module.split(".")[1] for module in importers("pygame")} == {"player"}
 
 
+def test_the_view_imports_nothing_else_of_the_player():
+    view = "chip8.player.view"
+    imported = {name for module in IMPORTS if is_within(module, view) for name in IMPORTS[module]}
+    ours = {name for name in imported if is_within(name, "chip8.player")}
+
+    assert f"{view}.scene" in ours
+    assert {name for name in ours if not is_within(name, view)} == set()
+
+
 def test_no_imports_form_a_circle():
     order = list(TopologicalSorter(IMPORTS).static_order())  # Its error names the circle.
 

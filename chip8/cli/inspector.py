@@ -7,7 +7,7 @@ from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.stepper import Stepper, own_breakpoints
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
-from chip8.player.inspection import Inspection, Monitors, Place
+from chip8.player.view.scene import Inspection, Monitors, Place
 
 _SOURCE_RADIUS = 30  # More lines than a panel has room for.
 _FLAG_OPCODES = re.compile(rb"[\xF0-\xFF][\x75\x85]")  # Data that looks like one does no harm.

@@ -11,7 +11,7 @@ from chip8.cli.options import machine_options
 from chip8.cli.output import report, say
 from chip8.loading.files.finding import DEFAULT_GAME
 from chip8.loading.settings import Overrides
-from chip8.player.colors import PALETTES
+from chip8.player.output.colors import PALETTES
 
 
 @click.command("play")
@@ -72,9 +72,9 @@ def command(
     # Not at the top, where `chip8 --help` would pay for pygame.
     from chip8.cli.inspector import PanelInspector
     from chip8.player.app import Player
-    from chip8.player.comforts import WindowOptions
-    from chip8.player.inspection import Host
-    from chip8.player.keymap import read_keymap
+    from chip8.player.game.inspection import Host
+    from chip8.player.input.keymap import read_keymap
+    from chip8.player.preferences import WindowOptions
 
     options = WindowOptions(keymap=read_keymap(keymap), **looks)
     player = Player(file, overrides, Host(PanelInspector, report, say))

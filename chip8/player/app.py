@@ -11,15 +11,13 @@ from chip8.loading.game import load
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.about import About
 from chip8.machine.platforms import Platform
-from chip8.player.comforts import WindowOptions
-from chip8.player.demo import Demo
-from chip8.player.inspection import Host
+from chip8.player.game.config import GameConfig, differ_beyond_speed
+from chip8.player.game.demo import Demo
+from chip8.player.game.inspection import Host
+from chip8.player.game.runner import GameRunner
+from chip8.player.game.watch import Watcher
 from chip8.player.menus import Menus
-from chip8.player.runner import GameRunner
-from chip8.player.signals import closing_on_signals
-from chip8.player.speeds import differ_beyond_speed
-from chip8.player.tuning import Tuning
-from chip8.player.watch import Watcher
+from chip8.player.preferences import WindowOptions
 from chip8.player.window import GameWindow
 from chip8.player.wording import brief, fault_in_words
 from chip8.storage.files import replacing
@@ -38,7 +36,7 @@ class Player:
         self._host = host
         self._runner: GameRunner | None = None
         self._error: InputError | None = None  # Why the file's latest version is not playing.
-        self._complaints: list[InputError] = []  # The first may come before there is a window.
+        self._errors_to_show: list[InputError] = []  # The first may come before there is a window.
         self._recording_failed = False
         self._first = None if is_collection(file) else self._load(file, overrides)
         # Options are for the game that they came with, or for all the games of a folder.
@@ -46,7 +44,7 @@ class Player:
 
     @property
     def files(self) -> list[Path]:
-        if isinstance(self._first, Tuning):
+        if isinstance(self._first, GameConfig):
             return self._first.game.files
         return self._first.files if self._first else [Path(self._file)]
 
@@ -55,9 +53,11 @@ class Player:
     ) -> bool:
         """Run until the window is closed. Was all well at the end?"""
         first, self._resumes, self._record, self._in_place = self._first, resume, record, in_place
-        settings = first.game.settings if isinstance(first, Tuning) else _blank_settings(self._file)
+        settings = (
+            first.game.settings if isinstance(first, GameConfig) else _blank_settings(self._file)
+        )
         window = GameWindow(settings, options, report=self._host.report)
-        with closing_on_signals(window.quit), window as self._window:
+        with window as self._window:
             self._watcher = Watcher(window.clock)
             self._menus = Menus(window, self._open_chosen)
             if first:
@@ -69,24 +69,24 @@ class Player:
                 while window.open:
                     self._tick()
             finally:
-                self._put_away()
+                self._close_game()
         faulted = self._runner and self._runner.fault
         return not (self._error or faulted or self._recording_failed)
 
     def _tick(self) -> None:
         window = self._window
         for command in window.poll():
-            window.attempt(self._obey, command)
+            window.attempt(self._run_command, command)
         if not window.open:
             return
         if window.dropped_file:
             window.attempt(self._open_dropped, window.dropped_file)
         if self._watcher.saved():
             self._reload()
-        if self._runner and self._runner.play.game is not self._tuning.game:
-            self._retune(self._runner)
-        while self._complaints:
-            window.complain(self._complaints.pop())
+        if self._runner and self._runner.play.game is not self._config.game:
+            self._apply_config(self._runner)
+        while self._errors_to_show:
+            window.show_error(self._errors_to_show.pop())
         frames_due = window.frames_due()
         runner = None if self._error else self._runner
         if runner:
@@ -100,21 +100,21 @@ class Player:
 
     def _follow(self) -> None:
         runner = None if self._error else self._runner
-        self._menus.follow(runner, self._tuning if runner else None, has_error=bool(self._error))
+        self._menus.follow(runner, self._config if runner else None, has_error=bool(self._error))
 
-    def _obey(self, command: str) -> None:
+    def _run_command(self, command: str) -> None:
         if command == "in_place":
             self._in_place = not self._in_place
             outcome = (
                 "replays your keys and carries on" if self._in_place else "starts the game again"
             )
             self._window.notify(f"Saving the file now {outcome}")
-        elif not self._menus.obey(command) and self._runner:
-            self._runner.obey(command)
+        elif not self._menus.run_command(command) and self._runner:
+            self._runner.run_command(command)
 
-    def _load(self, file: str, overrides: Overrides) -> Tuning | AssemblyError:
+    def _load(self, file: str, overrides: Overrides) -> GameConfig | AssemblyError:
         try:
-            tuning = Tuning(load(file, overrides), overrides, self._complaints.append)
+            config = GameConfig(load(file, overrides), overrides, self._errors_to_show.append)
         except AssemblyError as error:
             if file == "-":
                 raise
@@ -122,10 +122,10 @@ class Player:
             return error
         except OSError as error:
             raise InputError(f"{file}: cannot read it: {error.strerror}") from None
-        tuning.game.machine()  # Refuses a ROM that does not fit.
-        if tuning.game.settings.notice:
-            self._host.say(tuning.game.settings.notice)
-        return tuning
+        config.game.machine()  # Refuses a ROM that does not fit.
+        if config.game.settings.notice:
+            self._host.say(config.game.settings.notice)
+        return config
 
     def _open_chosen(self, file: str) -> None:
         self._begin(file, self._other_overrides, self._load(file, self._other_overrides))
@@ -145,15 +145,15 @@ class Player:
         else:
             begin()
 
-    def _begin(self, file: str, overrides: Overrides, loaded: Tuning | AssemblyError) -> None:
+    def _begin(self, file: str, overrides: Overrides, loaded: GameConfig | AssemblyError) -> None:
         window, is_first = self._window, not (self._runner or self._error)
-        self._put_away()
+        self._close_game()
         self._file, self._overrides, self._runner = file, overrides, None
         self._watcher = Watcher(window.clock)
         window.screens.clear()
         if isinstance(loaded, AssemblyError):
             window.configure(_blank_settings(file))
-            self._wait_for_mending(loaded)
+            self._wait_for_fix(loaded)
             return
         runner = self._start(loaded)
         hint = "Move the mouse for the library and the settings"
@@ -162,14 +162,14 @@ class Player:
         window.notify(hint if is_first else f"Opened {loaded.game.settings.title}")
         self._menus.greet(loaded)
         if self._resumes:
-            window.attempt(runner.obey, "resume")
+            window.attempt(runner.run_command, "resume")
         self._resumes = False
         if loaded.game.input.path not in (None, *bundled_games().values()):
             with suppress(InputError):  # A list of recent games is not worth a complaint.
                 add_recent(os.path.abspath(file))  # noqa: PTH100 (it is not to follow links)
 
-    def _start(self, tuning: Tuning) -> GameRunner:
-        game, self._tuning, self._error = tuning.game, tuning, None
+    def _start(self, config: GameConfig) -> GameRunner:
+        game, self._config, self._error = config.game, config, None
         if game.input.path:  # Standard input cannot be read twice.
             self._watcher.watch(game.files)
         if self._runner:
@@ -179,20 +179,20 @@ class Player:
         self._runner = GameRunner(game, self._overrides, self._window, self._host)
         return self._runner
 
-    def _wait_for_mending(self, error: InputError) -> None:
+    def _wait_for_fix(self, error: InputError) -> None:
         self._error = error
         named = error.files if isinstance(error, AssemblyError) else []
         self._watcher.watch([*self._watcher.files, *named])
 
     def _reload(self) -> None:
-        loaded: Tuning | InputError
+        loaded: GameConfig | InputError
         try:
             loaded = self._load(self._file, self._overrides)
         except InputError as error:
             self._host.report(loaded := error)
         self._menus.close_game_screens()
         if isinstance(loaded, InputError):
-            self._wait_for_mending(loaded)
+            self._wait_for_fix(loaded)
             return
         earlier = self._runner
         runner = self._start(loaded)
@@ -204,18 +204,18 @@ class Player:
             text += f" in place, at frame {runner.play.machine.frames:,}"
         self._window.notify(text)
 
-    def _retune(self, runner: GameRunner) -> None:
+    def _apply_config(self, runner: GameRunner) -> None:
         """A machine can change its speed, but nothing else."""
-        game, before = self._tuning.game, runner.play.game.settings.platform
+        game, before = self._config.game, runner.play.game.settings.platform
         if differ_beyond_speed(game.settings.platform, before):
-            self._start(self._tuning).take_over(runner, in_place=False)
+            self._start(self._config).take_over(runner, in_place=False)
             return
         runner.play.game = game
         if game.settings.platform.ipf != before.ipf:
             runner.play.ipf = game.settings.platform.ipf
         self._window.configure(game.settings)
 
-    def _put_away(self) -> None:
+    def _close_game(self) -> None:
         """Store what outlasts a game. Only the first game is recorded."""
         if not self._runner:
             return
@@ -230,13 +230,13 @@ class Player:
                     file.write(recording.to_json())
             except InputError as error:
                 self._recording_failed = True
-                self._window.complain(error)
+                self._window.show_error(error)
             else:
                 since = f", from {start}" if play.restarted else ""
                 self._host.say(f"recorded {recording.frames:,} frames in {path}{since}")
 
 
-def _first_problem(loaded: Tuning | AssemblyError, file: str) -> str:
+def _first_problem(loaded: GameConfig | AssemblyError, file: str) -> str:
     if isinstance(loaded, AssemblyError):
         return brief(loaded, file)
     demo = Demo(loaded.game.input.rom, loaded.game.settings.platform)

@@ -1,18 +1,17 @@
 """Which screens `chip8 play` offers at each moment, and opening them."""
 
 from collections.abc import Callable
+from multiprocessing.pool import AsyncResult, ThreadPool
 
-from chip8.loading.settings import Settings
-from chip8.loading.settings.database import has_database
+from chip8.loading.settings import Settings, database
 from chip8.machine.faults import MachineError
-from chip8.player.download import DatabaseDownload
-from chip8.player.keymap import COMMAND_GROUPS
-from chip8.player.runner import GameRunner
+from chip8.player.game.config import GameConfig
+from chip8.player.game.runner import GameRunner
+from chip8.player.input.keymap import COMMAND_GROUPS
+from chip8.player.library.screen import LibraryScreen
 from chip8.player.screens.dialogs import FaultDialog, MessageDialog
-from chip8.player.screens.library import LibraryScreen
 from chip8.player.screens.looks import LooksScreen
 from chip8.player.screens.settings import SettingsScreen
-from chip8.player.tuning import Tuning
 from chip8.player.view.painter import Link
 from chip8.player.window import GameWindow
 from chip8.player.wording import platform_name
@@ -25,9 +24,9 @@ class Menus:
     def __init__(self, window: GameWindow, play: Callable[[str], None]) -> None:
         self._window = window
         self._library = LibraryScreen(window.queue, play)
-        self._download = DatabaseDownload()
-        self._lacks_database = not has_database()
-        self._tuning: Tuning | None = None
+        self._download: AsyncResult[int] | None = None  # Of the ROM database, while it runs.
+        self._lacks_database = not database.has_database()
+        self._config: GameConfig | None = None
         self._fault: MachineError | None = None
         self._fault_dialog: FaultDialog | None = None
 
@@ -36,9 +35,9 @@ class Menus:
         self._library.open(folder)
         self._window.screens.push(self._library)
 
-    def greet(self, tuning: Tuning) -> None:
+    def greet(self, config: GameConfig) -> None:
         """Say that the settings are a guess, unless the user has been through them already."""
-        if tuning.game.settings.guessed and not tuning.choices:
+        if config.game.settings.guessed and not config.choices:
             self._window.toolbar.wake(_GUESS_SECONDS)
 
     def close_game_screens(self) -> None:
@@ -52,37 +51,41 @@ class Menus:
         dialog = MessageDialog(f"{name} does not run", problem, answers)
         self._window.screens.push(dialog)
 
-    def obey(self, command: str) -> bool:
+    def run_command(self, command: str) -> bool:
         """False if it is not one of ours."""
-        window, screens, tuning = self._window, self._window.screens, self._tuning
+        window, screens, config = self._window, self._window.screens, self._config
         match command:
             case "library" if not self._library.has_game_behind:
                 screens.clear(but=self._library)
             case "library":
                 if not screens.return_to(LibraryScreen):
                     self.browse(None)
-            case "settings" if tuning:
+            case "settings" if config:
                 if not screens.return_to(SettingsScreen):
-                    screens.push(SettingsScreen(window, tuning))
-            case "looks_wrong" if tuning:
+                    screens.push(SettingsScreen(window, config))
+            case "looks_wrong" if config:
                 if not screens.return_to(LooksScreen):
-                    screens.push(LooksScreen(window, tuning, has_faulted=bool(self._fault)))
-            case "database" if not self._download.is_running:
-                self._download.start()
+                    screens.push(LooksScreen(window, config, has_faulted=bool(self._fault)))
+            case "database" if not self._download:
+                pool = ThreadPool(1)  # Unlike an executor's thread, it does not delay quitting.
+                self._download = pool.apply_async(database.download, [database.URL])
+                pool.close()
                 window.notify("Downloading the database…")
             case _:
                 return False
         return True
 
-    def follow(self, runner: GameRunner | None, tuning: Tuning | None, *, has_error: bool) -> None:
+    def follow(
+        self, runner: GameRunner | None, config: GameConfig | None, *, has_error: bool
+    ) -> None:
         """Call it in every frame."""
-        window, self._tuning = self._window, tuning
+        window, self._config = self._window, config
         self._library.has_game_behind = bool(runner) or has_error
         window.attempt(self._take_database)
-        settings = tuning.game.settings if tuning else None
+        settings = config.game.settings if config else None
         is_guessed = bool(settings and settings.guessed)
         offered = [*_WITH_A_GAME] if runner else ["library", "in_place"]
-        if self._lacks_database and not self._download.is_running:
+        if self._lacks_database and not self._download:
             is_browsing = window.screens.top is self._library
             if self._library.shows_guesses if is_browsing else is_guessed:
                 offered.append("database")
@@ -98,14 +101,15 @@ class Menus:
         return remark
 
     def _take_database(self) -> None:
-        count = self._download.finished()
-        if count is None:
+        if not (self._download and self._download.ready()):
             return
+        download, self._download = self._download, None
+        count = download.get()  # This raises the download's error, if it failed.
         self._lacks_database, text = False, f"The database has {count:,} ROMs"
         self._library.try_all_again()
-        if self._tuning and self._tuning.game.settings.guessed:
-            self._tuning.ask_again()
-            settings = self._tuning.game.settings
+        if self._config and self._config.game.settings.guessed:
+            self._config.ask_again()
+            settings = self._config.game.settings
             text += f", {'but not' if settings.guessed else 'and knows'} {settings.title}"
         self._window.notify(text)
 

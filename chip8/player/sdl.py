@@ -1,15 +1,21 @@
-"""Our only reach past pygame's public interface, which is why its version has an upper bound.
+"""What the player needs of SDL beyond pygame's public interface.
 
-The public joystick module does not know which button is which, and the public mixer takes whole
-sounds, with a gap whenever one comes late.
+This is why pygame's version has an upper bound. The public joystick module does not know which
+button is which, and the public mixer takes whole sounds, with a gap whenever one comes late.
 """
 
-from collections.abc import Callable
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 
 from pygame._sdl2 import controller
 
-__all__ = ["controller", "feed_mixer", "forget_feed"]
+__all__ = ["controller", "feed_mixer", "forget_feed", "quietly"]
+
+_STANDARD_ERROR = 2
 
 
 def feed_mixer(fill: Callable[[memoryview], None]) -> None:
@@ -23,3 +29,23 @@ def feed_mixer(fill: Callable[[memoryview], None]) -> None:
 def forget_feed() -> None:
     """Once the mixer is closed. If the hook were freed later, it would unhook its successor."""
     vars(import_module("pygame._sdl2.mixer"))["_postmix"] = None
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Silence standard error while SDL tries drivers: ALSA complains if there is no sound card."""
+    if sys.platform != "linux":  # On Windows, dup2 would close the handle that Click keeps.
+        yield
+        return
+    try:
+        original = os.dup(_STANDARD_ERROR)
+    except OSError:  # There is no terminal to protect.
+        yield
+        return
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
+    finally:
+        os.dup2(original, _STANDARD_ERROR)
+        os.close(original)

@@ -9,20 +9,19 @@ import pygame
 from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
-from chip8.player import pacing
-from chip8.player.audio import SoundDevice, SoundQueue
-from chip8.player.captures import Camera
-from chip8.player.colors import Phosphor
-from chip8.player.comforts import Comforts, WindowOptions
-from chip8.player.commands import CommandQueue
-from chip8.player.controls import MOVE, Controls
-from chip8.player.inspection import Inspection, Monitors
-from chip8.player.keymap import COMMAND_GROUPS
+from chip8.player.game import pacing
+from chip8.player.input.controls import MOVE, Controls
+from chip8.player.input.keymap import COMMAND_GROUPS
+from chip8.player.output.audio import SoundDevice, SoundQueue
+from chip8.player.output.captures import Captures
+from chip8.player.output.colors import Phosphor
+from chip8.player.preferences import WindowOptions, WindowPreferences
+from chip8.player.screens.commands import CommandQueue, Toolbar
 from chip8.player.screens.help import HelpScreen, HelpTopic
-from chip8.player.screens.stack import Screen, ScreenStack
-from chip8.player.screens.toolbar import Toolbar
+from chip8.player.sdl import quietly
 from chip8.player.view.canvas import Canvas
-from chip8.player.view.scene import KeypadLook, Notice, Scene
+from chip8.player.view.scene import Inspection, KeypadState, Monitors, Notice, Scene
+from chip8.player.view.stack import Screen, ScreenStack
 from octo.errors import InputError
 
 DEBUG_COMMANDS = ("pause", "next_frame", "interrupt", "step", "step_over", "step_out")
@@ -69,22 +68,23 @@ class GameWindow:
         self._mouse_plays = False  # Was its last click on a key?
         self._topic: HelpTopic | None = None
         self._frame_has_ended = False
-        self._camera = Camera()
-        self.comforts = Comforts(options, self.complain)
+        self._captures = Captures()
+        self.preferences = WindowPreferences(options, self.show_error)
 
         with ExitStack() as stack:
-            size = self.comforts.preferences.window_size
-            self.canvas = Canvas(settings, options.scale, size, options.fullscreen)
+            size = self.preferences.values.window_size
+            with quietly():
+                self.canvas = Canvas(settings, options.scale, size, options.fullscreen)
             stack.callback(self.canvas.close)
             stack.callback(self._remember_size)
             stack.callback(self.screens.clear)
             self.controls = Controls(self.keymap, self.clock)
             stack.callback(self.controls.close)
-            self._sound = SoundQueue(self.comforts.loudness)
+            self._sound = SoundQueue(self.preferences.loudness)
             self._device = SoundDevice(self._sound)
             stack.callback(self._device.close)
-            stack.callback(self.attempt, self._camera.end_gif)
-            self._phosphor = Phosphor(settings, self.comforts.preferences.fade)
+            stack.callback(self.attempt, self._captures.end_gif)
+            self._phosphor = Phosphor(settings, self.preferences.values.fade)
             self.configure(settings)
             self._closers = stack.pop_all()
         self._pacer = pacing.Pacer(self.clock, settings.platform.frame_rate)
@@ -115,12 +115,12 @@ class GameWindow:
         before, for_caller = self._look(), []
         for event in pygame.event.get():
             self.attempt(self._handle, event)
-            for_caller += self._obey_queue()
+            for_caller += self._run_queue()
         self.queue.waiting += self.controls.repeats()
-        for_caller += self._obey_queue()
+        for_caller += self._run_queue()
         self._direct_keys()
-        self._sound.volume = self.comforts.loudness
-        self._phosphor.fades = self.comforts.preferences.fade
+        self._sound.volume = self.preferences.loudness
+        self._phosphor.fades = self.preferences.values.fade
         if self._look() != before:
             self._recolor()
         return for_caller
@@ -141,7 +141,7 @@ class GameWindow:
             self._sound.add(machine)
         else:
             self._sound.rest()
-        self.attempt(self._camera.film, machine)
+        self.attempt(self._captures.add_to_gif, machine)
 
     def show(
         self,
@@ -171,11 +171,11 @@ class GameWindow:
         is_news = self._notice and not self._notice.is_error
         if is_news and self.screens.top not in (None, self._screen_on_top):
             self._notice = None  # It would only be in the way of a screen that has opened since.
-        shows, controls = self.comforts.shows, self.controls
+        shows, controls = self.preferences.shows, self.controls
         buzzing = machine and running and machine.buzzing and shows["buzzer"]
-        keypad = KeypadLook(self._key_labels, controls.keypad.held, controls.bindings.tested)
+        keypad = KeypadState(self._key_labels, controls.keypad.held, controls.bindings.tested)
         scene = Scene(
-            still=self._phosphor.still,
+            picture=self._phosphor.picture,
             surround=self._settings.quiet,
             buzzer=self._settings.buzz if buzzing else None,
             keypad=keypad if shows["keypad"] else None,
@@ -184,7 +184,7 @@ class GameWindow:
             else "",
             status=status,
             notice=self._notice if self.clock.now() < self._notice_ends else None,
-            filming=self._camera.gif_path is not None,
+            recording_gif=self._captures.gif_path is not None,
             inspection=inspection,
             monitors=monitors,
             report=report,
@@ -203,7 +203,7 @@ class GameWindow:
             self._notice, self._screen_on_top = Notice(text, is_error), self.screens.top
             self._notice_ends = now + max(_NOTICE_SECONDS, min(len(text), 160) / _READING_SPEED)
 
-    def complain(self, error: InputError) -> None:
+    def show_error(self, error: InputError) -> None:
         self.notify(str(error), is_error=True)
         self._report(error)
 
@@ -211,22 +211,22 @@ class GameWindow:
         try:
             action(*arguments)
         except InputError as error:
-            self.complain(error)
+            self.show_error(error)
         except OSError as error:  # Such as that the current folder is gone.
-            self.complain(InputError(f"{error.filename or 'a file'}: {error.strerror}"))
+            self.show_error(InputError(f"{error.filename or 'a file'}: {error.strerror}"))
 
     def quit(self) -> None:
         self.open = False
 
     def _remember_size(self) -> None:
         if self.canvas.chosen_size:
-            self.comforts.prefer("window_size", self.canvas.chosen_size)
+            self.preferences.prefer("window_size", self.canvas.chosen_size)
 
     def _look(self) -> tuple[str, bool]:
-        return self.comforts.preferences.palette, self.comforts.palette_is_forced
+        return self.preferences.values.palette, self.preferences.palette_is_forced
 
     def _recolor(self) -> None:
-        self._settings = self.comforts.recolored(self._game_settings)
+        self._settings = self.preferences.recolored(self._game_settings)
         self._phosphor.recolor(self._settings)
 
     def _direct_keys(self) -> None:
@@ -266,7 +266,7 @@ class GameWindow:
         if key is None or not self._mouse_plays:  # Or the bar would be in its way.
             self.toolbar.wake()
 
-    def _obey_queue(self) -> list[str]:
+    def _run_queue(self) -> list[str]:
         """Returns the commands that are the caller's."""
         for_caller = []
         while self.queue.waiting:
@@ -274,12 +274,12 @@ class GameWindow:
             if command.startswith(MOVE):
                 self.attempt(self.screens.navigate, command.removeprefix(MOVE))
             elif command in _OWN_COMMANDS:
-                self.attempt(self._obey, command)
+                self.attempt(self._run_command, command)
             elif command in self.queue.offered:
                 for_caller.append(command)
         return for_caller
 
-    def _obey(self, command: str) -> None:
+    def _run_command(self, command: str) -> None:
         match command:
             case "quit":
                 self.quit()
@@ -292,13 +292,13 @@ class GameWindow:
             case "fullscreen":
                 self.notify("Full screen" if self.canvas.toggle_fullscreen() else "Window")
             case "screenshot":
-                path = self._camera.save_screenshot(self._phosphor.screen, self._settings)
+                path = self._captures.save_screenshot(self._phosphor.screen, self._settings)
                 self.notify(f"Saved {path}")
-            case "gif" if self._camera.gif_path:
-                self.notify(f"Saved {self._camera.end_gif()}")
+            case "gif" if self._captures.gif_path:
+                self.notify(f"Saved {self._captures.end_gif()}")
             case "gif":
-                self.notify(f"Recording {self._camera.start_gif(self._settings)}")
+                self.notify(f"Recording {self._captures.start_gif(self._settings)}")
             case "quieter" | "louder" | "mute" if not self._device.present:
                 self.notify("There is no sound device")
             case _:
-                self.notify(self.comforts.obey(command))
+                self.notify(self.preferences.run_command(command))

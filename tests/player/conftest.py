@@ -1,15 +1,14 @@
 """Runs the real `chip8 play` on a thread, in step with the test and on a clock of our own."""
 
 import queue
-import signal
 import threading
 from pathlib import Path
 
 import pytest
 
 from chip8.loading.settings import database
-from chip8.player import pacing
-from chip8.player.keymap import GAMEPAD_BUTTONS, SCANCODES
+from chip8.player.game import pacing
+from chip8.player.input.keymap import GAMEPAD_BUTTONS, SCANCODES
 from chip8.player.view import canvas
 from chip8.player.view.canvas import Canvas
 from chip8.player.view.painter import Painter
@@ -33,7 +32,6 @@ class User:
         self._turns = queue.Queue()
         self._go = threading.Semaphore(0)
         self._running = False
-        monkeypatch.setattr(signal, "signal", lambda *_: None)  # Only the main thread may.
         monkeypatch.setattr(pacing, "Clock", lambda: self)
         self._words = []  # Each text that the window shows, with its box.
         _spy(monkeypatch, Canvas, "draw", self._drawing)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chip8
-from chip8.player.keypad import Keypad
+from chip8.player.input.keypad import Keypad
 
 IDLE = ": main loop again"
 TYPING = ": main i := 0x400 loop v0 := key save v0 again"

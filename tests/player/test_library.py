@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from chip8.player import previews
+from chip8.player.library import previews
 from octo import assemble
 
 

@@ -8,7 +8,7 @@ import pygame
 import pytest
 from programs import boot
 
-from chip8.player.audio import CHUNK, RATE, SoundDevice, SoundQueue
+from chip8.player.output.audio import CHUNK, RATE, SoundDevice, SoundQueue
 
 TONE = "loop v0 := 9 buzzer := v0 again"
 

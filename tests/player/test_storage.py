@@ -271,7 +271,7 @@ def test_a_signal_ends_the_play_tidily(tmp_path, data_folder, name):
         while not any(data_folder.glob("saves/*/flags")) and time.monotonic() < deadline:
             time.sleep(0.02)
         player.send_signal(getattr(signal, name))
-        assert player.wait(60) == 0
+        assert player.wait(60) == 128 + getattr(signal, name)
     assert (tmp_path / "play.json").exists()
     assert any(data_folder.glob("saves/*/resume.state"))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from chip8.player.history import History
+from chip8.player.game.playthrough import History
 from chip8.storage.recording import read_recording
 from octo import assemble
 

@@ -11,7 +11,7 @@ import pygame
 import pytest
 from PIL import Image
 
-from chip8.player.keymap import COMMAND_GROUPS, COMMANDS
+from chip8.player.input.keymap import COMMAND_GROUPS, COMMANDS
 
 IDLE = ": main loop again"
 DOT = ": dot 0x80 : main i := dot sprite v0 v0 1 "
@@ -117,15 +117,15 @@ def test_palettes_go_round_and_back_to_the_games_own(user):
 
 def test_with_fade_a_pixel_lights_at_once_and_goes_out_slowly(user):
     user.play(BLINKING, "--fade")
-    assert tuple(user.scene.still.pixels[:3]) == FILL
+    assert tuple(user.scene.picture.pixels[:3]) == FILL
     user.tap("w")
     greens = []
     for _ in range(30):
         user.tick()
-        greens.append(user.scene.still.pixels[1])
+        greens.append(user.scene.picture.pixels[1])
     assert greens == sorted(greens, reverse=True)
     assert len(set(greens)) > 5
-    assert tuple(user.scene.still.pixels[:3]) == BACKGROUND
+    assert tuple(user.scene.picture.pixels[:3]) == BACKGROUND
 
 
 def test_the_buzzer_shows_while_it_sounds(user):
@@ -193,7 +193,7 @@ def test_a_gif_on_a_full_disk_ends_with_a_message_and_no_file(user, monkeypatch)
     monkeypatch.setattr("chip8.export.capture.GifWriter.add", fail)
     user.tap("f9")
     assert "No space left" in user.notice
-    assert not user.scene.filming
+    assert not user.scene.recording_gif
     assert os.listdir() == ["game.8o"]  # noqa: PTH208
 
 

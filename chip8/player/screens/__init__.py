@@ -1,1 +1,1 @@
-"""What opens over the game. `stack` has the base class, and the rest are screens."""
+"""The screens that open over the game. Their base class is in `view.stack`."""

@@ -8,11 +8,10 @@ from pygame import Rect
 
 from chip8.loading.settings.presentation import Color
 from chip8.machine.faults import MachineError
-from chip8.player.commands import CommandQueue
-from chip8.player.keymap import COMMANDS
-from chip8.player.screens.stack import Screen
-from chip8.player.view.grid import Grid
-from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.input.keymap import COMMANDS
+from chip8.player.screens.commands import CommandQueue
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
+from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, RAISED, TEXT
 from chip8.player.wording import fault_in_words
 

@@ -9,12 +9,12 @@ from pygame import Rect
 
 from chip8.loading.settings import Settings
 from chip8.machine.platforms import Platform
-from chip8.player.bindings import Bindings
-from chip8.player.commands import CommandQueue
-from chip8.player.keymap import COMMAND_GROUPS, HELD_COMMANDS, SECOND, Keymap, key_name
-from chip8.player.screens.stack import Screen
+from chip8.player.input.bindings import Bindings
+from chip8.player.input.keymap import COMMAND_GROUPS, HELD_COMMANDS, SECOND, Keymap, key_name
+from chip8.player.screens.commands import CommandQueue
 from chip8.player.view.painter import GAP, Link, Painter
-from chip8.player.view.scene import KeypadLook
+from chip8.player.view.scene import KeypadState
+from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, HOVER, RAISED, TEXT, Face
 from chip8.player.view.widgets import draw_card, draw_keypad
 from chip8.player.wording import platform_name, speed_in_words
@@ -80,7 +80,7 @@ class HelpScreen(Screen):
         controls = self._controls()
         rows = -(-len(controls) // 2) * painter.em(_ROW) + painter.em(GAP)
         side = min((keys.width + gap) // keypads - gap, keys.height - rows, painter.em(21))
-        look = KeypadLook(self._keymap.keypad_labels(keypads), frozenset(), self._bindings.tested)
+        look = KeypadState(self._keymap.keypad_labels(keypads), frozenset(), self._bindings.tested)
         for number in range(keypads):
             box = Rect(keys.left + number * (side + gap), keys.top, side, side)
             draw_keypad(painter.surface, box, look, number)

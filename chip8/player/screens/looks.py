@@ -1,30 +1,142 @@
 """Looks wrong? The game under each of the settings that change its picture, side by side."""
 
+from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pygame import Rect
 
-from chip8.player.colors import still_of
-from chip8.player.demo import Demo
-from chip8.player.screens.stack import Screen
-from chip8.player.tuning import Tuning
-from chip8.player.variants import Variant, find_variants, most_telling_start
-from chip8.player.view.grid import Grid
-from chip8.player.view.painter import GAP, Link, Painter
+from chip8.loading.settings import Settings
+from chip8.machine.platforms import PLATFORMS, Platform
+from chip8.player.game.config import GameConfig
+from chip8.player.game.demo import Demo
+from chip8.player.output.colors import picture_of
+from chip8.player.view.painter import GAP, Grid, Link, Painter
+from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, ERROR, TEXT
 from chip8.player.window import GameWindow
+from chip8.player.wording import QUIRK_WORDS, platform_name
+from chip8.storage.preferences import Changes
+from octo.errors import InputError
+
+_MOST_VARIANTS = 6
+
+_FRAMES_PER_LOOK, _LOOKS = 15, 120  # Half a minute.
+_MILLISECONDS = 200  # For each trial. A heavy game gets less far.
+# They alter every picture a little, and would hide the differences that matter.
+_HELD_EQUAL = ("ipf", "frame_rate", "display_wait", "key_wait_beeps", "small_font", "large_font")
+_USUAL_PLATFORMS = ("chip8", "schip", "xochip", "vip", "schip11", "chip48")
 
 _LOOP_FRAMES = 8 * 60
 _MILLISECONDS_PER_FRAME = 1.5  # For each demo.
 
 
+class Variant(NamedTuple):
+    label: str
+    changes: Changes
+    settings: Settings
+    demo: Demo  # Not yet started.
+    pictures: list[NDArray[np.uint8]]
+    faults: bool
+
+
+def find_variants(config: GameConfig, *, has_faulted: bool) -> Iterator[Variant | None]:
+    """The present settings first. None comes after each trial that shows nothing new."""
+    found: list[Variant] = []
+    for label, changes in _candidates(config, has_faulted):
+        variant = _trial(config, label, changes)
+        is_new = variant and not any(_look_alike(variant, other) for other in found)
+        if variant and is_new and not (found and variant.faults):
+            found.append(variant)
+            yield variant
+        else:
+            yield None
+        if len(found) == _MOST_VARIANTS:
+            return
+
+
+def most_telling_start(variants: list[Variant]) -> list[Demo]:
+    """Their demos, just before the moment at which they differ most."""
+
+    def difference(pictures: tuple[NDArray[np.uint8], ...]) -> tuple[int, int]:
+        distinct = len({picture.tobytes() for picture in pictures})
+        return distinct, sum(int(np.count_nonzero(each != pictures[0])) for each in pictures)
+
+    moments = list(map(difference, zip(*(each.pictures for each in variants), strict=False)))
+    demos = [deepcopy(variant.demo) for variant in variants]
+    for demo in demos:
+        demo.play(moments.index(max(moments)) * _FRAMES_PER_LOOK, _MILLISECONDS)
+    return demos
+
+
+def _candidates(config: GameConfig, has_faulted: bool) -> Iterator[tuple[str, Changes]]:
+    """Those that change least come first, and so stand for all that look the same."""
+    now = config.game.settings.platform
+    undone = dict.fromkeys(["platform", *(f"quirks.{name}" for name in QUIRK_WORDS)])
+    yield "As it is now", {}
+    yield "Without your choices", undone
+    if not now.counts_cycles:
+        stays = now.load_store_advance == "0"
+        shift: dict[str, object] = {"shifts_in_place": not now.shifts_in_place}
+        memory: dict[str, object] = {"load_store_advance": "x+1" if stays else "0"}
+        others = ("sprites_wrap", "jump_adds_vx", "logic_clears_vf")
+        flips: list[dict[str, object]] = [{name: not getattr(now, name)} for name in others]
+        for quirks in (shift, memory, shift | memory, *flips):
+            first, *rest = (_in_words(name, value) for name, value in quirks.items())
+            changes = {f"quirks.{name}": value for name, value in quirks.items()}
+            yield ", ".join([first, *map(str.lower, rest)]), changes
+    # The others would always look different, if only in their timing or their size.
+    for name in dict.fromkeys([*_USUAL_PLATFORMS, *(PLATFORMS if has_faulted else ())]):
+        yield platform_name(name), undone | {"platform": name}
+
+
+def _in_words(name: str, value: object) -> str:
+    return f"{QUIRK_WORDS[name].label} {QUIRK_WORDS[name].values[value].lower()}"
+
+
+def _trial(config: GameConfig, label: str, changes: Changes) -> Variant | None:
+    try:
+        game = config.trying(changes)
+    except InputError:
+        return None
+    demo = Demo(game.input.rom, _paced_like(game.settings.platform, config.game.settings.platform))
+    unstarted, pictures = deepcopy(demo), []
+    for _ in range(_LOOKS):
+        demo.play(_FRAMES_PER_LOOK, _MILLISECONDS / _LOOKS)
+        pictures.append(_at_one_size(demo.machine.screen))
+    return Variant(label, changes, game.settings, unstarted, pictures, demo.fault is not None)
+
+
+def _paced_like(platform: Platform, model: Platform) -> Platform:
+    if platform.counts_cycles:
+        return platform
+    held = {name: getattr(model, name) for name in _HELD_EQUAL}
+    if model.large_font == "none":
+        del held["large_font"]
+    return replace(platform, **held)
+
+
+def _at_one_size(screen: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    rows, columns = (
+        np.arange(size) * own // size for size, own in zip((64, 128), screen.shape, strict=True)
+    )
+    return np.asarray(screen.take(rows, 0).take(columns, 1), np.uint8)
+
+
+def _look_alike(one: Variant, other: Variant) -> bool:
+    return one.faults == other.faults and np.array_equal(one.pictures, other.pictures)
+
+
 class LooksScreen(Screen):
-    def __init__(self, window: GameWindow, tuning: Tuning, *, has_faulted: bool) -> None:
+    def __init__(self, window: GameWindow, config: GameConfig, *, has_faulted: bool) -> None:
         super().__init__()
         self._window = window
-        self._tuning = tuning
-        self._search = find_variants(tuning, has_faulted=has_faulted)
+        self._config = config
+        self._search = find_variants(config, has_faulted=has_faulted)
         self._variants: list[Variant] = []
         self._starts: list[Demo] = []  # Once the search is over.
         self._demos: list[Demo] = []
@@ -57,8 +169,8 @@ class LooksScreen(Screen):
             inner = box.inflate(-painter.em(0.8), -painter.em(0.8))
             caption = Rect(inner.left, inner.bottom - painter.em(2.3), inner.width, painter.em(2.4))
             inner.height -= painter.em(2.6)
-            settings = self._window.comforts.recolored(variant.settings)
-            painter.picture(still_of(demo.machine.screen, settings), inner)
+            settings = self._window.preferences.recolored(variant.settings)
+            painter.picture(picture_of(demo.machine.screen, settings), inner)
             label = variant.label + (": it stops with a fault" if variant.faults else "")
             color = ERROR if variant.faults else TEXT if index else ACCENT
             painter.caption(label, caption.inflate(-painter.em(0.4), 0), color)
@@ -68,7 +180,7 @@ class LooksScreen(Screen):
             return "Trying the game under other settings…"
         if len(self._demos) > 1:
             return "Pick the picture that looks right. The game starts again, and remembers it."
-        overrides = self._tuning.overrides
+        overrides = self._config.overrides
         if overrides.platform or overrides.fields or overrides.options_file:
             return "No other setting changes the picture, while the command line's options hold."
         return (
@@ -78,7 +190,7 @@ class LooksScreen(Screen):
 
     def _choose(self, variant: Variant) -> None:
         if variant.changes:
-            self._tuning.choose(variant.changes)
+            self._config.choose(variant.changes)
         self._window.screens.clear()
 
 

@@ -4,16 +4,14 @@ from functools import partial
 
 from pygame import Rect
 
-from chip8.player.colors import still_of
-from chip8.player.comforts import CHOSEN
-from chip8.player.demo import Demo
+from chip8.player.game.config import GameConfig
+from chip8.player.game.demo import Demo
+from chip8.player.output.colors import picture_of
+from chip8.player.preferences import CHOSEN
 from chip8.player.screens.dialogs import PickerDialog
-from chip8.player.screens.game_rows import GameRows
-from chip8.player.screens.row import SettingRow
-from chip8.player.screens.stack import Screen
-from chip8.player.screens.window_rows import window_rows
-from chip8.player.tuning import Tuning
+from chip8.player.screens.rows import GameRows, SettingRow, window_rows
 from chip8.player.view.painter import GAP, Link, Painter
+from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, TEXT
 from chip8.player.window import GameWindow
 
@@ -25,24 +23,24 @@ _MILLISECONDS_PER_FRAME = 4
 
 
 class SettingsScreen(Screen):
-    def __init__(self, window: GameWindow, tuning: Tuning) -> None:
+    def __init__(self, window: GameWindow, config: GameConfig) -> None:
         super().__init__()
         self._window = window
-        self._tuning = tuning
+        self._config = config
         self._tab = "Game"
         self._demo = self._new_demo()
 
     def update(self) -> bool:
         """The game plays by itself beside the list, to show what the settings do."""
         machine = self._demo.machine
-        if machine.platform != self._tuning.game.settings.platform or machine.frames > _DEMO_FRAMES:
+        if machine.platform != self._config.game.settings.platform or machine.frames > _DEMO_FRAMES:
             self._demo = self._new_demo()
         before = self._demo.machine.screen.tobytes()
         self._demo.play(1, _MILLISECONDS_PER_FRAME)
         return self._demo.machine.screen.tobytes() != before
 
     def draw(self, painter: Painter) -> None:
-        queue, game = self._window.queue, self._tuning.game
+        queue, game = self._window.queue, self._config.game
         body = painter.page("Settings", Link("Back", self.close), queue.links("library", "help"))
         tabs = [
             Link(tab, partial(self._turn_to, tab), tab == self._tab) for tab in (*_TABS, _FOR_ALL)
@@ -51,7 +49,7 @@ class SettingsScreen(Screen):
         if self._tab == _FOR_ALL:
             rows = window_rows(self._window)
         else:
-            rows = _TABS[self._tab](GameRows(self._window, self._tuning))
+            rows = _TABS[self._tab](GameRows(self._window, self._config))
 
         listed, picture, words = _arrange(body, painter)
         pitch = painter.em(_ROW)
@@ -59,8 +57,8 @@ class SettingsScreen(Screen):
             for index, row in enumerate(rows):
                 box = Rect(listed.left, top + index * pitch, listed.width, pitch - painter.em(0.35))
                 self._draw_row(painter, row, box)
-        settings = self._window.comforts.recolored(game.settings)
-        painter.picture(still_of(self._demo.machine.screen, settings), picture)
+        settings = self._window.preferences.recolored(game.settings)
+        painter.picture(picture_of(self._demo.machine.screen, settings), picture)
         focused = [row for row in rows if self.focus.name in (row.label, (row.label, "reset"))]
         heading, text = (focused[0].label, focused[0].explanation) if focused else self._summary()
         words.top = painter.paragraph(
@@ -69,7 +67,7 @@ class SettingsScreen(Screen):
         painter.paragraph(text, words.clip(body).move(0, painter.em(0.2)))
 
     def _summary(self) -> tuple[str, str]:
-        settings = self._tuning.game.settings
+        settings = self._config.game.settings
         if settings.guessed:
             return settings.title, "Its settings are a guess. What you choose here is remembered."
         return settings.title, "What you choose here is remembered."
@@ -110,7 +108,7 @@ class SettingsScreen(Screen):
         self.focus.to_top(tab)
 
     def _new_demo(self) -> Demo:
-        demo = Demo(self._tuning.game.input.rom, self._tuning.game.settings.platform)
+        demo = Demo(self._config.game.input.rom, self._config.game.settings.platform)
         demo.play(_HEAD_START, 5 * _MILLISECONDS_PER_FRAME)
         return demo
 

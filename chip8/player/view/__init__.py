@@ -1,1 +1,1 @@
-"""Drawing: from a `Scene`, which says what to show, to pixels in the window."""
+"""Drawing: from a `Scene` and screens to pixels. It imports nothing else of the player."""

@@ -6,15 +6,11 @@ import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.settings import Settings
-from chip8.player.colors import shape_of
-from chip8.player.keypad import ROWS
-from chip8.player.quiet import quietly
-from chip8.player.screens.stack import ScreenStack
 from chip8.player.view import text
 from chip8.player.view.focus import Position
-from chip8.player.view.layout import Layout, arrange
-from chip8.player.view.scene import Scene
-from chip8.player.view.stage import draw_scene, draw_screen
+from chip8.player.view.scene import KEYPAD_ROWS, Scene, shape_of
+from chip8.player.view.stack import ScreenStack
+from chip8.player.view.stage import Layout, arrange, draw_scene, draw_screen
 from chip8.player.view.widgets import draw_notice, keypad_keys
 from octo.errors import InputError
 from octo.text import printable
@@ -106,8 +102,10 @@ class Canvas:
         before = self._drawn if surface.size == self._drawn_size and not screens.is_stale else None
         if scene == before:
             return
-        covered = scene.notice or scene.status or scene.filming or has_text or screens.is_showing
-        only_pixels_differ = before and scene == before._replace(still=scene.still)
+        covered = (
+            scene.notice or scene.status or scene.recording_gif or has_text or screens.is_showing
+        )
+        only_pixels_differ = before and scene == before._replace(picture=scene.picture)
         fonts = text.fonts_of_size(self._font_size(surface))
         if self._layout and only_pixels_differ and not covered:
             draw_screen(surface, self._layout, scene, fonts.size)
@@ -153,8 +151,7 @@ class Canvas:
 
 def _start_display() -> None:
     try:
-        with quietly():
-            pygame.display.init()
+        pygame.display.init()
     except pygame.error as error:
         raise _no_display(str(error)) from None
     driver = pygame.display.get_driver()
@@ -193,7 +190,7 @@ def _key_in_game(pointer: Position, screen: Rect, settings: Settings) -> int | N
     left, top, width, height = settings.keypad_rect
     column = (x * settings.platform.screen_width - left) * 4 // width
     row = (y * settings.platform.screen_height - top) * 4 // height
-    return ROWS[int(row)][int(column)] if 0 <= row < 4 and 0 <= column < 4 else None
+    return KEYPAD_ROWS[int(row)][int(column)] if 0 <= row < 4 and 0 <= column < 4 else None
 
 
 def _within_desktop(size: tuple[int, ...]) -> tuple[int, int]:

@@ -8,8 +8,8 @@ import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
-from chip8.player.colors import Still
 from chip8.player.view.focus import Focus, Hotspot, Position
+from chip8.player.view.scene import Picture
 from chip8.player.view.text import (
     ACCENT,
     BACKDROP,
@@ -29,6 +29,30 @@ GAP = 0.5
 
 _SHADE = (70, 70, 70)
 _WIDEST_PAGE = 76
+
+
+class Grid(NamedTuple):
+    first: Rect
+    columns: int
+    gap: int
+
+    def box(self, index: int) -> Rect:
+        row, column = divmod(index, self.columns)
+        return self.first.move(column * (self.first.width + self.gap), row * self._pitch)
+
+    def bottom(self, count: int) -> int:
+        """Of so many boxes, with the gap below them."""
+        return self.first.top + -(-count // self.columns) * self._pitch
+
+    def within(self, view: Rect, count: int) -> range:
+        """Those of so many boxes whose rows reach into the view."""
+        edges = view.top, view.bottom + self._pitch
+        first, end = (max((y - self.first.top) // self._pitch, 0) for y in edges)
+        return range(count)[first * self.columns : end * self.columns]
+
+    @property
+    def _pitch(self) -> int:
+        return self.first.height + self.gap
 
 
 class Link(NamedTuple):
@@ -71,8 +95,8 @@ class Painter:
     def is_pointed_at(self, box: Rect) -> bool:
         return bool(self._pointer and box.collidepoint(self._pointer))
 
-    def picture(self, still: Still, box: Rect) -> None:
-        image = enlarged(still, box.size)
+    def picture(self, picture: Picture, box: Rect) -> None:
+        image = enlarged(picture, box.size)
         self.surface.blit(image, image.get_rect(center=box.center))
 
     def swatches(self, colors: Sequence[Color], box: Rect) -> int:
@@ -200,10 +224,10 @@ class Painter:
             draw_card(self.surface, thumb, track.width, DIM, DIM)
 
 
-def enlarged(still: Still, room: tuple[int, int]) -> Surface:
+def enlarged(picture: Picture, room: tuple[int, int]) -> Surface:
     """As large as fits. Enlarging by a whole number first keeps the pixels sharp and alike."""
-    size = Rect((0, 0), still.shape).fit((0, 0), [max(side, 4) for side in room]).size
-    whole = [own * -(-wanted // own) for own, wanted in zip(still.size, size, strict=True)]
-    image = Surface(still.size, depth=32)
-    image.blit(pygame.image.frombuffer(still.pixels, still.size, "RGB"))
+    size = Rect((0, 0), picture.shape).fit((0, 0), [max(side, 4) for side in room]).size
+    whole = [own * -(-wanted // own) for own, wanted in zip(picture.size, size, strict=True)]
+    image = Surface(picture.size, depth=32)
+    image.blit(pygame.image.frombuffer(picture.pixels, picture.size, "RGB"))
     return pygame.transform.smoothscale(pygame.transform.scale(image, whole), size)

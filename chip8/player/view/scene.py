@@ -2,9 +2,37 @@
 
 from typing import NamedTuple
 
+from chip8.loading.settings import Settings
 from chip8.loading.settings.presentation import Color
-from chip8.player.colors import Still
-from chip8.player.inspection import Inspection, Monitors
+from octo.program import Location
+
+KEYPAD_ROWS = (
+    (0x1, 0x2, 0x3, 0xC),
+    (0x4, 0x5, 0x6, 0xD),
+    (0x7, 0x8, 0x9, 0xE),
+    (0xA, 0x0, 0xB, 0xF),
+)
+
+Monitors = tuple[tuple[str, str], ...]  # Each one's name and text.
+Place = Location | int  # An address, where there is no source.
+
+
+class Picture(NamedTuple):
+    """A picture as it is shown: coloured and turned."""
+
+    pixels: bytes  # Red, green and blue, row by row.
+    size: tuple[int, int]
+    shape: tuple[int, int]  # In low-resolution pixels, which are square. A VIP's others are not.
+
+
+class Inspection(NamedTuple):
+    """A stopped machine, for the panel."""
+
+    place: Place
+    instruction: str  # What memory holds now.
+    source: tuple[tuple[int, str, range | None], ...]  # Number, text and the marked columns.
+    registers: tuple[tuple[str, int, str], ...]  # Name, value and note: v0 to vF, then the others.
+    calls: tuple[tuple[str, Place], ...]  # Label and place, innermost first.
 
 
 class Notice(NamedTuple):
@@ -12,21 +40,26 @@ class Notice(NamedTuple):
     is_error: bool
 
 
-class KeypadLook(NamedTuple):
+class KeypadState(NamedTuple):
     labels: tuple[str, ...]  # The keyboard's key for each of the sixteen, or of the thirty-two.
     held: frozenset[int]
     tested: frozenset[int]
 
 
 class Scene(NamedTuple):
-    still: Still
+    picture: Picture
     surround: Color
     buzzer: Color | None  # The colour of the frame around the screen, while it sounds.
-    keypad: KeypadLook | None
+    keypad: KeypadState | None
     panel_keys: str  # The line at the foot of the panel.
     status: str
     notice: Notice | None
-    filming: bool
+    recording_gif: bool
     inspection: Inspection | None
     monitors: Monitors
     report: str  # An error as a terminal would show it.
+
+
+def shape_of(settings: Settings) -> tuple[int, int]:
+    shape = settings.platform.screen_width, settings.platform.screen_height
+    return shape[::-1] if settings.rotation % 180 else shape

@@ -7,8 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
-from chip8.player.keypad import ROWS
-from chip8.player.view.scene import KeypadLook, Notice
+from chip8.player.view.scene import KEYPAD_ROWS, KeypadState, Notice
 from chip8.player.view.text import (
     ACCENT,
     DIM,
@@ -59,13 +58,13 @@ def keypad_keys(box: Rect, number: int) -> Iterator[tuple[int, Rect]]:
     """The first keypad is number 0."""
     gap = max(box.width // 36, 1)
     pitch = (box.width + gap) // 4
-    for row, keys in enumerate(ROWS):
+    for row, keys in enumerate(KEYPAD_ROWS):
         for column, key in enumerate(keys):
             corner = box.left + column * pitch, box.top + row * pitch
             yield 16 * number + key, Rect(corner, (pitch - gap, pitch - gap))
 
 
-def draw_keypad(surface: Surface, box: Rect, look: KeypadLook, number: int) -> None:
+def draw_keypad(surface: Surface, box: Rect, look: KeypadState, number: int) -> None:
     """Each key shows its digit over the keyboard's key for it."""
     digits = fonts_of_size(max(box.width // 11, 8)).bold
     small = fonts_of_size(max(box.width // 20, 9)).plain

@@ -1,0 +1,210 @@
+"""One game in play: its machine, its past, and the recording that leads to its present."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
+
+from chip8.loading.game import Game
+from chip8.machine.faults import MachineError
+from chip8.machine.machine import Machine
+from chip8.machine.script import Event, Script
+from chip8.player.game.flags import FlagKeeper
+from chip8.player.game.inspection import Inspector, Pause
+from chip8.storage.recording import Recording
+from chip8.storage.saves import Saved, version_of
+
+_HISTORY_SECONDS = 60
+_SNAPSHOTS_PER_SECOND = 15  # At 68 kB each, that is at most 62 MB.
+_PAGE = 2048
+
+Note = TypeVar("Note")
+
+# For so long after `saveflags` a program reads back its own flags and not the disk's, since some
+# park registers in them for a moment.
+_PARKING_FRAMES = 10
+_SAVE_FLAGS, _LOAD_FLAGS = 0xF075, 0xF085
+
+
+class History(Generic[Note]):
+    """Snapshots, each with a note. Neighbours share the pages that did not change between them."""
+
+    def __init__(self) -> None:
+        self._entries: deque[tuple[list[bytes], Note]] = deque(
+            maxlen=_HISTORY_SECONDS * _SNAPSHOTS_PER_SECOND + 1
+        )
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def add(self, snapshot: bytes, note: Note) -> None:
+        # From the end, since memory comes last and what is before it varies in length.
+        pages = [snapshot[max(end - _PAGE, 0) : end] for end in range(len(snapshot), 0, -_PAGE)]
+        earlier = self._entries[-1][0] if self._entries else []
+        for index, page in enumerate(earlier[: len(pages)]):
+            if pages[index] == page:
+                pages[index] = page
+        self._entries.append((pages, note))
+
+    def pop(self) -> tuple[bytes, Note]:
+        pages, note = self._entries.pop()
+        return b"".join(reversed(pages)), note
+
+
+@dataclass
+class _Session:
+    """Play from a reset or a loaded state. Rewinding cuts its events short."""
+
+    start: Recording
+    sha1: str  # Of the game's version. A state may hold an earlier one.
+    events: list[Event] = field(default_factory=list)
+
+
+class Playthrough:
+    def __init__(self, game: Game, inspector: Inspector, flags: FlagKeeper) -> None:
+        self.game = game
+        self.ipf = game.settings.platform.ipf  # The machine takes it up at the next frame.
+        self.in_frame = False  # Has this frame had its key events?
+        self._inspector = inspector
+        self._flags = flags
+        self._stored_flags: bytes | None = None  # Once this frame has read them.
+        self._history: History[tuple[_Session, int]] = History()
+        self.reset(game.seed)
+        self._first_session = self._session
+
+    def reset(self, seed: int) -> None:
+        platform, rom = self.game.settings.platform, self.game.input.rom
+        flags = self._flags.current(version_of(rom))
+        start = Recording(rom=rom, platform=platform, seed=seed, frames=0, flags=flags)
+        self._adopt(start.machine(), _Session(start, version_of(rom)))
+
+    def state(self) -> Saved:
+        return Saved(self.machine.snapshot(), self._session.sha1)
+
+    def restore(self, state: Saved) -> None:
+        machine = Machine.restore(state.content)
+        start = replace(self._session.start, platform=machine.platform, start=state.content)
+        self._adopt(machine, _Session(start, state.sha1))
+        self.ipf = machine.ipf
+
+    def catch_up_with(self, earlier: "Playthrough", limit: int, is_late: Callable[[], bool]) -> str:
+        """Replay the keys of the program's last version, `limit` instructions at a time.
+
+        Returns why that failed, if it did; then the game is still at its start.
+        """
+        old, end = earlier._session, earlier.machine.frames
+        if old.start.start:
+            return "the play began from a saved state"
+        start = replace(self._session.start, seed=old.start.seed, flags=old.start.flags)
+        machine, script = start.machine(), Script(each for each in old.events if each.frame < end)
+        try:
+            while (frame := machine.frames) < end:
+                script.apply(machine)
+                while machine.frames == frame:
+                    machine.advance(limit)
+                    if is_late():
+                        return "the replay took too long"
+        except MachineError as fault:
+            return f"the replay faulted in frame {machine.frames:,}, with {fault}"
+        except ValueError:
+            return "the new platform lacks keys or a speed that were used"
+        if machine.halted and not earlier.machine.halted:
+            return "the program ended during the replay"
+        self._first_session = _Session(start, self._session.sha1, script.events[:])
+        self._adopt(machine, self._first_session)
+        if not any(self._flags.current(self._session.sha1)):  # A new version has none on disk.
+            earned = {index: flag for index, flag in enumerate(machine.flags) if flag}
+            self._flags.change(self._session.sha1, earned)
+        self.ipf = machine.ipf
+        return ""
+
+    @property
+    def restarted(self) -> bool:
+        """Does the present come from a reset or a loaded state?"""
+        return self._session is not self._first_session
+
+    @property
+    def has_past(self) -> bool:
+        return bool(self._history)
+
+    def rewind(self) -> bool:
+        """Go back a few frames, even to before a reset or a load. False if no past is left."""
+        if not self._history:
+            return False
+        snapshot, (session, event_count) = self._history.pop()
+        del session.events[event_count:]
+        self._adopt(Machine.restore(snapshot), session)
+        return True
+
+    def advance(self, limit: int, key_events: Callable[[Machine], list[Event]]) -> Pause | None:
+        """Run up to `limit` instructions of a frame. Returns why the inspector stopped, if so."""
+        machine = self.machine
+        if not self.in_frame:
+            self._begin_frame(key_events(machine))
+        self._offer_flags()
+        frame, flags = machine.frames, bytes(machine.flags)
+        try:
+            return self._inspector.run(machine, limit)
+        except MachineError:
+            self.faulted = True
+            raise
+        finally:
+            self.in_frame = machine.frames == frame
+            self._keep_flags(flags)
+
+    def recording(self) -> Recording:
+        """All that leads to the present machine, with the frame of its fault."""
+        start = self._session.start
+        frames = self.machine.frames - start.machine().frames + self.faulted
+        return replace(start, frames=frames, script=Script(self._session.events))
+
+    def _adopt(self, machine: Machine, session: _Session) -> None:
+        self.machine = machine
+        self.in_frame = False
+        self.faulted = False
+        self._session = session
+        self._parked_until = machine.frames + _PARKING_FRAMES
+        self._next_snapshot = machine.frames
+
+    def _offer_flags(self) -> None:
+        """Give the machine those of the disk's flags that its next instruction reads.
+
+        So its own are always what the program last read or saved, and any change to them is news.
+        """
+        machine = self.machine
+        frame, opcode = machine.frames, int.from_bytes(machine.memory[machine.pc : machine.pc + 2])
+        if machine.waiting:
+            return
+        if opcode & 0xF0FF == _SAVE_FLAGS:
+            self._parked_until = frame + _PARKING_FRAMES
+        elif opcode & 0xF0FF == _LOAD_FLAGS and frame >= self._parked_until:
+            # The disk is read once a frame, so a replay may set the flags at that frame's start.
+            if self._stored_flags is None:
+                self._stored_flags = self._flags.glance(self._session.sha1) or b""
+            self._apply(
+                Event(frame, "flag", index << 8 | flag)
+                for index, flag in enumerate(self._stored_flags[: (opcode >> 8 & 0xF) + 1])
+                if flag != machine.flags[index]
+            )
+
+    def _keep_flags(self, before: bytes) -> None:
+        if (flags := self.machine.flags) != before:
+            changes = {index: flag for index, flag in enumerate(flags) if flag != before[index]}
+            self._flags.change(self._session.sha1, changes)
+
+    def _apply(self, events: Iterable[Event]) -> None:
+        for event in events:
+            event.apply(self.machine)
+            self._session.events.append(event)
+
+    def _begin_frame(self, events: list[Event]) -> None:
+        machine = self.machine
+        if machine.frames >= self._next_snapshot and not machine.halted:
+            self._history.add(machine.snapshot(), (self._session, len(self._session.events)))
+            interval = math.ceil(machine.platform.frame_rate / _SNAPSHOTS_PER_SECOND)
+            self._next_snapshot = machine.frames + interval
+        if machine.ipf != self.ipf and not machine.platform.counts_cycles:
+            events = [*events, Event(machine.frames, "ipf", self.ipf)]
+        self._apply(events)
+        self._stored_flags = None

@@ -1,0 +1,261 @@
+"""Moves a game through time in the window: running, paused, stepped, wound, or ended by a fault."""
+
+from chip8.loading.game import Game
+from chip8.loading.settings import Overrides
+from chip8.machine.engine import COMPILED, describe_core
+from chip8.machine.faults import MachineError
+from chip8.machine.machine import seed_or_random
+from chip8.player.game.config import next_speed
+from chip8.player.game.flags import FlagKeeper
+from chip8.player.game.inspection import Host, StepKind
+from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer
+from chip8.player.game.playthrough import Playthrough
+from chip8.player.game.slots import SaveSlots
+from chip8.player.window import GameWindow
+from chip8.storage.saves import Storage
+from octo.errors import InputError
+
+FAST_FORWARD = 5  # Times the normal speed.
+_TICKS_PER_REWIND = 2  # Snapshots are four frames apart, so this is twice the normal speed.
+_STEP_KINDS: dict[str, StepKind] = {"step": "step", "step_over": "over", "step_out": "out"}
+
+# A frame runs in slices, so that the window answers however long the frame takes.
+_SLICE = 100_000 if COMPILED else 500
+_WORK_SECONDS = 0.04
+_TOO_SLOW = 0.9
+_REPLAY_SECONDS = 2.0  # The window stands still meanwhile.
+
+
+class GameRunner:
+    def __init__(self, game: Game, overrides: Overrides, window: GameWindow, host: Host) -> None:
+        storage = Storage(game.input.rom, game.settings.earlier_versions)
+        self._flags = FlagKeeper(storage, window.clock, window.show_error)
+        self._inspector = host.inspector_for(game)
+        self.play = Playthrough(game, self._inspector, self._flags)
+        self.slots = SaveSlots(storage, self.play, overrides.fields.get("ipf"), host.say)
+        self.shows_monitors = False
+        self.paused = False
+        self.inspecting = False
+        self.problem: InputError | None = None  # A fault, or a halt that looks like one.
+        self.fault: MachineError | None = None
+        self._seed = overrides.seed
+        self._has_source = game.input.program is not None  # Or a fault is not the user's to mend.
+        self._window = window
+        self._report = host.report
+        self._reason = ""  # For the last stop.
+        self._frames_owed = 0
+        self._rewind_ticks = 0
+        self._winding = ""  # The status while a key winds time.
+        self._speedometer = Speedometer(window.clock)
+        self._settle_keys()
+
+    def close(self, *, resumable: bool) -> None:
+        self._flags.close()
+        if resumable:
+            self._window.attempt(self.slots.save_for_resuming)
+
+    def take_over(self, earlier: "GameRunner", *, in_place: bool) -> str:
+        """From the same game's last version. Returns why that could not be in place, if so."""
+        self.shows_monitors, self.slots.slot = earlier.shows_monitors, earlier.slots.slot
+        if not in_place:
+            return ""
+        clock = self._window.clock
+        deadline = clock.now() + _REPLAY_SECONDS
+        failure = self.play.catch_up_with(earlier.play, _SLICE, lambda: clock.now() > deadline)
+        self.paused = earlier.paused and not (failure or earlier.inspecting)
+        self._take_new_machine()
+        return failure
+
+    @property
+    def running(self) -> bool:
+        is_stopped = self.paused or self.problem or self._rewind_ticks
+        return not (is_stopped or self._window.screens.stops_game)
+
+    @property
+    def busy(self) -> bool:
+        return self._frames_owed > 0
+
+    def tick(self, frames_due: int) -> None:
+        self._winding = ""
+        if self._window.screens.stops_game:
+            self._frames_owed = 0
+            self._speedometer.restart()
+        elif self._window.controls.is_held("rewind"):
+            self._rewind(frames_due)
+        else:
+            self._go_forward(frames_due)
+        self._flags.tick()
+
+    def show(self) -> None:
+        machine, monitored = self.play.machine, self.shows_monitors or self.inspecting
+        is_wanted = self.inspecting or self._has_source
+        self._window.show(
+            machine,
+            self._status(),
+            running=self.running,
+            inspection=self._inspector.inspect(machine) if self.inspecting else None,
+            monitors=self._inspector.monitors(machine) if monitored else (),
+            report=str(self.problem or "") if is_wanted else "",
+            ipf=self.play.ipf,
+        )
+
+    def run_command(self, command: str) -> None:
+        """Raises InputError if a state cannot be read or written."""
+        notify, machine = self._window.notify, self.play.machine
+        match command:
+            case "pause" if self.paused:
+                self._carry_on()
+            case "pause":
+                self._pause("Paused", inspect=self.inspecting)
+            case "interrupt" if self.inspecting:
+                self._carry_on()
+            case "interrupt":
+                self._pause("Interrupted", inspect=True)
+            case "next_frame":
+                owed = self._frames_owed + 1 if self.paused else 1
+                self._pause(f"Frame {machine.frames + owed:,}", inspect=self.inspecting)
+                self._frames_owed = owed
+            case "step" | "step_over" | "step_out":
+                self._step(_STEP_KINDS[command])
+            case "monitors" if not self._inspector.monitors(machine):
+                notify("This program has no :monitor")
+            case "monitors":
+                self.shows_monitors = not self.shows_monitors
+                notify(f"Monitors {'on' if self.shows_monitors else 'off'}")
+            case "slower" | "faster" | "normal_speed" if machine.platform.counts_cycles:
+                hint = self._window.keymap.hints({"fast_forward": "fast-forward"})
+                notify(f"A COSMAC VIP runs at its own speed.     {hint}")
+            case "slower" | "faster" | "normal_speed":
+                self._change_speed(command)
+            case "reset":
+                self.play.reset(seed_or_random(self._seed))
+                notify("Reset")
+            case "next_slot":
+                notify(self.slots.choose_next())
+            case "save_state":
+                notify(self.slots.save())
+            case "load_state":
+                notify(self.slots.load())
+            case "resume":
+                notify(self.slots.resume())
+        if self.play.machine is not machine:
+            self._take_new_machine()
+
+    def _status(self) -> str:
+        machine = self.play.machine
+        if self._winding:
+            return self._winding
+        if self.fault:
+            return "Fault"
+        if self.problem and self._has_source:
+            return "Halted"
+        if machine.halted:
+            return "The program has ended"
+        if self.inspecting and not self.paused:
+            return "Waiting for a key" if machine.waiting else "Running"
+        if self.paused:
+            return self._reason
+        if self._speedometer.share < _TOO_SLOW:
+            cause = "" if COMPILED else f" ({describe_core()})"
+            return f"Running at {self._speedometer.share:.0%} of full speed{cause}"
+        return ""
+
+    def _pause(self, reason: str, *, inspect: bool) -> None:
+        self.paused, self.inspecting, self._reason = True, inspect, reason
+        self._frames_owed = 0
+        self._inspector.aim(self.play.machine, None)
+
+    def _carry_on(self) -> None:
+        self.paused = self.inspecting = False
+        self._inspector.aim(self.play.machine, None)
+        self._settle_keys()
+
+    def _step(self, kind: StepKind) -> None:
+        if not self.inspecting or self.problem or self.play.machine.halted:
+            self._pause("Interrupted", inspect=True)
+            return
+        self._inspector.aim(self.play.machine, kind)
+        self.paused = False
+        self._frames_owed = 1
+        self._work(audible=False)  # At once, so that none of several quick steps is lost.
+
+    def _change_speed(self, command: str) -> None:
+        normal = self.play.game.settings.platform.ipf
+        self.play.ipf = ipf = next_speed(command, self.play.ipf, normal)
+        self._window.notify(f"Instructions per frame: {ipf:,}{' (normal)' * (ipf == normal)}")
+
+    def _take_new_machine(self) -> None:
+        if self.problem:
+            self.problem = self.fault = None
+            self.paused = self.inspecting = False
+        self.inspecting &= self.paused
+        self._reason = "Paused"
+        self._frames_owed = 0
+        self._settle_keys()
+
+    def _settle_keys(self) -> None:
+        self._window.controls.keypad.settle(self.play.machine.keys)
+
+    def _go_forward(self, frames_due: int) -> None:
+        if self._rewind_ticks:
+            self._rewind_ticks = 0
+            self._settle_keys()
+        speed = 1
+        if self.running and self._window.controls.is_held("fast_forward"):
+            speed, self._winding = FAST_FORWARD, "Fast-forward"
+        frame_rate = self.play.machine.platform.frame_rate
+        if self.running:
+            most = speed * (int(CATCH_UP_SECONDS * frame_rate) + 1)
+            self._frames_owed = min(self._frames_owed + speed * frames_due, most)
+        # A machine that cannot keep up would stutter, so it plays silently.
+        keeps_up = self._speedometer.share >= _TOO_SLOW
+        frames = self._work(audible=self.running and speed == 1 and keeps_up)
+        if self.running and (self.busy or not keeps_up):
+            self._speedometer.add(frames / frame_rate)
+        else:
+            self._speedometer.restart()
+
+    def _rewind(self, ticks: int) -> None:
+        self._winding = "Rewinding"
+        self._frames_owed = 0
+        self._speedometer.restart()
+        for _ in range(ticks):
+            if self._rewind_ticks % _TICKS_PER_REWIND == 0 and self.play.rewind():
+                self._take_new_machine()
+            self._rewind_ticks += 1
+        if not self.play.has_past:
+            self._winding = "Rewound as far as it goes"
+
+    def _work(self, *, audible: bool) -> int:
+        """Run the frames that are owed, until the window needs its turn. Returns how many ended."""
+        play, window = self.play, self._window
+        deadline = window.clock.now() + _WORK_SECONDS
+        frames = 0
+        while self._frames_owed and not self.problem:
+            was_halted = play.machine.halted
+            try:
+                stop = play.advance(_SLICE, window.key_events)
+            except MachineError as error:
+                self.fault = error
+                self._fail(self._inspector.explain(play.machine, error))
+                break
+            if not play.in_frame:
+                frames += 1
+                self._frames_owed -= 1
+                window.frame_ended(play.machine, audible=audible)
+            if stop:
+                reason = f"Breakpoint {stop.breakpoint}" if stop.breakpoint else "Step"
+                self._pause(reason, inspect=True)
+            if play.machine.halted and not was_halted:
+                self._fail(self._inspector.explain_halt(play.machine))
+            if window.clock.now() > deadline:
+                break
+        if self.problem:
+            self._frames_owed = 0
+        return frames
+
+    def _fail(self, problem: InputError | None) -> None:
+        if problem:
+            self.problem = problem
+            self.inspecting = self.play.faulted and (self._has_source or self.inspecting)
+            self._report(problem)

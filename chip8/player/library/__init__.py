@@ -1,0 +1,1 @@
+"""The library: which games there are, their thumbnails, and the screen that shows them."""

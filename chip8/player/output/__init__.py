@@ -1,0 +1,1 @@
+"""What the player makes of a machine's frames: colours, sound, screenshots and GIFs."""

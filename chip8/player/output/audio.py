@@ -1,0 +1,106 @@
+"""Sound: a queue that the machine fills frame by frame, and the device drains at its own pace."""
+
+import threading
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from chip8.machine.machine import Machine
+from chip8.player.sdl import feed_mixer, forget_feed, quietly
+
+RATE = 48_000
+CHUNK = 1024  # Samples that the device takes at a time. Fewer leave no time to wait for the GIL.
+
+_MILLISECOND = RATE // 1000
+_RAMP = 3 * _MILLISECOND  # A sudden change of level would click.
+_FIRST_CUSHION = 50 * _MILLISECOND
+_CUSHION_STEP = 25 * _MILLISECOND
+_LARGEST_CUSHION = 125 * _MILLISECOND
+_SLACK = 12 * _MILLISECOND  # So near the cushion's size, the pitch is left exact.
+_MOST_STRETCH = 0.08
+
+
+class SoundQueue:
+    """Keeps a cushion of samples ahead of the device, which grows each time that it runs out."""
+
+    def __init__(self, volume: float) -> None:
+        self.volume = volume  # From 0 to 1.
+        self._lock = threading.Lock()
+        self._samples = np.zeros(0, np.float32)
+        self._cushion = _FIRST_CUSHION
+        self._usual_length = float(_FIRST_CUSHION)
+        self._flowing = False  # Is the next frame meant to follow the last without a break?
+        self._gain = 0.0
+        self._level = 0.0
+
+    def add(self, machine: Machine) -> None:
+        """Queue the frame that has just ended."""
+        frame_rate = machine.platform.frame_rate
+        samples = machine.audio(round(RATE * self._stretch() / frame_rate) * frame_rate)
+        with self._lock:
+            queued = self._samples
+            if len(queued) > self._cushion + _LARGEST_CUSHION:
+                return  # The device has stopped taking any.
+            if not (self._flowing and len(queued)):
+                if self._flowing:
+                    self._cushion = min(self._cushion + _CUSHION_STEP, _LARGEST_CUSHION)
+                queued = np.pad(queued, (0, max(self._cushion - len(queued), 0)))
+                samples = samples * _ramp(0, 1, len(samples))
+                self._usual_length = self._cushion
+            self._samples = np.concatenate((queued, samples))
+            self._flowing = True
+
+    def rest(self) -> None:
+        """No frame follows for now, so running out is no fault."""
+        with self._lock:
+            if self._flowing and len(self._samples):
+                self._samples = np.concatenate((self._samples, _ramp(self._samples[-1], 0, _RAMP)))
+            self._flowing = False
+
+    def take(self, count: int) -> NDArray[np.float32]:
+        """The next samples for the device, on its thread."""
+        with self._lock:
+            samples, self._samples = self._samples[:count], self._samples[count:]
+        if missing := count - len(samples):
+            level = samples[-1] if len(samples) else self._level
+            samples = np.concatenate((samples, _ramp(level, 0, missing)))
+        self._level = samples[-1]
+        before, self._gain = self._gain, self.volume**2  # Loudness is heard on a curve.
+        return samples * (before if before == self._gain else _ramp(before, self._gain, count))
+
+    def _stretch(self) -> float:
+        """The device's clock is not ours, so a frame gets more samples when they run short."""
+        self._usual_length += (len(self._samples) - self._usual_length) / 8
+        shortfall = self._cushion - self._usual_length
+        beyond_slack = shortfall - min(max(shortfall, -_SLACK), _SLACK)
+        return 1 + min(max(4 * beyond_slack / RATE, -_MOST_STRETCH), _MOST_STRETCH)
+
+
+def _ramp(start: float, end: float, count: int) -> NDArray[np.float32]:
+    progress = np.minimum(np.arange(1, count + 1, dtype=np.float32) / min(_RAMP, count), 1)
+    return np.asarray(start + (end - start) * progress, np.float32)
+
+
+class SoundDevice:
+    """Plays a queue until it is closed. Without a device it does nothing, and is not `present`."""
+
+    def __init__(self, queue: SoundQueue) -> None:
+        self._queue = queue
+        try:
+            with quietly():
+                pygame.mixer.init(RATE, -16, 1, CHUNK, allowedchanges=0)
+            feed_mixer(self._fill)
+        except (ImportError, NotImplementedError, pygame.error):
+            self.present = False
+        else:
+            self.present = True
+
+    def close(self) -> None:
+        if self.present:
+            pygame.mixer.quit()
+            forget_feed()
+
+    def _fill(self, memory: memoryview) -> None:
+        output = np.frombuffer(memory, np.int16)
+        output[:] = self._queue.take(len(output)) * 32767

@@ -1,0 +1,79 @@
+"""Palettes, and the phosphor that turns a machine's screen into coloured pixels."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chip8.loading.settings import Settings
+from chip8.loading.settings.presentation import palette_of
+from chip8.player.view.scene import Picture, shape_of
+
+# Background, the two planes, both planes, the buzzer and the surround.
+PALETTES = {
+    "game": "",
+    "white": "000000 FFFFFF 9A9A9A 555555 777777 141414",
+    "green": "06170B 4DFF88 1F9E4F C9FFDA 1F9E4F 020804",
+    "amber": "1A0F00 FFB000 A85F00 FFE2A3 A85F00 0A0600",
+    "lcd": "B7C4A0 1E2A1C 71825F 47573C D9E3C4 2B3028",
+    "paper": "F5F1E6 22201C C2452D 2F6690 C2452D D9D3C3",
+    "octo": "996600 FFCC00 FF6600 662200 FFAA00 000000",
+}
+_BRIGHTNESS = np.array([0.3, 0.55, 0.15]) / 255
+_AFTERGLOW = 0.72  # The share of its light that a pixel keeps from one frame to the next.
+
+
+def picture_of(screen: NDArray[np.uint8], settings: Settings) -> Picture:
+    return _turned(_colored(screen, settings), settings)
+
+
+def recolored(settings: Settings, palette: str) -> Settings:
+    if not PALETTES[palette]:
+        return settings
+    *colors, buzz, quiet = palette_of(PALETTES[palette])
+    if len(settings.palette) > len(colors):  # Then each becomes a shade, by its brightness.
+        shares = np.dot(settings.palette, _BRIGHTNESS)[:, None]
+        shades = np.add(colors[0], shares * np.subtract(colors[1], colors[0])).round()
+        colors = [(red, green, blue) for red, green, blue in shades.astype(int).tolist()]
+    return replace(settings, palette=tuple(colors), buzz=buzz, quiet=quiet)
+
+
+class Phosphor:
+    """With `fades`, pixels light at once and go out slowly, which hides XOR drawing's flicker."""
+
+    def __init__(self, settings: Settings, fades: bool) -> None:
+        self.fades = fades
+        self.screen: NDArray[np.uint8] = np.zeros((1, 1), np.uint8)
+        self.recolor(settings)
+
+    def recolor(self, settings: Settings) -> None:
+        self._settings = settings
+        self._light(_colored(self.screen, settings))
+        self._glowing = False
+
+    def expose(self, screen: NDArray[np.uint8], *, afterglow: bool = True) -> None:
+        if not self._glowing and np.array_equal(screen, self.screen):
+            return
+        colors = sharp = _colored(screen, self._settings)
+        if self.fades and afterglow and screen.shape == self.screen.shape:
+            left = ((self._colors - sharp.astype(np.float32)) * _AFTERGLOW).astype(np.int16)
+            backgrounds = 4 if self._settings.platform.has("chip8x") else 1
+            left[screen >= backgrounds] = 0
+            colors = (sharp + left).astype(np.uint8)
+        self._glowing = colors is not sharp and not np.array_equal(colors, sharp)
+        self.screen = screen
+        self._light(colors)
+
+    def _light(self, colors: NDArray[np.uint8]) -> None:
+        self._colors = colors
+        self.picture = _turned(colors, self._settings)
+
+
+def _colored(screen: NDArray[np.uint8], settings: Settings) -> NDArray[np.uint8]:
+    # A loaded state may be of a platform with more colours than the palette.
+    return np.array(settings.palette, np.uint8).take(screen, axis=0, mode="clip")
+
+
+def _turned(colors: NDArray[np.uint8], settings: Settings) -> Picture:
+    turned = np.rot90(colors, settings.turns) if settings.turns else colors
+    return Picture(turned.tobytes(), (turned.shape[1], turned.shape[0]), shape_of(settings))

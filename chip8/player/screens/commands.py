@@ -1,0 +1,81 @@
+"""The queue in which commands wait to be carried out, and the toolbar that gives them by mouse."""
+
+from collections import deque
+from collections.abc import Collection
+from functools import partial
+
+from pygame import Rect
+
+from chip8.player.game.pacing import Clock
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.stack import Screen
+from chip8.player.view.text import DIM
+
+_LABELS = {
+    "library": "Library",
+    "settings": "Settings",
+    "help": "Help",
+    "keypad": "Keypad",
+    "pause": "Pause",
+    "looks_wrong": "Looks wrong?",
+    "database": "Get the database",
+    "reset": "Start again",
+    "interrupt": "Debug",
+}
+
+_SECONDS = 2.0
+
+
+class CommandQueue:
+    def __init__(self, offered: Collection[str]) -> None:
+        self.offered = offered  # Those that mean something at present.
+        self.waiting: deque[str] = deque()
+
+    def give(self, command: str) -> None:
+        self.waiting.append(command)
+
+    def links(self, *commands: str) -> list[Link]:
+        """A button for each of these that is on offer."""
+        offered = (name for name in commands if name in self.offered)
+        return [Link(_LABELS[name], partial(self.give, name)) for name in offered]
+
+
+class Toolbar(Screen):
+    def __init__(self, queue: CommandQueue, clock: Clock) -> None:
+        super().__init__()
+        self.is_open = False
+        self.is_paused = False
+        self.remark = ""  # On a second row, with its remedies.
+        self._queue = queue
+        self._clock = clock
+        self._closes_at = 0.0
+        self._is_hovered = False
+
+    def wake(self, seconds: float = _SECONDS) -> None:
+        self._closes_at = max(self._closes_at, self._clock.now() + seconds)
+
+    def update(self) -> bool:
+        if self._is_hovered:
+            self.wake()
+        was_open, self.is_open = self.is_open, self._clock.now() < self._closes_at
+        return self.is_open != was_open
+
+    def draw(self, painter: Painter) -> None:
+        pad, pitch = painter.em(GAP), painter.em(BUTTON_HEIGHT + GAP)
+        places = self._queue.links("pause", "keypad", "library", "settings", "help")
+        if self.is_paused:
+            places[0] = places[0]._replace(label="Go on")
+        remedies = self._queue.links("database", "looks_wrong") if self.remark else []
+        width = max(painter.width_of(places), painter.width_of(remedies))
+        lines = painter.plain.wrap(self.remark, width - 2 * pad, 3) if self.remark else []
+        below = len(lines) * painter.plain.line_height + pad + pitch if lines else 0
+        card = Rect(0, pad, width + 2 * pad, pad + pitch + below)
+        card.right = painter.box.right - pad
+        painter.card(card)
+        painter.buttons(places, card.left + pad, card.top + pad)
+        if lines:
+            top = painter.lines(
+                lines, card.left + 2 * pad, card.top + pad + pitch, DIM, painter.plain
+            )
+            painter.buttons(remedies, card.left + pad, top + pad)
+        self._is_hovered = painter.is_pointed_at(card)

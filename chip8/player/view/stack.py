@@ -1,0 +1,147 @@
+"""Screens stack up over the game, and the top one takes all input."""
+
+from collections.abc import Collection
+
+import pygame
+from pygame import Surface
+
+from chip8.player.view.focus import Focus, Position
+from chip8.player.view.painter import Painter
+
+_BAR_SCALE = 0.85
+_BAR_WIDTH = 29  # In its ems.
+
+
+class Screen:
+    """It keeps no widgets: `draw` runs again after any input, and says what can be pressed."""
+
+    is_opaque = True  # Or it is a dialog, with what lies beneath in its shade.
+    stops_game = True
+    takes_text = False
+    # The commands whose keys still work while the screen is on top.
+    commands: Collection[str] = ("help", "library", "settings", "fullscreen", "mute")
+
+    def __init__(self) -> None:
+        self.focus = Focus()
+        self.is_open = True
+
+    def draw(self, painter: Painter) -> None:
+        raise NotImplementedError
+
+    def update(self) -> bool:
+        """Called once a frame, on top. Has it anything new to show?"""
+        return False
+
+    def write(self, text: str) -> None:
+        """What the user has typed, if it `takes_text`."""
+
+    def erase(self) -> None:
+        """Backspace."""
+
+    def back(self) -> None:
+        """Escape, or the gamepad's B."""
+        self.close()
+
+    def close(self) -> None:
+        self.is_open = False
+
+
+class ScreenStack:
+    def __init__(self) -> None:
+        self.is_stale = False  # Does the window show something else than `draw` would?
+        self.bar: Screen | None = None  # Over the game while no screen is, and for the mouse only.
+        self._screens: list[Screen] = []
+        self.pointer: Position | None = None  # Unless a key has been used since the mouse.
+
+    @property
+    def top(self) -> Screen | None:
+        if not all(screen.is_open for screen in self._screens):
+            self._screens = [screen for screen in self._screens if screen.is_open]
+            self.is_stale = True
+        return self._screens[-1] if self._screens else None
+
+    @property
+    def is_showing(self) -> bool:
+        return bool(self.top or (self.bar and self.bar.is_open))
+
+    @property
+    def hides_game(self) -> bool:
+        return any(screen.is_opaque and screen.is_open for screen in self._screens)
+
+    @property
+    def stops_game(self) -> bool:
+        return any(screen.stops_game and screen.is_open for screen in self._screens)
+
+    def push(self, screen: Screen) -> None:
+        self._screens = [*(other for other in self._screens if other is not screen), screen]
+        self.is_stale = True
+
+    def return_to(self, kind: type[Screen]) -> bool:
+        """Close what is over the screen of this kind, or if nothing is, that screen.
+
+        False if there is none.
+        """
+        top = self.top
+        if not (top and any(isinstance(screen, kind) for screen in self._screens)):
+            return False
+        if isinstance(top, kind):
+            top.close()
+        else:
+            while (top := self.top) and not isinstance(top, kind):
+                top.close()
+        return True
+
+    def clear(self, but: Screen | None = None) -> None:
+        for screen in self._screens:
+            if screen is not but:
+                screen.close()
+
+    def update(self) -> None:
+        if top := self.top:
+            self.is_stale |= top.update() | top.focus.glide()
+        elif self.bar:
+            self.is_stale |= self.bar.update()
+
+    def navigate(self, move: str) -> None:
+        """Obey a key or button, by its name in `keymap.MENU_KEYS`."""
+        if not (top := self.top):
+            return
+        self.is_stale, self.pointer = True, None
+        if move == "back":
+            top.back()
+        elif move == "erase":
+            top.erase()
+        else:
+            top.focus.navigate(move)
+
+    def write(self, text: str) -> None:
+        if top := self.top:
+            self.is_stale, self.pointer = True, None
+            top.write(text)
+
+    def handle_mouse(self, event: pygame.Event, pointer: Position) -> bool:
+        """Was it meant for a screen or the bar?"""
+        self.pointer = pointer
+        screen = self.top or self.bar
+        if not (screen and self.is_showing):
+            return False
+        self.is_stale = True
+        is_taken = bool(self.top or screen.focus.at(pointer))
+        screen.focus.handle_mouse(event, pointer)
+        return is_taken
+
+    def draw(self, surface: Surface, font_size: int, game_right: int) -> None:
+        """The bar ends at `game_right` if it fits, so that a keypad or the panel stays clear."""
+        top = self.top
+        opaque = [index for index, screen in enumerate(self._screens) if screen.is_opaque]
+        for screen in self._screens[max(opaque, default=0) :]:
+            screen.draw(Painter(surface, font_size, screen.focus, self.pointer, screen is top))
+        if self.bar and self.is_showing and not top:
+            spot = self.bar.focus.at(self.pointer) if self.pointer else None
+            self.bar.focus.name = spot and spot.name
+            size = round(font_size * _BAR_SCALE)
+            right = min(max(game_right, _BAR_WIDTH * size), surface.width)
+            room = surface.subsurface(0, 0, right, surface.height)
+            self.bar.draw(Painter(room, size, self.bar.focus, self.pointer, is_top=True))
+        # Which control has the focus at first is known only once they have been drawn.
+        self.is_stale = top is not None and top.focus.settle(self.pointer)
