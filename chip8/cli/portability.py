@@ -12,13 +12,14 @@ from chip8.cli.profile import run_profiler
 from chip8.cli.runs import Progress, explain_end, mention_disassembly
 from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames
-from chip8.debug.portability.check import check
+from chip8.debug.portability import check
 from chip8.debug.portability.report import failing, report
 from chip8.debug.profiler import Profiler
 from chip8.loading.game import Game
 from chip8.machine.platforms import MAINLINE_PLATFORMS, PLATFORMS, Platform
 from chip8.storage.recording import Recording
 from octo.errors import InputError
+from octo.opcodes import ORIGIN
 from octo.text import count_of, printable
 
 _FRAME_COST = 10_000  # To compare a frame takes as long as to run so many instructions.
@@ -97,8 +98,8 @@ def command(
 
 
 def _tie_to_a_vip(game: Game, platform: Platform) -> str | None:
-    if platform.has("chip8x"):
-        return "no other platform loads it at 0x300, or has its colours"
+    if platform.counts_cycles and platform.origin != ORIGIN:
+        return f"no other platform loads it at 0x{platform.origin:X}, or has its colours"
     names = ProgramNames(game.program)
     calls = machine_code.calls(names, platform)
     return f"it calls machine code, as at {names.cite(min(calls))}" if calls else None

@@ -9,26 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from chip8.loading.files import Input
-from chip8.machine.faults import MachineError
+from chip8.machine.comparison import Film, film
 from chip8.machine.machine import Machine
-from chip8.machine.platforms import PLATFORMS, Platform
+from chip8.machine.platforms import COSMAC, PLATFORMS, Platform
+from chip8.machine.quirks import QUIRKS
+from chip8.machine.robot import Demo
 from octo.disassembler import RomImage, reachable
 from octo.opcodes import ORIGIN, decode
 
-GAMES, FRAMES = 3, 1200  # Each trial is so many games of twenty seconds, with random keys.
-KEY_FRAMES = 8  # A key is held so long, and then none is.
+GAMES = 3  # The robot plays so many, of twenty seconds each.
+PICTURES, FRAMES_APART = 120, 10
 MOST_INSTRUCTIONS = 500_000  # In one game, for programs that work very hard.
 RESERVED = 0x160  # At the top of memory: the stack, the registers and the display.
 SPARE_STACK = slice(0xEA0, 0xEB7)  # Written only by a thirteenth call.
 PATCHED_BYTES = (0x7E, 0xAC)  # `cosmac` looks here for patches to the interpreter.
 SMALL_MEMORY, LARGE_MEMORY = 0x800, 0x1000
+FREE_MEMORY_END = LARGE_MEMORY - RESERVED
 
-# Quirks that no opcode gives away, and what a program needs if the VIP's value changes its picture.
-_HIDDEN_QUIRKS = {
-    "sprites_wrap": "sprites that wrap round the screen's edges, where a VIP cuts them off",
-    "logic_clears_vf": "vF to outlast |=, &= and ^=, which clear it on a VIP",
-    "result_overwrites_flag": "a result in vF to overwrite the flag, which wins on a VIP",
-}
+# No opcode shows whether a program depends on these quirks.
+_FOUND_BY_PLAYING = ("sprites_wrap", "logic_clears_vf", "result_overwrites_flag")
 
 
 class Verdict(NamedTuple):
@@ -38,7 +37,7 @@ class Verdict(NamedTuple):
 
 def vip_capacity(origin: int) -> int:
     """The bytes that fit below the stack and the display of the largest VIP."""
-    return LARGE_MEMORY - RESERVED - origin
+    return FREE_MEMORY_END - origin
 
 
 def code_of(input: Input, platform: Platform) -> dict[int, int]:
@@ -56,9 +55,10 @@ def try_on_vip(
 
     `padding` counts the zeros that are loaded after it, as from a tape.
     """
-    vip = PLATFORMS["chip8x" if platform.has("chip8x") else "cosmac"]
-    # A program that was written for a VIP may use its memory as it likes.
-    is_native = platform.counts_cycles or platform.name == "vip"
+    vips = (each for each in PLATFORMS.values() if each.counts_cycles)
+    vip = next((each for each in vips if each.extensions == platform.extensions), COSMAC)
+    # A program for a platform with the VIP's layout of memory may use that memory as it likes.
+    is_native = platform.counts_cycles or platform.capacity == vip_capacity(platform.origin)
     obstacles = chain(
         _seen_in_code(rom, platform, vip, code, is_native),
         _seen_in_play(rom + bytes(padding), platform, vip, is_native),
@@ -80,7 +80,7 @@ def _seen_in_code(
             yield f"it has the instruction {word:04X} at {address:04X}, which a VIP lacks"
         elif _runs_otherwise(opcode.pattern, word, platform, vip):
             yield f"a VIP does not run its {word:04X} at {address:04X} as {platform.name} does"
-        elif opcode.pattern == "ANNN" and word & 0xFFF >= LARGE_MEMORY - RESERVED and not is_native:
+        elif opcode.pattern == "ANNN" and word & 0xFFF >= FREE_MEMORY_END and not is_native:
             yield f"it keeps data at {word & 0xFFF:04X}, among a VIP's stack and display"
     if len(rom) > (room := vip_capacity(vip.origin)):
         yield f"it has {len(rom):,} bytes, and a VIP has room for {room:,}"
@@ -105,56 +105,55 @@ def _seen_in_play(rom: bytes, platform: Platform, vip: Platform, is_native: bool
         yield "it needs an interpreter that is already patched for 64 rows"
     for seed in range(GAMES):
         yield from _seen_on_vip(rom, platform, vip, is_native, seed)
-        if not is_native:
-            yield from _seen_at_home(rom, platform, seed)
-        for field, need in _HIDDEN_QUIRKS.items():
-            if getattr(platform, field) != getattr(vip, field):
-                changed = replace(platform, **{field: getattr(vip, field)})
-                twins = (Machine(rom, each, seed=seed) for each in (platform, changed))
-                if not _play(seed, *twins).is_alike:
-                    yield f"it needs {need}"
+        if not platform.counts_cycles:
+            yield from _seen_on_own_platform(rom, platform, vip, is_native, seed)
 
 
 def _seen_on_vip(
     rom: bytes, platform: Platform, vip: Platform, is_native: bool, seed: int
 ) -> Iterator[str]:
-    machine, cold = Machine(rom, vip, seed=seed), Machine(rom, vip, seed=seed)
-    fresh = bytes(machine.memory)
-    dice = random.Random(seed)
-    cold.v[:], cold.i = dice.randbytes(16), dice.randrange(LARGE_MEMORY)
-    is_alike, fault = _play(seed, machine, cold)
+    clean, dice = _demo(rom, vip, seed), random.Random(seed)
+    fresh, memory = bytes(clean.machine.memory), clean.machine.memory
+    expected = _film(clean)
 
-    if machine.memory[SPARE_STACK] != fresh[SPARE_STACK] and not platform.counts_cycles:
+    def shows_rubbish(addresses: range) -> bool:
+        """Whether the picture depends on what these addresses hold at the start."""
+        dirty = _demo(rom, vip, seed)
+        for address in addresses:
+            # Programs of the time use the few bytes of the interpreter that `cosmac` has.
+            if not fresh[address] and address not in PATCHED_BYTES:
+                dirty.machine.memory[address] = dice.randrange(256)
+        return not _film(dirty).looks_like(expected)
+
+    if memory[SPARE_STACK] != fresh[SPARE_STACK] and not platform.counts_cycles:
         yield "its calls nest more than twelve deep, and overflow a VIP's stack"
-    if fault:
-        yield f"it stops on a VIP: {fault}"
-    if machine.memory[:ORIGIN] != fresh[:ORIGIN] and not is_native:
+    if expected.fault:
+        yield f"it stops on a VIP: {expected.fault}"
+    if memory[:ORIGIN] != fresh[:ORIGIN] and not is_native:
         yield "it writes below 0200, over a VIP's interpreter"
-    if not is_alike:
+    cold = _demo(rom, vip, seed)
+    cold.machine.v[:], cold.machine.i = dice.randbytes(16), dice.randrange(LARGE_MEMORY)
+    if not _film(cold).looks_like(expected):
         yield "it expects its registers to start at 0, and a VIP leaves them as they were"
-    if _shows_rubbish(rom, vip, seed, range(vip.origin + len(rom), LARGE_MEMORY - RESERVED)):
+    if shows_rubbish(range(vip.origin + len(rom), FREE_MEMORY_END)):
         yield "it expects zeros after its last byte, and a VIP does not clear its memory"
-    if not is_native and _shows_rubbish(rom, vip, seed, range(ORIGIN)):
+    if not is_native and shows_rubbish(range(ORIGIN)):
         yield "it reads below 0200, where a VIP has its interpreter"
 
 
-def _shows_rubbish(rom: bytes, vip: Platform, seed: int, addresses: range) -> bool:
-    """Whether the picture depends on what these addresses hold at the start."""
-    clean, dirty = Machine(rom, vip, seed=seed), Machine(rom, vip, seed=seed)
-    dice = random.Random(seed)
-    for address in addresses:
-        # Programs of the time use the few bytes of the interpreter that `cosmac` has.
-        if not clean.memory[address] and address not in PATCHED_BYTES:
-            dirty.memory[address] = dice.randrange(256)
-    return not _play(seed, clean, dirty).is_alike
-
-
-def _seen_at_home(rom: bytes, platform: Platform, seed: int) -> Iterator[str]:
-    """On its own platform, where the top of memory is all its own."""
-    machine = Machine(rom, platform, seed=seed)
-    _play(seed, machine)
-    if len(used := np.flatnonzero(machine.memory[LARGE_MEMORY - RESERVED :])):
-        yield f"it keeps data at {LARGE_MEMORY - RESERVED + used[0]:04X}, past a VIP's free memory"
+def _seen_on_own_platform(
+    rom: bytes, platform: Platform, vip: Platform, is_native: bool, seed: int
+) -> Iterator[str]:
+    demo = _demo(rom, platform, seed)
+    expected = _film(demo)
+    if not is_native and len(used := np.flatnonzero(demo.machine.memory[FREE_MEMORY_END:])):
+        yield f"it keeps data at {FREE_MEMORY_END + used[0]:04X}, past a VIP's free memory"
+    for name in _FOUND_BY_PLAYING:
+        own, vips = getattr(platform, name), getattr(vip, name)
+        changed = replace(platform, **{name: vips})
+        if own != vips and not _film(_demo(rom, changed, seed)).looks_like(expected):
+            effect = QUIRKS[name].effect
+            yield f"it expects that {effect(own)}, but on a VIP {effect(vips)}"
 
 
 def _fits_small_memory(rom: bytes, vip: Platform, code: Mapping[int, int]) -> bool:
@@ -163,38 +162,18 @@ def _fits_small_memory(rom: bytes, vip: Platform, code: Mapping[int, int]) -> bo
     if max(vip.origin + len(rom) - 1, *pointers, 0) >= top:
         return False
     for seed in range(GAMES):
-        large = Machine(rom, vip, seed=seed)
-        small = Machine(rom, replace(vip, memory_size=SMALL_MEMORY), seed=seed)
-        if not _play(seed, large, small).is_alike or any(large.memory[top : SPARE_STACK.start]):
+        large = _demo(rom, vip, seed)
+        small = _demo(rom, replace(vip, memory_size=SMALL_MEMORY), seed)
+        is_alike = _film(large).looks_like(_film(small))
+        if not is_alike or any(large.machine.memory[top : SPARE_STACK.start]):
             return False
     return True
 
 
-class _Outcome(NamedTuple):
-    is_alike: bool  # The machines always showed the same picture.
-    fault: MachineError | None  # Of the first.
+def _demo(rom: bytes, platform: Platform, seed: int) -> Demo:
+    return Demo(rom, platform, first_key_frame=0, seed=seed)
 
 
-def _play(seed: int, first: Machine, *others: Machine) -> _Outcome:
-    dice = random.Random(seed)
-    for turn in range(FRAMES // KEY_FRAMES // 2):
-        key, has_ended = dice.randrange(16), _has_ended(first)
-        for action in (Machine.press, Machine.release):
-            for machine in (first, *others):
-                action(machine, key)
-                try:
-                    machine.run_frames(KEY_FRAMES)
-                except MachineError as fault:
-                    return _Outcome(True, fault) if machine is first else _Outcome(False, None)
-            # At first, a hires program shows its registers as pixels.
-            if turn and not all(np.array_equal(first.screen, other.screen) for other in others):
-                return _Outcome(False, None)
-        if (turn and has_ended) or first.instructions > MOST_INSTRUCTIONS:
-            break
-    return _Outcome(True, None)
-
-
-def _has_ended(machine: Machine) -> bool:
-    """Many programs end in a jump to itself."""
-    word = int.from_bytes(machine.memory[machine.pc : machine.pc + 2])
-    return machine.halted or word == 0x1000 + machine.pc
+def _film(demo: Demo) -> Film:
+    demo.play(FRAMES_APART)  # At first, a hires program shows its registers as pixels.
+    return film(demo, PICTURES, FRAMES_APART, MOST_INSTRUCTIONS)

@@ -1,14 +1,18 @@
-"""Platforms as data: every way in which CHIP-8's interpreters differ is a field here."""
+"""Platforms as data: every way in which CHIP-8's interpreters differ is a field here.
 
-from collections.abc import Mapping
+`quirks.py` says what the fields mean.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, fields, replace
-from typing import Any, final
+from typing import Any, NamedTuple, final
 
-from chip8.machine.fonts import FONT_STYLES, LARGE_FONTS, SMALL_FONTS
+from chip8.machine.fonts import FONT_STYLES
+from chip8.machine.quirks import QUIRKS, options_of
 from chip8.machine.values import as_flag, as_number
+from octo.opcodes import ORIGIN, matches
 
-ORIGIN = 0x200  # Where most platforms load a program.
-MAX_IPF = 10_000_000
+MAX_IPF = len(QUIRKS["ipf"].values)
 OCTO_TICK_RATE = 20
 
 # Each instruction set, as the extensions that it holds. An extension is the instructions that one
@@ -23,41 +27,50 @@ INSTRUCTION_SETS = {
     "chip8x": frozenset({"chip8", "chip8x"}),
 }
 
-# What each field that is not a plain yes or no may hold.
-CHOICES: dict[str, range | tuple[str | int, ...]] = {
+# What each field may hold. Those that are not listed are a plain yes or no.
+CHOICES: dict[str, Collection[object]] = {
     "instruction_set": tuple(INSTRUCTION_SETS),
     "origin": (ORIGIN, 0x300, 0x600),
     "memory_size": (0x800, 0x1000, 0x10000),
     "max_rom_size": range(1, 0x10000 - ORIGIN + 1),
-    "stack_depth": range(1, 256),
-    "flag_registers": range(17),
-    "ipf": range(1, MAX_IPF + 1),
     "frame_rate": range(1, 1001),
     "screen_width": (64, 128),
     "screen_height": (32, 48, 64),
     "plane_count": (2, 4),
-    "load_store_advance": ("x+1", "x", "0"),
-    "index_overflow": ("continue", "wrap", "fault"),
-    "display_wait": ("always", "lores", "never"),
-    "lores_big_sprite": ("nothing", "8x16", "16x16"),
-    "small_font": tuple(SMALL_FONTS),
-    "large_font": tuple(LARGE_FONTS),
-    "least_audible_sound": range(1, 256),
+    **{name: quirk.values for name, quirk in QUIRKS.items()},
 }
 
 # All that may differ between machines that count cycles. The rest is how the VIP was built.
 ADJUSTABLE_ON_A_VIP = ("name", "instruction_set", "origin", "memory_size", "max_rom_size")
 
-# Octo's quirk flags, less the word "Quirks": the field, its value when on, and when off.
-OCTO_QUIRKS: dict[str, tuple[str, object, object]] = {
-    "shift": ("shifts_in_place", True, False),
-    "loadStore": ("load_store_advance", "0", "x+1"),
-    "clip": ("sprites_wrap", False, True),
-    "vBlank": ("display_wait", "always", "never"),
-    "jump": ("jump_adds_vx", True, False),
-    "logic": ("logic_clears_vf", True, False),
-    "vfOrder": ("result_overwrites_flag", True, False),
-}
+Palette = tuple[tuple[int, int, int], ...]
+
+
+def palette_of(colors: str) -> Palette:
+    return tuple((rgb[0], rgb[1], rgb[2]) for rgb in map(bytes.fromhex, colors.split()))
+
+
+OCTO_PALETTE = palette_of("996600 FFCC00 FF6600 662200")
+# No standard exists. These are the hues, in the same order, of Timendus' Silicon8, for which the
+# first 16-colour programs were drawn: four greys, four bright colours, four dark, and four mixed.
+_SIXTEEN_COLORS = palette_of(
+    "101014 F6F4EE A9ABB3 55575F  E5383B 46D153 3261E6 FFDD3C "
+    "8A1C24 1B7A3A 1B2A80 96801F  E74FD0 45DCE6 7A2486 17808A"
+)
+
+
+class Model(NamedTuple):
+    """The facts about a named platform that are no settings, and so are never stored."""
+
+    title: str
+    description: str = ""  # The games that it is for.
+    database_id: str = ""  # What the community's ROM database calls it.
+    suffix: str = ""  # Of the ROM files that are meant for it.
+    palette: Palette = ()  # If it has colours of its own.
+    # The rest is hardware that its instructions drive, so it comes with its instruction set.
+    backgrounds: int = 1  # How many of the palette's colours are for unlit pixels.
+    keypads: int = 1
+    tone_clock: int = 0  # In hertz. Its sound chip divides this by the pitch plus 1.
 
 
 @final
@@ -71,7 +84,7 @@ class Platform:
     memory_size: int = 0x10000
     max_rom_size: int = 65024
     stack_depth: int = 16
-    flag_registers: int = 16  # FX75, FX85
+    flag_registers: int = 16
     ipf: int = 100  # Instructions per frame, unless the machine is given its own.
     counts_cycles: bool = False  # It is a COSMAC VIP, whose clock takes the place of `ipf`.
     frame_rate: int = 60
@@ -79,35 +92,35 @@ class Platform:
     screen_height: int = 32
     plane_count: int = 2  # FX01
 
-    shifts_in_place: bool = False  # 8XY6, 8XYE
-    logic_clears_vf: bool = False  # 8XY1, 8XY2, 8XY3
-    result_overwrites_flag: bool = False  # 8FY4 to 8FYE
-    load_store_advance: str = "x+1"  # FX55, FX65
-    index_overflow: str = "continue"  # FX1E, FX33, FX55 and FX65 beyond 0xFFF
-    jump_adds_vx: bool = False  # BNNN
+    shifts_in_place: bool = False
+    logic_clears_vf: bool = False
+    result_overwrites_flag: bool = False
+    load_store_advance: str = "x+1"
+    index_overflow: str = "continue"
+    jump_adds_vx: bool = False
     pc_wraps: bool = False  # At the end of memory
-    skips_long_load: bool = True  # A skip passes all four bytes of F000 NNNN.
-    compare_ignores_n: bool = False  # 5XYN, 9XYN
-    zero_halts: bool = True  # 0000
+    skips_long_load: bool = True
+    compare_ignores_n: bool = False
+    zero_halts: bool = True
 
     # No interpreter had these two. They let a published ROM play on despite its author's slips.
     full_stack_drops_oldest: bool = False  # 2NNN
     running_off_halts: bool = False  # 0000
 
-    sprites_wrap: bool = True  # DXYN
-    display_wait: str = "never"  # DXYN ends the frame.
-    lores_big_sprite: str = "16x16"  # DXY0
-    collision_counts_rows: bool = False  # DXYN in high resolution
-    mode_switch_clears: bool = True  # 00FE, 00FF
-    lores_scrolls_half_pixels: bool = False  # 00CN, 00DN, 00FB, 00FC
-    scroll_zero_faults: bool = False  # 00C0
-    small_font: str = "octo"  # FX29
-    large_font: str = "octo"  # FX30
+    sprites_wrap: bool = True
+    display_wait: str = "never"
+    lores_big_sprite: str = "16x16"
+    collision_counts_rows: bool = False
+    mode_switch_clears: bool = True
+    lores_scrolls_half_pixels: bool = False
+    scroll_zero_faults: bool = False
+    small_font: str = "octo"
+    large_font: str = "octo"
 
-    key_index_masked: bool = False  # EX9E and EXA1 with vX above 15
+    key_index_masked: bool = False
     key_wait_beeps: bool = False  # FX0A
     plain_buzzer: bool = False  # A fixed tone, not XO-CHIP's pattern.
-    least_audible_sound: int = 1  # FX18
+    least_audible_sound: int = 1
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -131,9 +144,28 @@ class Platform:
                 )
 
     @property
+    def model(self) -> Model:
+        return _MODELS.get(self.name) or Model(self.name)
+
+    @property
+    def hardware(self) -> Model:
+        """The model that brought in its instruction set."""
+        return _MODELS[self.instruction_set]
+
+    @property
+    def title(self) -> str:
+        return self.model.title
+
+    @property
+    def palette(self) -> Palette:
+        """The colour of each index on the screen, until an author or a player chooses others."""
+        palettes = self.hardware.palette, self.model.palette, OCTO_PALETTE, _SIXTEEN_COLORS
+        return next(palette for palette in palettes if len(palette) >= self.color_count)
+
+    @property
     def keypads(self) -> int:
         """The keys of a second one are numbered 16 to 31."""
-        return 2 if self.has("chip8x") else 1
+        return self.hardware.keypads
 
     @property
     def capacity(self) -> int:
@@ -169,9 +201,7 @@ class Platform:
     @property
     def color_count(self) -> int:
         """How many colour indices the screen can show."""
-        if self.has("chip8x"):
-            return 12  # Four behind unlit pixels, and then eight for lit ones.
-        return 1 << self.plane_count if self.has("xochip") else 2
+        return len(self.hardware.palette) or (1 << self.plane_count if self.has("xochip") else 2)
 
     @property
     def doubles_lores(self) -> bool:
@@ -207,8 +237,8 @@ class Platform:
         fonts = (self.small_font, large_font)
         styles = [style for style, pair in FONT_STYLES.items() if pair == fonts]
         quirks = {
-            f"{quirk}Quirks": getattr(self, field) != off
-            for quirk, (field, _, off) in OCTO_QUIRKS.items()
+            option: getattr(self, quirk.name) != quirk.value_for("octo", ())
+            for option, quirk in options_of("octo").items()
         }
         return {
             "tickrate": self.ipf,
@@ -222,15 +252,16 @@ def describe_choices(field: str) -> str:
     choices = CHOICES.get(field, (True, False))
     if isinstance(choices, range):
         return f"a whole number from {choices[0]} to {choices[-1]:,}"
-    return f"{', '.join(map(str, choices[:-1]))} or {choices[-1]}"
+    *others, last = map(str, choices)
+    return f"{', '.join(others)} or {last}"
 
 
 def fields_from_octo_options(options: Mapping[str, object]) -> dict[str, Any]:
     """The fields that these options mention. Real files hold numbers and flags as strings."""
     changes: dict[str, Any] = {}
-    for quirk, (field, on, off) in OCTO_QUIRKS.items():
-        if (flag := options.get(f"{quirk}Quirks")) not in (None, ""):
-            changes[field] = on if as_flag(flag, f"{quirk}Quirks") else off
+    for option, quirk in options_of("octo").items():
+        if (flag := options.get(option)) not in (None, ""):
+            changes[quirk.name] = quirk.value_for("octo", [option] if as_flag(flag, option) else [])
     if (rate := options.get("tickrate")) not in (None, ""):
         changes["ipf"] = as_number(rate, "tickrate", range(1, MAX_IPF + 1))
     if (style := options.get("fontStyle")) not in (None, ""):
@@ -245,10 +276,39 @@ def font_fields(style: object) -> dict[str, Any]:
     return dict(zip(("small_font", "large_font"), pair, strict=True))
 
 
-XO_CHIP = Platform()
-_XO_CHIP_16 = Platform(name="xochip16", instruction_set="xochip16", plane_count=4)
-_CHIP_8 = Platform(
-    name="chip8",
+def quirk_notes(word: int) -> Iterator[str]:
+    """A line of Markdown for each quirk of an instruction: what it does on the usual platforms."""
+    for name, quirk in QUIRKS.items():
+        if any(matches(pattern, word) for pattern in quirk.opcodes.split()):
+            groups: dict[str, list[str]] = {}
+            for platform in MAINLINE_PLATFORMS.values():
+                if platform.has(quirk.needs):
+                    effect = quirk.effect(getattr(platform, name))
+                    groups.setdefault(effect, []).append(platform.name)
+            cases = [f"On {', '.join(names)}: {effect}." for effect, names in groups.items()]
+            others = [f"Elsewhere: {quirk.effect(True)}."] if len(cases) == 1 else []
+            yield " ".join([f"Quirk `{name}`:", *cases, *others])
+
+
+_MODELS: dict[str, Model] = {}
+_DEFINED: list[Platform] = []
+
+
+def _define(name: str, model: Model, base: Platform, **differences: Any) -> Platform:
+    _MODELS[name] = model
+    _DEFINED.append(replace(base, name=name, **differences))
+    return _DEFINED[-1]
+
+
+XO_CHIP = _define(
+    "xochip",
+    Model("XO-CHIP", "Games made with Octo, with four colours and music", "xochip", ".xo8"),
+    Platform(),
+)
+_CHIP_8 = _define(
+    "chip8",
+    Model("CHIP-8", "Most small games, as today's emulators run them", "modernChip8"),
+    XO_CHIP,
     instruction_set="chip8",
     memory_size=0x1000,
     max_rom_size=3584,
@@ -264,9 +324,10 @@ _CHIP_8 = Platform(
     key_index_masked=True,
     plain_buzzer=True,
 )
-_VIP = replace(
+_VIP = _define(
+    "vip",
+    Model("CHIP-8 of 1977", "Games from the COSMAC VIP's manual and magazines", "originalChip8"),
     _CHIP_8,
-    name="vip",
     max_rom_size=3232,
     stack_depth=12,
     ipf=15,
@@ -279,23 +340,10 @@ _VIP = replace(
     key_wait_beeps=True,
     least_audible_sound=2,
 )
-_COSMAC = replace(_VIP, name="cosmac", counts_cycles=True, max_rom_size=3584)
-_CHIP_8X = replace(
-    _COSMAC, name="chip8x", instruction_set="chip8x", origin=0x300, max_rom_size=3328
-)
-_ETI_660 = replace(
-    _VIP,
-    name="eti660",
-    instruction_set="eti660",
-    origin=0x600,
-    max_rom_size=2560,
-    screen_height=48,
-    zero_halts=True,
-    small_font="eti660",
-)
-_CHIP_48 = replace(
+_CHIP_48 = _define(
+    "chip48",
+    Model("CHIP-48", "Games for the HP-48 calculator, from 1990", "chip48"),
     _CHIP_8,
-    name="chip48",
     max_rom_size=3583,
     ipf=30,
     frame_rate=64,
@@ -309,18 +357,20 @@ _CHIP_48 = replace(
     key_index_masked=False,
     key_wait_beeps=True,
 )
-_SUPER_CHIP_10 = replace(
+_SUPER_CHIP_10 = _define(
+    "schip10",
+    Model("SUPER-CHIP 1.0", "The HP-48's first version with high resolution", "superchip1"),
     _CHIP_48,
-    name="schip10",
     instruction_set="schip10",
     flag_registers=8,
     display_wait="lores",
     mode_switch_clears=False,
     large_font="schip10",
 )
-_SUPER_CHIP_11 = replace(
+_SUPER_CHIP_11 = _define(
+    "schip11",
+    Model("SUPER-CHIP 1.1", "The HP-48's last version, with all its oddities"),
     _SUPER_CHIP_10,
-    name="schip11",
     instruction_set="schip11",
     load_store_advance="0",
     collision_counts_rows=True,
@@ -328,9 +378,13 @@ _SUPER_CHIP_11 = replace(
     scroll_zero_faults=True,
     large_font="schip11",
 )
-_SUPER_CHIP = replace(
+# The database names its `superchip` after version 1.1, but gives it these modern quirks.
+_SUPER_CHIP = _define(
+    "schip",
+    Model(
+        "SUPER-CHIP", "High-resolution games, as today's emulators run them", "superchip", ".sc8"
+    ),
     _CHIP_8,
-    name="schip",
     instruction_set="schip11",
     max_rom_size=3583,
     flag_registers=16,
@@ -342,12 +396,60 @@ _SUPER_CHIP = replace(
     large_font="octo",
     key_index_masked=False,
 )
+_define(
+    "xochip16",
+    Model("XO-CHIP 16", "XO-CHIP with sixteen colours"),
+    XO_CHIP,
+    instruction_set="xochip16",
+    plane_count=4,
+)
+_define(
+    "eti660",
+    Model("ETI-660", "The Australian kit computer, with its taller screen", tone_clock=27535),
+    _VIP,
+    instruction_set="eti660",
+    origin=0x600,
+    max_rom_size=2560,
+    screen_height=48,
+    zero_halts=True,
+    small_font="eti660",
+)
+COSMAC = _define(
+    "cosmac",
+    Model(
+        "COSMAC VIP",
+        "The computer itself, with machine code and its real speed",
+        "hybridVIP",
+        palette=palette_of("000000 FFFFFF 9A9A9A 555555"),
+    ),
+    _VIP,
+    counts_cycles=True,
+    max_rom_size=3584,
+)
+_define(
+    "chip8x",
+    Model(
+        "CHIP-8X",
+        "The VIP with its colour board and second keypad",
+        "chip8x",
+        ".c8x",
+        # The VP-590 board's four backgrounds and eight colours, after those of Cadmium.
+        palette=palette_of(
+            "000080 000000 008000 800000  181818 FF2020 3050FF FF30FF 20FF20 FFFF20 20FFFF FFFFFF"
+        ),
+        backgrounds=4,
+        keypads=2,
+        tone_clock=27535,
+    ),
+    COSMAC,
+    instruction_set="chip8x",
+    origin=0x300,
+    max_rom_size=3328,
+)
 
-# One line of descent: a program may hope to run on them all.
+# These descend from one another, oldest first, so a program may hope to run on them all.
 MAINLINE_PLATFORMS = {
     platform.name: platform
     for platform in (_VIP, _CHIP_8, _CHIP_48, _SUPER_CHIP_10, _SUPER_CHIP_11, _SUPER_CHIP, XO_CHIP)
 }
-PLATFORMS = MAINLINE_PLATFORMS | {
-    platform.name: platform for platform in (_XO_CHIP_16, _ETI_660, _COSMAC, _CHIP_8X)
-}
+PLATFORMS = MAINLINE_PLATFORMS | {platform.name: platform for platform in _DEFINED}

@@ -10,8 +10,8 @@ BUZZER_PATTERN = b"\xff" * 8 + b"\x00" * 8
 
 def repeats_per_second(platform: Platform, pitch: int) -> float:
     """XO-CHIP plays 4000 bits a second at pitch 64, and 48 steps make an octave."""
-    if platform.has("chip8x") or platform.has("eti660"):  # Their sound chips divide a clock.
-        return 27535 / (pitch + 1)
+    if clock := platform.hardware.tone_clock:
+        return clock / (pitch + 1)
     return BUZZER_HERTZ if platform.plain_buzzer else 4000 * 2.0 ** ((pitch - 64) / 48) / 128
 
 

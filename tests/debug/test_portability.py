@@ -10,8 +10,8 @@ from programs import run
 
 import chip8
 import octo
-from chip8.debug.portability.experiments import full_picture
-from chip8.debug.portability.quirks import EXCUSED, HELD_EQUAL, LAYOUT, QUIRKS, SIZE
+from chip8.debug.portability import COMPARED, EXCUSED, LAYOUT, SIZE
+from chip8.machine.comparison import full_picture
 from chip8.machine.engine import COMPILED
 from chip8.machine.platforms import MAINLINE_PLATFORMS, Platform
 from chip8.machine.script import Script, parse_keys
@@ -230,9 +230,17 @@ def test_a_fault_at_home_is_explained(check):
 
 
 def test_every_field_of_a_platform_is_accounted_for():
-    quirks = SIZE, *LAYOUT, *QUIRKS, *EXCUSED
+    quirks = SIZE, *LAYOUT, *COMPARED, *EXCUSED
     tried = {name for quirk in quirks for name in (quirk.name, *quirk.companions)}
-    assert sorted([*tried, *HELD_EQUAL]) == sorted(field.name for field in fields(Platform))
+    held_equal = [
+        "name",
+        "frame_rate",
+        "screen_width",
+        "counts_cycles",
+        "key_wait_beeps",
+        "plain_buzzer",
+    ]
+    assert sorted([*tried, *held_equal]) == sorted(field.name for field in fields(Platform))
 
 
 def test_a_transplant_carries_the_whole_state():

@@ -87,7 +87,7 @@ NESTED = "".join(f": call-{depth} call-{depth + 1} ; " for depth in range(12)) +
         (": main loop again :org 0xF00 1", (), "room for 3,232"),
         (": main v0 >>= v1 loop again", ("--platform", "schip"), "8016 at 0200 as schip does"),
         (f"{NESTED} : main call-0 loop again", (), "overflow a VIP's stack"),
-        (": main v0 := 62 i := hex v0 sprite v0 v0 5 loop again", (), "sprites that wrap"),
+        (": main v0 := 62 i := hex v0 sprite v0 v0 5 loop again", (), "that sprites wrap"),
         (": main i := hex v1 sprite v0 v0 5 loop again", (), "registers to start at 0"),
         (": main i := 0x100 v0 := 9 save v0 loop again", (), "over a VIP's interpreter"),
         (": main i := 0xF00 save v0 loop again", (), "stack and display"),

@@ -163,7 +163,7 @@ def test_quirk_flags(info, quirk, field, value):
 
 @pytest.mark.parametrize(
     ("quirk", "message"),
-    [("sprite_wrap", "did you mean 'sprites_wrap'"), ("display_wait=x", "always, lores or never")],
+    [("sprite_wrap", "did you mean 'sprites_wrap'"), ("display_wait=x", "always, never or lores")],
 )
 def test_bad_quirks_are_bad_usage(cli, quirk, message):
     result = cli("info", "a.ch8", "--quirk", quirk)

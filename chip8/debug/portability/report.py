@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
-from chip8.debug.portability.check import Dependence
-from chip8.debug.portability.quirks import EXCUSED, LAYOUT, QUIRKS, SIZE
+from chip8.debug.portability import COMPARED, EXCUSED, LAYOUT, SIZE, Dependence
 from chip8.debug.views import source_around
 from chip8.debug.wording import listing_lines
 from chip8.machine.platforms import Platform
@@ -59,9 +58,8 @@ def _verdict(findings: list[Dependence]) -> str:
 def _details(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
     sites: dict[tuple[int, int], list[Dependence]] = defaultdict(list)
     for finding in findings:
-        sites[
-            (SIZE, *LAYOUT, *QUIRKS, *EXCUSED).index(finding.quirk), finding.culprit.address
-        ].append(finding)
+        rank = (SIZE, *LAYOUT, *COMPARED, *EXCUSED).index(finding.quirk)
+        sites[rank, finding.culprit.address].append(finding)
     for (_, address), group in sorted(sites.items()):
         quirk, opcode = group[0].quirk, group[0].culprit.opcode
         yield ""
@@ -69,9 +67,8 @@ def _details(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
         yield from listing_lines(source_around(names, address, 0))
         platforms = defaultdict(list)
         for finding in group:
-            platforms[quirk.effect(finding.platform), _consequence(finding)].append(
-                finding.platform.name
-            )
+            effect = quirk.effect(getattr(finding.platform, quirk.name))
+            platforms[effect, _consequence(finding)].append(finding.platform.name)
         for (effect, consequence), affected in platforms.items():
             yield f"  On {', '.join(affected)}: {effect}.{consequence}"
         vx, vy = (_register_name(names, address, opcode >> shift & 0xF) for shift in (8, 4))
@@ -81,7 +78,7 @@ def _details(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
 
 def _consequence(finding: Dependence) -> str:
     difference = finding.difference
-    if difference is None or (finding.quirk.is_minor and not finding.matters):
+    if difference is None or (finding.quirk.changes == "look" and not finding.matters):
         return ""
     return " " + _CONSEQUENCES[difference.kind].format(difference.frame)
 

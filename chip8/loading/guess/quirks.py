@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-import chip8  # Its Machine loads NumPy on first use, which `chip8 asm` must not do.
 from chip8.machine.platforms import PLATFORMS, Platform
 from octo.opcodes import Flow, decode
 
@@ -13,8 +12,7 @@ _SHIFTS = ("8XY6", "8XYE")
 _NEW_I = ("ANNN", "FX1E", "FX29", "FX30")
 
 _IPF = 200
-_TAPS = 64
-_FRAMES_PER_TAP = 32
+_FRAMES = 2048
 
 
 class _Sign(NamedTuple):
@@ -109,18 +107,14 @@ def needs_octos_quirks(rom: bytes, platform: Platform) -> bool:
 
 
 def _plays_on(rom: bytes, platform: Platform) -> bool:
-    """Tap each key in turn. Running into empty memory is a crash; leaking calls is not."""
+    """Running into empty memory counts as a crash. Leaking calls does not."""
+    from chip8.machine.robot import Demo  # It brings NumPy, which `chip8 asm` must not load.
+
     platform = replace(
-        platform, zero_halts=False, full_stack_drops_oldest=True, max_rom_size=len(rom)
+        platform, ipf=_IPF, zero_halts=False, full_stack_drops_oldest=True, max_rom_size=len(rom)
     )
     if len(rom) > platform.capacity:
         return False
-    machine = chip8.Machine(rom, platform, ipf=_IPF, seed=0)
-    try:
-        for tap in range(_TAPS):
-            for change in (machine.press, machine.release):
-                change(tap % 16)
-                machine.run_frames(_FRAMES_PER_TAP // 2)
-    except chip8.MachineError:
-        return False
-    return True
+    demo = Demo(rom, platform, first_key_frame=0)
+    demo.play(_FRAMES)
+    return not demo.fault

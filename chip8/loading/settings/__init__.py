@@ -13,14 +13,12 @@ from chip8.loading.settings.options import VERSION, stated_layers
 from chip8.loading.settings.presentation import (
     KEY,
     OCTO_COLORS,
-    OCTO_PALETTE,
     PALETTE_NAMES,
     SECOND_PLAYER,
     Color,
     color_text,
-    default_palette,
 )
-from chip8.machine.platforms import Platform
+from chip8.machine.platforms import OCTO_PALETTE, Platform
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,7 +153,7 @@ def _refusal(input: Input, platform: Platform, not_run: str | None) -> str | Non
 def _gathered(presentation: dict[str, Any], platform: Platform) -> dict[str, Any]:
     """The layers' loose colours, words and keys, as fields of `Settings`."""
     colors = {name: presentation.pop(name) for name in PALETTE_NAMES if name in presentation}
-    defaults = zip(PALETTE_NAMES, default_palette(platform), strict=False)
+    defaults = zip(PALETTE_NAMES, platform.palette, strict=False)
     words = {word.name: presentation.pop(word.name, "") for word in fields(About)}
     players: dict[str, dict[str, int]] = {"keys": {}, "second_player": {}}
     for name in [name for name in presentation if name.startswith(KEY)]:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from chip8.loading.settings.layers import DATABASE, Layer
 from chip8.loading.settings.presentation import presentation_of
-from chip8.machine.platforms import MAX_IPF, font_fields
+from chip8.machine.platforms import MAX_IPF, PLATFORMS, font_fields
+from chip8.machine.quirks import options_of
 from chip8.machine.values import as_number
 from chip8.storage.database import store_roms, stored_path, stored_roms
 from chip8.storage.files import MAX_FILE_SIZE, parse_json, read_bytes
@@ -19,22 +20,7 @@ from octo.text import decode_text
 URL = "https://raw.githubusercontent.com/chip-8/chip-8-database/master/database/programs.json"
 TIMEOUT_SECONDS = 30
 
-_PLATFORMS = {
-    "originalChip8": "vip",
-    "hybridVIP": "cosmac",
-    "chip8x": "chip8x",
-    "modernChip8": "chip8",
-    "chip48": "chip48",
-    "superchip1": "schip10",
-    "superchip": "schip",  # Named after version 1.1, but its flags are the modern ones.
-    "xochip": "xochip",
-}
-_FLAGS = {
-    "shift": "shifts_in_place",
-    "wrap": "sprites_wrap",
-    "jump": "jump_adds_vx",
-    "logic": "logic_clears_vf",
-}
+_PLATFORMS = {each.model.database_id: each for each in PLATFORMS.values() if each.model.database_id}
 
 
 class Lookup(NamedTuple):
@@ -124,25 +110,19 @@ def _layer(entry: Any, place: str) -> Layer:
             fields["ipf"] = as_number(entry["tickrate"], "tickrate", range(1, MAX_IPF + 1))
         with suppress(KeyError, ValueError):  # The database knows fonts that Octo does not.
             fields |= font_fields(entry["fontStyle"])
-        platform = _PLATFORMS[known[0]] if known else None
+        platform = _PLATFORMS[known[0]].name if known else None
         return Layer(DATABASE, platform, fields, _presentation(entry))
     except (TypeError, ValueError, AttributeError, LookupError) as error:
         raise InputError(f"{place}: the entry is damaged: {error}") from None
 
 
-def _quirk_fields(quirks: Mapping[str, object]) -> dict[str, Any]:
-    fields: dict[str, Any] = {
-        field: bool(quirks[flag]) for flag, field in _FLAGS.items() if flag in quirks
+def _quirk_fields(options: Mapping[str, object]) -> dict[str, Any]:
+    options_on = [name for name, is_on in options.items() if is_on]
+    return {
+        quirk.name: quirk.value_for("database", options_on)
+        for name, quirk in options_of("database").items()
+        if name in options
     }
-    if "vblank" in quirks:
-        fields["display_wait"] = "always" if quirks["vblank"] else "never"
-    if quirks.get("memoryLeaveIUnchanged"):
-        fields["load_store_advance"] = "0"
-    elif quirks.get("memoryIncrementByX"):
-        fields["load_store_advance"] = "x"
-    elif "memoryLeaveIUnchanged" in quirks:
-        fields["load_store_advance"] = "x+1"
-    return fields
 
 
 def _presentation(entry: Mapping[str, Any]) -> dict[str, Any]:

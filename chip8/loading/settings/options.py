@@ -12,13 +12,14 @@ from chip8.loading.settings.presentation import presentation_of
 from chip8.machine.fonts import FONT_STYLES
 from chip8.machine.platforms import (
     CHOICES,
-    OCTO_QUIRKS,
     PLATFORMS,
+    XO_CHIP,
     Platform,
     describe_choices,
     fields_from_octo_options,
     font_fields,
 )
+from chip8.machine.quirks import Tool, options_of
 from chip8.machine.values import as_flag, as_number
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
@@ -41,17 +42,16 @@ _NAMES = {
     "color.plane3": "blendColor",
     "color.background": "quietColor",
     "color.sound": "buzzColor",
-    "quirks.shift": "shiftQuirks",
-    "quirks.loadstore": "loadStoreQuirks",
-    "quirks.jump0": "jumpQuirks",
-    "quirks.logic": "logicQuirks",
-    "quirks.clip": "clipQuirks",
-    "quirks.vblank": "vBlankQuirks",
+    **{name: next(iter(quirk.known_as["octo"])) for name, quirk in options_of("c-octo").items()},
 }
 
 FIELDS = tuple(field.name for field in fields(Platform) if field.name != "name")
-_SHORT_NAMES = {name.lower(): meaning for name, meaning in OCTO_QUIRKS.items()}
-_SHORT_NAMES["wrap"] = ("sprites_wrap", True, False)  # The database's word.
+# What --quirk takes besides: Octo's names without the word "Quirks", and the database's.
+_SHORT_NAMES: dict[str, tuple[Tool, str]] = {
+    option.lower().removesuffix("quirks"): (tool, option)
+    for tool in ("octo", "database")
+    for option in options_of(tool)
+}
 
 
 def stated_layers(
@@ -126,7 +126,7 @@ def _platform(options: Mapping[str, object]) -> str | None:
     if "platform" not in options:
         # What Octo saves describes Octo's machine. Its oldest files have no quirk flags, but all
         # have the speed and this colour; a file with less only adjusts another origin's platform.
-        has_flags = any(f"{quirk}Quirks" in options for quirk in OCTO_QUIRKS)
+        has_flags = any(name in options for name in options_of("octo"))
         return "xochip" if has_flags or {"tickrate", "quietColor"} <= options.keys() else None
     if (name := str(options["platform"]).strip().lower()) not in PLATFORMS:
         raise ValueError(f"platform must be one of {', '.join(PLATFORMS)}, not {name!r:.40}")
@@ -189,8 +189,9 @@ def quirk_fields(name: str, value: object) -> dict[str, Any]:
     if name == "font":
         return font_fields(value)
     if short := _SHORT_NAMES.get(name.replace("_", "").removesuffix("quirks")):
-        field, on, off = short
-        return {field: on if as_flag(value, name) else off}
+        tool, option = short
+        quirk = options_of(tool)[option]
+        return {quirk.name: quirk.value_for(tool, [option] if as_flag(value, name) else [])}
     return {name: _field_value(name, value)}
 
 
@@ -203,7 +204,7 @@ def _field_value(name: str, value: object) -> object:
         hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
         raise ValueError(f"there is no quirk called {name!r:.40}; {hint}")
     choices = CHOICES.get(name)
-    if choices is None:
+    if choices is None or isinstance(getattr(XO_CHIP, name), bool):
         return as_flag(value, name)
     if isinstance(choices, range):
         return as_number(value, name, choices)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from chip8.machine.platforms import Platform
 from chip8.machine.values import as_number
 from octo.text import normalize
 
@@ -52,33 +51,6 @@ def as_color(value: object, name: str) -> Color:
 
 def color_text(color: Color) -> str:
     return f"#{bytes(color).hex().upper()}"
-
-
-def palette_of(colors: str) -> tuple[Color, ...]:
-    return tuple(as_color(text, "a colour") for text in colors.split())
-
-
-OCTO_PALETTE = palette_of("996600 FFCC00 FF6600 662200")
-
-# No standard exists. These are the hues, in the same order, of Timendus' Silicon8, for which the
-# first 16-colour programs were drawn: four greys, four bright colours, four dark, and four mixed.
-_SIXTEEN = palette_of(
-    "101014 F6F4EE A9ABB3 55575F  E5383B 46D153 3261E6 FFDD3C "
-    "8A1C24 1B7A3A 1B2A80 96801F  E74FD0 45DCE6 7A2486 17808A"
-)
-_TELEVISION = palette_of("000000 FFFFFF 9A9A9A 555555")
-# The VP-590 board: its four backgrounds, then its eight colours.
-_COLOR_BOARD = palette_of(
-    "000080 000000 008000 800000  181818 FF2020 3050FF FF30FF 20FF20 FFFF20 20FFFF FFFFFF"
-)
-
-
-def default_palette(platform: Platform) -> tuple[Color, ...]:
-    if platform.has("chip8x"):
-        return _COLOR_BOARD
-    if platform.counts_cycles:
-        return _TELEVISION
-    return _SIXTEEN if platform.color_count > len(OCTO_PALETTE) else OCTO_PALETTE
 
 
 def presentation_of(options: Mapping[str, object]) -> dict[str, Any]:

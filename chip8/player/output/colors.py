@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chip8.loading.settings import Settings
-from chip8.loading.settings.presentation import palette_of
+from chip8.machine.platforms import palette_of
 from chip8.player.view.scene import Picture, shape_of
 
 # Background, the two planes, both planes, the buzzer and the surround.
@@ -57,7 +57,7 @@ class Phosphor:
         colors = sharp = _colored(screen, self._settings)
         if self.fades and afterglow and screen.shape == self.screen.shape:
             left = ((self._colors - sharp.astype(np.float32)) * _AFTERGLOW).astype(np.int16)
-            backgrounds = 4 if self._settings.platform.has("chip8x") else 1
+            backgrounds = self._settings.platform.hardware.backgrounds
             left[screen >= backgrounds] = 0
             colors = (sharp + left).astype(np.uint8)
         self._glowing = colors is not sharp and not np.array_equal(colors, sharp)

@@ -1,7 +1,9 @@
-"""Repeat one run on another platform, and find the instruction at which it goes another way.
+"""Compares two runs of a program.
 
-Only the outcome counts: the picture, the sound, the saved flags, a halt and a fault. A clobbered vF
-or an advanced i that nothing reads never reaches it.
+`film` takes pictures of a demo, which is enough to say whether two runs look alike. `Experiments`
+repeats a scripted run on another platform, and finds the instruction at which it goes another way.
+There only the outcome counts: the picture, the sound, the saved flags, a halt and a fault. A vF or
+an i that differs, but that nothing reads, never reaches the outcome.
 """
 
 from array import array
@@ -12,12 +14,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.debug.targets import word_at
 from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF, Platform
+from chip8.machine.robot import Demo
 from chip8.machine.script import Script
 
 Observer = Callable[[Machine], int]
@@ -26,8 +28,29 @@ _FAULT = -1  # No hash is -1.
 _LEAST_GRACE = 60  # Frames that a run which is only late gets, to catch up.
 
 
+class Film(NamedTuple):
+    pictures: list[NDArray[np.uint8]]  # Each of 128 by 64 pixels.
+    fault: MachineError | None
+
+    def looks_like(self, other: "Film") -> bool:
+        same_end = (self.fault is None) == (other.fault is None)
+        return same_end and all(map(np.array_equal, self.pictures, other.pictures))
+
+
+def film(demo: Demo, count: int, frames_apart: int, instructions: int) -> Film:
+    """Play the demo, and take `count` pictures. It stops short of more than `instructions`."""
+    pictures: list[NDArray[np.uint8]] = []
+    while len(pictures) < count:
+        had_ended = _has_ended(demo.machine)  # A VIP shows its last picture a frame later.
+        demo.play(frames_apart, instructions // count)
+        pictures += [full_picture(demo.machine)] * (count - len(pictures) if had_ended else 1)
+    return Film(pictures, demo.fault)
+
+
 class Difference(NamedTuple):
-    """`late` has the same outputs in other frames. `inside` stays in the registers and memory."""
+    """A `late` run has the same outputs in other frames. An `inside` one differs only in its
+    registers or memory.
+    """
 
     frame: int  # In which it first shows.
     kind: Literal["fault", "output", "late", "inside"]
@@ -80,8 +103,8 @@ class Experiments:
         return None
 
     def fault(self, platform: Platform) -> tuple[Culprit, Difference] | None:
-        """Whatever it shows on the way, does it fault? Here even speed and digits are its own."""
-        machine = self._moved(self._start, platform, keeps_shapes=False)
+        """The fault, if any, of a run with that platform's own speed and font."""
+        machine = self._moved(self._start, platform, keeps_digits=False)
         if platform.ipf != self.reference.ipf:
             machine.ipf = platform.ipf
         try:
@@ -112,7 +135,7 @@ class Experiments:
                 innocent = trial
             else:
                 guilty = middle
-        return Culprit(innocent.pc % len(innocent.memory), word_at(innocent, innocent.pc))
+        return Culprit(innocent.pc % len(innocent.memory), _word_at(innocent, innocent.pc))
 
     def _is_only_late(self, platform: Platform, parted: int) -> bool:
         """A path of another length may give the same outputs in the same order, in other frames."""
@@ -137,14 +160,14 @@ class Experiments:
             sets_sound = False
             try:
                 if probe.run(machine.core, MAX_IPF) or machine.halted:
-                    sets_sound = word_at(machine, probe.last_pc) & 0xF0FF == 0xF018
+                    sets_sound = _word_at(machine, probe.last_pc) & 0xF0FF == 0xF018
                     if (now := _lasting_outcome(machine)) != last:
                         yield frame, (last := now)
             except MachineError:
                 yield frame, _FAULT
                 return
             if sets_sound:
-                yield frame, machine.v[word_at(machine, probe.last_pc) >> 8 & 0xF]
+                yield frame, machine.v[_word_at(machine, probe.last_pc) >> 8 & 0xF]
             self._arrive(machine, frame)
 
     def _begin(self, platform: Platform) -> Machine:
@@ -152,15 +175,18 @@ class Experiments:
         self._script.apply(machine)
         return machine
 
-    def _moved(self, machine: Machine, platform: Platform, keeps_shapes: bool = True) -> Machine:
-        """If large digits keep their shapes, only a missing one makes a difference."""
+    def _moved(self, machine: Machine, platform: Platform, keeps_digits: bool = True) -> Machine:
+        """A copy of the machine, with the platform's fonts in its memory.
+
+        With `keeps_digits` the large digits keep their shapes, so that only a missing one shows.
+        """
         moved = machine.moved_to(platform)
         if platform.small_font != machine.platform.small_font:
             small = SMALL_FONTS[platform.small_font]
             moved.memory[SMALL_FONT_ADDRESS : SMALL_FONT_ADDRESS + len(small)] = small
         if platform.large_font != machine.platform.large_font:
             its = LARGE_FONTS[platform.large_font]
-            own = LARGE_FONTS[self._start.platform.large_font] if keeps_shapes else its
+            own = LARGE_FONTS[self._start.platform.large_font] if keeps_digits else its
             large = (own[: len(its)] + its[len(own) :]).ljust(len(LARGE_FONTS["octo"]), b"\0")
             moved.memory[LARGE_FONT_ADDRESS : LARGE_FONT_ADDRESS + len(large)] = large
         return moved
@@ -185,10 +211,20 @@ class Experiments:
 
 
 def full_picture(machine: Machine) -> NDArray[np.uint8]:
-    """The screen with low-resolution pixels doubled, as some platforms always hold it."""
+    """The screen at 128 by 64, so that pictures in different resolutions can be compared."""
     screen = machine.screen
-    is_fine = screen.shape[1] > machine.platform.screen_width
-    return screen if is_fine else screen.repeat(2, axis=0).repeat(2, axis=1)
+    rows = np.arange(64) * len(screen) // 64
+    return screen[rows].repeat(128 // screen.shape[1], axis=1)
+
+
+def _word_at(machine: Machine, address: int) -> int:
+    memory = machine.memory
+    return memory[address % len(memory)] << 8 | memory[(address + 1) % len(memory)]
+
+
+def _has_ended(machine: Machine) -> bool:
+    """Many programs end in a jump to itself."""
+    return machine.halted or _word_at(machine, machine.pc) == 0x1000 + machine.pc
 
 
 def _lasting_outcome(machine: Machine) -> int:
@@ -205,6 +241,6 @@ def _path(machine: Machine) -> int:
 
 
 def _insides(machine: Machine) -> int:
-    """Without vF and i, which quirks leave different all the time to no effect."""
+    """Registers and memory, less vF and i, which quirks often change to no effect."""
     program = bytes(machine.memory[machine.platform.origin :])
     return hash((bytes(machine.v[:0xF]), program.rstrip(b"\0")))
