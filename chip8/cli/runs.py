@@ -64,7 +64,7 @@ def screen_text(screen: NDArray[np.uint8], settings: Settings) -> str:
     rows = np.rot90(screen, settings.turns).tolist()
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     if not (sys.stdout.isatty() and unicode) or os.environ.get("NO_COLOR"):
-        symbols = _COLOR_BOARD_SYMBOLS if settings.platform.has("chip8x") else _SYMBOLS
+        symbols = _COLOR_BOARD_SYMBOLS if settings.platform.hardware.backgrounds > 1 else _SYMBOLS
         return "\n".join("".join(symbols[pixel] for pixel in row) for row in rows)
 
     colors = [";".join(map(str, color)) for color in settings.palette]

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
-from chip8.debug.playtest.hands import Hands
 from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.scout import Scout
 from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import Platform
+from chip8.machine.robot import Robot, keys_in
 from chip8.machine.script import Event
 
 PowerOn = Callable[[int], Machine]  # From a seed.
@@ -64,8 +64,8 @@ class _KeyLog(NamedTuple):
         masks = [mask for part in [*self.parts()][::-1] for mask in part.masks]
         events = []
         for frame, (old, new) in enumerate(pairwise([0, *masks[:frames]])):
-            events += [Event(frame, "release", key) for key in _keys_in(old & ~new)]
-            events += [Event(frame, "press", key) for key in _keys_in(new & ~old)]
+            events += [Event(frame, "release", key) for key in keys_in(old & ~new)]
+            events += [Event(frame, "press", key) for key in keys_in(new & ~old)]
         return Playthrough(self.seed, tuple(events), frames)
 
 
@@ -75,10 +75,6 @@ class _Discovery:
     snapshot: bytes
     has_code: bool
     restarts: int = 0
-
-
-def _keys_in(mask: int) -> list[int]:
-    return [key for key in range(mask.bit_length()) if mask >> key & 1]
 
 
 def strict(platform: Platform) -> Platform:
@@ -159,13 +155,13 @@ class Playtester:
             self._keys = _KeyLog(random.getrandbits(32), None, 0, [])
             self._machine = self._power_on(self._keys.seed)
         self.games += 1
-        self._hands = Hands(random, self._machine)
+        self._robot = Robot.with_random_style(random, self._machine.platform)
         self._frame_limit = random.choice(_FRAME_LIMITS)
         self._give_up = self._machine.frames + self._frame_limit
         self._choose_keys()
 
     def _choose_keys(self) -> None:
-        masks = self._hands.next_keys(self._machine)
+        masks = self._robot.next_keys(self._machine)
         self._keys = _KeyLog(self._keys.seed, self._keys, self._machine.frames, masks)
         self._all_known, self._code_known = self._scout.all_found, self._scout.code_found
 
