@@ -1,4 +1,4 @@
-"""`chip8 play`'s event loop, and the games that pass through it: opened, reloaded or retuned."""
+"""`chip8 play`'s event loop, which also opens, reloads and closes the games."""
 
 import os
 from contextlib import suppress
@@ -30,13 +30,13 @@ _TRIAL_FRAMES, _TRIAL_MILLISECONDS = 60, 30  # For a dropped file.
 
 class Player:
     def __init__(self, file: str, overrides: Overrides, host: Host) -> None:
-        """Raises InputError, unless the fault is in a source that can be mended while we watch."""
+        """Raises InputError if FILE cannot be played. An assembly error waits for the window."""
         self._file = file
         self._overrides = overrides
         self._host = host
         self._runner: GameRunner | None = None
         self._error: InputError | None = None  # Why the file's latest version is not playing.
-        self._errors_to_show: list[InputError] = []  # The first may come before there is a window.
+        self._errors_to_show: list[InputError] = []  # They may come before the window opens.
         self._recording_failed = False
         self._first = None if is_collection(file) else self._load(file, overrides)
         # Options are for the game that they came with, or for all the games of a folder.
@@ -51,7 +51,7 @@ class Player:
     def play(
         self, options: WindowOptions, *, resume: bool, record: Path | None, in_place: bool
     ) -> bool:
-        """Run until the window is closed. Was all well at the end?"""
+        """Run until the window is closed. Returns False if it ended with an error or a fault."""
         first, self._resumes, self._record, self._in_place = self._first, resume, record, in_place
         settings = (
             first.game.settings if isinstance(first, GameConfig) else _blank_settings(self._file)
@@ -64,7 +64,7 @@ class Player:
                 self._begin(self._file, self._overrides, first)
             else:
                 self._menus.browse(self._file)
-            self._follow()  # For the keys that were pressed meanwhile.
+            self._update_menus()  # Keys may have been pressed while the game was loading.
             try:
                 while window.open:
                     self._tick()
@@ -83,7 +83,7 @@ class Player:
             window.attempt(self._open_dropped, window.dropped_file)
         if self._watcher.saved():
             self._reload()
-        if self._runner and self._runner.play.game is not self._config.game:
+        if self._runner and self._runner.play.game is not self._runner.config.game:
             self._apply_config(self._runner)
         while self._errors_to_show:
             window.show_error(self._errors_to_show.pop())
@@ -91,16 +91,16 @@ class Player:
         runner = None if self._error else self._runner
         if runner:
             runner.tick(frames_due)
-        self._follow()
+        self._update_menus()
         if runner:
             runner.show()
         else:
-            window.show(None, "Mend the file and save it", report=str(self._error or ""))
+            window.show(None, "Fix the file and save it", report=str(self._error or ""))
         window.wait(busy=bool(runner and runner.busy))
 
-    def _follow(self) -> None:
+    def _update_menus(self) -> None:
         runner = None if self._error else self._runner
-        self._menus.follow(runner, self._config if runner else None, has_error=bool(self._error))
+        self._menus.update(runner, has_error=bool(self._error))
 
     def _run_command(self, command: str) -> None:
         if command == "in_place":
@@ -131,7 +131,7 @@ class Player:
         self._begin(file, self._other_overrides, self._load(file, self._other_overrides))
 
     def _open_dropped(self, file: str) -> None:
-        """A game in play gives way only to one that runs, unless the user insists."""
+        """If a game is playing and the dropped file does not run, ask before switching."""
         if is_collection(file):
             self._menus.browse(file)
             return
@@ -160,23 +160,23 @@ class Player:
         if help_key := window.keymap.label("help"):
             hint += f", or press {help_key} for help"
         window.notify(hint if is_first else f"Opened {loaded.game.settings.title}")
-        self._menus.greet(loaded)
+        self._menus.mention_guess(loaded)
         if self._resumes:
             window.attempt(runner.run_command, "resume")
         self._resumes = False
         if loaded.game.input.path not in (None, *bundled_games().values()):
             with suppress(InputError):  # A list of recent games is not worth a complaint.
-                add_recent(os.path.abspath(file))  # noqa: PTH100 (it is not to follow links)
+                add_recent(os.path.abspath(file))  # noqa: PTH100 (keeps symbolic links)
 
     def _start(self, config: GameConfig) -> GameRunner:
-        game, self._config, self._error = config.game, config, None
+        game, self._error = config.game, None
         if game.input.path:  # Standard input cannot be read twice.
             self._watcher.watch(game.files)
         if self._runner:
             self._runner.close(resumable=False)
         self._window.configure(game.settings)
         self._window.controls.bindings.scout(game)
-        self._runner = GameRunner(game, self._overrides, self._window, self._host)
+        self._runner = GameRunner(config, self._window, self._host)
         return self._runner
 
     def _wait_for_fix(self, error: InputError) -> None:
@@ -205,18 +205,16 @@ class Player:
         self._window.notify(text)
 
     def _apply_config(self, runner: GameRunner) -> None:
-        """A machine can change its speed, but nothing else."""
-        game, before = self._config.game, runner.play.game.settings.platform
+        """Take on new settings. Any change of the platform but its speed needs a new machine."""
+        game, before = runner.config.game, runner.play.game.settings.platform
         if differ_beyond_speed(game.settings.platform, before):
-            self._start(self._config).take_over(runner, in_place=False)
+            self._start(runner.config).take_over(runner, in_place=False)
             return
         runner.play.game = game
-        if game.settings.platform.ipf != before.ipf:
-            runner.play.ipf = game.settings.platform.ipf
         self._window.configure(game.settings)
 
     def _close_game(self) -> None:
-        """Store what outlasts a game. Only the first game is recorded."""
+        """Store the flags, the resume point and, for the first game only, the recording."""
         if not self._runner:
             return
         self._runner.close(resumable=True)

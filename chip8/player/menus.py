@@ -35,13 +35,13 @@ class Menus:
         self._library.open(folder)
         self._window.screens.push(self._library)
 
-    def greet(self, config: GameConfig) -> None:
+    def mention_guess(self, config: GameConfig) -> None:
         """Say that the settings are a guess, unless the user has been through them already."""
         if config.game.settings.guessed and not config.choices:
             self._window.toolbar.wake(_GUESS_SECONDS)
 
     def close_game_screens(self) -> None:
-        """They show the settings of a game that is no more."""
+        """Close all but the library, since they belong to a game that has been replaced."""
         self._window.screens.clear(but=self._library)
 
     def ask_before_opening(self, name: str, problem: str, begin: Callable[[], None]) -> None:
@@ -52,7 +52,7 @@ class Menus:
         self._window.screens.push(dialog)
 
     def run_command(self, command: str) -> bool:
-        """False if it is not one of ours."""
+        """Returns False if the command is not about a screen."""
         window, screens, config = self._window, self._window.screens, self._config
         match command:
             case "library" if not self._library.has_game_behind:
@@ -75,14 +75,12 @@ class Menus:
                 return False
         return True
 
-    def follow(
-        self, runner: GameRunner | None, config: GameConfig | None, *, has_error: bool
-    ) -> None:
-        """Call it in every frame."""
-        window, self._config = self._window, config
+    def update(self, runner: GameRunner | None, *, has_error: bool) -> None:
+        """Offer the commands and dialogs that suit the game's state. Call it in every frame."""
+        window, self._config = self._window, runner.config if runner else None
         self._library.has_game_behind = bool(runner) or has_error
         window.attempt(self._take_database)
-        settings = config.game.settings if config else None
+        settings = runner.config.game.settings if runner else None
         is_guessed = bool(settings and settings.guessed)
         offered = [*_WITH_A_GAME] if runner else ["library", "in_place"]
         if self._lacks_database and not self._download:
@@ -97,7 +95,7 @@ class Menus:
     def _remark(self, settings: Settings) -> str:
         remark = f"{platform_name(settings.platform.name)} is a guess for this game."
         if self._lacks_database:
-            return f"{remark} An online database knows most."
+            return f"{remark} An online database has the settings of most games."
         return remark
 
     def _take_database(self) -> None:
@@ -106,9 +104,9 @@ class Menus:
         download, self._download = self._download, None
         count = download.get()  # This raises the download's error, if it failed.
         self._lacks_database, text = False, f"The database has {count:,} ROMs"
-        self._library.try_all_again()
+        self._library.refresh_previews()
         if self._config and self._config.game.settings.guessed:
-            self._config.ask_again()
+            self._config.resolve_again()
             settings = self._config.game.settings
             text += f", {'but not' if settings.guessed else 'and knows'} {settings.title}"
         self._window.notify(text)

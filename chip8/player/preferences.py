@@ -1,16 +1,15 @@
-"""How the user likes the window: what the command line says, over what is remembered."""
+"""The preferences that hold for all games. The command line wins over what is remembered."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from chip8.loading.settings import Settings
+from chip8.player.game.config import CHOSEN
 from chip8.player.input.keymap import Keymap, read_keymap
 from chip8.player.output.colors import PALETTES, recolored
 from chip8.storage.preferences import Preferences, change_preferences, read_preferences
 from octo.errors import InputError
-
-CHOSEN = "your choice"  # The origin of a remembered setting.
 
 _VOLUME_STEP = 10
 _SWITCHES = {"buzzer": "Visual buzzer", "keypad": "Keypad"}
@@ -18,9 +17,9 @@ _SWITCHES = {"buzzer": "Visual buzzer", "keypad": "Keypad"}
 
 @dataclass(frozen=True, kw_only=True)
 class WindowOptions:
-    """None leaves it to what is remembered."""
+    """The options of the command line. Where one is None, the remembered preference holds."""
 
-    scale: int | None = None  # Of a low-resolution pixel.
+    scale: int | None = None  # The width of a low-resolution pixel.
     fullscreen: bool = False
     palette: str | None = None
     fade: bool | None = None
@@ -36,9 +35,7 @@ class WindowPreferences:
         self.from_command_line = {name for name, value in given.items() if value is not None}
         self.is_muted = options.mute
         self.shows = {"buzzer": True, "keypad": options.keypad}
-        self.palette_is_forced = (
-            "palette" in self.from_command_line
-        )  # Even on a game with chosen colours.
+        self.palette_is_forced = "palette" in self.from_command_line
         self._show_error = show_error
         try:
             remembered = read_preferences()
@@ -59,7 +56,7 @@ class WindowPreferences:
         return settings if keeps_own else recolored(settings, self.values.palette)
 
     def prefer(self, name: str, value: Any) -> None:
-        """It holds for this window even if it cannot be stored."""
+        """Change a preference. If it cannot be stored, it still holds for this window."""
         self.values = replace(self.values, **{name: value})
         self.from_command_line.discard(name)
         self.is_muted &= name != "volume"

@@ -1,4 +1,4 @@
-"""A window for a machine that someone else runs: picture, keys, sound, pacing and screens."""
+"""A window for a machine that the caller runs: picture, keys, sound, pacing and screens."""
 
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
@@ -62,10 +62,10 @@ class GameWindow:
         self._report = report
         self._notice: Notice | None = None
         self._notice_ends = 0.0
-        self._screen_on_top: Screen | None = None  # When the notice came.
+        self._screen_on_top: Screen | None = None  # At the time of the notice.
         self._has_unseen_error = False
         self._pointer = _NOWHERE
-        self._mouse_plays = False  # Was its last click on a key?
+        self._mouse_plays = False  # Was the last click on a keypad key?
         self._topic: HelpTopic | None = None
         self._frame_has_ended = False
         self._captures = Captures()
@@ -112,7 +112,7 @@ class GameWindow:
     def poll(self) -> list[str]:
         """Handle what the user has done, and return the commands that are the caller's."""
         self.dropped_file = None
-        before, for_caller = self._look(), []
+        before, for_caller = self._palette(), []
         for event in pygame.event.get():
             self.attempt(self._handle, event)
             for_caller += self._run_queue()
@@ -121,7 +121,7 @@ class GameWindow:
         self._direct_keys()
         self._sound.volume = self.preferences.loudness
         self._phosphor.fades = self.preferences.values.fade
-        if self._look() != before:
+        if self._palette() != before:
             self._recolor()
         return for_caller
 
@@ -152,16 +152,14 @@ class GameWindow:
         inspection: Inspection | None = None,
         monitors: Monitors = (),
         report: str = "",
-        ipf: int | None = None,
     ) -> None:
-        """While `running`, which by default is while there is no status, only whole frames show.
-
-        `ipf` is the speed that the machine is about to get.
+        """Draw the window. A machine that is `running` shows its last whole frame, and any other
+        its screen as it is now. By default it counts as running if there is no `status`.
         """
         running = not status if running is None else running
         self._topic = None
         if machine:
-            self._topic = HelpTopic(self._settings, machine.platform, ipf or machine.ipf)
+            self._topic = HelpTopic(self._settings, machine.platform)
             self._pacer.frame_rate = machine.platform.frame_rate
         if not running:
             self._sound.rest()
@@ -174,14 +172,13 @@ class GameWindow:
         shows, controls = self.preferences.shows, self.controls
         buzzing = machine and running and machine.buzzing and shows["buzzer"]
         keypad = KeypadState(self._key_labels, controls.keypad.held, controls.bindings.tested)
+        panel_keys = self.keymap.hints(_RECOVERING if report else _STEPPING) if inspection else ""
         scene = Scene(
             picture=self._phosphor.picture,
             surround=self._settings.quiet,
             buzzer=self._settings.buzz if buzzing else None,
             keypad=keypad if shows["keypad"] else None,
-            panel_keys=self.keymap.hints(_RECOVERING if report else _STEPPING)
-            if inspection
-            else "",
+            panel_keys=panel_keys,
             status=status,
             notice=self._notice if self.clock.now() < self._notice_ends else None,
             recording_gif=self._captures.gif_path is not None,
@@ -197,7 +194,7 @@ class GameWindow:
         self.clock.sleep(0 if busy else self._pacer.time_left())
 
     def notify(self, text: str, *, is_error: bool = False) -> None:
-        """An error is not displaced by other news of the same moment."""
+        """Show a notice for a few seconds. One that is no error never hides an unseen error."""
         if is_error or not self._has_unseen_error:
             now, self._has_unseen_error = self.clock.now(), is_error
             self._notice, self._screen_on_top = Notice(text, is_error), self.screens.top
@@ -222,7 +219,7 @@ class GameWindow:
         if self.canvas.chosen_size:
             self.preferences.prefer("window_size", self.canvas.chosen_size)
 
-    def _look(self) -> tuple[str, bool]:
+    def _palette(self) -> tuple[str, bool]:
         return self.preferences.values.palette, self.preferences.palette_is_forced
 
     def _recolor(self) -> None:
@@ -249,7 +246,7 @@ class GameWindow:
             self.screens.write(event.text)
         else:
             if event.type in _PRESSES:
-                self.screens.pointer = None  # A mouse that lies idle is not to take the focus.
+                self.screens.pointer = None  # Otherwise an idle mouse would take the focus back.
             self.queue.waiting += self.controls.handle(event)
 
     def _handle_mouse(self, event: pygame.Event) -> None:
@@ -263,7 +260,7 @@ class GameWindow:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.controls.press("mouse", key)
             self._mouse_plays = key is not None
-        if key is None or not self._mouse_plays:  # Or the bar would be in its way.
+        if key is None or not self._mouse_plays:  # The bar would cover the keys being clicked.
             self.toolbar.wake()
 
     def _run_queue(self) -> list[str]:

@@ -6,9 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from chip8.storage.files import data_folder, parse_json, read_bytes, replacing
-from octo.errors import InputError
-from octo.text import decode_text
+from chip8.storage.documents import DamagedError, read_document
+from chip8.storage.files import MAX_FILE_SIZE, data_folder, replacing
 
 VERSION = 1
 
@@ -28,13 +27,10 @@ def stored_roms() -> Mapping[str, Any] | None:
 
 @lru_cache(maxsize=1)
 def _read(path: Path, _stamp: object) -> Mapping[str, Any]:
-    """Once, however many ROMs of a library ask, until the file changes."""
-    stored = parse_json(decode_text(read_bytes(path)), str(path))
-    if not isinstance(stored, dict) or not isinstance(stored.get("roms"), dict):
-        raise InputError(f"{path}: this is not a stored ROM database")
-    if stored.get("version") != VERSION:
-        raise InputError(f"{path}: this release cannot read version {stored.get('version')}")
-    roms: Mapping[str, Any] = stored["roms"]
+    """The file is read again only when its stamp changes, since a library asks for every ROM."""
+    roms = read_document(path, VERSION, MAX_FILE_SIZE).get("roms")
+    if not isinstance(roms, dict):
+        raise DamagedError(path, "it lists no ROMs")
     return roms
 
 

@@ -15,7 +15,6 @@ from octo.text import decode_text
 Document = dict[str, Any]
 
 _PATIENCE_SECONDS = 3
-_MAX_SIZE = 2**20
 
 
 class DamagedError(InputError):
@@ -29,7 +28,7 @@ def changing(path: Path, read: Callable[[], object]) -> Iterator[None]:
 
     If `read` finds it damaged, it is set aside first. Any other complaint leaves it alone.
     """
-    from filelock import FileLock, Timeout
+    from filelock import FileLock, Timeout  # It is slow to import, and most commands only read.
 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -46,11 +45,11 @@ def changing(path: Path, read: Callable[[], object]) -> Iterator[None]:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
 
 
-def read_document(path: Path, version: int) -> Document:
-    """Its content but for the version, or nothing if there is no such file."""
+def read_document(path: Path, version: int, limit: int = 2**20) -> Document:
+    """The content of a versioned JSON file, less its version. A missing file counts as empty."""
     if not os.path.isfile(path):  # noqa: PTH113 (this never raises)
         return {}
-    text = decode_text(read_bytes(path, _MAX_SIZE))
+    text = decode_text(read_bytes(path, limit))
     try:
         content = parse_json(text, str(path))
     except InputError:

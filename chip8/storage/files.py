@@ -1,5 +1,6 @@
 """Reading files within a limit, and replacing them atomically."""
 
+import json
 import os
 import stat
 import sys
@@ -102,8 +103,6 @@ def _hold(file: BinaryIO) -> None:
 
 
 def parse_json(text: str, file: str) -> Any:
-    import json
-
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -90,11 +90,9 @@ def test_resume_carries_on_where_the_last_play_ended(user):
     assert user.start(TALLY, "--resume").machine.frames == 42
 
 
-def test_ipf_holds_over_a_states_speed(user):
-    user.start(TALLY).tap("equals", "f5")
-    user.quit()
-    user.start(TALLY).tap("f7")
-    assert (user.machine.ipf, "30 instructions per frame" in user.notice) == (30, True)
+def test_a_state_plays_at_the_present_speed(user):
+    user.start(TALLY).tap("f5", "equals", "f7")
+    assert user.machine.ipf == 30
     user.quit()
     user.start(TALLY, "--resume", "--ipf", 7).tick()
     assert (user.machine.ipf, user.notice) == (7, "Resumed")

@@ -12,36 +12,30 @@ from chip8.storage.documents import Document
 from chip8.storage.preferences import Changes, amended, change_choices, choices_path, read_choices
 from octo.errors import InputError
 
-_ROUND = {int(step * 10**power) for power in range(8) for step in (1, 1.5, 2, 3, 5, 7)}
+CHOSEN = "your choice"  # The origin of a setting that was chosen in the window.
+SPEED = "quirks.ipf"  # Its name among the choices.
+
+_ROUND_SPEEDS = {int(step * 10**power) for power in range(8) for step in (1, 1.5, 2, 3, 5, 7)}
 
 
 def speeds_with(*others: int) -> list[int]:
-    return sorted(speed for speed in {*_ROUND, *others} if speed <= MAX_IPF)
+    return sorted(speed for speed in {*_ROUND_SPEEDS, *others} if speed <= MAX_IPF)
 
 
 def differ_beyond_speed(one: Platform, other: Platform) -> bool:
     return vars(one) | {"ipf": 0} != vars(other) | {"ipf": 0}
 
 
-def next_speed(command: str, ipf: int, normal: int) -> int:
-    """The steps pass through the game's own speed."""
-    speeds = speeds_with(normal)
-    if command == "slower":
-        return speeds[max(bisect_left(speeds, ipf) - 1, 0)]
-    if command == "faster":
-        return speeds[min(bisect_right(speeds, ipf), len(speeds) - 1)]
-    return normal
-
-
 class GameConfig:
     def __init__(
         self, plain: Game, overrides: Overrides, show_error: Callable[[InputError], None]
     ) -> None:
-        """`plain` is the game without any choices. So it stays, if those cannot be read."""
+        """`plain` is the game without the stored choices. It is used if they cannot be read."""
         self.game = plain  # A new one whenever a choice is made.
         self.choices: Document = {}
         self.overrides = overrides
         self._show_error = show_error
+        self._speed_was_chosen = False  # In this play. Then it wins even over the command line.
         try:
             if choices := read_choices(plain.input.rom):
                 self.game, self.choices = self._with_stored(choices), choices
@@ -49,13 +43,13 @@ class GameConfig:
             show_error(error)
 
     def undoing(self, *names: str) -> Callable[[], None] | None:
-        """What takes these choices back, if any of them was made."""
+        """A function that takes these choices back, or None if none of them was made."""
         changes = dict.fromkeys(names)
         is_chosen = amended(self.choices, changes) != self.choices
         return partial(self.choose, changes) if is_chosen else None
 
     def trying(self, changes: Changes) -> Game:
-        """Raises InputError if the game could not start that way."""
+        """The game as it would be with these changes. Raises InputError if it could not start."""
         return self._with(amended(self.choices, changes))
 
     def choose(self, changes: Changes) -> None:
@@ -66,8 +60,21 @@ class GameConfig:
         except InputError as error:
             self._show_error(error)
 
-    def ask_again(self) -> None:
-        """After the database has come."""
+    def step_speed(self, command: str) -> int:
+        """Go `slower`, `faster` or back to `normal_speed`. Returns the normal speed."""
+        ipf = self.game.settings.platform.ipf
+        normal = self.trying({SPEED: None}).settings.platform.ipf
+        speeds = speeds_with(normal)
+        slower = speeds[max(bisect_left(speeds, ipf) - 1, 0)]
+        faster = speeds[min(bisect_right(speeds, ipf), len(speeds) - 1)]
+        chosen = {"slower": slower, "faster": faster}.get(command, normal)
+        changes = {SPEED: None if chosen == normal else chosen}
+        self._speed_was_chosen = True
+        self.game, self.choices = self.trying(changes), amended(self.choices, changes)
+        return normal
+
+    def resolve_again(self) -> None:
+        """Work out the settings afresh, as is needed once the database has been downloaded."""
         self.game = self.trying({})
 
     def _with_stored(self, choices: Document) -> Game:
@@ -78,6 +85,13 @@ class GameConfig:
 
     def _with(self, choices: Document) -> Game:
         overrides = replace(self.overrides, remembered=lambda _: choices)
-        game = replace(self.game, settings=resolve(self.game.input, overrides))
-        game.machine()
+        settings = resolve(self.game.input, overrides)
+        if self._speed_was_chosen and (ipf := choices.get("quirks", {}).get("ipf")):
+            platform, origins = (
+                replace(settings.platform, ipf=ipf),
+                {**settings.origins, "ipf": CHOSEN},
+            )
+            settings = replace(settings, platform=platform, origins=origins)
+        game = replace(self.game, settings=settings)
+        game.machine()  # Refuses a ROM that does not fit.
         return game

@@ -14,6 +14,7 @@ from chip8.player.game.flags import FlagKeeper
 from chip8.player.game.inspection import Inspector, Pause
 from chip8.storage.recording import Recording
 from chip8.storage.saves import Saved, version_of
+from octo.opcodes import matches, operands
 
 _HISTORY_SECONDS = 60
 _SNAPSHOTS_PER_SECOND = 15  # At 68 kB each, that is at most 62 MB.
@@ -24,11 +25,10 @@ Note = TypeVar("Note")
 # For so long after `saveflags` a program reads back its own flags and not the disk's, since some
 # park registers in them for a moment.
 _PARKING_FRAMES = 10
-_SAVE_FLAGS, _LOAD_FLAGS = 0xF075, 0xF085
 
 
 class History(Generic[Note]):
-    """Snapshots, each with a note. Neighbours share the pages that did not change between them."""
+    """The last minute's snapshots, each with a note. Unchanged pages are shared, to save memory."""
 
     def __init__(self) -> None:
         self._entries: deque[tuple[list[bytes], Note]] = deque(
@@ -39,7 +39,7 @@ class History(Generic[Note]):
         return len(self._entries)
 
     def add(self, snapshot: bytes, note: Note) -> None:
-        # From the end, since memory comes last and what is before it varies in length.
+        # Pages count from the end, where the memory is, since the part before it varies in length.
         pages = [snapshot[max(end - _PAGE, 0) : end] for end in range(len(snapshot), 0, -_PAGE)]
         earlier = self._entries[-1][0] if self._entries else []
         for index, page in enumerate(earlier[: len(pages)]):
@@ -54,7 +54,7 @@ class History(Generic[Note]):
 
 @dataclass
 class _Session:
-    """Play from a reset or a loaded state. Rewinding cuts its events short."""
+    """The play since a reset or a loaded state. Rewinding drops its latest events."""
 
     start: Recording
     sha1: str  # Of the game's version. A state may hold an earlier one.
@@ -64,7 +64,6 @@ class _Session:
 class Playthrough:
     def __init__(self, game: Game, inspector: Inspector, flags: FlagKeeper) -> None:
         self.game = game
-        self.ipf = game.settings.platform.ipf  # The machine takes it up at the next frame.
         self.in_frame = False  # Has this frame had its key events?
         self._inspector = inspector
         self._flags = flags
@@ -86,7 +85,6 @@ class Playthrough:
         machine = Machine.restore(state.content)
         start = replace(self._session.start, platform=machine.platform, start=state.content)
         self._adopt(machine, _Session(start, state.sha1))
-        self.ipf = machine.ipf
 
     def catch_up_with(self, earlier: "Playthrough", limit: int, is_late: Callable[[], bool]) -> str:
         """Replay the keys of the program's last version, `limit` instructions at a time.
@@ -116,7 +114,6 @@ class Playthrough:
         if not any(self._flags.current(self._session.sha1)):  # A new version has none on disk.
             earned = {index: flag for index, flag in enumerate(machine.flags) if flag}
             self._flags.change(self._session.sha1, earned)
-        self.ipf = machine.ipf
         return ""
 
     @property
@@ -154,7 +151,7 @@ class Playthrough:
             self._keep_flags(flags)
 
     def recording(self) -> Recording:
-        """All that leads to the present machine, with the frame of its fault."""
+        """A recording that leads to the present machine. It includes the frame of a fault."""
         start = self._session.start
         frames = self.machine.frames - start.machine().frames + self.faulted
         return replace(start, frames=frames, script=Script(self._session.events))
@@ -176,15 +173,15 @@ class Playthrough:
         frame, opcode = machine.frames, int.from_bytes(machine.memory[machine.pc : machine.pc + 2])
         if machine.waiting:
             return
-        if opcode & 0xF0FF == _SAVE_FLAGS:
+        if matches("FX75", opcode):
             self._parked_until = frame + _PARKING_FRAMES
-        elif opcode & 0xF0FF == _LOAD_FLAGS and frame >= self._parked_until:
+        elif matches("FX85", opcode) and frame >= self._parked_until:
             # The disk is read once a frame, so a replay may set the flags at that frame's start.
             if self._stored_flags is None:
                 self._stored_flags = self._flags.glance(self._session.sha1) or b""
             self._apply(
                 Event(frame, "flag", index << 8 | flag)
-                for index, flag in enumerate(self._stored_flags[: (opcode >> 8 & 0xF) + 1])
+                for index, flag in enumerate(self._stored_flags[: operands(opcode).x + 1])
                 if flag != machine.flags[index]
             )
 
@@ -204,7 +201,9 @@ class Playthrough:
             self._history.add(machine.snapshot(), (self._session, len(self._session.events)))
             interval = math.ceil(machine.platform.frame_rate / _SNAPSHOTS_PER_SECOND)
             self._next_snapshot = machine.frames + interval
-        if machine.ipf != self.ipf and not machine.platform.counts_cycles:
-            events = [*events, Event(machine.frames, "ipf", self.ipf)]
+        wanted = self.game.settings.platform  # The settings hold the one speed, which may change.
+        has_speed = not (wanted.counts_cycles or machine.platform.counts_cycles)
+        if has_speed and machine.ipf != wanted.ipf:
+            events = [*events, Event(machine.frames, "ipf", wanted.ipf)]
         self._apply(events)
         self._stored_flags = None

@@ -1,11 +1,9 @@
-"""Moves a game through time in the window: running, paused, stepped, wound, or ended by a fault."""
+"""Runs a game in the window, and pauses, steps, fast-forwards and rewinds it."""
 
-from chip8.loading.game import Game
-from chip8.loading.settings import Overrides
 from chip8.machine.engine import COMPILED, describe_core
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import seed_or_random
-from chip8.player.game.config import next_speed
+from chip8.player.game.config import GameConfig
 from chip8.player.game.flags import FlagKeeper
 from chip8.player.game.inspection import Host, StepKind
 from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer
@@ -27,25 +25,25 @@ _REPLAY_SECONDS = 2.0  # The window stands still meanwhile.
 
 
 class GameRunner:
-    def __init__(self, game: Game, overrides: Overrides, window: GameWindow, host: Host) -> None:
+    def __init__(self, config: GameConfig, window: GameWindow, host: Host) -> None:
+        game, self.config = config.game, config
         storage = Storage(game.input.rom, game.settings.earlier_versions)
         self._flags = FlagKeeper(storage, window.clock, window.show_error)
         self._inspector = host.inspector_for(game)
         self.play = Playthrough(game, self._inspector, self._flags)
-        self.slots = SaveSlots(storage, self.play, overrides.fields.get("ipf"), host.say)
+        self.slots = SaveSlots(storage, self.play, host.say)
         self.shows_monitors = False
         self.paused = False
         self.inspecting = False
         self.problem: InputError | None = None  # A fault, or a halt that looks like one.
         self.fault: MachineError | None = None
-        self._seed = overrides.seed
-        self._has_source = game.input.program is not None  # Or a fault is not the user's to mend.
+        self._has_source = game.input.program is not None  # Only then is a fault the user's to fix.
         self._window = window
         self._report = host.report
-        self._reason = ""  # For the last stop.
+        self._reason = ""  # Why the game last stopped.
         self._frames_owed = 0
         self._rewind_ticks = 0
-        self._winding = ""  # The status while a key winds time.
+        self._seek_status = ""  # What shows during fast-forward and rewinding.
         self._speedometer = Speedometer(window.clock)
         self._settle_keys()
 
@@ -55,7 +53,7 @@ class GameRunner:
             self._window.attempt(self.slots.save_for_resuming)
 
     def take_over(self, earlier: "GameRunner", *, in_place: bool) -> str:
-        """From the same game's last version. Returns why that could not be in place, if so."""
+        """Replace the runner of the game's last version. Returns why `in_place` failed, if so."""
         self.shows_monitors, self.slots.slot = earlier.shows_monitors, earlier.slots.slot
         if not in_place:
             return ""
@@ -76,7 +74,7 @@ class GameRunner:
         return self._frames_owed > 0
 
     def tick(self, frames_due: int) -> None:
-        self._winding = ""
+        self._seek_status = ""
         if self._window.screens.stops_game:
             self._frames_owed = 0
             self._speedometer.restart()
@@ -96,7 +94,6 @@ class GameRunner:
             inspection=self._inspector.inspect(machine) if self.inspecting else None,
             monitors=self._inspector.monitors(machine) if monitored else (),
             report=str(self.problem or "") if is_wanted else "",
-            ipf=self.play.ipf,
         )
 
     def run_command(self, command: str) -> None:
@@ -104,11 +101,11 @@ class GameRunner:
         notify, machine = self._window.notify, self.play.machine
         match command:
             case "pause" if self.paused:
-                self._carry_on()
+                self._continue()
             case "pause":
                 self._pause("Paused", inspect=self.inspecting)
             case "interrupt" if self.inspecting:
-                self._carry_on()
+                self._continue()
             case "interrupt":
                 self._pause("Interrupted", inspect=True)
             case "next_frame":
@@ -128,7 +125,7 @@ class GameRunner:
             case "slower" | "faster" | "normal_speed":
                 self._change_speed(command)
             case "reset":
-                self.play.reset(seed_or_random(self._seed))
+                self.play.reset(seed_or_random(self.config.overrides.seed))
                 notify("Reset")
             case "next_slot":
                 notify(self.slots.choose_next())
@@ -143,8 +140,8 @@ class GameRunner:
 
     def _status(self) -> str:
         machine = self.play.machine
-        if self._winding:
-            return self._winding
+        if self._seek_status:
+            return self._seek_status
         if self.fault:
             return "Fault"
         if self.problem and self._has_source:
@@ -165,7 +162,7 @@ class GameRunner:
         self._frames_owed = 0
         self._inspector.aim(self.play.machine, None)
 
-    def _carry_on(self) -> None:
+    def _continue(self) -> None:
         self.paused = self.inspecting = False
         self._inspector.aim(self.play.machine, None)
         self._settle_keys()
@@ -177,11 +174,11 @@ class GameRunner:
         self._inspector.aim(self.play.machine, kind)
         self.paused = False
         self._frames_owed = 1
-        self._work(audible=False)  # At once, so that none of several quick steps is lost.
+        self._run_frames(audible=False)  # At once, so that none of several quick steps is lost.
 
     def _change_speed(self, command: str) -> None:
-        normal = self.play.game.settings.platform.ipf
-        self.play.ipf = ipf = next_speed(command, self.play.ipf, normal)
+        normal = self.config.step_speed(command)
+        ipf = self.config.game.settings.platform.ipf
         self._window.notify(f"Instructions per frame: {ipf:,}{' (normal)' * (ipf == normal)}")
 
     def _take_new_machine(self) -> None:
@@ -202,21 +199,21 @@ class GameRunner:
             self._settle_keys()
         speed = 1
         if self.running and self._window.controls.is_held("fast_forward"):
-            speed, self._winding = FAST_FORWARD, "Fast-forward"
+            speed, self._seek_status = FAST_FORWARD, "Fast-forward"
         frame_rate = self.play.machine.platform.frame_rate
         if self.running:
             most = speed * (int(CATCH_UP_SECONDS * frame_rate) + 1)
             self._frames_owed = min(self._frames_owed + speed * frames_due, most)
         # A machine that cannot keep up would stutter, so it plays silently.
         keeps_up = self._speedometer.share >= _TOO_SLOW
-        frames = self._work(audible=self.running and speed == 1 and keeps_up)
+        frames = self._run_frames(audible=self.running and speed == 1 and keeps_up)
         if self.running and (self.busy or not keeps_up):
             self._speedometer.add(frames / frame_rate)
         else:
             self._speedometer.restart()
 
     def _rewind(self, ticks: int) -> None:
-        self._winding = "Rewinding"
+        self._seek_status = "Rewinding"
         self._frames_owed = 0
         self._speedometer.restart()
         for _ in range(ticks):
@@ -224,9 +221,9 @@ class GameRunner:
                 self._take_new_machine()
             self._rewind_ticks += 1
         if not self.play.has_past:
-            self._winding = "Rewound as far as it goes"
+            self._seek_status = "Rewound as far as it goes"
 
-    def _work(self, *, audible: bool) -> int:
+    def _run_frames(self, *, audible: bool) -> int:
         """Run the frames that are owed, until the window needs its turn. Returns how many ended."""
         play, window = self.play, self._window
         deadline = window.clock.now() + _WORK_SECONDS

@@ -16,13 +16,10 @@ SLOTS = 9
 class SaveSlots:
     """Each method raises InputError if a state cannot be read or written."""
 
-    def __init__(
-        self, storage: Storage, play: Playthrough, fixed_ipf: int | None, say: Callable[[str], None]
-    ) -> None:
+    def __init__(self, storage: Storage, play: Playthrough, say: Callable[[str], None]) -> None:
         self.slot = 1
         self._storage = storage
         self._play = play
-        self._fixed_ipf = fixed_ipf  # It holds over a state's speed.
         self._say = say
 
     def choose_next(self) -> str:
@@ -35,7 +32,7 @@ class SaveSlots:
 
     def save_for_resuming(self) -> None:
         machine = self._play.machine
-        # Nobody wants to carry on from a dead end, or to lose a good state to one.
+        # A game that has faulted or ended cannot be continued, so the last good state stays.
         if machine.frames and not (self._play.faulted or machine.halted):
             self._storage.write_state(RESUME, self._play.state())
 
@@ -50,7 +47,6 @@ class SaveSlots:
         if not state:
             return None
         play.restore(self._as_lenient_as_the_game(state))
-        play.ipf = self._fixed_ipf or play.ipf
         # A state cannot change its platform, so say if that is not the one that was asked for.
         saved, wanted = play.machine.platform, play.game.settings.platform
         if state.sha1 != self._storage.sha1:
@@ -58,12 +54,10 @@ class SaveSlots:
         elif differ_beyond_speed(saved, wanted):
             text += f", with the {saved.name} settings that it was saved with"
             self._say(f"{text}; the {wanted.name} settings apply after a reset")
-        elif play.ipf != wanted.ipf and not saved.counts_cycles:
-            text += f", at the {play.ipf:,} instructions per frame that it was saved with"
         return text
 
     def _as_lenient_as_the_game(self, state: Saved) -> Saved:
-        """Playing on is no quirk that a state depends on, and those of 0.1.0 are all strict."""
+        """Old states do not tolerate a full stack or 0000. They take that from the settings."""
         machine, wanted = Machine.restore(state.content), self._play.game.settings.platform
         if machine.platform.counts_cycles:
             return state

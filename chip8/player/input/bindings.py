@@ -1,7 +1,7 @@
 """Which keypad key the arrows, Space and the gamepad press in this game.
 
-The game's settings have the first word. Failing that, the keys that the program tests pick among
-the usual layouts: the first in which it tests both keys of the most pairs of opposite directions.
+The game's settings may name them. Otherwise we watch which keys the program tests, and take the
+first of the usual layouts in which it tests the most pairs of opposite directions.
 """
 
 from collections.abc import Collection, Mapping
@@ -11,6 +11,7 @@ from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
 from chip8.player.game.demo import Demo
 from chip8.player.input.keymap import SECOND
+from octo.opcodes import matches, operands
 
 _OCTO = {"up": 0x5, "down": 0x8, "left": 0x7, "right": 0x9, "button_a": 0x6, "button_b": 0x4}
 _VIP = {"up": 0x2, "down": 0x8, "left": 0x4, "right": 0x6, "button_a": 0x5, "button_b": 0x0}
@@ -34,7 +35,7 @@ class Bindings:
         self._bind()
 
     def scout(self, game: Game) -> None:
-        """Start afresh, from a play out of sight, so that the very first press is right."""
+        """Let a robot play the game unseen, so that the user's very first press is bound right."""
         self.tested, self._waiting_at = frozenset(), None
         demo = Demo(game.input.rom, game.settings.platform)
         for _ in range(_LOOKS):
@@ -69,7 +70,7 @@ def _by_convention(tested: Collection[int]) -> dict[str, int]:
         return [key for pair in pairs if all(key in tested for key in pair) for key in pair]
 
     layout = max((_OCTO, _VIP, _PADDLES, _HP_48), key=lambda layout: len(steering(layout)))
-    # Space is to do something, if there is anything but steering to do.
+    # If the game reads other keys than the directions, Space must press one of them.
     taken = {*steering(layout), *(_SECOND_PADDLE.values() if layout is _PADDLES else ())}
     spare = sorted(key for key in tested if key < 16 and key not in taken)
     if spare and layout["button_a"] not in spare:
@@ -80,9 +81,9 @@ def _by_convention(tested: Collection[int]) -> dict[str, int]:
 def _compared_after_wait(machine: Machine) -> set[int]:
     """A key wait takes any key, but `if vx == 4` or `if vx != 6` after it shows which count."""
     code = machine.memory[machine.pc - 2 : machine.pc + 2 * _LOOK_AHEAD]
-    comparisons = [kind | code[0] & 0xF for kind in (0x30, 0x40)] if code else []
-    instructions = zip(code[::2], code[1::2], strict=False)
-    return {key for first, key in instructions if first in comparisons and key < 16}
+    words = [int.from_bytes(code[at : at + 2]) for at in range(0, len(code), 2)]
+    tests = [operands(word) for word in words if matches("3XNN", word) or matches("4XNN", word)]
+    return {test.nn for test in tests if test.x == operands(words[0]).x and test.nn < 16}
 
 
 def _as_controls(keys: Mapping[str, int], player: str) -> dict[str, int]:

@@ -31,15 +31,15 @@ _PRESS_TILT, _HOLD_TILT = 0.5, 0.35
 
 MOVE = "move "  # Before the name of a move in a screen, to tell it from a command.
 
-_GLIDING = tuple(MOVE + name for name in ("up", "down", "left", "right", "page_up", "page_down"))
-_REPEATING = ("next_frame", "step", "step_over", "quieter", "louder", MOVE + "erase", *_GLIDING)
+_SCROLLING = tuple(MOVE + name for name in ("up", "down", "left", "right", "page_up", "page_down"))
+_REPEATING = ("next_frame", "step", "step_over", "quieter", "louder", MOVE + "erase", *_SCROLLING)
 _CHORD_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_GUI  # On a Mac it is the Command key.
 _REPEAT_DELAY, _REPEAT_INTERVAL = 350, 60  # Milliseconds.
 
 
 class Button(NamedTuple):
     device: int
-    part: str  # The stick and the pad give the same names, and are let go apart.
+    part: str  # The stick and the pad share their names, but are released separately.
     name: str
 
 
@@ -134,7 +134,7 @@ class Controls:
         return command in self._held.values()
 
     def direct(self, allowed: Collection[str] | None, takes_text: bool) -> None:
-        """Give the keys to a screen, but for the commands it allows; with None, to the game."""
+        """Send keys to a screen, where only the `allowed` commands work, or with None to the game."""
         if allowed is not None and self._allowed is None:
             for holder in self._held:
                 self.keypad.release(holder)
@@ -170,7 +170,7 @@ class Controls:
     def repeats(self) -> Iterator[str]:
         """The moves of gamepad buttons that are being held."""
         for button, due in list(self._next_repeats.items()):
-            if (move := self._held.get(button)) in _GLIDING and self._clock.now() >= due:
+            if (move := self._held.get(button)) in _SCROLLING and self._clock.now() >= due:
                 self._next_repeats[button] = self._clock.now() + 1.5 * _REPEAT_INTERVAL / 1000
                 yield str(move)
 

@@ -153,7 +153,7 @@ _GAMEPAD: dict[str, Action] = {
 
 @dataclass(frozen=True)
 class Keymap:
-    """Keys go by their names on a US keyboard, but mean the place."""
+    """A key's name means its position on a US keyboard, whatever the user's layout."""
 
     keyboard: Mapping[str, Action] = field(default_factory=_KEYBOARD.copy)
     gamepad: Mapping[str, Action] = field(default_factory=_GAMEPAD.copy)

@@ -40,7 +40,7 @@ class Keypad:
         self._changes = deque((key, key in self.held) for key in sorted(down ^ self.held))
 
     def events(self, machine: Machine) -> list[Event]:
-        """The changes for the frame that is about to start. Those that it would miss wait."""
+        """The events for the next frame. A change too quick for the game to see is put off."""
         events: list[Event] = []
         released: set[int] = set()
         while self._changes:

@@ -41,9 +41,9 @@ class LibraryScreen(Screen):
         self._queue = queue
         self._play = play
         self._previewer = Previewer()
-        self._folder: Path | None = None  # None at home.
+        self._folder: Path | None = None  # None on the library's home page.
         self._shelves: list[Shelf] = []
-        self._found: list[Shelf] = []  # What the search leaves of them.
+        self._found: list[Shelf] = []  # The shelves with only the files that match the search.
         self._in_view: list[str] = []
         self._query = ""
         self._shows_letters = False  # For searching by mouse or gamepad.
@@ -51,7 +51,7 @@ class LibraryScreen(Screen):
     def open(self, folder: str | None = None) -> None:
         """Raises InputError if the folder cannot be read."""
         if folder:
-            self._browse(Path(os.path.abspath(folder)))  # noqa: PTH100 (Up is not to follow links)
+            self._browse(Path(os.path.abspath(folder)))  # noqa: PTH100 (keeps symbolic links)
         else:
             is_there = self._folder and os.path.exists(self._folder)  # noqa: PTH110 (never raises)
             self._list(self._folder if is_there else None)
@@ -61,7 +61,7 @@ class LibraryScreen(Screen):
     def shows_guesses(self) -> bool:
         return any(preview.is_guessed for preview in self._previewer.previews.values())
 
-    def try_all_again(self) -> None:
+    def refresh_previews(self) -> None:
         self._previewer.stop()
 
     def close(self) -> None:
@@ -98,12 +98,12 @@ class LibraryScreen(Screen):
 
     def _draw_search_row(self, painter: Painter, body: Rect) -> int:
         """Returns the y below it."""
-        ways = []
+        links = []
         if self._folder:
-            ways = [Link("Home", partial(self._browse, None))]
+            links = [Link("Home", partial(self._browse, None))]
             if self._folder.parent != self._folder:
-                ways.append(Link("Up", partial(self._browse, self._folder.parent)))
-        left, right = painter.buttons(ways, *body.topleft), body.right
+                links.append(Link("Up", partial(self._browse, self._folder.parent)))
+        left, right = painter.buttons(links, *body.topleft), body.right
         extras = self._queue.links("database")
         if self._shows_letters:
             extras = [self._key("Space", partial(self.write, " ")), self._key("Erase", self.erase)]
@@ -128,7 +128,7 @@ class LibraryScreen(Screen):
         return grid.bottom(len(_LETTERS))
 
     def _key(self, label: str, edit: Callable[[], None]) -> Link:
-        """It keeps the focus, which typing gives to the first match."""
+        """A button that edits the search. Unlike typing, it does not move the focus to a match."""
 
         def press() -> None:
             edit()
@@ -220,7 +220,7 @@ class LibraryScreen(Screen):
         self._found = [shelf for shelf in found if shelf.files]
 
     def _preview(self, file: str) -> Preview:
-        """Until the game has been tried, what its name tells."""
+        """Until the real preview arrives, one is made from the file's name."""
         return self._previewer.previews.get(file) or Preview(About.from_name(file))
 
 

@@ -17,7 +17,7 @@ _RAMP = 3 * _MILLISECOND  # A sudden change of level would click.
 _FIRST_CUSHION = 50 * _MILLISECOND
 _CUSHION_STEP = 25 * _MILLISECOND
 _LARGEST_CUSHION = 125 * _MILLISECOND
-_SLACK = 12 * _MILLISECOND  # So near the cushion's size, the pitch is left exact.
+_SLACK = 12 * _MILLISECOND  # A queue this close to the cushion's size is not stretched.
 _MOST_STRETCH = 0.08
 
 
@@ -52,7 +52,7 @@ class SoundQueue:
             self._flowing = True
 
     def rest(self) -> None:
-        """No frame follows for now, so running out is no fault."""
+        """Say that no frame follows for now, so that running out does not grow the cushion."""
         with self._lock:
             if self._flowing and len(self._samples):
                 self._samples = np.concatenate((self._samples, _ramp(self._samples[-1], 0, _RAMP)))

@@ -28,7 +28,7 @@ _SECONDS = 2.0
 
 class CommandQueue:
     def __init__(self, offered: Collection[str]) -> None:
-        self.offered = offered  # Those that mean something at present.
+        self.offered = offered  # The commands that can be carried out at present.
         self.waiting: deque[str] = deque()
 
     def give(self, command: str) -> None:
@@ -45,7 +45,7 @@ class Toolbar(Screen):
         super().__init__()
         self.is_open = False
         self.is_paused = False
-        self.remark = ""  # On a second row, with its remedies.
+        self.remark = ""  # A sentence on a second row, above the buttons that help with it.
         self._queue = queue
         self._clock = clock
         self._closes_at = 0.0
@@ -64,7 +64,7 @@ class Toolbar(Screen):
         pad, pitch = painter.em(GAP), painter.em(BUTTON_HEIGHT + GAP)
         places = self._queue.links("pause", "keypad", "library", "settings", "help")
         if self.is_paused:
-            places[0] = places[0]._replace(label="Go on")
+            places[0] = places[0]._replace(label="Continue")
         remedies = self._queue.links("database", "looks_wrong") if self.remark else []
         width = max(painter.width_of(places), painter.width_of(remedies))
         lines = painter.plain.wrap(self.remark, width - 2 * pad, 3) if self.remark else []

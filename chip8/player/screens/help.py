@@ -17,7 +17,7 @@ from chip8.player.view.scene import KeypadState
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, HOVER, RAISED, TEXT, Face
 from chip8.player.view.widgets import draw_card, draw_keypad
-from chip8.player.wording import platform_name, speed_in_words
+from chip8.player.wording import platform_name
 
 _ROW = 1.7
 _COLUMN = 19
@@ -30,7 +30,6 @@ _NO_INSTRUCTIONS = (
 class HelpTopic(NamedTuple):
     settings: Settings
     platform: Platform  # The machine's, which may come from a saved state.
-    ipf: int
 
 
 class HelpScreen(Screen):
@@ -93,7 +92,7 @@ class HelpScreen(Screen):
         self._draw_instructions(painter, words, topic)
 
     def _controls(self) -> list[tuple[str, int]]:
-        """Those that the game is known to read, or until any is, the first player's."""
+        """The controls that the game is known to read. If none is known, the first player's."""
         keys = self._bindings.keys
         names = list(filter(self._bindings.is_read, keys))
         names = names or [name for name in keys if not name.startswith(SECOND)]
@@ -101,9 +100,9 @@ class HelpScreen(Screen):
 
     def _draw_instructions(self, painter: Painter, view: Rect, topic: HelpTopic) -> None:
         about, face = topic.settings.about, painter.plain
-        machine = (
-            f"{platform_name(topic.platform.name)}, {speed_in_words(topic.platform, topic.ipf)}"
-        )
+        speed = f"{topic.settings.platform.ipf:,} instructions a frame"
+        speed = "a real VIP's speed" if topic.platform.counts_cycles else speed
+        machine = f"{platform_name(topic.platform.name)}, {speed}"
         facts = filter(None, [", ".join(filter(None, [about.author, about.year])), machine])
         credits = [line for fact in facts for line in face.wrap(fact, view.width, 2)]
         text = about.instructions or about.description or _NO_INSTRUCTIONS
@@ -144,7 +143,7 @@ class HelpScreen(Screen):
 
 
 def _wrapped(text: str, face: Face, width: int) -> list[str]:
-    """A long line was cut for another width, so it runs on, unless the next starts an item."""
+    """Wrap text afresh. A long line is joined to the next, unless that starts a list item."""
     text = re.sub(r"(?m)^(.{55,}\S) *\n *(?=[^\W\d])(?!\w[.:)] )", "\\1\0", text).replace("\0", " ")
     text = re.sub(r"\n\s*\n", "\n\n", text).strip("\n")
     return [part for line in text.splitlines() for part in face.wrap(line, width, len(line))]

@@ -179,7 +179,7 @@ class LooksScreen(Screen):
         if not self._demos:
             return "Trying the game under other settings…"
         if len(self._demos) > 1:
-            return "Pick the picture that looks right. The game starts again, and remembers it."
+            return "Pick the picture that looks right. The game starts again, and your choice is remembered."
         overrides = self._config.overrides
         if overrides.platform or overrides.fields or overrides.options_file:
             return "No other setting changes the picture, while the command line's options hold."

@@ -13,10 +13,10 @@ from chip8.loading.settings.presentation import (
     color_text,
 )
 from chip8.machine.platforms import PLATFORMS
-from chip8.player.game.config import GameConfig, speeds_with
+from chip8.player.game.config import CHOSEN, GameConfig, speeds_with
 from chip8.player.input.keymap import CONTROLS, SECOND, key_name
 from chip8.player.output.colors import PALETTES, recolored
-from chip8.player.preferences import CHOSEN, WindowPreferences
+from chip8.player.preferences import WindowPreferences
 from chip8.player.screens.dialogs import Option
 from chip8.player.window import GameWindow
 from chip8.player.wording import ON_OFF, PLATFORM_WORDS, QUIRK_WORDS, palette_name, platform_name
@@ -213,7 +213,7 @@ def window_rows(window: GameWindow) -> list[SettingRow]:
             origin = COMMAND_LINE
         return SettingRow(label, values[current], origin, words, options, reset)
 
-    def passing(command: str, label: str, words: str, is_on: bool) -> SettingRow:
+    def switch(command: str, label: str, words: str, is_on: bool) -> SettingRow:
         flip = partial(window.queue.give, command)
         options = [Option(text, flip, is_current=value == is_on) for value, text in ON_OFF.items()]
         return SettingRow(label, ON_OFF[is_on], "until the window closes", words, options)
@@ -226,6 +226,6 @@ def window_rows(window: GameWindow) -> list[SettingRow]:
         remembered("volume", "Volume", "How loud games are.", {at: f"{at}%" for at in volumes}),
         remembered("palette", "Palette", "For games without colours of your choice.", palettes),
         remembered("fade", "Phosphor fade", fading, ON_OFF),
-        passing("fullscreen", "Full screen", "A window's size is remembered.", is_fullscreen),
-        passing("keypad", "Keypad", "Sixteen keys to click, beside the game.", has_keypad),
+        switch("fullscreen", "Full screen", "A window's size is remembered.", is_fullscreen),
+        switch("keypad", "Keypad", "Sixteen keys to click, beside the game.", has_keypad),
     ]

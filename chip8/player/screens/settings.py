@@ -4,10 +4,9 @@ from functools import partial
 
 from pygame import Rect
 
-from chip8.player.game.config import GameConfig
+from chip8.player.game.config import CHOSEN, GameConfig
 from chip8.player.game.demo import Demo
 from chip8.player.output.colors import picture_of
-from chip8.player.preferences import CHOSEN
 from chip8.player.screens.dialogs import PickerDialog
 from chip8.player.screens.rows import GameRows, SettingRow, window_rows
 from chip8.player.view.painter import GAP, Link, Painter

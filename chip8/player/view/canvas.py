@@ -29,7 +29,7 @@ class Canvas:
     def __init__(
         self, settings: Settings, scale: int | None, size: tuple[int, ...], fullscreen: bool
     ) -> None:
-        """`scale` holds over `size`, which may be empty. Raises InputError without a display."""
+        """`scale` wins over `size`, which may be empty. Raises InputError without a display."""
         _start_display()
         self.is_fullscreen = False
         self.chosen_size: tuple[int, int] | None = None  # Once the user has resized it.
@@ -137,7 +137,7 @@ class Canvas:
         return max(int(min(6 * self._density() + extent / 48, fitting)), 4)
 
     def _make_room(self, least: tuple[int, int]) -> None:
-        """Only when more is needed than before, so that the user may shrink it again."""
+        """Enlarge the window, but only when the need has grown, so that the user may shrink it."""
         before, self._least_size = self._least_size, least
         if least <= before or self.is_fullscreen:
             return
@@ -194,7 +194,7 @@ def _key_in_game(pointer: Position, screen: Rect, settings: Settings) -> int | N
 
 
 def _within_desktop(size: tuple[int, ...]) -> tuple[int, int]:
-    """It may have been remembered on a larger one."""
+    """The size may have been remembered on a larger desktop."""
     limits = zip(size, _SMALLEST_SIZE, pygame.display.get_desktop_sizes()[0], strict=True)
     width, height = (min(max(side, least), most) for side, least, most in limits)
     return width, height

@@ -129,7 +129,7 @@ class Focus:
                 self.name = current.name
 
     def _neighbour(self, current: Hotspot, across: int, down: int) -> Hotspot | None:
-        """Within the list for as long as it goes on, and sideways only within a row."""
+        """The next control that way. It stays in the list if it can, and sideways in its row."""
         here = current.box
 
         def is_ahead(spot: Hotspot) -> bool:
@@ -155,7 +155,7 @@ class Focus:
         return next((spot for spot in self.hotspots if spot.name == self.name), None)
 
     def _is_in_view(self, spot: Hotspot) -> bool:
-        """Once the scroll has ended."""
+        """Will it be in view once the scroll has ended?"""
         return self.view.top <= spot.box.centery + self.offset - self._goal < self.view.bottom
 
     def _scroll_to(self, goal: int) -> None:

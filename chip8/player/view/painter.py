@@ -41,11 +41,11 @@ class Grid(NamedTuple):
         return self.first.move(column * (self.first.width + self.gap), row * self._pitch)
 
     def bottom(self, count: int) -> int:
-        """Of so many boxes, with the gap below them."""
+        """The y below `count` boxes and the gap that follows them."""
         return self.first.top + -(-count // self.columns) * self._pitch
 
     def within(self, view: Rect, count: int) -> range:
-        """Those of so many boxes whose rows reach into the view."""
+        """The indices, below `count`, of the boxes whose rows reach into the view."""
         edges = view.top, view.bottom + self._pitch
         first, end = (max((y - self.first.top) // self._pitch, 0) for y in edges)
         return range(count)[first * self.columns : end * self.columns]
@@ -89,7 +89,7 @@ class Painter:
         return self._is_top and name == self._focus.name
 
     def hotspot_behind(self, press: Callable[[], object]) -> None:
-        """What a click does beside the dialog that is drawn next."""
+        """Say what a click outside the dialog does."""
         self._focus.press_outside = press
 
     def is_pointed_at(self, box: Rect) -> bool:
@@ -149,7 +149,7 @@ class Painter:
             self.surface.fill(ACCENT, mark)
 
     def width_of(self, links: Iterable[Link]) -> int:
-        """Of a row of buttons."""
+        """The width of a row of buttons."""
         widths = [self.plain.width(link.label) + self.em(1.5) + self.em(GAP) for link in links]
         return max(sum(widths) - self.em(GAP), 0)
 
@@ -203,7 +203,7 @@ class Painter:
 
     @contextmanager
     def scrolling(self, view: Rect, height: int) -> Iterator[int]:
-        """What is drawn within scrolls in `view`, from the y that this gives. One to a screen."""
+        """Let what the block draws scroll in `view`. Gives the y of its top. Use it only once."""
         self._focus.set_view(view, height)
         self.surface.set_clip(view)
         self._is_scrolling = True

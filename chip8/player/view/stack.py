@@ -15,7 +15,7 @@ _BAR_WIDTH = 29  # In its ems.
 class Screen:
     """It keeps no widgets: `draw` runs again after any input, and says what can be pressed."""
 
-    is_opaque = True  # Or it is a dialog, with what lies beneath in its shade.
+    is_opaque = True  # If not, it is a dialog, and what lies beneath it shows dimmed.
     stops_game = True
     takes_text = False
     # The commands whose keys still work while the screen is on top.
@@ -48,10 +48,10 @@ class Screen:
 
 class ScreenStack:
     def __init__(self) -> None:
-        self.is_stale = False  # Does the window show something else than `draw` would?
-        self.bar: Screen | None = None  # Over the game while no screen is, and for the mouse only.
+        self.is_stale = False  # Must the screens be drawn again?
+        self.bar: Screen | None = None  # The toolbar, which shows only while no screen is open.
         self._screens: list[Screen] = []
-        self.pointer: Position | None = None  # Unless a key has been used since the mouse.
+        self.pointer: Position | None = None  # None if a key was used more recently than the mouse.
 
     @property
     def top(self) -> Screen | None:
@@ -77,9 +77,9 @@ class ScreenStack:
         self.is_stale = True
 
     def return_to(self, kind: type[Screen]) -> bool:
-        """Close what is over the screen of this kind, or if nothing is, that screen.
+        """Bring the open screen of this kind to the top, or close it if it is on top already.
 
-        False if there is none.
+        Returns False if no such screen is open.
         """
         top = self.top
         if not (top and any(isinstance(screen, kind) for screen in self._screens)):
