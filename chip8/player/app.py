@@ -11,15 +11,16 @@ from chip8.loading.game import load
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.about import About
 from chip8.machine.platforms import Platform
+from chip8.machine.robot import Demo
 from chip8.player.game.config import GameConfig, differ_beyond_speed
-from chip8.player.game.demo import Demo
 from chip8.player.game.inspection import Host
+from chip8.player.game.pacing import instructions_in
 from chip8.player.game.runner import GameRunner
 from chip8.player.game.watch import Watcher
+from chip8.player.library.previews import error_in_words, fault_in_words
 from chip8.player.menus import Menus
 from chip8.player.preferences import WindowOptions
 from chip8.player.window import GameWindow
-from chip8.player.wording import brief, fault_in_words
 from chip8.storage.files import replacing
 from chip8.storage.preferences import add_recent
 from octo.diagnostics import AssemblyError
@@ -236,9 +237,9 @@ class Player:
 
 def _first_problem(loaded: GameConfig | AssemblyError, file: str) -> str:
     if isinstance(loaded, AssemblyError):
-        return brief(loaded, file)
+        return error_in_words(loaded, file)
     demo = Demo(loaded.game.input.rom, loaded.game.settings.platform)
-    demo.play(_TRIAL_FRAMES, _TRIAL_MILLISECONDS)
+    demo.play(_TRIAL_FRAMES, instructions_in(_TRIAL_MILLISECONDS))
     if demo.fault:
         return fault_in_words(demo.fault)
     return "It ends at once." if demo.machine.halted else ""

@@ -14,7 +14,6 @@ from chip8.player.screens.looks import LooksScreen
 from chip8.player.screens.settings import SettingsScreen
 from chip8.player.view.painter import Link
 from chip8.player.window import GameWindow
-from chip8.player.wording import platform_name
 
 _WITH_A_GAME = (*COMMAND_GROUPS["Play"], *COMMAND_GROUPS["Debug"], "looks_wrong")
 _GUESS_SECONDS = 6
@@ -93,7 +92,7 @@ class Menus:
         self._show_fault(runner)
 
     def _remark(self, settings: Settings) -> str:
-        remark = f"{platform_name(settings.platform.name)} is a guess for this game."
+        remark = f"{settings.platform.title} is a guess for this game."
         if self._lacks_database:
             return f"{remark} An online database has the settings of most games."
         return remark

@@ -35,6 +35,7 @@ class WindowPreferences:
         self.from_command_line = {name for name, value in given.items() if value is not None}
         self.is_muted = options.mute
         self.shows = {"buzzer": True, "keypad": options.keypad}
+        # A forced palette wins even over the colours that were chosen for a game.
         self.palette_is_forced = "palette" in self.from_command_line
         self._show_error = show_error
         try:

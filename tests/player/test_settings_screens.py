@@ -103,7 +103,7 @@ def test_the_keyboard_and_the_gamepad_can_choose_too(user):
     user.tap("down", "return", "down", "return")
     user.tick()
     assert user.machine.platform.ipf == 12  # It is the same machine, with a new speed to come.
-    user.push("dpad_up", "a", "dpad_down", "a", "b")
+    user.push("dpad_up", "a", "dpad_up", "a", "b")
     assert (user.machine.platform.name, user.machine.ipf) == ("vip", 15)
 
 

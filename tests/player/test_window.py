@@ -150,16 +150,42 @@ def test_help_names_every_key_and_escape_closes_only_the_help(user):
     assert extent(user.pixels, BACKGROUND)
 
 
+OUTCOMES = {
+    "pause": "Paused",
+    "next_frame": "Frame 2",
+    "fast_forward": "Fast-forward",
+    "rewind": "Rewound as far as it goes",
+    "slower": "Instructions per frame: 15",
+    "faster": "Instructions per frame: 30",
+    "normal_speed": "Instructions per frame: 20 (normal)",
+    "reset": "Reset",
+    "save_state": "Saved to slot 1",
+    "next_slot": "Slot 2: empty",
+    "load_state": "Slot 1 is empty",
+    "fullscreen": "Full screen",
+    "palette": "Palette: white",
+    "fade": "Phosphor fade on",
+    "buzzer": "Visual buzzer off",
+    "keypad": "Keypad on",
+    **dict.fromkeys(["quieter", "louder", "mute"], "There is no sound device"),
+    "screenshot": "Saved game-001.png",
+    "gif": "Recording game-001.gif",
+    **dict.fromkeys(["interrupt", "step", "step_over", "step_out"], "Interrupted"),
+    "monitors": "This program has no :monitor",
+    "in_place": "Saving the file now replays your keys and carries on",
+}
+
+
 @pytest.mark.parametrize(
     "command", sorted(COMMANDS.keys() - {"help", "quit", "library", "settings"})
 )
-def test_each_action_shows_that_it_happened(user, command):
+def test_each_command_says_what_it_did(user, command):
     user.play(IDLE)
     user.time += 10
     chord, _, key = COMMANDS[command].rpartition("+")
     user.press(key, mod=pygame.KMOD_LCTRL if chord else 0)
     user.tick()
-    assert user.notice or user.scene.status
+    assert (user.notice or user.scene.status) == OUTCOMES[command]
 
 
 def test_everything_can_be_drawn_in_a_window_of_any_size(user):

@@ -2,9 +2,16 @@
 
 import time
 
+from chip8.machine.engine import COMPILED
+
 # A short delay is made up, so that the rate stays true. A longer one is a stall, and is forgotten.
 CATCH_UP_SECONDS = 0.1
 _SPEED_SAMPLE_SECONDS = 1.5
+
+
+def instructions_in(milliseconds: float) -> int:
+    """About how many instructions a modest computer runs in that time."""
+    return int(milliseconds * (100_000 if COMPILED else 500))
 
 
 class Clock:

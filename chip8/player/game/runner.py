@@ -6,7 +6,7 @@ from chip8.machine.machine import seed_or_random
 from chip8.player.game.config import GameConfig
 from chip8.player.game.flags import FlagKeeper
 from chip8.player.game.inspection import Host, StepKind
-from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer
+from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer, instructions_in
 from chip8.player.game.playthrough import Playthrough
 from chip8.player.game.slots import SaveSlots
 from chip8.player.window import GameWindow
@@ -18,7 +18,7 @@ _TICKS_PER_REWIND = 2  # Snapshots are four frames apart, so this is twice the n
 _STEP_KINDS: dict[str, StepKind] = {"step": "step", "step_over": "over", "step_out": "out"}
 
 # A frame runs in slices, so that the window answers however long the frame takes.
-_SLICE = 100_000 if COMPILED else 500
+_SLICE = instructions_in(1)
 _WORK_SECONDS = 0.04
 _TOO_SLOW = 0.9
 _REPLAY_SECONDS = 2.0  # The window stands still meanwhile.

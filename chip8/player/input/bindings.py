@@ -9,7 +9,8 @@ from collections.abc import Collection, Mapping
 from chip8.loading.game import Game
 from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
-from chip8.player.game.demo import Demo
+from chip8.machine.robot import Demo
+from chip8.player.game.pacing import instructions_in
 from chip8.player.input.keymap import SECOND
 from octo.opcodes import matches, operands
 
@@ -39,7 +40,7 @@ class Bindings:
         self.tested, self._waiting_at = frozenset(), None
         demo = Demo(game.input.rom, game.settings.platform)
         for _ in range(_LOOKS):
-            demo.play(_FRAMES_PER_LOOK, _MILLISECONDS / _LOOKS)
+            demo.play(_FRAMES_PER_LOOK, instructions_in(_MILLISECONDS / _LOOKS))
             self.observe(demo.machine)
         self._bind()
 

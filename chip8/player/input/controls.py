@@ -134,7 +134,7 @@ class Controls:
         return command in self._held.values()
 
     def direct(self, allowed: Collection[str] | None, takes_text: bool) -> None:
-        """Send keys to a screen, where only the `allowed` commands work, or with None to the game."""
+        """Send keys to a screen, where only `allowed` commands work, or with None to the game."""
         if allowed is not None and self._allowed is None:
             for holder in self._held:
                 self.keypad.release(holder)

@@ -21,11 +21,14 @@ from chip8.loading.files.archives import is_collection, programs_in
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.about import About
-from chip8.player.game.demo import Demo
+from chip8.machine.faults import MachineError
+from chip8.machine.platforms import Platform
+from chip8.machine.robot import Demo
+from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
 from chip8.player.view.scene import Picture
-from chip8.player.wording import brief, fault_in_words
 from chip8.storage.preferences import read_choices
+from octo.diagnostics import AssemblyError
 from octo.errors import InputError
 
 _FRAMES_PER_LOOK = 30
@@ -37,7 +40,7 @@ _MOST_JOBS = 4  # With more under way, what scrolls into view would wait its tur
 
 class Preview(NamedTuple):
     about: About
-    platform: str = ""
+    platform: Platform | None = None
     picture: Picture | None = None
     problem: str = ""  # Why it cannot run.
     is_guessed: bool = False
@@ -51,19 +54,19 @@ def preview_of(file: str) -> Preview:
         game = load(file, Overrides(remembered=read_choices))
         game.machine()  # Refuses a ROM that does not fit.
     except InputError as error:
-        return Preview(About.from_name(file), problem=brief(error, file))
+        return Preview(About.from_name(file), problem=error_in_words(error, file))
     except OSError as error:
         return Preview(About.from_name(file), problem=f"Cannot read it: {error.strerror}")
     about = replace(game.settings.about, instructions="")
-    return Preview(about, game.settings.platform.name, *_best_picture(game), game.settings.guessed)
+    return Preview(about, game.settings.platform, *_best_picture(game), game.settings.guessed)
 
 
 def _best_picture(game: Game) -> tuple[Picture | None, str]:
-    """The most detailed of the first seconds, or the fault that came by itself in them."""
+    """The most detailed picture of the first seconds, or the fault that came before any key."""
     demo = Demo(game.input.rom, game.settings.platform, _LOOKS_WITHOUT_KEYS * _FRAMES_PER_LOOK)
     best = demo.machine.screen
     for look in range(1, _LOOKS + 1):
-        demo.play(_FRAMES_PER_LOOK, _MILLISECONDS_PER_LOOK)
+        demo.play(_FRAMES_PER_LOOK, instructions_in(_MILLISECONDS_PER_LOOK))
         if demo.fault and look <= _LOOKS_WITHOUT_KEYS:
             return None, fault_in_words(demo.fault)
         screen = demo.machine.screen
@@ -76,6 +79,21 @@ def _best_picture(game: Game) -> tuple[Picture | None, str]:
 
 def _detail(screen: NDArray[np.uint8]) -> int:
     return int(np.count_nonzero(screen[1:] != screen[:-1]) + np.count_nonzero(np.diff(screen)))
+
+
+def fault_in_words(fault: MachineError) -> str:
+    if fault.suggestion:
+        return f"It may be a game for {Platform.named(fault.suggestion).title}: {fault.cause}."
+    return f"It stopped at 0x{fault.address:03X}: {fault.cause}."
+
+
+def error_in_words(error: InputError, file: str) -> str:
+    """One sentence, without the file's name, for a place where that shows already."""
+    if isinstance(error, AssemblyError):
+        first = error.diagnostics[0]
+        return f"Line {first.line}: {first.message}" if first.line else first.message
+    text = str(error).removeprefix(f"{file}: ")
+    return text[:1].upper() + text[1:]
 
 
 def _prepare_worker() -> None:

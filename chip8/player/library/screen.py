@@ -19,7 +19,6 @@ from chip8.player.screens.commands import CommandQueue
 from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM
-from chip8.player.wording import platform_name
 
 _NARROWEST_TILE = 11
 _MOST_COLUMNS = 5
@@ -210,8 +209,8 @@ class LibraryScreen(Screen):
             text = file.rpartition(os.sep)[2]
             if preview := self._previewer.previews.get(file):
                 about, platform = preview.about, preview.platform
-                facts = about.title, about.author, about.year, platform, platform_name(platform)
-                text = " ".join([text, *facts])
+                names = (platform.name, platform.title) if platform else ()
+                text = " ".join([text, about.title, about.author, about.year, *names])
             return all(word in text.casefold() for word in words)
 
         found = (

@@ -9,7 +9,6 @@ from chip8.loading.settings.presentation import Color
 from chip8.player.library.previews import Preview
 from chip8.player.view.painter import Painter, enlarged
 from chip8.player.view.text import ACCENT, BACKDROP, DIM, ERROR, NAME, TEXT
-from chip8.player.wording import platform_name
 
 _PAD, _TITLE, _LINE = 0.4, 1.5, 1.2
 _ICON = 96  # The size at which icons are drawn, to be scaled down smoothly.
@@ -28,7 +27,7 @@ def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
     picture = Rect(box.left + pad, box.top + pad, box.width - 2 * pad, (box.width - 2 * pad) // 2)
     if not preview.picture:
         painter.surface.fill(BACKDROP, picture.clip(painter.surface.get_clip()))
-    kind, color = platform_name(preview.platform), NAME
+    kind, color = preview.platform.title if preview.platform else "", NAME
     if preview.picture:
         image = _thumbnail(preview.picture, picture.size)
         painter.surface.blit(image, image.get_rect(center=picture.center))

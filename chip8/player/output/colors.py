@@ -27,6 +27,10 @@ def picture_of(screen: NDArray[np.uint8], settings: Settings) -> Picture:
     return _turned(_colored(screen, settings), settings)
 
 
+def palette_name(name: str) -> str:
+    return {"game": "Each game's own", "lcd": "LCD"}.get(name, name.title())
+
+
 def recolored(settings: Settings, palette: str) -> Settings:
     if not PALETTES[palette]:
         return settings
@@ -57,8 +61,7 @@ class Phosphor:
         colors = sharp = _colored(screen, self._settings)
         if self.fades and afterglow and screen.shape == self.screen.shape:
             left = ((self._colors - sharp.astype(np.float32)) * _AFTERGLOW).astype(np.int16)
-            backgrounds = self._settings.platform.hardware.backgrounds
-            left[screen >= backgrounds] = 0
+            left[screen >= self._settings.platform.hardware.backgrounds] = 0
             colors = (sharp + left).astype(np.uint8)
         self._glowing = colors is not sharp and not np.array_equal(colors, sharp)
         self.screen = screen

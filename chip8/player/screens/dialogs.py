@@ -9,11 +9,11 @@ from pygame import Rect
 from chip8.loading.settings.presentation import Color
 from chip8.machine.faults import MachineError
 from chip8.player.input.keymap import COMMANDS
+from chip8.player.library.previews import fault_in_words
 from chip8.player.screens.commands import CommandQueue
 from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, RAISED, TEXT
-from chip8.player.wording import fault_in_words
 
 _MOST_LINES = 7
 

@@ -17,7 +17,6 @@ from chip8.player.view.scene import KeypadState
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, HOVER, RAISED, TEXT, Face
 from chip8.player.view.widgets import draw_card, draw_keypad
-from chip8.player.wording import platform_name
 
 _ROW = 1.7
 _COLUMN = 19
@@ -102,7 +101,7 @@ class HelpScreen(Screen):
         about, face = topic.settings.about, painter.plain
         speed = f"{topic.settings.platform.ipf:,} instructions a frame"
         speed = "a real VIP's speed" if topic.platform.counts_cycles else speed
-        machine = f"{platform_name(topic.platform.name)}, {speed}"
+        machine = f"{topic.platform.title}, {speed}"
         facts = filter(None, [", ".join(filter(None, [about.author, about.year])), machine])
         credits = [line for fact in facts for line in face.wrap(fact, view.width, 2)]
         text = about.instructions or about.description or _NO_INSTRUCTIONS

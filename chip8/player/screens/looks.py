@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 from chip8.loading.settings import Settings
+from chip8.machine.comparison import Film, film
 from chip8.machine.platforms import PLATFORMS, Platform
+from chip8.machine.quirks import QUIRKS
+from chip8.machine.robot import Demo
 from chip8.player.game.config import GameConfig
-from chip8.player.game.demo import Demo
+from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
 from chip8.player.view.painter import GAP, Grid, Link, Painter
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, ERROR, TEXT
 from chip8.player.window import GameWindow
-from chip8.player.wording import QUIRK_WORDS, platform_name
 from chip8.storage.preferences import Changes
 from octo.errors import InputError
 
@@ -40,17 +42,16 @@ class Variant(NamedTuple):
     changes: Changes
     settings: Settings
     demo: Demo  # Not yet started.
-    pictures: list[NDArray[np.uint8]]
-    faults: bool
+    film: Film
 
 
-def find_variants(config: GameConfig, *, has_faulted: bool) -> Iterator[Variant | None]:
-    """The present settings first. None comes after each trial that shows nothing new."""
+def _find_variants(config: GameConfig, *, has_faulted: bool) -> Iterator[Variant | None]:
+    """The variants that look different, the present one first, and None for each other trial."""
     found: list[Variant] = []
     for label, changes in _candidates(config, has_faulted):
         variant = _trial(config, label, changes)
-        is_new = variant and not any(_look_alike(variant, other) for other in found)
-        if variant and is_new and not (found and variant.faults):
+        is_new = variant and not any(variant.film.looks_like(other.film) for other in found)
+        if variant and is_new and not (found and variant.film.fault):
             found.append(variant)
             yield variant
         else:
@@ -59,24 +60,24 @@ def find_variants(config: GameConfig, *, has_faulted: bool) -> Iterator[Variant 
             return
 
 
-def most_telling_start(variants: list[Variant]) -> list[Demo]:
+def _demos_where_they_differ(variants: list[Variant]) -> list[Demo]:
     """Their demos, just before the moment at which they differ most."""
 
     def difference(pictures: tuple[NDArray[np.uint8], ...]) -> tuple[int, int]:
         distinct = len({picture.tobytes() for picture in pictures})
         return distinct, sum(int(np.count_nonzero(each != pictures[0])) for each in pictures)
 
-    moments = list(map(difference, zip(*(each.pictures for each in variants), strict=False)))
+    moments = list(map(difference, zip(*(each.film.pictures for each in variants), strict=False)))
     demos = [deepcopy(variant.demo) for variant in variants]
     for demo in demos:
-        demo.play(moments.index(max(moments)) * _FRAMES_PER_LOOK, _MILLISECONDS)
+        demo.play(moments.index(max(moments)) * _FRAMES_PER_LOOK, instructions_in(_MILLISECONDS))
     return demos
 
 
 def _candidates(config: GameConfig, has_faulted: bool) -> Iterator[tuple[str, Changes]]:
-    """Those that change least come first, and so stand for all that look the same."""
+    """The smallest changes come first, since only the first of any that look alike is offered."""
     now = config.game.settings.platform
-    undone = dict.fromkeys(["platform", *(f"quirks.{name}" for name in QUIRK_WORDS)])
+    undone = dict.fromkeys(["platform", *(f"quirks.{name}" for name in QUIRKS)])
     yield "As it is now", {}
     yield "Without your choices", undone
     if not now.counts_cycles:
@@ -91,11 +92,11 @@ def _candidates(config: GameConfig, has_faulted: bool) -> Iterator[tuple[str, Ch
             yield ", ".join([first, *map(str.lower, rest)]), changes
     # The others would always look different, if only in their timing or their size.
     for name in dict.fromkeys([*_USUAL_PLATFORMS, *(PLATFORMS if has_faulted else ())]):
-        yield platform_name(name), undone | {"platform": name}
+        yield PLATFORMS[name].title, undone | {"platform": name}
 
 
 def _in_words(name: str, value: object) -> str:
-    return f"{QUIRK_WORDS[name].label} {QUIRK_WORDS[name].values[value].lower()}"
+    return f"{QUIRKS[name].label} {QUIRKS[name].value_labels[value].lower()}"
 
 
 def _trial(config: GameConfig, label: str, changes: Changes) -> Variant | None:
@@ -104,11 +105,8 @@ def _trial(config: GameConfig, label: str, changes: Changes) -> Variant | None:
     except InputError:
         return None
     demo = Demo(game.input.rom, _paced_like(game.settings.platform, config.game.settings.platform))
-    unstarted, pictures = deepcopy(demo), []
-    for _ in range(_LOOKS):
-        demo.play(_FRAMES_PER_LOOK, _MILLISECONDS / _LOOKS)
-        pictures.append(_at_one_size(demo.machine.screen))
-    return Variant(label, changes, game.settings, unstarted, pictures, demo.fault is not None)
+    pictures = film(deepcopy(demo), _LOOKS, _FRAMES_PER_LOOK, instructions_in(_MILLISECONDS))
+    return Variant(label, changes, game.settings, demo, pictures)
 
 
 def _paced_like(platform: Platform, model: Platform) -> Platform:
@@ -120,23 +118,12 @@ def _paced_like(platform: Platform, model: Platform) -> Platform:
     return replace(platform, **held)
 
 
-def _at_one_size(screen: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    rows, columns = (
-        np.arange(size) * own // size for size, own in zip((64, 128), screen.shape, strict=True)
-    )
-    return np.asarray(screen.take(rows, 0).take(columns, 1), np.uint8)
-
-
-def _look_alike(one: Variant, other: Variant) -> bool:
-    return one.faults == other.faults and np.array_equal(one.pictures, other.pictures)
-
-
 class LooksScreen(Screen):
     def __init__(self, window: GameWindow, config: GameConfig, *, has_faulted: bool) -> None:
         super().__init__()
         self._window = window
         self._config = config
-        self._search = find_variants(config, has_faulted=has_faulted)
+        self._search = _find_variants(config, has_faulted=has_faulted)
         self._variants: list[Variant] = []
         self._starts: list[Demo] = []  # Once the search is over.
         self._demos: list[Demo] = []
@@ -149,13 +136,13 @@ class LooksScreen(Screen):
                 self._variants += filter(None, [next(self._search)])
                 return False
             except StopIteration:
-                self._starts = most_telling_start(self._variants)
+                self._starts = _demos_where_they_differ(self._variants)
                 self.focus.name = 0
         if self._frames % _LOOP_FRAMES == 0:
             self._demos = deepcopy(self._starts)
         self._frames += 1
         for demo in self._demos:
-            demo.play(1, _MILLISECONDS_PER_FRAME)
+            demo.play(1, instructions_in(_MILLISECONDS_PER_FRAME))
         return True
 
     def draw(self, painter: Painter) -> None:
@@ -171,15 +158,15 @@ class LooksScreen(Screen):
             inner.height -= painter.em(2.6)
             settings = self._window.preferences.recolored(variant.settings)
             painter.picture(picture_of(demo.machine.screen, settings), inner)
-            label = variant.label + (": it stops with a fault" if variant.faults else "")
-            color = ERROR if variant.faults else TEXT if index else ACCENT
+            label = variant.label + (": it stops with a fault" if variant.film.fault else "")
+            color = ERROR if variant.film.fault else TEXT if index else ACCENT
             painter.caption(label, caption.inflate(-painter.em(0.4), 0), color)
 
     def _advice(self) -> str:
         if not self._demos:
             return "Trying the game under other settings…"
         if len(self._demos) > 1:
-            return "Pick the picture that looks right. The game starts again, and your choice is remembered."
+            return "Pick the picture that looks right. It is remembered, and the game restarts."
         overrides = self._config.overrides
         if overrides.platform or overrides.fields or overrides.options_file:
             return "No other setting changes the picture, while the command line's options hold."

@@ -13,19 +13,20 @@ from chip8.loading.settings.presentation import (
     color_text,
 )
 from chip8.machine.platforms import PLATFORMS
+from chip8.machine.quirks import QUIRKS
 from chip8.player.game.config import CHOSEN, GameConfig, speeds_with
 from chip8.player.input.keymap import CONTROLS, SECOND, key_name
-from chip8.player.output.colors import PALETTES, recolored
+from chip8.player.output.colors import PALETTES, palette_name, recolored
 from chip8.player.preferences import WindowPreferences
 from chip8.player.screens.dialogs import Option
 from chip8.player.window import GameWindow
-from chip8.player.wording import ON_OFF, PLATFORM_WORDS, QUIRK_WORDS, palette_name, platform_name
 from chip8.storage.preferences import Changes, Preferences
 
 _FIXED = (
     "A COSMAC VIP runs at its own speed and has its own quirks. To change them, choose the "
     "platform CHIP-8 of 1977."
 )
+_ON_OFF = {True: "On", False: "Off"}
 _RESTARTS = " Changing it starts the game again."
 
 _NAMES = "black navy maroon green grey red orange gold lime cyan violet silver ivory white"
@@ -55,22 +56,22 @@ class GameRows:
 
     def quirks(self) -> list[SettingRow]:
         return [
-            self._field_row(name, words.label, words.explanation + _RESTARTS, words.values)
-            for name, words in QUIRK_WORDS.items()
+            self._field_row(name, quirk.label, quirk.symptom + _RESTARTS, quirk.value_labels)
+            for name, quirk in QUIRKS.items()
+            if quirk.label
         ]
 
     def keys(self) -> list[SettingRow]:
         return [self._key_row(control) for control in CONTROLS]
 
     def _platform_row(self) -> SettingRow:
-        names = {name: platform_name(name) for name in (*PLATFORM_WORDS, *PLATFORMS)}
-        notes = {name: note for name, (_, note) in PLATFORM_WORDS.items()}
+        names = {name: platform.title for name, platform in PLATFORMS.items()}
+        notes = {name: platform.model.description for name, platform in PLATFORMS.items()}
         origin = self._origin("platform")
         explanation = "The machine that the game was made for, with its quirks." + _RESTARTS
         options = self._options("platform", names, self._platform.name, notes)
-        value = platform_name(self._platform.name)
         reset = self._config.undoing("platform")
-        return SettingRow("Platform", value, origin, explanation, options, reset)
+        return SettingRow("Platform", self._platform.title, origin, explanation, options, reset)
 
     def _speed_row(self) -> SettingRow:
         speeds = {speed: f"{speed:,}" for speed in speeds_with(self._platform.ipf)}
@@ -215,8 +216,8 @@ def window_rows(window: GameWindow) -> list[SettingRow]:
 
     def switch(command: str, label: str, words: str, is_on: bool) -> SettingRow:
         flip = partial(window.queue.give, command)
-        options = [Option(text, flip, is_current=value == is_on) for value, text in ON_OFF.items()]
-        return SettingRow(label, ON_OFF[is_on], "until the window closes", words, options)
+        options = [Option(text, flip, is_current=value == is_on) for value, text in _ON_OFF.items()]
+        return SettingRow(label, _ON_OFF[is_on], "until the window closes", words, options)
 
     volumes = sorted({*range(0, 101, 10), preferences.values.volume})
     palettes = {name: palette_name(name) for name in PALETTES}
@@ -225,7 +226,7 @@ def window_rows(window: GameWindow) -> list[SettingRow]:
     return [
         remembered("volume", "Volume", "How loud games are.", {at: f"{at}%" for at in volumes}),
         remembered("palette", "Palette", "For games without colours of your choice.", palettes),
-        remembered("fade", "Phosphor fade", fading, ON_OFF),
+        remembered("fade", "Phosphor fade", fading, _ON_OFF),
         switch("fullscreen", "Full screen", "A window's size is remembered.", is_fullscreen),
         switch("keypad", "Keypad", "Sixteen keys to click, beside the game.", has_keypad),
     ]

@@ -4,8 +4,9 @@ from functools import partial
 
 from pygame import Rect
 
+from chip8.machine.robot import Demo
 from chip8.player.game.config import CHOSEN, GameConfig
-from chip8.player.game.demo import Demo
+from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
 from chip8.player.screens.dialogs import PickerDialog
 from chip8.player.screens.rows import GameRows, SettingRow, window_rows
@@ -35,7 +36,7 @@ class SettingsScreen(Screen):
         if machine.platform != self._config.game.settings.platform or machine.frames > _DEMO_FRAMES:
             self._demo = self._new_demo()
         before = self._demo.machine.screen.tobytes()
-        self._demo.play(1, _MILLISECONDS_PER_FRAME)
+        self._demo.play(1, instructions_in(_MILLISECONDS_PER_FRAME))
         return self._demo.machine.screen.tobytes() != before
 
     def draw(self, painter: Painter) -> None:
@@ -108,7 +109,7 @@ class SettingsScreen(Screen):
 
     def _new_demo(self) -> Demo:
         demo = Demo(self._config.game.input.rom, self._config.game.settings.platform)
-        demo.play(_HEAD_START, 5 * _MILLISECONDS_PER_FRAME)
+        demo.play(_HEAD_START, instructions_in(5 * _MILLISECONDS_PER_FRAME))
         return demo
 
 
