@@ -20,7 +20,7 @@ from time import perf_counter
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from octo.text import decode_text
+from octo.filetypes import decode_text
 
 CHIP8 = [sys.executable, "-m", "chip8"]
 SECONDS_BETWEEN_KEYS = 0.05
@@ -52,7 +52,7 @@ class Typist:
 
     async def milliseconds(self, source: Path, keys: int) -> float:
         """From the last of some keys, which begin a new line with a mistake, to its diagnostics."""
-        uri, text = source.resolve().as_uri(), decode_text(source.read_bytes())
+        uri, text = source.resolve().as_uri(), decode_text(source.read_bytes(), source)
         document, version = types.TextDocumentIdentifier(uri), next(self._versions)
         item = types.TextDocumentItem(uri, "octo", version, text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from octo.assembler import assemble, assemble_file
-    from octo.diagnostics import AssemblyError
     from octo.disassembler import disassemble
+    from octo.errors import AssemblyError
     from octo.program import Program
 
 __all__ = ["AssemblyError", "Program", "assemble", "assemble_file", "disassemble"]
 
 _HOMES = {
-    "AssemblyError": "octo.diagnostics",
+    "AssemblyError": "octo.errors",
     "Program": "octo.program",
     "assemble": "octo.assembler",
     "assemble_file": "octo.assembler",

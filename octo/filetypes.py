@@ -2,7 +2,10 @@
 
 import re
 
-from octo.text import decode_text
+from octo.errors import InputError
+from octo.text import decode_or_none, normalize
+
+NOT_TEXT = "not text in a known encoding; save it as UTF-8"
 
 _SAMPLE = 4096
 _SIGNATURES = {
@@ -25,6 +28,20 @@ _OPENINGS = {
 }
 
 
+def decode_text(data: bytes, name: object) -> str:
+    """A file's text, without byte-order marks and with LF line ends. `name` is for the refusal."""
+    text = decode_or_none(data)
+    if text is None or is_binary(text):
+        raise InputError(f"{name}: this is {NOT_TEXT}")
+    return normalize(text)
+
+
+def opening_text(data: bytes) -> str:
+    """How a text file begins, or nothing for any other file."""
+    text = normalize((decode_or_none(data) or "")[:_SAMPLE])
+    return "" if is_binary(text) else text
+
+
 def is_gif(data: bytes) -> bool:
     return data.startswith((b"GIF87a", b"GIF89a"))
 
@@ -40,7 +57,7 @@ def foreign_format(data: bytes) -> str | None:
     for signature, description in _SIGNATURES.items():
         if data.startswith(signature):
             return description
-    return foreign_text(decode_text(data[:_SAMPLE]))
+    return foreign_text(opening_text(data))
 
 
 def foreign_text(text: str) -> str | None:

@@ -1,14 +1,16 @@
 """What assembly produces: the ROM, and all that listings and the debugger ask about it."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from octo.diagnostics import Diagnostic
+from octo.errors import Diagnostic
 from octo.opcodes import ORIGIN
+
+AliasHistory = Sequence[tuple[str, int]]  # The name and register of each `:alias`, in order.
 
 
 class Location(NamedTuple):
@@ -31,7 +33,17 @@ class Statement(NamedTuple):
     text: str  # As written, with macro arguments filled in.
     location: Location  # Of its first word, which may be in a macro's body.
     call_site: Location | None  # Of the outermost macro call, if it came from one.
-    aliases: Mapping[str, int]  # Those in force here, from name to register number.
+    alias_history: AliasHistory  # Of the whole program, shared by all its statements.
+    alias_count: int  # How many of those definitions come before this statement.
+
+    @property
+    def aliases(self) -> dict[str, int]:
+        """Those in force here, from name to register number. The latest definition is last."""
+        aliases: dict[str, int] = {}
+        for name, register in self.alias_history[: self.alias_count]:
+            aliases.pop(name, None)
+            aliases[name] = register
+        return aliases
 
 
 class Monitor(NamedTuple):
@@ -53,8 +65,9 @@ class Program:
     aliases: Mapping[str, int]  # As last defined.
     breakpoints: Mapping[int, str]  # From address to name.
     monitors: Sequence[Monitor]
-    statements: Sequence[Statement] = field(repr=False)  # In order of address.
-    comments: Mapping[tuple[str, int], str] = field(repr=False)  # By file and line, without `#`.
+    # Only listings and the debugger need these two, so they are worked out on first use.
+    find_statements: Callable[[], Sequence[Statement]] = field(repr=False, compare=False)
+    find_comments: Callable[[], Mapping[tuple[str, int], str]] = field(repr=False, compare=False)
     sources: Mapping[str, str] = field(repr=False)  # The text of each file, the main one first.
     files: Sequence[Path] = ()  # Every file that was read, pictures and binaries too.
     code_end: int = ORIGIN  # The address after the last instruction.
@@ -62,6 +75,16 @@ class Program:
     warnings: Sequence[Diagnostic] = field(default=(), repr=False)
     # One text that gives the same ROM with no other file and no preprocessor.
     standalone_source: str = field(default="", repr=False)
+
+    @cached_property
+    def statements(self) -> Sequence[Statement]:
+        """In order of address."""
+        return self.find_statements()
+
+    @cached_property
+    def comments(self) -> Mapping[tuple[str, int], str]:
+        """By file and line, without the `#`."""
+        return self.find_comments()
 
     def statement_at(self, address: int) -> Statement | None:
         """The statement that emitted the byte at this address."""

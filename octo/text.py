@@ -1,34 +1,23 @@
-"""Text as people really save it, and text that is safe to show."""
+"""Text as people save it, text that is safe to show, and small helpers for wording messages."""
 
-import math
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import islice
 
 from charset_normalizer import from_bytes
 
-# Latin-1 reads any bytes at all, so there is always a reading.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_MOST_CANDIDATES = 5_000
+_LONGEST_NAME = 100
 # Control characters, bidirectional overrides and lone surrogates.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def decode_text(data: bytes) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, without marks and with LF line ends."""
-    return normalize(decode_verbatim(data))
-
-
-def decode_verbatim(data: bytes) -> str:
-    """The text as an editor shows it: only a leading mark is dropped."""
-    # The library judges by what looks like prose, and so takes some code in UTF-8 for another
-    # encoding. All that we read is mostly ASCII, which is the surer sign.
-    readings = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    return max(map(str, readings), key=_share_of_ascii)
-
-
-def _share_of_ascii(text: str) -> float:
-    visible = text.encode("ascii", errors="ignore").translate(None, bytes(range(32)))
-    return len(visible) / (len(text) + 1)
+def decode_or_none(data: bytes) -> str | None:
+    """The text as an editor shows it, or None. A `coding:` comment in it is not obeyed."""
+    best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    return None if best is None else str(best)
 
 
 def normalize(text: str) -> str:
@@ -44,3 +33,24 @@ def printable(text: str) -> str:
 def count_of(count: int, noun: str) -> str:
     """Such as `1 byte` or `3,232 bytes`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def closest(name: str, candidates: Iterable[object]) -> str | None:
+    """The candidate most like the name, if any is close. Case and swapped letters count little."""
+    if len(name) > _LONGEST_NAME:
+        return None
+    similar = (text for text in map(str, candidates) if abs(len(text) - len(name)) <= 3)
+    by_lower = {text.lower(): text for text in islice(similar, _MOST_CANDIDATES) if text != name}
+    lower = name.lower()
+    swaps = (
+        lower[:at] + lower[at + 1] + lower[at] + lower[at + 2 :] for at in range(len(name) - 1)
+    )
+    matches = [guess for guess in (lower, *swaps) if guess in by_lower]
+    matches = matches or get_close_matches(lower, by_lower, n=1, cutoff=0.72)
+    return by_lower[matches[0]] if matches else None
+
+
+def did_you_mean(name: str, candidates: Iterable[object]) -> str:
+    """The end of a message, or nothing."""
+    match = closest(name, candidates)
+    return f"; did you mean '{match}'?" if match else ""

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from octo.text import decode_text
+from octo.errors import InputError
+from octo.filetypes import decode_text
+from octo.text import decode_or_none
 
 CODE = [": main", "v0 := 0xFF", "0200 6A02 A2EA", "\n\t", "# ", "<<=", '{"a":1}', ":calc x { 1 }"]
 WESTERN = ["é", "café", "“x”", "—", "©", "\xa0", "°", "Größe"]
@@ -16,19 +18,30 @@ def texts(foreign):
     return words.map(lambda chosen: " ".join([": main\n\tclear\n", *chosen]))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @given(texts(WESTERN + OTHER))
 @example("# coding: cp1252\n# é")
 def test_unicode(encoding, text):
-    assert decode_text(text.encode(encoding)) == text
+    assert decode_text(text.encode(encoding), "a.txt") == text
 
 
-@given(texts(WESTERN))
-def test_windows_1252(text):
-    assert decode_text(text.encode("cp1252")) == text
+@pytest.mark.parametrize("word", WESTERN)
+@pytest.mark.parametrize("code", CODE)
+def test_windows_1252(code, word):
+    text = f": main\n\tclear\n{code} # {word} at the end\n"
+
+    assert decode_text(text.encode("cp1252"), "a.txt") == text
 
 
 @given(st.binary())
 @example(b"\x81")
-def test_no_bytes_are_lost_in_silence(data):
-    assert decode_text(b"x" + data)
+def test_every_byte_is_read_or_the_file_is_refused(data):
+    data = b"x" + data
+    readings = {data.decode(encoding, errors="replace") for encoding in ("utf-8", "cp1252")}
+
+    assert decode_or_none(data) in {None, *readings}
+
+
+def test_a_refusal_names_the_file_and_asks_for_utf_8():
+    with pytest.raises(InputError, match=r"^a\.txt: .* save it as UTF-8$"):
+        decode_text(b": main # \x81", "a.txt")

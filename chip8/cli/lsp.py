@@ -1,6 +1,5 @@
 """`chip8 lsp`: the language server."""
 
-import gc
 import sys
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from chip8 import __version__
 from chip8.cli.arguments import source_options
 from chip8.loading.files import layout_for
 from chip8.loading.files.finding import RawInput
-from chip8.machine.platforms import PLATFORMS
+from chip8.machine.platforms import PLATFORMS, quirk_notes
 
 
 @click.command("lsp")
@@ -36,8 +35,5 @@ def command(platform: str | None, defines: tuple[str, ...]) -> None:
 
     from octo.server import serve  # `chip8 --help` need not wait for pygls.
 
-    # An analysis makes an object for each word. Looking for garbage less often halves its time.
-    gc.freeze()
-    gc.set_threshold(100_000, 2, 2)
-    sys.setswitchinterval(0.001)  # Reading a message takes many turns from the working thread.
-    serve(__version__, options_for)
+    sys.setswitchinterval(0.001)  # Or the working thread would hold up the reading of messages.
+    serve(__version__, options_for, quirk_notes)

@@ -19,7 +19,7 @@ from octo.errors import InputError
 from octo.filetypes import foreign_format, is_binary
 from octo.listing.typein import type_in
 from octo.opcodes import ORIGIN
-from octo.text import count_of, decode_text
+from octo.text import count_of, decode_or_none, normalize
 
 
 def _address(_: click.Context, __: click.Parameter, text: str | None) -> int | None:
@@ -36,10 +36,11 @@ def _read_text(file: str, name: str) -> str:
         raise InputError(f"{name}: this is a PDF; extract its text first, with pdftotext -layout")
     if what := foreign_format(data):
         raise InputError(f"{name}: this is not a listing, but {what}")
-    text = decode_text(data)
-    if is_binary(text.replace("\x1b[", "")):  # A dump may have been saved with its colours.
-        raise InputError(f"{name}: this is not text; is it a ROM already?")
-    return text
+    text = decode_or_none(data)
+    # A dump may have been saved with its colours.
+    if text is None or is_binary(text.replace("\x1b[", "")):
+        raise InputError(f"{name}: this is not text; is it a ROM already? If not, save it as UTF-8")
+    return normalize(text)
 
 
 @click.command("typein")

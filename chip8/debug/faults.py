@@ -10,9 +10,8 @@ from chip8.debug.views import backtrace_lines, current_address, is_overwritten
 from chip8.machine.diagnosis import knows
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
-from octo.diagnostics import Diagnostic
 from octo.disassembler import RomImage
-from octo.errors import InputError
+from octo.errors import Diagnostic, InputError
 from octo.opcodes import Effect, Flow, effects_of, flow_of
 from octo.text import printable
 

@@ -12,7 +12,7 @@ from chip8.machine.core.probe import CODE
 from octo.assembler.names import KEY_CONSTANTS
 from octo.opcodes import size_of
 from octo.program import Location, Program, Statement
-from octo.suggestions import did_you_mean
+from octo.text import did_you_mean
 
 _V_REGISTERS = {f"v{number:x}": number for number in range(16)}
 

@@ -23,8 +23,7 @@ from chip8.player.preferences import WindowOptions
 from chip8.player.window import GameWindow
 from chip8.storage.files import replacing
 from chip8.storage.preferences import add_recent
-from octo.diagnostics import AssemblyError
-from octo.errors import InputError
+from octo.errors import AssemblyError, InputError
 
 _TRIAL_FRAMES, _TRIAL_MILLISECONDS = 60, 30  # For a dropped file.
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from chip8.storage.files import data_folder, parse_json, read_bytes, replacing
 from octo.errors import InputError
-from octo.text import decode_text
+from octo.filetypes import decode_text
 
 Document = dict[str, Any]
 
@@ -49,9 +49,9 @@ def read_document(path: Path, version: int, limit: int = 2**20) -> Document:
     """The content of a versioned JSON file, less its version. A missing file counts as empty."""
     if not os.path.isfile(path):  # noqa: PTH113 (this never raises)
         return {}
-    text = decode_text(read_bytes(path, limit))
+    data = read_bytes(path, limit)
     try:
-        content = parse_json(text, str(path))
+        content = parse_json(decode_text(data, path), str(path))
     except InputError:
         raise DamagedError(path, "it is not valid JSON") from None
     if not isinstance(content, dict) or type(content.get("version")) is not int:

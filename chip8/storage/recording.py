@@ -15,7 +15,7 @@ from chip8.machine.script import Event, Script
 from chip8.machine.values import as_number
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
-from octo.text import decode_text
+from octo.filetypes import decode_text
 
 FORMAT = "chip8-recording"
 VERSION = 2  # Version 1 has fewer of the platform's fields; their defaults are what it meant.
@@ -74,7 +74,7 @@ def read_recording(
 
     One that starts from a state holds its own program, which may be an earlier version, by SHA-1.
     """
-    content = parse_json(decode_text(read_bytes(path)), str(path))
+    content = parse_json(decode_text(read_bytes(path), path), str(path))
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(f"{path}: this is not a recording made by `chip8 play --record`")
     if content.get("version") not in range(1, VERSION + 1):

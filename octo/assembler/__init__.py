@@ -21,13 +21,16 @@ from octo.assembler.preprocess import preprocess_project
 from octo.assembler.preprocess.project import DIRECTIVES, Project
 from octo.assembler.source import FatalError, Source
 from octo.assembler.words import Passage
-from octo.diagnostics import AssemblyError, Diagnostic
+from octo.errors import AssemblyError, Diagnostic
 from octo.filetypes import foreign_text, is_binary
 from octo.opcodes import ORIGIN
 from octo.program import Program
-from octo.text import decode_text, normalize
+from octo.text import decode_or_none, normalize
 
 __all__ = ["assemble", "assemble_file"]
+
+_ANY_DIRECTIVE = rf':(?i:{DIRECTIVES})(?![^\s#"])'
+_BINARY = "binary data; if it is a ROM, give it the extension .ch8, or else save it as UTF-8"
 
 
 class Options(TypedDict, total=False):
@@ -56,11 +59,11 @@ def assemble_file(path: str | os.PathLike[str], **options: Unpack[Options]) -> P
 
 def assemble_content(data: bytes, path: Path, **options: Unpack[Options]) -> Program:
     """`assemble_file` for a file that has been read already, and may be a pipe."""
-    project = Project(Source(str(path), decode_text(data)), path, len(data))
+    text = decode_or_none(data)
+    if text is None:
+        raise AssemblyError([_not_a_source(str(path), _BINARY)], [path])
+    project = Project(Source(str(path), normalize(text)), path, len(data))
     return assemble_project(project, **options)
-
-
-_ANY_DIRECTIVE = rf':(?i:{DIRECTIVES})(?![^\s#"])'
 
 
 def assemble_project(
@@ -87,8 +90,10 @@ def assemble_project(
         assembly = Assembly(project.words, origin, plane_count or 2)
         errors = find_errors(assembly, project, target)
     if errors:
-        files = [*project.files, *project.missing_files]
-        raise AssemblyError(_not_a_source(project.main_file) or errors[:MAX_DIAGNOSTICS], files)
+        source = project.main_file
+        if what := _BINARY if is_binary(source.text) else foreign_text(source.text):
+            errors = [_not_a_source(source.name, what)]
+        raise AssemblyError(errors[:MAX_DIAGNOSTICS], [*project.files, *project.missing_files])
     return build_program(assembly, project, remarks + diagnose_all("warning", find_traps(assembly)))
 
 
@@ -131,10 +136,6 @@ def _is_plain_octo(source: Source) -> bool:
     return False
 
 
-def _not_a_source(source: Source) -> list[Diagnostic]:
-    """One error in place of many, if the file was never Octo source."""
-    what = foreign_text(source.text)
-    if is_binary(source.text):
-        what = "binary data; if it is a ROM, give it the extension .ch8"
-    message = f"this is not Octo source, but {what}"
-    return [Diagnostic("error", message, source.name, 1, 1)] if what else []
+def _not_a_source(name: str, what: str) -> Diagnostic:
+    """One error in place of many, for a file that never was Octo source."""
+    return Diagnostic("error", f"this is not Octo source, but {what}", name, 1, 1)

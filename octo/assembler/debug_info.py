@@ -1,22 +1,19 @@
-"""Builds the `Program`. What only listings and the debugger ask for is worked out on first use."""
+"""What debuggers and listings learn from an assembly: the `Program`, and its names as CSV."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+import csv
+from collections.abc import Iterator
+from functools import partial
+from io import StringIO
 from itertools import groupby
-from typing import Any, TypeVar
 
 from octo.assembler.assembly import Assembly
-from octo.assembler.memory import Emission
-from octo.assembler.names import KEY_CONSTANTS
+from octo.assembler.memory import Emission, truncate
+from octo.assembler.names import KEY_CONSTANTS, UNPACK_ALIASES
 from octo.assembler.preprocess.project import Project
 from octo.assembler.words import comments_in
-from octo.diagnostics import Diagnostic
-from octo.program import Program, Statement
-
-AliasHistory = dict[str, list[tuple[int, int]]]  # When each was defined, and as what.
-Key = TypeVar("Key")
-Item = TypeVar("Item")
+from octo.errors import Diagnostic
+from octo.program import AliasHistory, Program, Statement
+from octo.text import printable
 
 
 def build_program(assembly: Assembly, project: Project, warnings: list[Diagnostic]) -> Program:
@@ -38,8 +35,8 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         aliases=dict(names.alias_history),
         breakpoints=assembly.directives.breakpoints,
         monitors=list(assembly.directives.monitors.values()),
-        statements=LazyList(partial(_statements, emissions, names.alias_history, memory.origin)),
-        comments=LazyDict(partial(comments_in, list(project.sources.values()))),
+        find_statements=partial(_statements, emissions, names.alias_history, memory.origin),
+        find_comments=partial(comments_in, list(project.sources.values())),
         sources={name: source.text for name, source in project.sources.items()},
         files=list(project.files),
         code_end=max(
@@ -52,63 +49,12 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
     )
 
 
-class LazyList(Sequence[Item]):
-    def __init__(self, make: Callable[[], list[Item]]) -> None:
-        self._make = make
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._items[index]
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self._items == list(other)
-
-    @cached_property
-    def _items(self) -> list[Item]:
-        return self._make()
+def _statements(emissions: list[Emission], aliases: AliasHistory, origin: int) -> list[Statement]:
+    in_order = sorted(emissions, key=lambda emission: emission.address)
+    return [each for emission in in_order for each in _statements_of(emission, aliases, origin)]
 
 
-class LazyDict(Mapping[Key, Item]):
-    def __init__(self, make: Callable[[], dict[Key, Item]]) -> None:
-        self._make = make
-
-    def __getitem__(self, key: Key) -> Item:
-        return self._items[key]
-
-    def __iter__(self) -> Iterator[Key]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __repr__(self) -> str:
-        return repr(self._items)
-
-    @cached_property
-    def _items(self) -> dict[Key, Item]:
-        return self._make()
-
-
-def _statements(
-    emissions: list[Emission], alias_history: list[tuple[str, int]], origin: int
-) -> list[Statement]:
-    history: AliasHistory = {}
-    for moment, (name, register) in enumerate(alias_history):
-        history.setdefault(name, []).append((moment, register))
-    moments = {emission.alias_count for emission in emissions}
-    aliases = {moment: LazyDict(partial(_aliases_at, moment, history)) for moment in moments}
-    return [
-        statement
-        for emission in sorted(emissions, key=lambda emission: emission.address)
-        for statement in _statements_of(emission, aliases[emission.alias_count], origin)
-    ]
-
-
-def _statements_of(
-    emission: Emission, aliases: Mapping[str, int], origin: int
-) -> Iterator[Statement]:
+def _statements_of(emission: Emission, aliases: AliasHistory, origin: int) -> Iterator[Statement]:
     call_site = None
     if emission.expansion:
         *_, outermost = emission.expansion.outwards()
@@ -117,7 +63,8 @@ def _statements_of(
     def statement(address: int, size: int, first: int, count: int) -> Statement:
         text = " ".join([word.spelling for word in emission.words[first : first + count]])
         location = emission.written(first).span.location
-        return Statement(address, size, emission.kind == "code", text, location, call_site, aliases)
+        is_code, count = emission.kind == "code", emission.alias_count
+        return Statement(address, size, is_code, text, location, call_site, aliases, count)
 
     left_out = max(origin - emission.address, 0)
     if emission.kind != "numbers":
@@ -131,11 +78,33 @@ def _statements_of(
         yield statement(emission.address + first, 1 + len(others), first, 1 + len(others))
 
 
-def _aliases_at(moment: int, history: AliasHistory) -> dict[str, int]:
-    """Those in force, the latest last. To make this for every moment would be quadratic."""
-    latest = sorted(
-        (*definitions[count - 1], name)
-        for name, definitions in history.items()
-        if (count := bisect_left(definitions, (moment, 0)))
-    )
-    return {name: register for _, register, name in latest}
+def symbols_csv(program: Program) -> str:
+    """In the columns that c-octo writes: type, name and value."""
+    text = StringIO()
+    rows = ("type", "name", "value"), *_rows(program)
+    csv.writer(text, lineterminator="\n").writerows(map(_as_plain_text, row) for row in rows)
+    return text.getvalue()
+
+
+def _rows(program: Program) -> Iterator[tuple[str, str | int, str | int]]:
+    for address, name in sorted(program.breakpoints.items()):
+        yield "breakpoint", name, address
+    for name, value in {**program.labels, **program.constants}.items():
+        yield "constant", name, truncate(value)
+    for name, register in {**UNPACK_ALIASES, **program.aliases}.items():
+        yield "alias", name, register
+    for monitor in program.monitors:
+        is_address = monitor.name == f"0x{monitor.start:X}"
+        yield (
+            "monitor",
+            monitor.start if is_address else monitor.name,
+            monitor.format or monitor.length,
+        )
+
+
+def _as_plain_text(cell: str | int) -> str | int:
+    """A terminal obeys escape codes, and a spreadsheet runs `=cmd` unless an apostrophe leads."""
+    if isinstance(cell, int):
+        return cell
+    risky = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+    return printable(f"'{cell}" if risky else cell)

@@ -57,6 +57,9 @@ class Memory:
     def rom(self) -> bytes:
         return bytes(self.bytes[self.origin : self._written.rfind(1) + 1])
 
+    def opcode_at(self, address: int) -> int:
+        return int.from_bytes(self.bytes[address : address + 2])
+
     def start_at_main(self) -> None:
         """Give up the jump to main, which turns out to come first."""
         self.needs_jump_to_main = False

@@ -1,13 +1,14 @@
 """Source files, places in them, and mistakes at those places."""
 
+import re
+from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from octo.diagnostics import Diagnostic
+from octo.errors import Diagnostic
 from octo.program import Location
 
 _LONGEST_QUOTE = 60
-_STRIDE = 1024
 
 
 class Source:
@@ -20,21 +21,12 @@ class Source:
 
     def line_at(self, offset: int) -> tuple[int, int]:
         """The number of the line that holds a character, and where that line starts."""
-        return self._advance(
-            *self._milestones[offset // _STRIDE], offset - offset % _STRIDE, offset
-        )
+        line = bisect_right(self._line_starts, offset)
+        return line, self._line_starts[line - 1]
 
     @cached_property
-    def _milestones(self) -> list[tuple[int, int]]:
-        """`line_at` for each stride. One for each line could be fifty times the text's size."""
-        milestones = [(1, 0)]
-        for start in range(0, len(self.text), _STRIDE):
-            milestones.append(self._advance(*milestones[-1], start, start + _STRIDE))
-        return milestones
-
-    def _advance(self, line: int, line_start: int, start: int, end: int) -> tuple[int, int]:
-        line += self.text.count("\n", start, end)
-        return line, self.text.rfind("\n", start, end) + 1 or line_start
+    def _line_starts(self) -> list[int]:
+        return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
 
     @property
     def whole(self) -> "Span":

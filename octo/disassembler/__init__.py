@@ -35,7 +35,7 @@ def program_for(
         statement._replace(is_code=statement.address in writer.code)
         for statement in program.statements
     ]
-    return replace(program, statements=statements)
+    return replace(program, find_statements=statements.copy)
 
 
 def _writer(image: RomImage) -> Writer:

@@ -23,7 +23,6 @@ from octo.server.view import Lines, RefusedError, View, path_of
 Feature = Callable[[View, Any], object]  # From a request's parameters to its answer.
 
 _FEATURES: dict[str, Feature] = {
-    types.TEXT_DOCUMENT_HOVER: hover.hover,
     types.TEXT_DOCUMENT_DEFINITION: navigation.definitions,
     types.TEXT_DOCUMENT_REFERENCES: navigation.references,
     types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: navigation.outline,
@@ -34,10 +33,11 @@ _FEATURES: dict[str, Feature] = {
 _OPTIONS = {types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.LEGEND}
 
 
-def serve(version: str, options_for: OptionsFor) -> None:
+def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) -> None:
     """Serve one editor on standard input and output, until it leaves."""
     server = Server(version, Programs(options_for))
-    for method, feature in _FEATURES.items():
+    features = _FEATURES | {types.TEXT_DOCUMENT_HOVER: partial(hover.hover, quirk_notes)}
+    for method, feature in features.items():
         server.feature(method, _OPTIONS.get(method))(partial(_respond, server, feature))
     server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([":"]))(_complete)
     server.command("octo.programsOf")(_programs_of)

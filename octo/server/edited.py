@@ -14,7 +14,7 @@ from octo.assembler.preprocess.project import Project
 from octo.assembler.source import BrokenStringError, MistakeError, Source, Span
 from octo.assembler.words import COMMENT, STRING
 from octo.filetypes import is_binary
-from octo.text import decode_text, normalize
+from octo.text import decode_or_none, normalize
 
 _NUMBER = r'(?:0x[0-9a-fA-F]++|0b[01]++|[0-9]++)(?![^\s"#])'
 _NO_STRING = rf'{COMMENT}|{_NUMBER}(?:[ \t]+{_NUMBER})*+|[^\s"#]+'
@@ -61,8 +61,8 @@ def real_path(path: str | Path) -> Path:
 class EditedProject(Project):
     def __init__(self, path: Path, unsaved: Mapping[Path, str]) -> None:
         self._unsaved = unsaved
-        text = normalize(unsaved[path]) if path in unsaved else decode_text(self.read(path))
-        super().__init__(Source(str(path), text), path)
+        text = unsaved[path] if path in unsaved else decode_or_none(self.read(path))
+        super().__init__(Source(str(path), normalize(text or "")), path)
 
     def restart(self) -> None:
         super().restart()
@@ -116,7 +116,7 @@ class EditedProject(Project):
 
     def _add_skipped_file(self, quoted: Span) -> list[Source]:
         path, data = read_included(self, quoted, Path(quoted.source.name).parent)
-        name, text = source_name(path), decode_text(data)
+        name, text = source_name(path), normalize(decode_or_none(data) or "")
         if name in self.sources or is_binary(text):
             return []
         source = self.sources[name] = Source(name, text, quoted)

@@ -1,15 +1,14 @@
 """Describes the name, the statement and the sprite under the cursor."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from lsprotocol import types
 
 from octo.assembler.memory import Emission
 from octo.assembler.words import Word
-from octo.meanings import QUIRKS
-from octo.opcodes import EXTENSION_TITLES, Opcode, decode, explain, fill_in, matches, spell
+from octo.opcodes import EXTENSION_TITLES, Effect, Opcode, decode, explain, operands, spell
 from octo.server.analysis import Analysis, Occurrence
 from octo.server.recorder import MAX_VALUES
 from octo.server.view import Cursor, View
@@ -18,10 +17,12 @@ from octo.text import count_of, printable
 _MOST_SHOWN = 8  # Instructions of a macro call.
 _MOST_ROWS = 16  # Of a picture or a comment.
 
+QuirkNotes = Callable[[int], Iterable[str]]  # How platforms differ on an opcode, a line each.
 
-def hover(view: View, params: types.HoverParams) -> types.Hover | None:
+
+def hover(quirk_notes: QuirkNotes, view: View, params: types.HoverParams) -> types.Hover | None:
     cursor = view.cursor(params)
-    text = "\n\n".join([*_about_name(cursor), *_about_bytes(cursor)])
+    text = "\n\n".join([*_about_name(cursor), *_about_bytes(cursor, quirk_notes)])
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text)) if text else None
 
 
@@ -58,7 +59,7 @@ def _with_comment(text: str, offset: int) -> list[str]:
     return [line.strip()[:120] for line in lines]
 
 
-def _about_bytes(cursor: Cursor) -> Iterator[str]:
+def _about_bytes(cursor: Cursor, quirk_notes: QuirkNotes) -> Iterator[str]:
     analysis, emissions = cursor.analysis, cursor.analysis.assembly.memory.emissions
 
     def is_here(word: Word) -> bool:
@@ -79,7 +80,7 @@ def _about_bytes(cursor: Cursor) -> Iterator[str]:
         if is_here(emission.written(0)) or any(map(is_here, emission.words)):
             if emission.kind == "code":
                 yield _verbatim(_rows(analysis, emission))
-                yield from _meanings(analysis, emission)
+                yield from _meanings(analysis, emission, quirk_notes)
             elif not cursor.names:
                 index = next((at for at, word in enumerate(emission.words) if is_here(word)), 0)
                 yield from _about_data(
@@ -98,9 +99,9 @@ def _about_data(analysis: Analysis, address: int) -> Iterator[str]:
 
 def _instructions(analysis: Analysis, emission: Emission) -> Iterator[tuple[int, int, int, Opcode]]:
     """Each one's address, its word, the word after it, and its row in the table."""
-    memory, address = analysis.assembly.memory.bytes, emission.address
+    memory, address = analysis.assembly.memory, emission.address
     while emission.kind == "code" and address < emission.address + emission.size:
-        word, following = (int.from_bytes(memory[at : at + 2]) for at in (address, address + 2))
+        word, following = memory.opcode_at(address), memory.opcode_at(address + 2)
         if opcode := decode(word):
             yield address, word, following, opcode
         address += opcode.size if opcode else 2
@@ -115,13 +116,11 @@ def _rows(analysis: Analysis, emission: Emission) -> list[str]:
     ] or [f"{emission.address:04X}  {data[:8].hex(' ').upper()}{' ...' * (len(data) > 8)}"]
 
 
-def _meanings(analysis: Analysis, emission: Emission) -> Iterator[str]:
+def _meanings(analysis: Analysis, emission: Emission, quirk_notes: QuirkNotes) -> Iterator[str]:
     for _, word, following, opcode in _instructions(analysis, emission):
         needs = f" Needs {EXTENSION_TITLES[opcode.extension]}." * (opcode.extension != "chip8")
         yield f"**{opcode.pattern}** {explain(word, following)}{needs}"
-        for field, patterns, effect in QUIRKS:
-            if any(matches(pattern, word) for pattern in patterns.split()):
-                yield f"Quirk `{field}`: {fill_in(effect, word)}"
+        yield from quirk_notes(word)
 
 
 def _picture(analysis: Analysis, start: int) -> Iterator[str]:
@@ -147,10 +146,10 @@ def _drawn_height(analysis: Analysis, address: int) -> int | None:
     index = None
     for emission in analysis.assembly.memory.emissions:
         for _, word, following, opcode in _instructions(analysis, emission):
-            if opcode.pattern in ("ANNN", "F000"):
-                index = following if opcode.size == 4 else word & 0xFFF
-            elif opcode.pattern == "DXYN" and index == address:
-                return word & 0xF
+            if Effect.SETS_I in opcode.effects:
+                index = opcode.target(word, following)
+            elif Effect.DRAWS in opcode.effects and index == address:
+                return operands(word).n
     return None
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from octo.assembler.limits import MAX_SOURCE_SIZE
 from octo.server.analysis import Analysis
 from octo.server.edited import real_path
-from octo.text import decode_text
+from octo.text import decode_or_none
 
 MAX_FOLDERS = 5_000  # Searched in each workspace, which may be a whole home folder.
 LEVELS_ABOVE = 3  # Searched above a file, with or without a workspace.
@@ -97,7 +97,9 @@ def _includes_on_disk(top: Path, most_folders: int) -> dict[Path, set[str]]:
         for path in (Path(folder, name) for name in names if name.lower().endswith(".8o")):
             with suppress(OSError):
                 if path.is_file() and path.stat().st_size <= MAX_SOURCE_SIZE:
-                    includes[real_path(path)] = _included_names(decode_text(path.read_bytes()))
+                    includes[real_path(path)] = _included_names(
+                        decode_or_none(path.read_bytes()) or ""
+                    )
     return includes
 
 

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from octo.diagnostics import Diagnostic
+from octo.errors import Diagnostic
 from octo.server.analysis import Place
 from octo.server.edited import real_path
 from octo.server.programs import Programs

@@ -15,7 +15,7 @@ from pygls.workspace import PositionCodec
 from octo.server.analysis import Analysis, Occurrence, Place
 from octo.server.edited import real_path
 from octo.server.programs import Programs
-from octo.text import decode_verbatim
+from octo.text import decode_or_none
 
 _MARK = "\ufeff"  # The assembler drops a byte-order mark anywhere, but an editor counts it.
 
@@ -98,7 +98,7 @@ class View:
     def lines(self, path: Path) -> Lines:
         if path not in self._lines:
             text = self.programs.unsaved.get(path)
-            text = decode_verbatim(path.read_bytes()) if text is None else text
+            text = (decode_or_none(path.read_bytes()) or "") if text is None else text
             self._lines[path] = Lines(text, self._codec)
         return self._lines[path]
 

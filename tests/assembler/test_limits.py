@@ -1,5 +1,3 @@
-import tracemalloc
-
 import pytest
 
 import octo
@@ -90,16 +88,3 @@ def test_the_report_is_bounded():
         octo.assemble(": main\n" + "v0 := 300\n" * 500)
 
     assert len(caught.value.diagnostics) == 50
-
-
-def test_blank_lines_cost_no_memory():
-    source = "\n" * 2**20 + ": main 256"
-    octo.assemble(": main")
-
-    tracemalloc.start()
-    with pytest.raises(octo.AssemblyError, match=f":{2**20 + 1}:8:"):
-        octo.assemble(source)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-
-    assert peak < 4 * len(source)

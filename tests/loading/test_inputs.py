@@ -20,7 +20,7 @@ def empty_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["GAME.8O", "game.txt"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_sources_as_people_save_them(name, line_end, encoding):
     Path(name).write_bytes(SOURCE.replace("\n", line_end).encode(encoding))
 

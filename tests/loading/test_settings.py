@@ -88,7 +88,7 @@ def test_the_platform_is_guessed_and_said_to_be(info, name, source, platform):
     assert re.fullmatch(f"{name}: guessed .*{platform}.*database update.*\n", shown["notice"])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", [".octo.rc", "a.octo.rc", "a.JSON"])
 def test_option_files_as_people_save_them(info, name, encoding):
     options = {"tickrate": "500", "fontStyle": "dream6800", "fillColor": "00ff00", "clipQuirks": 1}

@@ -1,11 +1,7 @@
 """Hover, completion and semantic tokens."""
 
-import dataclasses
-
 import pytest
 
-from chip8 import Platform
-from octo.meanings import QUIRKS
 from octo.server.colors import LEGEND
 
 NAMES = ":const LIVES 3 :alias x v3 :macro move A B { } : main : ship\n"
@@ -48,10 +44,6 @@ async def test_a_program_that_assembles_a_file_is_heard_before_one_that_skips_it
     editor.type("‸clear", "shared.8o")
 
     assert "00E0" in (await editor.ask("hover")).contents.value
-
-
-def test_every_quirk_is_a_field():
-    assert {quirk for quirk, _, _ in QUIRKS} <= {each.name for each in dataclasses.fields(Platform)}
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 """`chip8 asm`: any FILE to a ROM, to a source in one piece, or to one of the exports."""
 
-import gc
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -104,15 +102,14 @@ def command(
             print_success(output, None, (), ())
             return
         name = platform.name if platform else None
-        with _without_garbage_collection():
-            input = input_from(
-                raw,
-                platform=name,
-                options_file=options_file,
-                defines=defines,
-                preprocess=not no_preprocess,
-                target=platform,
-            )
+        input = input_from(
+            raw,
+            platform=name,
+            options_file=options_file,
+            defines=defines,
+            preprocess=not no_preprocess,
+            target=platform,
+        )
         if is_export:
             product = for_sharing(_export(suffix, input, name, options_file), input)
         elif suffix in SOURCE_SUFFIXES:
@@ -151,17 +148,6 @@ def _export(suffix: str, input: Input, platform: str | None, options_file: Path 
     from chip8.loading.settings import Overrides
 
     return export(suffix, input, Overrides(platform=platform, options_file=options_file))
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Loading the parser and splitting words make many objects and no garbage."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # Or the first collection, and the one at exit, would visit them all.
-        gc.enable()
 
 
 def _program_of(input: Input) -> Program:
@@ -205,7 +191,7 @@ def _write(product: Product, input: Input, typed: str | None, symbols: str | Non
 
 
 def _write_symbols(program: Program, path: str, output: str, inputs: Sequence[Path]) -> None:
-    from octo.symbols import symbols_csv
+    from octo.assembler.debug_info import symbols_csv
 
     if os.path.realpath(path) == os.path.realpath(output):
         raise click.UsageError("-o and --symbols name the same file")

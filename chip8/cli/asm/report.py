@@ -8,8 +8,7 @@ import click
 from chip8.cli.asm.product import Product
 from chip8.cli.output import messages_in_color, say
 from chip8.loading.files import Input
-from octo.diagnostics import AssemblyError, Diagnostic
-from octo.errors import InputError
+from octo.errors import AssemblyError, Diagnostic, InputError
 from octo.opcodes import ORIGIN
 from octo.text import count_of
 

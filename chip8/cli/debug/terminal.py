@@ -26,7 +26,7 @@ from chip8.storage.files import data_folder
 from chip8.storage.recording import Recording
 from octo.errors import InputError
 from octo.program import Program
-from octo.text import decode_text, printable
+from octo.text import decode_or_none, normalize, printable
 
 PROMPT = "(chip8) "
 _HISTORY_LENGTH = 500
@@ -99,7 +99,8 @@ class Prompt:
                 return None
             if b"\0" in data:
                 data += b"".join(stream.readlines(2**20))
-            self._script = decode_text(data).removesuffix("\n").split("\n")[::-1]
+            text = normalize(decode_or_none(data) or data.decode(errors="replace"))
+            self._script = text.removesuffix("\n").split("\n")[::-1]
         return self._script.pop()
 
     def poll(self, timeout: float) -> str | None:

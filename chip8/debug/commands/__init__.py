@@ -15,7 +15,7 @@ from chip8.debug.commands.command import (
 )
 from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.stepper import Reason, Stop
-from octo.suggestions import did_you_mean
+from octo.text import did_you_mean
 
 
 @command("help [COMMAND]", "h", "?")

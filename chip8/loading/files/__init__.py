@@ -13,12 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chip8.loading.files.finding import RawInput, read_raw
-from chip8.loading.files.kinds import PAGE_DATA, opening_text
+from chip8.loading.files.kinds import PAGE_DATA
 from octo.errors import InputError
-from octo.filetypes import foreign_format
+from octo.filetypes import decode_text, foreign_format, opening_text
 from octo.opcodes import MAX_ROM_SIZE, ORIGIN
 from octo.program import Program
-from octo.text import decode_text
 
 _VIP_INTERPRETER = b"\x91\xbb\xff\x01"  # How the two pages below a VIP's program begin.
 
@@ -82,7 +81,7 @@ def _assembled(
     if source is None and raw.path and not raw.inner_name:
         program = assemble_content(raw.data, raw.path, **how)
     else:
-        text = decode_text(raw.data) if source is None else source
+        text = decode_text(raw.data, raw.name) if source is None else source
         program = assemble(text, filename=raw.name, **how)
     return Input(raw, program.rom, program.origin, program, options or program.options or None)
 
@@ -108,13 +107,13 @@ def layout_for(
 
 def _rom(raw: RawInput) -> Input:
     text = opening_text(raw.data)
-    if what := foreign_format(raw.data) or _kind_of_text(text, raw.data):
+    if what := foreign_format(raw.data) or _kind_of_text(text, raw):
         raise InputError(f"{raw.name}: this is not a ROM, but {what}")
     return _loaded_at(0, raw, raw.data)
 
 
-def _kind_of_text(opening: str, data: bytes) -> str | None:
-    if opening and re.search(r"(?<!\S): main\s", decode_text(data)):
+def _kind_of_text(opening: str, raw: RawInput) -> str | None:
+    if opening and re.search(r"(?<!\S): main\s", decode_text(raw.data, raw.name)):
         return "Octo source; rename it to end in .8o"
     if re.match(r"\s*(?:[0-9A-Fa-f]{2,4}:?\s+){4,}[0-9A-Fa-f]*$", opening):
         return "hex text; `chip8 typein` converts it"
@@ -138,14 +137,14 @@ def _loaded_at(origin: int, raw: RawInput, rom: bytes, notes: tuple[str, ...] = 
 def _intel_hex(raw: RawInput) -> Input:
     from octo.intelhex import read_intel_hex
 
-    origin, rom = read_intel_hex(decode_text(raw.data), raw.name)
+    origin, rom = read_intel_hex(decode_text(raw.data, raw.name), raw.name)
     return _loaded_at(origin, raw, rom)
 
 
 def _listing(raw: RawInput) -> Input:
     from octo.listing.typein import type_in
 
-    typed = type_in(decode_text(raw.data), raw.name)
+    typed = type_in(decode_text(raw.data, raw.name), raw.name)
     notes = tuple(f"{raw.name}:{doubt.line}: warning: {doubt.message}" for doubt in typed.warnings)
     return _loaded_at(typed.origin, raw, typed.rom, notes)
 
@@ -178,7 +177,7 @@ class Page(NamedTuple):
 
 
 def read_page(data: bytes, name: str) -> Page:
-    text = decode_text(data)
+    text = decode_text(data, name)
     try:
         content, _ = json.JSONDecoder().raw_decode(text, text.index(PAGE_DATA) + len(PAGE_DATA))
         source, options, rom = content.get("program"), content.get("options", {}), content["rom"]

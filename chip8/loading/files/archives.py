@@ -14,10 +14,10 @@ from chip8.loading.files.kinds import (
     PROGRAM_SUFFIXES,
     ROM_SUFFIXES,
     SOURCE_SUFFIXES,
-    opening_text,
 )
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
+from octo.filetypes import opening_text
 from octo.opcodes import MAX_ROM_SIZE
 
 

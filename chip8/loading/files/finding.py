@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from chip8.loading.files.kinds import TAPE_SUFFIX, Kind, kind_of
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
+from octo.text import closest
 
 if TYPE_CHECKING:
     from chip8.loading.files.archives import Archive
@@ -92,8 +93,6 @@ def _from_zip(content: Path | bytes, name: str, path: Path | None, member: str) 
     if not programs:
         raise InputError(f"{name}: this ZIP holds no program")
     if member:
-        from octo.suggestions import closest
-
         longer = (program for program in programs if program.lower().startswith(member.lower()))
         meant = next(longer, None) or closest(member, programs)
         hint = f"; did you mean '{meant}'?" if meant else ""
@@ -126,8 +125,6 @@ def _find(file: str) -> tuple[Path, str]:
 
 
 def _why_missing(file: str) -> str:
-    from octo.suggestions import closest
-
     path = Path(file)
     try:
         similar = closest(path.name, [neighbour.name for neighbour in path.parent.iterdir()])

@@ -3,8 +3,7 @@
 import re
 from typing import Literal
 
-from octo.filetypes import is_binary, is_gif
-from octo.text import decode_text
+from octo.filetypes import decode_text, is_gif, opening_text
 
 Kind = Literal["source", "rom", "cartridge", "page", "hex", "listing", "tape"]
 
@@ -20,7 +19,6 @@ CARRIER_SUFFIXES = (CARTRIDGE_SUFFIX, TAPE_SUFFIX, ".html", ".htm")  # Most hold
 PROGRAM_SUFFIXES = (*ROM_SUFFIXES, *HEX_SUFFIXES, *SOURCE_SUFFIXES, *CARRIER_SUFFIXES, ".gz")
 
 PAGE_DATA = "<script>data="  # Begins the second line of an exported page.
-_SAMPLE = 4096
 
 
 def kind_of(data: bytes, suffix: str) -> Kind:
@@ -40,16 +38,10 @@ def kind_of(data: bytes, suffix: str) -> Kind:
 
     from octo.listing.checks import is_listing
 
-    text = decode_text(data)
+    text = decode_text(data, "the file")  # It is text, since it has an opening.
     if suffix in HEX_SUFFIXES or is_listing(text):
         return "listing"
     # A short ROM may hold no control code by chance, but it will not read as words.
     has_definition = re.search(r"(?<!\S):[a-z]*\s+\S", text)
     is_prose = opening.isascii() and len(opening.split()) > 1
     return "source" if has_definition or is_prose else "rom"
-
-
-def opening_text(data: bytes) -> str:
-    """How a text begins. Nothing for binary data."""
-    text = decode_text(data[:_SAMPLE])
-    return "" if is_binary(text) else text

@@ -7,10 +7,9 @@ from pathlib import PurePath
 
 from chip8.loading.files import Input
 from chip8.loading.files.finding import RawInput
-from chip8.loading.files.kinds import opening_text
 from chip8.loading.settings.layers import Layer
 from octo.errors import InputError
-from octo.text import decode_text
+from octo.filetypes import decode_text, opening_text
 
 MAX_INSTRUCTIONS = 20_000  # Characters.
 
@@ -47,7 +46,8 @@ def text_beside(input: Input) -> Iterator[Layer]:
         except InputError:
             continue  # A game plays without its instructions.
         if file and _is_prose(file):
-            text = decode_text(file.data)[:MAX_INSTRUCTIONS].rstrip("\x1a \n").lstrip("\n")
+            text = decode_text(file.data, file.name)
+            text = text[:MAX_INSTRUCTIONS].rstrip("\x1a \n").lstrip("\n")
             yield Layer(file.filename.name, presentation={"instructions": text})
             return
 

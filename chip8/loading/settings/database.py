@@ -15,7 +15,7 @@ from chip8.machine.values import as_number
 from chip8.storage.database import store_roms, stored_path, stored_roms
 from chip8.storage.files import MAX_FILE_SIZE, parse_json, read_bytes
 from octo.errors import InputError
-from octo.text import decode_text
+from octo.filetypes import decode_text
 
 URL = "https://raw.githubusercontent.com/chip-8/chip-8-database/master/database/programs.json"
 TIMEOUT_SECONDS = 30
@@ -78,7 +78,7 @@ def look_up(rom: bytes) -> Lookup:
 
 
 def _store(data: bytes, name: str) -> int:
-    programs = parse_json(decode_text(data), name)
+    programs = parse_json(decode_text(data, name), name)
     try:
         roms = {
             digest.lower(): _about(program) | entry

@@ -23,7 +23,7 @@ from chip8.machine.quirks import Tool, options_of
 from chip8.machine.values import as_flag, as_number
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
-from octo.text import decode_text
+from octo.filetypes import decode_text, opening_text
 
 VERSION = 1
 MAX_OPTIONS_SIZE = 2**20
@@ -82,7 +82,7 @@ def stated_layers(
 
 def _is_no_recording(file: RawInput) -> bool:
     """A recording is often named after its game too."""
-    return '"chip8-recording"' not in decode_text(file.data[:MAX_OPTIONS_SIZE])
+    return '"chip8-recording"' not in opening_text(file.data)
 
 
 def read_options(path: Path, origin: str) -> Layer:
@@ -92,7 +92,7 @@ def read_options(path: Path, origin: str) -> Layer:
 def _read(file: RawInput, origin: str) -> Layer:
     if len(file.data) > MAX_OPTIONS_SIZE:
         raise InputError(f"{file.name}: options may have {MAX_OPTIONS_SIZE:,} bytes at most")
-    text = decode_text(file.data)
+    text = decode_text(file.data, file.name)
     opens_as_json = text.lstrip()[:1] in ("{", "[") and not re.match(_INI_SECTION, text.lstrip())
     if text.strip() and (opens_as_json or file.filename.suffix.lower() == ".json"):
         options = _json_options(parse_json(text, file.name))

@@ -10,8 +10,8 @@ import pygame
 from chip8.player.view.scene import KEYPAD_ROWS
 from chip8.storage.files import data_folder, parse_json, read_bytes
 from octo.errors import InputError
-from octo.suggestions import did_you_mean
-from octo.text import decode_text
+from octo.filetypes import decode_text
+from octo.text import did_you_mean
 
 VERSION = 1
 _MAX_FILE_SIZE = 2**16
@@ -183,7 +183,7 @@ def read_keymap(path: Path | None) -> Keymap:
         path = data_folder() / "keymap.json"
         if not path.is_file():
             return Keymap()
-    content = parse_json(decode_text(read_bytes(path, _MAX_FILE_SIZE)), str(path))
+    content = parse_json(decode_text(read_bytes(path, _MAX_FILE_SIZE), path), str(path))
     try:
         if not isinstance(content, dict):
             raise ValueError('a keymap looks like {"keyboard": {"j": "4"}}')

@@ -28,8 +28,7 @@ from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
 from chip8.player.view.scene import Picture
 from chip8.storage.preferences import read_choices
-from octo.diagnostics import AssemblyError
-from octo.errors import InputError
+from octo.errors import AssemblyError, InputError
 
 _FRAMES_PER_LOOK = 30
 _LOOKS_WITHOUT_KEYS, _LOOKS = 10, 80

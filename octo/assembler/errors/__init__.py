@@ -9,7 +9,7 @@ from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.source import MistakeError, Note, Span, quote
 from octo.assembler.stream import Expansion
 from octo.assembler.words import COMMENT, STRING
-from octo.diagnostics import Diagnostic
+from octo.errors import Diagnostic
 
 _LONGEST_CHAIN = 6
 # What word processors and web pages put in place of plain characters.

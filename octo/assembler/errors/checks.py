@@ -9,10 +9,7 @@ from octo.assembler.errors import Finding
 from octo.assembler.memory import Emission, truncate
 from octo.assembler.source import MistakeError, Note, quote
 from octo.assembler.stream import Expansion
-from octo.opcodes import decode
-
-EXTENSION_NAMES = {"schip10": "SUPER-CHIP", "schip11": "SUPER-CHIP 1.1", "xochip": "XO-CHIP"}
-_LONG_LOAD = b"\xf0\x00"
+from octo.opcodes import EXTENSION_TITLES, decode, matches, operands, size_of
 
 
 class Target(Protocol):
@@ -74,7 +71,7 @@ def _partial_skips(assembly: Assembly) -> Iterator[Finding]:
         following = emissions[index + 2] if index + 2 < len(emissions) else None
         if call and following and following.kind == "code" and _is_inside(following, call):
             word, what = call.call, f"macro {quote(call.call.value)}"
-        elif guarded.size > 2 and not assembly.memory.bytes.startswith(_LONG_LOAD, guarded.address):
+        elif guarded.size > size_of(assembly.memory.opcode_at(guarded.address)):
             word, what = guarded.words[0], f"this {quote(guarded.words[0].value)}"
         else:
             continue
@@ -108,12 +105,11 @@ def find_misfits(assembly: Assembly, target: Target) -> Iterator[Finding]:
     beyond = [emission for emission in memory.emissions if emission.address + emission.size > end]
     first_beyond = min(beyond, key=lambda emission: emission.address, default=None)
     for emission in memory.emissions:
-        if emission.kind == "code":
-            instruction = int.from_bytes(memory.bytes[emission.address : emission.address + 2])
-            if problem := _lack(instruction, target):
-                text = quote(" ".join(word.spelling for word in emission.words))
-                mistake = MistakeError(f"{text} {problem}", emission.words[0].span)
-                yield Finding(mistake, emission.expansion)
+        opcode = memory.opcode_at(emission.address)
+        if emission.kind == "code" and (problem := _lack(opcode, target)):
+            text = quote(" ".join(word.spelling for word in emission.words))
+            mistake = MistakeError(f"{text} {problem}", emission.words[0].span)
+            yield Finding(mistake, emission.expansion)
         if emission is first_beyond:
             size = len(memory.rom)
             message = (
@@ -131,9 +127,9 @@ def _lack(instruction: int, target: Target) -> str | None:
     if opcode.pattern == "BNNN" and "chip8x" in target.extensions:
         return f"sets colours on {target.name}, which has no computed jump"
     if opcode.extension not in target.extensions:
-        return f"needs {EXTENSION_NAMES[opcode.extension]}; {target.name} lacks it"
-    if opcode.pattern == "DXYN" and instruction & 0xF == 0 and "schip10" not in target.extensions:
+        return f"needs {EXTENSION_TITLES[opcode.extension]}; {target.name} lacks it"
+    if matches("DXY0", instruction) and "schip10" not in target.extensions:
         return f"draws 16x16 pixels, which needs SUPER-CHIP; {target.name} lacks it"
-    if opcode.pattern in ("FX75", "FX85") and instruction >> 8 & 0xF >= target.flag_registers:
+    if opcode.pattern in ("FX75", "FX85") and operands(instruction).x >= target.flag_registers:
         return f"needs more flag registers than the {target.flag_registers} of {target.name}"
     return None

@@ -12,7 +12,7 @@ from octo.assembler.preprocess.project import DIRECTIVES
 from octo.assembler.source import FatalError, MistakeError, Note, quote
 from octo.assembler.terminals import RESERVED, is_reserved
 from octo.assembler.words import Word
-from octo.suggestions import did_you_mean
+from octo.text import did_you_mean
 
 ASSIGNMENTS = (":=", "+=", "-=", "=-", "|=", "&=", "^=", "<<=", ">>=")
 PREPROCESSOR = [f":{name}" for name in DIRECTIVES.split("|")]

@@ -17,8 +17,8 @@ from octo.assembler.source import (
 )
 from octo.assembler.stream import Expansion
 from octo.assembler.terminals import RESERVED
-from octo.diagnostics import Diagnostic
-from octo.suggestions import closest
+from octo.errors import Diagnostic
+from octo.text import closest
 
 # Words that must not be skipped, because later statements depend on them.
 _LANDMARKS = {*DEFINERS, ":org", "if", "else", "end", "loop", "while", "again"}

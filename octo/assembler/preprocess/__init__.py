@@ -17,9 +17,9 @@ from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included
 from octo.assembler.preprocess.project import DIRECTIVES, Project
 from octo.assembler.source import FatalError, MistakeError, Source, Span, quote
 from octo.assembler.words import COMMENT, STRING, value_of
-from octo.diagnostics import Diagnostic
-from octo.filetypes import foreign_text, is_binary
-from octo.text import decode_text
+from octo.errors import Diagnostic
+from octo.filetypes import NOT_TEXT, foreign_text, is_binary
+from octo.text import decode_or_none, normalize
 
 _BLANKS = r"[^\S\n]*"
 _DIRECTIVE = rf'(?<![^\s"])(?P<directive>:(?i:{DIRECTIVES}|const))(?![^\s#"])'
@@ -234,12 +234,15 @@ class _File:
         if suffix in PICTURES:
             self._include_picture(data, path.stem, span, directive)
             return
-        if suffix in BINARIES or (is_binary(text := decode_text(data)) and suffix != ".8o"):
+        text = None if suffix in BINARIES else decode_or_none(data)
+        if suffix != ".8o" and (text is None or is_binary(text)):
             _require(len(data) <= 0x10000, f"{written} is larger than all of memory", span)
             self._project.add_data(self._segment, [(None, data)], directive)
             return
+        if text is None or is_binary(text):
+            raise MistakeError(f"{written} is {NOT_TEXT}", span)
         _require(not (what := foreign_text(text)), f"{written} is {what}", span)
-        source = Source(source_name(path), text, span)
+        source = Source(source_name(path), normalize(text), span)
         self._project.sources.setdefault(source.name, source)
         self._preprocessor.read(source, path)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from octo.assembler.limits import MAX_INCLUDES
 from octo.assembler.preprocess.project import Project
 from octo.assembler.source import FatalError, MistakeError, Span
+from octo.text import did_you_mean
 
 PICTURES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".tga")
 BINARIES = (".bin", ".ch8", ".sc8", ".xo8", ".c8", ".rom", ".raw", ".dat")
@@ -44,8 +45,6 @@ def _find(name: str, folder: Path) -> Path:
 
 
 def _hint(name: str, path: Path) -> str:
-    from octo.suggestions import did_you_mean
-
     if name.startswith("@"):
         package = "/".join(name.split("/")[:2])
         return f" here or in node_modules; has 'npm install {package}' been run?"

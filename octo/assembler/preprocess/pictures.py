@@ -16,9 +16,8 @@ from PIL import Image, ImageChops
 from octo.assembler.limits import MAX_PICTURE_BITS
 from octo.assembler.preprocess.project import Block
 from octo.assembler.source import MistakeError, Span, quote
-from octo.diagnostics import Diagnostic
-from octo.suggestions import did_you_mean
-from octo.text import count_of
+from octo.errors import Diagnostic
+from octo.text import count_of, did_you_mean
 
 Color = tuple[int, ...]  # Red, green and blue.
 
