@@ -15,7 +15,7 @@ from typing import TypedDict, Unpack
 from octo.assembler.assembly import Assembly
 from octo.assembler.debug_info import build_program
 from octo.assembler.errors import Finding, diagnose_all
-from octo.assembler.errors.checks import Target, find_misfits, find_traps
+from octo.assembler.errors.checks import Target, check_target, find_warnings
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_SOURCE_SIZE, ORIGINS
 from octo.assembler.preprocess import preprocess_project
 from octo.assembler.preprocess.project import DIRECTIVES, Project
@@ -94,7 +94,9 @@ def assemble_project(
         if what := _BINARY if is_binary(source.text) else foreign_text(source.text):
             errors = [_not_a_source(source.name, what)]
         raise AssemblyError(errors[:MAX_DIAGNOSTICS], [*project.files, *project.missing_files])
-    return build_program(assembly, project, remarks + diagnose_all("warning", find_traps(assembly)))
+    return build_program(
+        assembly, project, remarks + diagnose_all("warning", find_warnings(assembly))
+    )
 
 
 def read_project(
@@ -118,21 +120,21 @@ def read_project(
 
 def find_errors(assembly: Assembly, project: Project, target: Target | None) -> list[Diagnostic]:
     """Run the assembly to its end."""
-    if (first := assembly.run()) or assembly.has_loose_ends:
-        from octo.assembler.errors.recovery import Recovery  # A correct program never pays for it.
+    if (first := assembly.run()) or assembly.has_unresolved:
+        from octo.assembler.errors.recovery import Recovery  # Large, and rarely needed.
 
         errors = Recovery(assembly, project.main_file).find_errors(first)
         # Octo's error stays first, and the rest follow the order of the source.
         ranks = {name: rank for rank, name in enumerate(project.sources)}
         return errors[:1] + sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
-    return diagnose_all("error", find_misfits(assembly, target)) if target else []
+    return diagnose_all("error", check_target(assembly, target)) if target else []
 
 
 def _is_plain_octo(source: Source) -> bool:
-    """To Octo, `:end` and the rest are ordinary words. What it accepts must keep its bytes."""
+    """Whether Octo accepts the source, in which case `:end` and the like are its own names."""
     with suppress(FatalError):
         assembly = Assembly(Passage(source.whole).split(), ORIGIN, 2)
-        return not (assembly.run() or assembly.has_loose_ends)
+        return not (assembly.run() or assembly.has_unresolved)
     return False
 
 

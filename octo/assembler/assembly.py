@@ -5,7 +5,7 @@ from collections.abc import Callable
 from octo.assembler.memory import Memory
 from octo.assembler.names import Names
 from octo.assembler.parser import Parser, UnexpectedError
-from octo.assembler.source import MistakeError
+from octo.assembler.source import SourceError
 from octo.assembler.statements.calculator import Calculator
 from octo.assembler.statements.control import ControlFlow
 from octo.assembler.statements.directives import Directives
@@ -17,6 +17,8 @@ from octo.assembler.words import Word
 
 
 class Assembly:
+    """The state of one run, in parts that each have a file of their own."""
+
     def __init__(self, words: list[Word], origin: int, plane_count: int) -> None:
         self.words = words
         self.stream = Stream(words)
@@ -32,7 +34,7 @@ class Assembly:
             self.stream, self.terminals.readers, self.macros.names, self.calculator
         )
 
-    def run(self) -> MistakeError | UnexpectedError | None:
+    def run(self) -> SourceError | UnexpectedError | None:
         """Assemble up to the end, or up to the next mistake. After one, it can be run again."""
         handlers: dict[str, Callable[..., None]] = {}
         pending, parse_statement = self.stream.pending, self.parser.parse_statement
@@ -42,13 +44,14 @@ class Assembly:
                 if rule not in handlers:
                     handlers[rule] = self._handler(rule)
                 handlers[rule](*arguments)
-        except (MistakeError, UnexpectedError) as error:
+        except (SourceError, UnexpectedError) as error:
             return error
         self.memory.jump_to_main()
         return None
 
     @property
-    def has_loose_ends(self) -> bool:
+    def has_unresolved(self) -> bool:
+        """Whether `main` or another label is undefined, or a loop or branch is still open."""
         unclosed = self.control.loops or self.control.branches
         return bool(self.memory.lacks_main or self.names.references or unclosed)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import isfinite
 
 from octo.assembler.names import Names
-from octo.assembler.source import FatalError, MistakeError, Note
+from octo.assembler.source import FatalError, Note, SourceError
 from octo.assembler.stream import Expansion, Stream
 from octo.assembler.words import Word
 from octo.opcodes import MEMORY_SIZE
@@ -19,13 +19,15 @@ def truncate(value: float) -> int:
 
 @dataclass(slots=True, eq=False)
 class Emission:
+    """The bytes that one statement wrote."""
+
     address: int
     size: int
     kind: str  # code, data, or numbers for a run with one word to each byte.
     words: list[Word]
     expansion: Expansion | None
     alias_count: int  # How many aliases had been defined by then.
-    height: int = 0  # Of the stream, which tells the place in the macro's body.
+    height: int = 0  # The stream's height at the statement, which locates it in a macro's body.
 
     def written(self, index: int) -> Word:
         """The word that stands in the source: for a macro's argument, the parameter."""
@@ -61,14 +63,14 @@ class Memory:
         return int.from_bytes(self.bytes[address : address + 2])
 
     def start_at_main(self) -> None:
-        """Give up the jump to main, which turns out to come first."""
+        """`main` comes first, so no jump to it is needed. Free the two bytes kept for one."""
         self.needs_jump_to_main = False
         self._written[self.origin : self.origin + 2] = b"\0\0"
         self.here = self.origin
 
     @property
     def lacks_main(self) -> bool:
-        """Whether the jump to main has nowhere to go."""
+        """Whether a jump to main is needed, but main is undefined or out of its reach."""
         main = self._names.address_of("main")
         is_unfit = main is None or main < 0 or main > 0xFFF or "main" in self._names.registers
         return self.needs_jump_to_main and is_unfit
@@ -112,11 +114,11 @@ class Memory:
             self.bytes[instruction_at] = self.bytes[instruction_at] & 0xF0 | target >> 8 & 0xF
             self.bytes[instruction_at + 1] = target & 0xFF
 
-    def _explain_overlap(self, emission: Emission, address: int) -> MistakeError:
+    def _explain_overlap(self, emission: Emission, address: int) -> SourceError:
         word = emission.word_at(address) if emission.kind == "numbers" else emission.words[-1]
         for earlier in self.emissions:
             if earlier.address <= address < earlier.address + earlier.size:
                 note = Note("it was first written here", earlier.word_at(address).span)
-                return MistakeError(f"address 0x{address:03X} is written twice", word.span, note)
+                return SourceError(f"address 0x{address:03X} is written twice", word.span, note)
         message = f"address 0x{address:03X} holds the jump to main; put ': main' first to free it"
-        return MistakeError(message, word.span)
+        return SourceError(message, word.span)

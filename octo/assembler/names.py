@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from octo.assembler.source import MistakeError, Note, OutgrownError, quote
+from octo.assembler.source import Note, OutOfReachError, SourceError, quote
 from octo.assembler.stream import Expansion
 from octo.assembler.words import Word
 
@@ -50,7 +50,7 @@ class Reference(NamedTuple):
 
     @property
     def is_call(self) -> bool:
-        """The name stands alone, so it may have been meant as any kind of statement."""
+        """A bare name is a call, but may also be any misspelt keyword or macro."""
         return len(self.statement) == 1
 
 
@@ -75,7 +75,7 @@ class Names:
         name = str(word.value)
         kind = DEFINERS[definer]
         if kind == "label" and name in UNPACK_ALIASES:
-            raise MistakeError(f"{quote(name)} is already an alias, used by :unpack", word.span)
+            raise SourceError(f"{quote(name)} is already an alias, used by :unpack", word.span)
         if definer == ":calc" and name in self._calculated:
             return
         for earlier_kind in _CLASHES[kind]:
@@ -84,7 +84,7 @@ class Names:
                 if kind == earlier_kind:
                     message = f"{kind} {quote(name)} is defined twice"
                 note = Note("the first definition is here", earlier.span)
-                raise MistakeError(message, word.span, note)
+                raise SourceError(message, word.span, note)
 
     def define_label(self, word: Word, address: int) -> None:
         name = str(word.value)
@@ -98,7 +98,7 @@ class Names:
                 )
                 hint = long_load_hint(reference.statement)
                 note = Note(f"it is used here{hint}", reference.word.span)
-                error = MistakeError if hint else OutgrownError
+                error = SourceError if hint else OutOfReachError
                 raise error(message, word.span, note)
             reference.patch(address)
 

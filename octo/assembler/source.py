@@ -75,7 +75,7 @@ class Note(NamedTuple):
     span: Span
 
 
-class MistakeError(Exception):
+class SourceError(Exception):
     """Something wrong in the source, after which assembly goes on to look for more."""
 
     def __init__(self, message: str, span: Span, *notes: Note) -> None:
@@ -84,19 +84,19 @@ class MistakeError(Exception):
         self.notes: tuple[Note, ...] = notes
 
 
-class FatalError(MistakeError):
-    """A mistake after which nothing else could be trusted."""
+class FatalError(SourceError):
+    """A mistake that ends the assembly, because any later error might only be its effect."""
 
 
 class BrokenStringError(FatalError):
     """A string with no closing quote, or with an unknown escape."""
 
 
-class UnmatchedError(MistakeError):
+class UnmatchedError(SourceError):
     """An `else`, `end`, `while` or `again` with nothing open for it."""
 
 
-class OutgrownError(MistakeError):
+class OutOfReachError(SourceError):
     """A jump or call to a label past 0xFFF. Every label after that one is out of reach too."""
 
 

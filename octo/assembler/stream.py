@@ -13,7 +13,7 @@ class Expansion:
 
     call: Word
     template: list[Word]  # The body before its parameters were filled in.
-    floor: int  # How many words remain once the body has been read.
+    floor: int  # The stream's height once the body has been read.
     caller: "Expansion | None"
     depth: int
 
@@ -25,12 +25,14 @@ class Expansion:
 
 
 class Stream:
+    """A place in the stream is given as a height: the number of words that are still pending."""
+
     def __init__(self, words: list[Word]) -> None:
         self.pending = words[::-1]  # A stack, so that a macro's body can be pushed onto it.
         self.statement: list[Word] = []  # The words taken for the current statement.
         self.previous: list[Word] = []  # And for the one before.
-        self.expansion: Expansion | None = None  # Where the current statement began.
-        self.height = 0  # How many words were pending then.
+        self.expansion: Expansion | None = None  # The macro call in which that statement began.
+        self.height = 0  # The height at which it began.
 
     def begin_statement(self) -> None:
         self.previous = self.statement
@@ -40,7 +42,7 @@ class Stream:
             self.expansion = self.expansion.caller
 
     def take_again(self, statement: list[Word]) -> bool:
-        """Take an earlier statement's words as the current one, if just those come next."""
+        """If the next words are exactly those of an earlier statement, take them all at once."""
         start = -len(statement)
         if self.pending[: start - 1 : -1] != statement:
             return False
@@ -88,7 +90,7 @@ class Stream:
         return self.expansion
 
     def written_at(self, height: int) -> Word:
-        """The word that stands in the source for the top of a stack of this height.
+        """The word that is written in the source for the pending word at this height.
 
         For a macro's argument, that is the parameter in the macro's body.
         """

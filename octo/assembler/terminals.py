@@ -1,7 +1,7 @@
 """Decides which of the grammar's declared terminals a word is, and what its value is.
 
 Each reader returns the value, returns None if the word is not of its kind, or raises a mistake
-if the word is of its kind but unfit.
+if the word is of its kind but cannot be used, such as a byte of 300.
 """
 
 import math
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from octo.assembler.names import Names, long_load_hint
-from octo.assembler.source import MistakeError, OutgrownError, quote
+from octo.assembler.source import OutOfReachError, SourceError, quote
 from octo.assembler.statements.macros import Macros
 from octo.assembler.stream import Stream
 from octo.assembler.words import Word
@@ -81,7 +81,7 @@ class Terminals:
             return None
         if value < lowest or value > highest:
             raise out_of_range(word, value, f"does not fit in {what} ({lowest} to {highest})")
-        return int(value) if value == value else 0  # NaN passes every test, and emits 0.
+        return int(value) if value == value else 0  # NaN is in every range, and emits 0.
 
     def _planes(self, word: Word) -> int | None:
         planes = self._small_number(word, 0, 15, "a nibble")
@@ -104,8 +104,8 @@ class Terminals:
             problem = f"does not fit in a {limit.bit_length()}-bit address (0 to 0x{limit:X})"
             hint = long_load_hint(self._stream.statement) if 0 < value <= 0xFFFF else ""
             mistake = out_of_range(word, value, problem + hint, in_hex=True)
-            is_outgrown = word.value in self._names.labels and not hint
-            raise OutgrownError(mistake.message, word.span) if is_outgrown else mistake
+            is_out_of_reach = word.value in self._names.labels and not hint
+            raise OutOfReachError(mistake.message, word.span) if is_out_of_reach else mistake
         return int(value) if value == value else 0
 
     def _value(self, word: Word) -> float | None:
@@ -135,11 +135,11 @@ class Terminals:
         return name
 
 
-def out_of_range(word: Word, value: float, problem: str, *, in_hex: bool = False) -> MistakeError:
+def out_of_range(word: Word, value: float, problem: str, *, in_hex: bool = False) -> SourceError:
     if not isinstance(word.value, str):
-        return MistakeError(f"{quote(word.spelling)[1:-1]} {problem}", word.span)
+        return SourceError(f"{quote(word.spelling)[1:-1]} {problem}", word.span)
     shown = f"0x{int(value):X}" if in_hex and 0 <= value < 2**32 else f"{value:.10g}"
-    return MistakeError(f"{quote(word.value)} is {shown}, which {problem}", word.span)
+    return SourceError(f"{quote(word.value)} is {shown}, which {problem}", word.span)
 
 
 def _double(integer: int) -> float:

@@ -50,7 +50,8 @@ class Passage:
     def _explain_string(self, spellings: list[str], position: int) -> BrokenStringError:
         source = self.span.source
         start, _ = self.bounds[position]
-        # One missing quote turns every later string inside out: the first to run on is the cause.
+        # After a missing quote, code is read as strings and strings as code. So the cause is the
+        # first string that spans lines.
         runs_on = (index for index, spelling in enumerate(spellings) if "\n" in spelling)
         opening, _ = self.bounds[min(next(runs_on, position), position)]
         note = Note("this string does not end on its line", Span(source, opening, opening + 1))
@@ -79,7 +80,7 @@ class Word(NamedTuple):
 
     @property
     def spelling(self) -> str:
-        """As the author wrote it, unless a macro or a picture made the word up."""
+        """The word as its author wrote it, or its value if a macro or picture generated it."""
         written = self.span.text
         return written if written == self.value or value_of(written) == self.value else str(self[0])
 

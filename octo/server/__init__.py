@@ -59,7 +59,7 @@ async def _respond(server: Server, feature: Feature, params: Any) -> object:
 
 
 async def _complete(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
-    """At once, since an answer that comes after its word hides those for the next words."""
+    """Answer from the last analysis. A late answer would hide those for the words after it."""
     document = server.workspace.get_text_document(params.text_document.uri)
     path = path_of(document.uri)
     analysis = server.programs.latest.get(path)

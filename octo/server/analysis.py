@@ -8,22 +8,22 @@ from typing import NamedTuple
 
 from octo.assembler import find_errors, read_project
 from octo.assembler.errors import diagnose_all
-from octo.assembler.errors.checks import Target, find_traps
+from octo.assembler.errors.checks import Target, find_warnings
 from octo.assembler.grammar import keywords
 from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.names import DEFINERS
 from octo.assembler.source import Span
 from octo.assembler.words import Word
 from octo.opcodes import ORIGIN
-from octo.server.edited import EditedProject, Piece, Role, real_path
+from octo.server.edited import EditedProject, Lexeme, Role, real_path
 from octo.server.recorder import RecordedAssembly
 
-TESTERS = (":if", ":unless")
+CONDITIONALS = (":if", ":unless")
 _TEXT_TAKERS = (":assert", ":breakpoint", "strlen")
 
 
 class Place(NamedTuple):
-    """Unlike a span, it is the same each time that a file is included, and in every program."""
+    """A range in a file. Unlike a `Span`, it is equal however the file came to be included."""
 
     path: Path
     start: int
@@ -37,7 +37,7 @@ class Occurrence(NamedTuple):
     kind: str
     name: str
     definition: Place | None
-    values: tuple[float, ...]  # Addresses, numbers or registers: in a macro, each call has its own.
+    values: tuple[float, ...]  # Addresses, numbers or registers. In a macro there is one per call.
 
     @property
     def symbol(self) -> tuple[str, str, Place | None]:
@@ -80,10 +80,10 @@ class Analysis:
         origin = ORIGIN if project.origin is None else project.origin
         plane_count = target.plane_count if target else plane_count
         self.assembly = RecordedAssembly(project.words, origin, plane_count, interrupt)
-        # After a file that could not be read, these would only be echoes.
+        # If a file could not be read, these errors would only be effects of that one.
         later_errors = find_errors(self.assembly, project, target)[:MAX_DIAGNOSTICS]
         self.errors = errors or later_errors
-        traps = find_traps(self.assembly)
+        traps = find_warnings(self.assembly)
         self.diagnostics = self.errors or remarks + diagnose_all("warning", traps)
         self.is_whole = not errors  # Whether every file could be read to its end.
         self.assembled_files = set(map(real_path, project.sources))  # Not in a false branch.
@@ -94,16 +94,16 @@ class Analysis:
         self.includes = {self.place(span): real_path(file) for span, file in project.includes}
         self.files = {path, *self.includes.values()}  # With pictures, and those that are missing.
         self.found_files = set(map(real_path, project.files))
-        self._pieces: dict[Path, list[Piece]] = {}
+        self._lexemes: dict[Path, list[Lexeme]] = {}
 
     def place(self, span: Span) -> Place:
         return Place(self.paths[span.source.name], span.start, span.end)
 
-    def pieces(self, path: Path) -> list[Piece]:
-        if path not in self._pieces:
+    def lexemes(self, path: Path) -> list[Lexeme]:
+        if path not in self._lexemes:
             names = [name for name in self.paths if self.paths[name] == path]
-            self._pieces[path] = self._project.pieces(names)
-        return self._pieces[path]
+            self._lexemes[path] = self._project.lexemes(names)
+        return self._lexemes[path]
 
     @property
     def switches(self) -> set[str]:
@@ -119,10 +119,10 @@ class Analysis:
             if place.start <= offset < place.end and place.path == path
         }
 
-    def doubts(self, name: str) -> Iterator[Place]:
-        """Where the spelling cannot tell whether a word that was never assembled is this name.
+    def ambiguous_uses(self, name: str) -> Iterator[Place]:
+        """Words that were never assembled, and that may or may not be this name.
 
-        The word is in quotes, or is also a keyword, or is also a name of another kind.
+        Such a word is in quotes, or is also a keyword, or is also a name of another kind.
         """
         kinds = {each.kind for each in self.occurrences if each.name == name} - {"parameter"}
         is_ambiguous = len(kinds) > 1 or name in keywords()
@@ -144,7 +144,7 @@ class Analysis:
         return sorted(names, key=lambda each: each.place.start)
 
     def _unread_names(self) -> Iterator[Occurrence]:
-        """What the assembler did not read goes by its spelling.
+        """Names in text that the assembler did not read are matched by their spelling.
 
         That is a false branch, a macro that is never called, the rest of a broken statement, and
         the name that an `:if` tests.
@@ -163,12 +163,12 @@ class Analysis:
                 kind = known[name].kind if name in known else DEFINERS[previous]
                 yield (definition := Occurrence(place, kind, name, place, ()))
                 known.setdefault(name, definition)
-            elif name not in keywords() or previous.lower() in TESTERS:
+            elif name not in keywords() or previous.lower() in CONDITIONALS:
                 uses.append((place, name, previous))
         for place, name, previous in uses:
             if name not in known or self._takes_text(previous):
                 continue
-            if known[name].kind == "constant" or previous.lower() not in TESTERS:
+            if known[name].kind == "constant" or previous.lower() not in CONDITIONALS:
                 yield known[name]._replace(place=place)
 
     def _takes_text(self, word: str) -> bool:
@@ -192,7 +192,7 @@ class Analysis:
     @cached_property
     def _read(self) -> list[Occurrence]:
         found = []
-        for (word, kind, definition), values in self.assembly.readings.items():
+        for (word, kind, definition), values in self.assembly.resolutions.items():
             place, defined_at = self.place(word.span), definition and self.place(definition.span)
             found.append(Occurrence(place, kind, str(word.value), defined_at, tuple(values)))
         return found
@@ -201,10 +201,10 @@ class Analysis:
     def _unread(self) -> list[_Unread]:
         read, found = {each.place for each in self._read}, []
         for path in self.texts:
-            words = [piece for piece in self.pieces(path) if piece.text[0] != "#"]
-            for previous, word in pairwise([Piece(0, 0, "", Role.ACTIVE), *words]):
+            words = [lexeme for lexeme in self.lexemes(path) if lexeme.text[0] != "#"]
+            for previous, word in pairwise([Lexeme(0, 0, "", Role.ACTIVE), *words]):
                 place = Place(path, word.start, word.end)
-                is_source = word.role != Role.DIRECTIVE or previous.text.lower() in TESTERS
+                is_source = word.role != Role.DIRECTIVE or previous.text.lower() in CONDITIONALS
                 if is_source and place not in read:
                     found.append(
                         _Unread(place, word.text, previous.text, word.role == Role.SKIPPED)

@@ -37,7 +37,7 @@ def semantic_tokens(view: View, params: types.SemanticTokensParams) -> types.Sem
     }
     data: list[int] = []
     last_line = last_column = 0
-    for start, end, word, role in analysis.pieces(path):
+    for start, end, word, role in analysis.lexemes(path):
         view.programs.interrupt()
         kind = "comment" if role == Role.SKIPPED else names.get(start) or plain_type(word)
         if role == Role.DIRECTIVE and word[0] == ":":

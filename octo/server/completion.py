@@ -12,8 +12,8 @@ from octo.assembler.names import KEY_CONSTANTS, REGISTERS
 from octo.assembler.parser import Prefix, PrefixTrie
 from octo.assembler.preprocess.project import DIRECTIVES
 from octo.assembler.words import value_of
-from octo.server.analysis import TESTERS, Analysis
-from octo.server.edited import Piece, Role, cut
+from octo.server.analysis import CONDITIONALS, Analysis
+from octo.server.edited import Lexeme, Role, split_lexemes
 from octo.server.hover import value_text
 from octo.server.navigation import ICONS
 from octo.server.recorder import KINDS
@@ -30,14 +30,14 @@ def complete(
 ) -> list[types.CompletionItem]:
     """The analysis only supplies the names, so it may be some keystrokes behind the text."""
     offset = lines.offset(position)
-    before = cut(lines.text, 0, offset, Role.SKIPPED)
+    before = split_lexemes(lines.text, 0, offset, Role.SKIPPED)
     typed = before.pop().text if before and before[-1].end == offset else ""
     if typed.startswith(("#", '"')) or typed[:1].isdigit():
         return []
     unchanged = commonprefix([analysis.texts[path], lines.text[:offset]])  # noqa: RUF071
     cursor = Cursor(analysis, path, len(unchanged))
     names = _names(cursor)
-    words = [piece for piece in before[-_LOOK_BACK:] if piece.text[0] != "#"]
+    words = [lexeme for lexeme in before[-_LOOK_BACK:] if lexeme.text[0] != "#"]
     keywords, kinds = _allowed(cursor, words, names)
     offers = {name: (kind, detail) for (kind, name), detail in names.items() if kind in kinds}
     offers |= dict.fromkeys(sorted(keywords), ("keyword", ""))
@@ -72,10 +72,10 @@ def _names(cursor: Cursor) -> dict[tuple[str, str], str]:
 
 
 def _allowed(
-    cursor: Cursor, before: list[Piece], names: dict[tuple[str, str], str]
+    cursor: Cursor, before: list[Lexeme], names: dict[tuple[str, str], str]
 ) -> tuple[set[str], set[str]]:
     previous = before[-1].text.lower() if before else ""
-    if previous in TESTERS:
+    if previous in CONDITIONALS:
         return set(), {"constant"}
     if previous in (":segment", ":include"):
         return {"code", "data"} if previous == ":segment" else set(), set()
@@ -86,8 +86,8 @@ def _allowed(
     arities = {str(name): len(macro.parameters) for name, macro in macros.items()}
     words = [
         word
-        for piece in before
-        for word in (["a string"] if piece.text[0] == '"' else map(value_of, piece.text.split()))
+        for lexeme in before
+        for word in (["a string"] if lexeme.text[0] == '"' else map(value_of, lexeme.text.split()))
     ]
     keywords, allowed = _what_may_follow(words[-_LOOK_BACK:], kinds, arities)
     if ":macro" in keywords:

@@ -11,16 +11,16 @@ from typing import NamedTuple
 from octo.assembler.errors import Finding
 from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
 from octo.assembler.preprocess.project import Project
-from octo.assembler.source import BrokenStringError, MistakeError, Source, Span
+from octo.assembler.source import BrokenStringError, Source, SourceError, Span
 from octo.assembler.words import COMMENT, STRING
 from octo.filetypes import is_binary
 from octo.text import decode_or_none, normalize
 
 _NUMBER = r'(?:0x[0-9a-fA-F]++|0b[01]++|[0-9]++)(?![^\s"#])'
 _NO_STRING = rf'{COMMENT}|{_NUMBER}(?:[ \t]+{_NUMBER})*+|[^\s"#]+'
-_PIECE = re.compile(f"{_NO_STRING}|{STRING}")
+_LEXEME = re.compile(f"{_NO_STRING}|{STRING}")
 # Text that is not assembled may be anything, so a stray quote reaches only to the end of its line.
-_LOOSE_PIECE = re.compile(rf'{_NO_STRING}|"(?:[^"\\\n]|\\.)*+"?')
+_LOOSE_LEXEME = re.compile(rf'{_NO_STRING}|"(?:[^"\\\n]|\\.)*+"?')
 # The preprocessor does not read these in a false branch, but even there their words are no names.
 _FILE_OR_SEGMENT = re.compile(
     rf"""{COMMENT}|(?P<directive>:segment\s+\S+|:include\s*(?P<file>["'].+?["'])[^\n#:]*)""",
@@ -37,8 +37,8 @@ class Role(IntEnum):
     DIRECTIVE = 2
 
 
-class Piece(NamedTuple):
-    """A word, a comment, or a row of numbers: most of a large source is those."""
+class Lexeme(NamedTuple):
+    """A word or a comment. For speed, a row of numbers also counts as one."""
 
     start: int
     end: int
@@ -46,9 +46,9 @@ class Piece(NamedTuple):
     role: Role
 
 
-def cut(text: str, start: int, end: int, role: Role) -> list[Piece]:
-    pattern = _PIECE if role == Role.ACTIVE else _LOOSE_PIECE
-    return [Piece(*match.span(), match[0], role) for match in pattern.finditer(text, start, end)]
+def split_lexemes(text: str, start: int, end: int, role: Role) -> list[Lexeme]:
+    pattern = _LEXEME if role == Role.ACTIVE else _LOOSE_LEXEME
+    return [Lexeme(*match.span(), match[0], role) for match in pattern.finditer(text, start, end)]
 
 
 def real_path(path: str | Path) -> Path:
@@ -67,7 +67,7 @@ class EditedProject(Project):
     def restart(self) -> None:
         super().restart()
         self._kept: list[Span] = []
-        self._unobeyed: list[Span] = []
+        self._skipped_directives: list[Span] = []
         self.broken_strings: list[Finding] = []
 
     def read(self, path: Path) -> bytes:
@@ -75,7 +75,7 @@ class EditedProject(Project):
         return super().read(path) if text is None else text.encode("utf-8-sig", errors="replace")
 
     def add_passage(self, segment: str, span: Span) -> None:
-        """While a string is being typed, the other lines still count."""
+        """If a string is unclosed, as while it is being typed, keep the other lines."""
         self._kept.append(span)
         try:
             super().add_passage(segment, span)
@@ -85,13 +85,13 @@ class EditedProject(Project):
                 with suppress(BrokenStringError):
                     super().add_passage(segment, Span(span.source, *line.span()))
 
-    def pieces(self, names: Collection[str]) -> list[Piece]:
-        """Of the file with these names. What one `:include` skips, the next may make active."""
+    def lexemes(self, names: Collection[str]) -> list[Lexeme]:
+        """Split the file that has these names. Text is active if any `:include` made it so."""
         text = self.sources[next(iter(names))].text
         roles = bytearray(len(text))
         for role, spans in (
             (Role.SKIPPED, self.skipped),
-            (Role.DIRECTIVE, self._unobeyed),
+            (Role.DIRECTIVE, self._skipped_directives),
             (Role.ACTIVE, self._kept),
             (Role.DIRECTIVE, self.directives),
         ):
@@ -99,19 +99,21 @@ class EditedProject(Project):
                 if source.name in names:
                     roles[start:end] = bytes([role]) * (end - start)
         runs = re.finditer(b"\0+|\1+|\2+", roles)
-        return [piece for run in runs for piece in cut(text, *run.span(), Role(run[0][0]))]
+        return [
+            lexeme for run in runs for lexeme in split_lexemes(text, *run.span(), Role(run[0][0]))
+        ]
 
     def follow_skipped_includes(self) -> None:
-        """An `:include` in a false branch or a runaway string adds its file, all skipped."""
+        """Add, as skipped text, the files included in a false branch or an unclosed string."""
         obeyed = {(span.source.name, span.start) for span, _ in self.includes}
         sources = list(self.sources.values())
-        for source in sources:  # It grows on the way.
+        for source in sources:  # The loop appends to this list.
             for match in _FILE_OR_SEGMENT.finditer(source.text):
                 if match["directive"]:
-                    self._unobeyed.append(Span(source, *match.span()))
+                    self._skipped_directives.append(Span(source, *match.span()))
                 is_source = match["file"] and not match["file"][:-1].lower().endswith(_DATA)
                 if is_source and (source.name, match.start("file")) not in obeyed:
-                    with suppress(MistakeError):
+                    with suppress(SourceError):
                         sources += self._add_skipped_file(Span(source, *match.span("file")))
 
     def _add_skipped_file(self, quoted: Span) -> list[Source]:

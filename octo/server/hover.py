@@ -124,7 +124,7 @@ def _meanings(analysis: Analysis, emission: Emission, quirk_notes: QuirkNotes) -
 
 
 def _picture(analysis: Analysis, start: int) -> Iterator[str]:
-    """The data up to the next label. 32 bytes are 16 by 16, unless the program draws them thin."""
+    """Draw the data up to the next label. 32 bytes are 16 by 16, unless drawn 8 pixels wide."""
     memory, labels = analysis.assembly.memory, analysis.assembly.names.labels.values()
     limit, end = min((label for label in labels if label > start), default=0x10000), start
     for each in sorted(memory.emissions, key=lambda each: each.address):

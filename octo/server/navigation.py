@@ -21,7 +21,7 @@ ICONS = {
 
 
 def definitions(view: View, params: types.DefinitionParams) -> list[types.Location]:
-    """Of a name, or the file that an `:include` names."""
+    """Where a name is defined, or the file that an `:include` names."""
     cursor = view.cursor(params)
     for place, path in cursor.analysis.includes.items():
         if cursor.touches(place) and path in cursor.analysis.found_files:
@@ -36,7 +36,8 @@ def definitions(view: View, params: types.DefinitionParams) -> list[types.Locati
 def related(programs: Programs, cursor: Cursor) -> tuple[list[Occurrence], set[Analysis]]:
     """A name's occurrences, and the programs that read them.
 
-    A shared file ties programs together: its use of a name may be defined in each of them.
+    If several programs include one file, each may define a name that the file uses. Those
+    definitions all count as the same name.
     """
     programs.search_again()  # Not every editor tells of files that change on disk.
     found = {each.place: each for each in cursor.names}

@@ -74,7 +74,7 @@ class Programs:
         return None
 
     def _candidates(self, path: Path) -> list[Path]:
-        """The file, the sources that seem by its name to include it, and so on outwards."""
+        """The file, the sources that include a file of its name, those that include them, etc."""
         includes: dict[Path, set[str]] = {}
         for folder in self.folders:
             includes |= self._includes_in(folder, MAX_FOLDERS)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from octo.assembler.assembly import Assembly
 from octo.assembler.names import DEFINERS
 from octo.assembler.parser import Token
-from octo.assembler.source import MistakeError
+from octo.assembler.source import SourceError
 from octo.assembler.words import Word
 
 MAX_VALUES = 8
@@ -34,7 +34,7 @@ _BUILT_IN_PARAMETERS = {
 }
 
 
-class Reading(NamedTuple):
+class Resolution(NamedTuple):
     """One way in which a word was understood. A word in a macro's body may have many."""
 
     word: Word
@@ -43,7 +43,7 @@ class Reading(NamedTuple):
 
 
 class Body(NamedTuple):
-    """The reach of a macro's or string mode's parameters."""
+    """The scope of a macro's or string mode's parameters."""
 
     first: Word
     last: Word
@@ -57,7 +57,7 @@ class RecordedAssembly(Assembly):
         self, words: list[Word], origin: int, plane_count: int, interrupt: Callable[[], None]
     ) -> None:
         super().__init__(words, origin, plane_count)
-        self.readings: dict[Reading, list[float]] = {}  # With the first few values of each.
+        self.resolutions: dict[Resolution, list[float]] = {}  # With the first few values of each.
         self.bodies: list[Body] = []
         self._interrupt = interrupt
         self._in_force: dict[tuple[str, str | int], Word] = {}
@@ -74,7 +74,7 @@ class RecordedAssembly(Assembly):
         def read(word: Word) -> Any:
             try:
                 value = reader(word)
-            except MistakeError:  # Such as a constant that is too large.
+            except SourceError:  # Such as a constant that is too large.
                 self._note_use(word, terminal)
                 raise
             if value is not None:
@@ -95,7 +95,7 @@ class RecordedAssembly(Assembly):
 
     def _note(self, word: Word, kind: str, definition: Word | None) -> None:
         value = self._values.get(kind, {}).get(str(word.value))
-        values = self.readings.setdefault(Reading(word, kind, definition), [])
+        values = self.resolutions.setdefault(Resolution(word, kind, definition), [])
         if value is not None and len(values) < MAX_VALUES and value not in values:
             values.append(value)
 

@@ -52,13 +52,13 @@ def rename(view: View, params: types.RenameParams) -> types.WorkspaceEdit:
         _refuse_uncertain(program, old, new_name)
         for switch in ("", *sorted(program.switches)):
             before = view.programs.analyse(program.path, {}, switch) if switch else program
-            if harm := _harm(before, view.programs.analyse(program.path, edited, switch)):
+            if damage := _damage(before, view.programs.analyse(program.path, edited, switch)):
                 when = f"with {quote(switch)} switched, " if switch else ""
-                raise RefusedError(f"{when}the name {quote(new_name)} would {harm}")
+                raise RefusedError(f"{when}the name {quote(new_name)} would {damage}")
     return types.WorkspaceEdit(changes=changes)
 
 
-def _harm(before: Analysis, after: Analysis) -> str | None:
+def _damage(before: Analysis, after: Analysis) -> str | None:
     """A rename keeps every line in its place, so an error on any other line is new."""
     broken_lines = {(error.file, error.line) for error in before.errors}
     for error in after.errors:
@@ -77,19 +77,19 @@ def _refuse_unfit(name: str) -> None:
 
 
 def _refuse_uncertain(analysis: Analysis, old: Occurrence, new_name: str) -> None:
-    """What assembling would not show, since it may be in a false branch or an unused macro."""
+    """Look for clashes in false branches and unused macros, which assembling would not show."""
     if not analysis.is_whole:
-        raise RefusedError(f"mend {analysis.path.name} first: {analysis.errors[0].message}")
+        raise RefusedError(f"fix {analysis.path.name} first: {analysis.errors[0].message}")
     reach = [Place(path, 0, len(text)) for path, text in analysis.texts.items()]
     if old.kind == "parameter" and old.definition:
         reach = list(analysis.bodies_around(old.definition.path, old.definition.start))
-    elif doubt := next(analysis.doubts(old.name), None):
+    elif doubt := next(analysis.ambiguous_uses(old.name), None):
         where = _line(analysis, doubt.path, doubt.start)
         raise RefusedError(f"cannot tell what {quote(old.name)} means at {where}")
     for path, start, end in reach:
-        for piece in analysis.pieces(path):
-            if piece.text == new_name and start <= piece.start < end:
-                where = _line(analysis, path, piece.start)
+        for lexeme in analysis.lexemes(path):
+            if lexeme.text == new_name and start <= lexeme.start < end:
+                where = _line(analysis, path, lexeme.start)
                 raise RefusedError(f"{quote(new_name)} is already used at {where}")
 
 

@@ -66,7 +66,7 @@ class Server(LanguageServer):
         return asyncio.wrap_future(self._worker.submit(run))
 
     async def answer(self, uri: str, job: Callable[[View], Result]) -> Result:
-        """Work on one text. Only a change to that one makes the editor ask again."""
+        """Run a job about one text. If another changes, retry: the editor will not ask again."""
         version = self.workspace.get_text_document(uri).version
         while True:
             try:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from octo.assembler.limits import MAX_DIAGNOSTICS
-from octo.assembler.source import MistakeError, Note, Span, quote
+from octo.assembler.source import Note, SourceError, Span, quote
 from octo.assembler.stream import Expansion
 from octo.assembler.words import COMMENT, STRING
 from octo.errors import Diagnostic
@@ -21,7 +21,7 @@ _LOOKALIKES = {
 
 
 class Finding(NamedTuple):
-    mistake: MistakeError
+    mistake: SourceError
     expansion: Expansion | None
 
 
@@ -36,9 +36,7 @@ def diagnose_all(severity: str, findings: Iterable[Finding]) -> list[Diagnostic]
     return list(diagnostics.values())
 
 
-def diagnose(
-    severity: str, mistake: MistakeError, expansion: Expansion | None = None
-) -> Diagnostic:
+def diagnose(severity: str, mistake: SourceError, expansion: Expansion | None = None) -> Diagnostic:
     calls = list(expansion.outwards()) if expansion else []
     outermost = calls[-1].call.span if calls else mistake.span
     # A macro that calls itself is named once.

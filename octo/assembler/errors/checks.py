@@ -7,7 +7,7 @@ from typing import Protocol
 from octo.assembler.assembly import Assembly
 from octo.assembler.errors import Finding
 from octo.assembler.memory import Emission, truncate
-from octo.assembler.source import MistakeError, Note, quote
+from octo.assembler.source import Note, SourceError, quote
 from octo.assembler.stream import Expansion
 from octo.opcodes import EXTENSION_TITLES, decode, matches, operands, size_of
 
@@ -29,7 +29,7 @@ class Target(Protocol):
     def flag_registers(self) -> int: ...
 
 
-def find_traps(assembly: Assembly) -> Iterator[Finding]:
+def find_warnings(assembly: Assembly) -> Iterator[Finding]:
     yield from _constants_called(assembly)
     yield from _partial_skips(assembly)
     for word, expansion, target in assembly.control.wrapped_jumps:
@@ -37,13 +37,13 @@ def find_traps(assembly: Assembly) -> Iterator[Finding]:
             f"this '{word.value}' needs a jump to 0x{target:X}, but jumps only reach 0xFFF, "
             f"so it goes to 0x{target & 0xFFF:03X}"
         )
-        yield Finding(MistakeError(message, word.span), expansion)
-    for word, expansion, value, other in assembly.calculator.close_calls:
+        yield Finding(SourceError(message, word.span), expansion)
+    for word, expansion, value, other in assembly.calculator.rounding_hazards:
         message = (
             f"this comes to {value!r}, so a last digit decides between {truncate(value)} and "
             f"{truncate(other)}, and Octo may differ; round it, as with 'floor 0.5 + ...'"
         )
-        yield Finding(MistakeError(message, word.span), expansion)
+        yield Finding(SourceError(message, word.span), expansion)
 
 
 def _constants_called(assembly: Assembly) -> Iterator[Finding]:
@@ -56,11 +56,11 @@ def _constants_called(assembly: Assembly) -> Iterator[Finding]:
                 f"write {quote(f':byte {word.value}')} for data, "
                 f"or {quote(f':call {word.value}')} if a call is meant"
             )
-            yield Finding(MistakeError(message, word.span), expansion)
+            yield Finding(SourceError(message, word.span), expansion)
 
 
 def _partial_skips(assembly: Assembly) -> Iterator[Finding]:
-    """`then` skips one instruction, whatever the author sees as one statement."""
+    """`then` skips one instruction, even if the statement or macro after it emits several."""
     emissions = assembly.memory.emissions
     for index, (test, guarded) in enumerate(pairwise(emissions)):
         if guarded.kind != "code" or guarded.address != test.address + test.size:
@@ -82,7 +82,7 @@ def _partial_skips(assembly: Assembly) -> Iterator[Finding]:
         then = test.words[-1].span
         notes = [] if then.line == word.span.line else [Note("the 'then' is here", then)]
         expansion = call.caller if call and word is call.call else guarded.expansion
-        yield Finding(MistakeError(message, word.span, *notes), expansion)
+        yield Finding(SourceError(message, word.span, *notes), expansion)
 
 
 def _call_entered(test: Emission, guarded: Emission) -> Expansion | None:
@@ -99,16 +99,16 @@ def _is_inside(emission: Emission, call: Expansion) -> bool:
     return expansion is not None and call in expansion.outwards()
 
 
-def find_misfits(assembly: Assembly, target: Target) -> Iterator[Finding]:
+def check_target(assembly: Assembly, target: Target) -> Iterator[Finding]:
     memory = assembly.memory
     end = memory.origin + target.max_rom_size
     beyond = [emission for emission in memory.emissions if emission.address + emission.size > end]
     first_beyond = min(beyond, key=lambda emission: emission.address, default=None)
     for emission in memory.emissions:
         opcode = memory.opcode_at(emission.address)
-        if emission.kind == "code" and (problem := _lack(opcode, target)):
+        if emission.kind == "code" and (problem := _why_unsupported(opcode, target)):
             text = quote(" ".join(word.spelling for word in emission.words))
-            mistake = MistakeError(f"{text} {problem}", emission.words[0].span)
+            mistake = SourceError(f"{text} {problem}", emission.words[0].span)
             yield Finding(mistake, emission.expansion)
         if emission is first_beyond:
             size = len(memory.rom)
@@ -117,10 +117,10 @@ def find_misfits(assembly: Assembly, target: Target) -> Iterator[Finding]:
                 f"{size - target.max_rom_size:,} more than the {target.max_rom_size:,} that fit"
             )
             word = emission.word_at(max(end, emission.address))
-            yield Finding(MistakeError(message, word.span), emission.expansion)
+            yield Finding(SourceError(message, word.span), emission.expansion)
 
 
-def _lack(instruction: int, target: Target) -> str | None:
+def _why_unsupported(instruction: int, target: Target) -> str | None:
     opcode = decode(instruction)
     if opcode is None:
         return None

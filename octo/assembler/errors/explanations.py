@@ -9,7 +9,7 @@ from octo.assembler.assembly import Assembly
 from octo.assembler.names import DEFINERS, REGISTERS, Reference
 from octo.assembler.parser import UnexpectedError
 from octo.assembler.preprocess.project import DIRECTIVES
-from octo.assembler.source import FatalError, MistakeError, Note, quote
+from octo.assembler.source import FatalError, Note, SourceError, quote
 from octo.assembler.terminals import RESERVED, is_reserved
 from octo.assembler.words import Word
 from octo.text import did_you_mean
@@ -33,8 +33,8 @@ _TERMINALS = {
     "WORD": "a word",
 }
 _TAKE_CONSTANTS = {"BYTE", "NIBBLE", "PLANES", "ADDRESS", "LONG_ADDRESS", "VALUE", "OPERAND"}
-# Habits from other languages, by what the whole word looks like.
-_HABITS = {
+# Hints for habits from other languages. Each pattern must match the whole word.
+_HINTS = {
     r"(//|/\*|;.|--).*": "comments start with #",
     r".+,|,.*": "Octo separates words with spaces, not commas",
     r"[^:].*:": "a label is written ': name'",
@@ -68,7 +68,7 @@ class Explainer:
     def is_unknown(self, name: str | int) -> bool:
         return isinstance(name, str) and not self._kind_of(name)
 
-    def unexpected(self, error: UnexpectedError) -> MistakeError:
+    def unexpected(self, error: UnexpectedError) -> SourceError:
         statement, word = self._stream.statement, error.word
         if word is None:
             return self._early_end(error)
@@ -76,17 +76,17 @@ class Explainer:
             return self._bad_start(word)
         if not error.terminals and not error.keywords:
             message = f"'{statement[0].value}' takes no {quote(word.value)} after its condition"
-            return MistakeError(message, word.span)
+            return SourceError(message, word.span)
         name, terminals = word.value, set(error.terminals)
         if "NAME" in terminals and is_reserved(str(name)):
             why = "names that start with OCTO_ are reserved"
             if name in RESERVED:
                 why = f"{quote(name)} is reserved, so it cannot be a name"
-            return MistakeError(why, word.span, *self._unfinished(word))
+            return SourceError(why, word.span, *self._unfinished(word))
         if self.is_unknown(name) and terminals & {"REGISTER", *_TAKE_CONSTANTS}:
             if name == "{":
                 message = f"{self._expected(error)}; to calculate one, name it with :calc first"
-                return MistakeError(message, word.span)
+                return SourceError(message, word.span)
             if name not in ("}", ")"):
                 return self._undefined(word, self._candidates(error))
         found = quote(word.spelling)
@@ -97,11 +97,11 @@ class Explainer:
             hint = f"; to use its low byte, name {{ {name} & 0xFF }} with :calc"
         elif isinstance(name, str):
             hint = _equals_hint(name, error.keywords) or did_you_mean(name, error.keywords)
-        hint = hint or (_habit(name) if self.is_unknown(name) and name not in ("{", "}") else "")
+        hint = hint or (_hint_for(name) if self.is_unknown(name) and name not in ("{", "}") else "")
         message = f"{self._expected(error)}, but found {found}{hint}"
-        return MistakeError(message, word.span, *self._unfinished(word))
+        return SourceError(message, word.span, *self._unfinished(word))
 
-    def undefined_reference(self, reference: Reference) -> MistakeError:
+    def undefined_reference(self, reference: Reference) -> SourceError:
         names, macros = self._names, self._assembly.macros
         labels = [name for name, (kind, _) in self.written_definitions.items() if kind == "label"]
         candidates = [*labels, *names.labels, *names.constants, "long", "hex", "bighex"]
@@ -111,14 +111,14 @@ class Explainer:
             candidates = [*keywords, *PREPROCESSOR, *macros.names, *aliases, *candidates[:-3]]
         return self._undefined(reference.word, candidates)
 
-    def _undefined(self, word: Word, candidates: list[str | int]) -> MistakeError:
+    def _undefined(self, word: Word, candidates: list[str | int]) -> SourceError:
         name = str(word.value)
         if name in self.written_definitions:
             kind, definition = self.written_definitions[name]
             message = f"{kind} {quote(name)} is used before it is defined"
             if kind == "label":
                 message += ", which only an instruction's address may do"
-            return MistakeError(message, word.span, Note("it is defined here", definition.span))
+            return SourceError(message, word.span, Note("it is defined here", definition.span))
         if name.lower() in PREPROCESSOR:
             hint = "; it is a directive only with the preprocessor on"
         elif re.fullmatch("[vV]([0-9]+|[g-zG-Z])", name):
@@ -126,8 +126,8 @@ class Explainer:
         elif name.startswith(":") and not did_you_mean(name, candidates):
             hint = f"; to define a label, write ': {quote(name[1:])[1:]}"
         else:
-            hint = _habit(name) or did_you_mean(name, candidates)
-        return MistakeError(f"{quote(name)} is not defined{hint}", word.span)
+            hint = _hint_for(name) or did_you_mean(name, candidates)
+        return SourceError(f"{quote(name)} is not defined{hint}", word.span)
 
     def _candidates(self, error: UnexpectedError) -> list[str | int]:
         names, terminals = self._names, set(error.terminals)
@@ -152,7 +152,7 @@ class Explainer:
         }
         return next((kind for kind, names in kinds.items() if name in names), None)
 
-    def _bad_start(self, word: Word) -> MistakeError:
+    def _bad_start(self, word: Word) -> SourceError:
         name = str(word.value)
         if name not in RESERVED:
             return self._undefined(word, list(self._names.constants))
@@ -161,10 +161,10 @@ class Explainer:
             kind = self._kind_of(target.value)
             if kind in ("label", "constant") and target.span.line == word.span.line:
                 message = f"'{name}' needs a register, but {quote(target.value)} is a {kind}"
-                return MistakeError(message, target.span)
+                return SourceError(message, target.span)
         hint = "; it belongs after 'if' and a condition" if name in ("then", "begin") else ""
         hint = "; it needs a register before it" if name in ASSIGNMENTS else hint
-        return MistakeError(f"a statement cannot start with '{name}'{hint}", word.span)
+        return SourceError(f"a statement cannot start with '{name}'{hint}", word.span)
 
     def _early_end(self, error: UnexpectedError) -> FatalError:
         statement = self._stream.statement
@@ -197,7 +197,7 @@ class Explainer:
         return f"expected {listed} after {quote('... ' * (len(before) > 4) + after)}"
 
     def _unfinished(self, word: Word) -> list[Note]:
-        """A missing operand shows only on the next line, so point back."""
+        """A missing operand is noticed only on the next line, so add a note on the line before."""
         first = self._stream.statement[0]
         if first.span.line == word.span.line:
             return []
@@ -213,7 +213,7 @@ def _equals_hint(name: str, keywords: list[str]) -> str:
     return f"; did you mean '{meant[0]}'?" if meant else ""
 
 
-def _habit(name: str | int) -> str:
+def _hint_for(name: str | int) -> str:
     text = str(name)[:100]
-    hints = (hint for pattern, hint in _HABITS.items() if re.fullmatch(pattern, text))
+    hints = (hint for pattern, hint in _HINTS.items() if re.fullmatch(pattern, text))
     return next((f"; {hint}" for hint in hints), "")

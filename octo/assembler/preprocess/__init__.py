@@ -15,7 +15,7 @@ from octo.assembler.errors import diagnose
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
 from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
 from octo.assembler.preprocess.project import DIRECTIVES, Project
-from octo.assembler.source import FatalError, MistakeError, Source, Span, quote
+from octo.assembler.source import FatalError, Source, SourceError, Span, quote
 from octo.assembler.words import COMMENT, STRING, value_of
 from octo.errors import Diagnostic
 from octo.filetypes import NOT_TEXT, foreign_text, is_binary
@@ -24,7 +24,7 @@ from octo.text import decode_or_none, normalize
 _BLANKS = r"[^\S\n]*"
 _DIRECTIVE = rf'(?<![^\s"])(?P<directive>:(?i:{DIRECTIVES}|const))(?![^\s#"])'
 _NEXT_IN_SOURCE = re.compile(f"{COMMENT}|{STRING}|{_DIRECTIVE}")
-# Text that is left out may be anything, even half a string.
+# Text in a false branch need not be valid, so a stray quote there ends with its line.
 _NEXT_IN_SKIPPED_TEXT = re.compile(rf'{COMMENT}|"(?:[^"\\\n]|\\.)*+"?|{_DIRECTIVE}')
 # In plain Octo these are ordinary names, and a program that defines one means its own.
 _DEFINER = r"(?<!\S):(?:macro|stringmode|const|calc|alias|next)?"
@@ -33,7 +33,7 @@ _REDEFINED = rf"{COMMENT}|{STRING}|{_DEFINER}[^\S\n]+(:(?i:{DIRECTIVES}))(?!\S)"
 
 def preprocess_project(
     project: Project, defines: set[str]
-) -> tuple[list[MistakeError], list[Diagnostic]]:
+) -> tuple[list[SourceError], list[Diagnostic]]:
     """Fill the project with words. Returns the mistakes, and the warnings and notes.
 
     In a sheet of 16x16 sprites, Octopus 1 and Chiplet call the columns 0, 2, 4, and Octopus 2
@@ -61,10 +61,11 @@ class Preprocessor:
         self.options = set(defines)
         self.columns_in_eights = columns_in_eights
         self.odd_labels: set[str] = set()  # Those that pictures would have the other way.
-        self.mistakes: list[MistakeError] = []
+        self.mistakes: list[SourceError] = []
         self.remarks: list[Diagnostic] = []
-        self.own_names: set[str] = set()
-        # A file may come round again if other names are set by then: that is how guards work.
+        self.own_names: set[str] = set()  # Directives that the program defines as names.
+        # Each file being read, with the names that were set when it was opened. A file may include
+        # itself if those have changed since, because an include guard will then stop it.
         self._open_files: list[tuple[str, set[str]]] = []
 
     def run(self) -> None:
@@ -129,7 +130,7 @@ class _File:
                 self._obey(name.lower(), Span(self._source, *match.span()))
             except FatalError:
                 raise
-            except MistakeError as mistake:
+            except SourceError as mistake:
                 mistakes.append(mistake)
             if len(mistakes) >= MAX_DIAGNOSTICS:
                 return
@@ -139,7 +140,7 @@ class _File:
         self._keep(start, len(text))
         for condition in self._conditions:
             message = f"this '{condition.span.text}' has no ':end'"
-            mistakes.append(MistakeError(message, condition.span))
+            mistakes.append(SourceError(message, condition.span))
 
     def _take(self, pattern: str = r"[^\s#]+") -> Span | None:
         """What comes next on this line, if it fits the pattern. By default, a word."""
@@ -195,19 +196,19 @@ class _File:
         holds = option is not None and (option.text in self._options) == (name == ":if")
         self._conditions.append(Condition(holds, holds and self._active, span))
         if not option or self._take(r"(?:[=!<>]=|[<>]|&&?|\|\|?|and|or)(?!\S)"):
-            raise MistakeError(f"'{name}' takes one name, and tests whether it is set", span)
+            raise SourceError(f"'{name}' takes one name, and tests whether it is set", span)
         self._project.tested_names.append(option)
 
     def _set_origin(self, span: Span) -> None:
         number, settled = self._take(r"[0-9]\w*"), self._project.origin
         origin = value_of(number.text) if number else ""
         if isinstance(origin, str) or origin not in ORIGINS:
-            raise MistakeError(
+            raise SourceError(
                 "':origin' takes the address where the ROM loads, such as 0x600", span
             )
         if settled not in (None, origin):
             message = f"the program is being assembled to load at 0x{settled:X}, not 0x{origin:X}"
-            raise MistakeError(message, span)
+            raise SourceError(message, span)
         self._project.origin = origin
 
     def _read_config(self, span: Span) -> None:
@@ -225,10 +226,10 @@ class _File:
     def _include(self, directive: Span) -> None:
         span = self._take(r""""[^"\n]+"|'[^'\n]+'""")
         if not span:
-            raise MistakeError("':include' takes a file's name in double quotes", directive)
+            raise SourceError("':include' takes a file's name in double quotes", directive)
         if self._path is None:
             message = "only a source file can include others, not a cartridge or piped text"
-            raise MistakeError(message, span)
+            raise SourceError(message, span)
         path, data = read_included(self._project, span, self._path.parent)
         written, suffix = quote(span.text[1:-1]), path.suffix.lower()
         if suffix in PICTURES:
@@ -240,7 +241,7 @@ class _File:
             self._project.add_data(self._segment, [(None, data)], directive)
             return
         if text is None or is_binary(text):
-            raise MistakeError(f"{written} is {NOT_TEXT}", span)
+            raise SourceError(f"{written} is {NOT_TEXT}", span)
         _require(not (what := foreign_text(text)), f"{written} is {what}", span)
         source = Source(source_name(path), normalize(text), span)
         self._project.sources.setdefault(source.name, source)
@@ -264,4 +265,4 @@ class _File:
 
 def _require(condition: bool, message: str, span: Span) -> None:
     if not condition:
-        raise MistakeError(message, span)
+        raise SourceError(message, span)

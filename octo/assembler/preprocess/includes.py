@@ -5,7 +5,7 @@ from pathlib import Path
 
 from octo.assembler.limits import MAX_INCLUDES
 from octo.assembler.preprocess.project import Project
-from octo.assembler.source import FatalError, MistakeError, Span
+from octo.assembler.source import FatalError, SourceError, Span
 from octo.text import did_you_mean
 
 PICTURES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".tga")
@@ -25,14 +25,14 @@ def read_included(project: Project, quoted: Span, folder: Path) -> tuple[Path, b
         if isinstance(error, FileNotFoundError):
             project.missing_files.append(path)
             reason = f"there is no such file{_hint(name, path)}"
-        raise MistakeError(f"cannot include {quoted.text}: {reason}", quoted) from None
+        raise SourceError(f"cannot include {quoted.text}: {reason}", quoted) from None
     project.files[path] = None
     project.count(len(data), quoted)
     return path, data
 
 
 def source_name(path: Path) -> str:
-    """Without `..`, unless that follows a link and so leads somewhere else."""
+    """The path without `..`, unless a symbolic link makes that a different file."""
     tidy = os.path.normpath(path)
     return tidy if os.path.realpath(tidy) == os.path.realpath(path) else str(path)
 

@@ -1,4 +1,4 @@
-"""Cuts an included picture into sprites, and notices what is lost on the way."""
+"""Cuts an included picture into sprites, and warns if some of its art is lost."""
 
 import re
 import struct
@@ -15,15 +15,24 @@ from PIL import Image, ImageChops
 
 from octo.assembler.limits import MAX_PICTURE_BITS
 from octo.assembler.preprocess.project import Block
-from octo.assembler.source import MistakeError, Span, quote
+from octo.assembler.source import SourceError, Span, quote
 from octo.errors import Diagnostic
 from octo.text import count_of, did_you_mean
 
 Color = tuple[int, ...]  # Red, green and blue.
+_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "TGA")
+_TOO_LARGE = f"the picture has more pixels than the limit of {MAX_PICTURE_BITS:,} in all its planes"
+_BLACK_AND_WHITE: list[Color] = [(0, 0, 0), (255, 255, 255)]
+_VISIBLE = 150  # A colour this far from the background's was meant to be seen.
+_VIVID = 80  # A colour whose tint differs this much is not just a shade of the background.
+
+Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
 @dataclass
 class Modifiers:
+    """The words after the picture's name, as Octopus 2 has them."""
+
     size: tuple[int, int] | None = None
     palette: list[Color] | None = None
     labelled: bool = True
@@ -41,7 +50,7 @@ def read_modifiers(written: Span | None) -> Modifiers:
             modifiers.size = width, height = int(size[1]), int(size[2])
             if not width or width % 8 or not height:
                 message = f"'{word}' is not a sprite size: the width must be a multiple of 8"
-                raise MistakeError(f"{message}, and neither may be 0", span)
+                raise SourceError(f"{message}, and neither may be 0", span)
         elif word.startswith("["):
             modifiers.palette = _palette(word, span)
         elif word == "no-labels":
@@ -53,7 +62,7 @@ def read_modifiers(written: Span | None) -> Modifiers:
         else:
             known = "a sprite size, a palette, 'no-labels', 'dithered' or 'debug'"
             hint = did_you_mean(word, ["no-labels", "dithered", "debug"])
-            raise MistakeError(f"{quote(word)} is not {known}{hint}", span)
+            raise SourceError(f"{quote(word)} is not {known}{hint}", span)
     return modifiers
 
 
@@ -63,20 +72,11 @@ def _palette(text: str, span: Span) -> list[Color]:
         re.fullmatch("([0-9a-f]{3}){1,2}", each) for each in colors
     ):
         message = "a palette is colours in hexadecimal, without '#', such as [000 C80000 00F FFF]"
-        raise MistakeError(message, span)
+        raise SourceError(message, span)
     if len(colors) not in (2, 4, 8, 16):
-        raise MistakeError(f"a palette has 2, 4, 8 or 16 colours, not {len(colors)}", span)
+        raise SourceError(f"a palette has 2, 4, 8 or 16 colours, not {len(colors)}", span)
     in_full = [re.sub("(.)", r"\1\1", color) if len(color) == 3 else color for color in colors]
     return [tuple(bytes.fromhex(color)) for color in in_full]
-
-
-_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "TGA")
-_TOO_LARGE = f"the picture has more pixels than the limit of {MAX_PICTURE_BITS:,} in all its planes"
-_BLACK_AND_WHITE: list[Color] = [(0, 0, 0), (255, 255, 255)]
-_VISIBLE = 150  # A colour this far from the background's was meant to be seen.
-_VIVID = 80  # With a tint this far from the background's, it is no mere shade of it.
-
-Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
 class SpriteSheet:
@@ -86,7 +86,7 @@ class SpriteSheet:
         self._span = span
         self._palette = self.modifiers.palette or _BLACK_AND_WHITE
         self._planes = range(len(self._palette).bit_length() - 1)
-        # Octopus 1 has neither palettes nor dithering, and its rules stand for what it could do.
+        # Without a palette or dithering, follow Octopus 1, which has neither.
         self._is_plain = not (self.modifiers.palette or self.modifiers.dithered)
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -96,12 +96,12 @@ class SpriteSheet:
                     picture = picture.convert("I").point(lambda level: level / 257).convert("L")
                 self._picture = picture.convert("RGBA")
         except Image.DecompressionBombError:
-            raise MistakeError(_TOO_LARGE, span) from None
+            raise SourceError(_TOO_LARGE, span) from None
         except (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error):
             message = (
                 f"{span.text} is damaged, or is not a PNG, GIF, BMP, JPEG, TIFF or TGA picture"
             )
-            raise MistakeError(message, span) from None
+            raise SourceError(message, span) from None
         self._indices = Image.frombytes("L", picture.size, self._color_indices())
 
     def blocks(self, *, columns_in_eights: bool) -> list[Block]:
@@ -124,14 +124,14 @@ class SpriteSheet:
             if self.modifiers.labelled
         ]
 
-    def losses(self) -> Iterator[MistakeError]:
+    def losses(self) -> Iterator[SourceError]:
         transparent = self._picture.getchannel("A").point(lambda alpha: 255 * (alpha == 0))
         if solid := ImageChops.darker(transparent, self._indices).getbbox():
             remedy = "add the palette [000 FFF], which takes them as black"
             if not self._is_plain:
                 remedy = "they count as black, so fill them with the palette's first colour"
             message = f"transparent pixels turn solid, from row {solid[1]} on; {remedy}"
-            yield MistakeError(message, self._span)
+            yield SourceError(message, self._span)
         lost = [(box, color) for box in self._boxes() if (color := self._lost_color(box))]
         if lost:
             (left, top, _, _), color = lost[0]
@@ -141,7 +141,7 @@ class SpriteSheet:
                 remedy = "it has the background's colour, so draw it in another"
             others = f" and {len(lost) - 1:,} more" if lost[1:] else ""
             message = f"the art vanishes from the sprite at x {left}, y {top}{others}; {remedy}"
-            yield MistakeError(message, self._span)
+            yield SourceError(message, self._span)
 
     def describe(self, blocks: list[Block]) -> Diagnostic:
         """A note that draws each sprite under its labels: `.` is colour 0, and others a mark."""
@@ -170,10 +170,10 @@ class SpriteSheet:
         tallest = max(height for height in range(1, 16) if rows % height == 0)
         width, height = self.modifiers.size or ((16, 16) if columns == rows == 16 else (8, tallest))
         if columns * max(rows, height) * len(self._planes) > MAX_PICTURE_BITS:
-            raise MistakeError(_TOO_LARGE, self._span)
+            raise SourceError(_TOO_LARGE, self._span)
         if columns % width:
             message = f"the picture is {columns} pixels wide, which is not a multiple of {width}"
-            raise MistakeError(message, self._span)
+            raise SourceError(message, self._span)
         return width, height
 
     def _color_indices(self) -> bytes:
@@ -227,7 +227,7 @@ class SpriteSheet:
 
 
 def _tint(color: Color, background: Color) -> int:
-    """From 0, for a colour that is only lighter or darker than the background."""
+    """How much two colours differ in hue. It is 0 if one is only lighter than the other."""
     changes = [a - b for a, b in zip(color, background, strict=True)]
     return max(changes) - min(changes)
 

@@ -9,7 +9,7 @@ from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage, Word
 from octo.opcodes import ORIGIN
 
-# The preprocessor's.
+# The preprocessor's directives, as a regular expression.
 DIRECTIVES = "include|segment|if|unless|else|end|dump-options|config|pointer16|origin"
 
 Block = tuple[str | None, bytes]  # Included data, with its label.
@@ -26,7 +26,7 @@ class Project:
         self.main_file = main_file
         self.path = path  # None for bare text, which may not include files.
         self.origin: int | None = None  # Until the caller or an `:origin` settles it.
-        self._main_size = size or len(main_file.text)  # The limit is on bytes, not letters.
+        self._main_size = size or len(main_file.text)  # The limit counts bytes, not characters.
         self.restart()
 
     def restart(self) -> None:
@@ -65,7 +65,7 @@ class Project:
             self._add(segment, Passage(span).split(self._room), span.text)
 
     def add_word(self, segment: str, word: str, place: Span) -> None:
-        """Add a word in the place of another."""
+        """Add a generated word. Messages about it will point at `place`."""
         self._add(segment, [Word(word, Passage(place), 0)], word)
 
     def add_data(self, segment: str, blocks: list[Block], place: Span) -> None:

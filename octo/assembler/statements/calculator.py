@@ -97,7 +97,9 @@ UNARY: dict[str, Unary] = {
     "floor": _rounding(math.floor),
     "string_length": lambda text: float(len(characters_of(text.value))),
 }
-# These have no exact answer, and no standard says how to round it.
+# Each maths library rounds the last digit of these differently, and so does each browser that runs
+# Octo. `exp log 5` is 5 in one and 4.999999999999999 in another, which emits 4. To warn of that, an
+# expression is evaluated again with each such result nudged to the next double above or below.
 ROUNDED: dict[str, Callable[..., float]] = {
     "power": _power,
     "sine": _never_failing(math.sin),
@@ -110,14 +112,14 @@ ROUNDED: dict[str, Callable[..., float]] = {
 
 Postfix = list[tuple[str, int]]
 
-# Which way to push each rounded result in turn. The last two keep `log a / log b` from cancelling.
+# The directions to try. The last two alternate, since like nudges cancel out in `log a / log b`.
 _NUDGES = (inf,), (-inf,), (inf, -inf), (-inf, inf)
 
 
 class Inexact(float):
     """A constant that another library might have worked out a little differently."""
 
-    nudged: list[float]
+    nudged: list[float]  # Its value under each of `_NUDGES`.
 
 
 class Calculator:
@@ -127,18 +129,19 @@ class Calculator:
         self._unary = UNARY | {"peek": self._peek}
         self._rounded: list[tuple[float, list[float]]] = []  # Results, and their operands.
         # The calculation's first word, with what it gave and what it might have given.
-        self.close_calls: list[tuple[Word, Expansion | None, float, float]] = []
+        self.rounding_hazards: list[tuple[Word, Expansion | None, float, float]] = []
 
     def evaluate(self, postfix: Postfix, tokens: list[Any]) -> list[Any]:
         """An expression becomes its value, and a condition its alias and its tokens."""
         self._rounded.clear()
         results = self._run(postfix, tokens)
         value = results[-1]
-        # A fraction is safe as a byte, but a constant may yet be multiplied.
+        # Far from a whole number, the last digit cannot change a byte. This shortcut is not for
+        # `:calc`, whose results include a name: a constant may be multiplied later.
         if len(results) == 1 and isinstance(value, float) and 1e-6 < value % 1 < 1 - 1e-6:
             return results
         if Inexact in map(type, tokens) or not all(starmap(_is_exact, self._rounded)):
-            results[-1] = self._with_doubts(value, postfix, tokens)
+            results[-1] = self._with_alternatives(value, postfix, tokens)
         return results
 
     def _run(
@@ -165,7 +168,7 @@ class Calculator:
                 stack[-children:] = [(rule, stack[-children:])]
         return stack
 
-    def _with_doubts(self, value: float, postfix: Postfix, tokens: list[Any]) -> float:
+    def _with_alternatives(self, value: float, postfix: Postfix, tokens: list[Any]) -> float:
         result = Inexact(value)
         result.nudged = []
         for index, nudges in enumerate(_NUDGES):
@@ -175,7 +178,7 @@ class Calculator:
             result.nudged.append(self._run(postfix, operands, cycle(nudges))[-1])
         for other in result.nudged:
             if truncate(other) != truncate(value):
-                self.close_calls.append(
+                self.rounding_hazards.append(
                     (self._stream.statement[0], self._stream.expansion, value, other)
                 )
                 return value  # One warning is enough for all that follows from it.
@@ -187,6 +190,6 @@ class Calculator:
 
 
 def _is_exact(result: float, operands: list[float]) -> bool:
-    """All libraries agree on `cos PI`, and on short answers to short questions, as in `2 pow 8`."""
+    """All libraries agree on -1, 0 and 1, and where 32 bits hold every number, as in `2 pow 8`."""
     are_short = all((frexp(each)[0] * 2**32).is_integer() for each in (result, *operands))
     return are_short or result in (-1, 0, 1) or not isfinite(result)

@@ -7,7 +7,7 @@ from typing import Any
 from octo.assembler.memory import Memory, truncate
 from octo.assembler.names import Names
 from octo.assembler.parser import Token
-from octo.assembler.source import MistakeError, quote
+from octo.assembler.source import SourceError, quote
 from octo.assembler.stream import Stream
 from octo.assembler.terminals import out_of_range
 from octo.program import Monitor
@@ -43,11 +43,11 @@ class Directives:
     def define_calculated_alias(self, name: Token, number: float) -> None:
         if number < 0 or number >= 16:
             message = f"there is no register number {number:.10g}; they go from 0 to 15"
-            raise MistakeError(message, self._stream.statement[-1].span)
+            raise SourceError(message, self._stream.statement[-1].span)
         self._names.define_alias(name.word, truncate(number))
 
     def ignore(self, _word: Token) -> None:
-        """`:proto` once announced a label, which is no longer needed."""
+        """Early versions of Octo needed `:proto` before a use of a later label."""
 
     def move_origin(self, address: Token | float) -> None:
         value = address.value if isinstance(address, Token) else address
@@ -70,12 +70,12 @@ class Directives:
         *text, value = operands
         if value == 0 or isnan(value):
             message = f"assertion failed: {text[0].value}" if text else "assertion failed"
-            raise MistakeError(message, self._stream.statement[-1].span)
+            raise SourceError(message, self._stream.statement[-1].span)
 
     def _at_most(self, limit: int, token: Token) -> int:
         word = token.word
         if word.value in self._names.registers:
-            raise MistakeError(
+            raise SourceError(
                 f"expected a length, but {quote(word.value)} is a register", word.span
             )
         value: float = self._names.constants.get(str(word.value), token.value)
@@ -90,7 +90,7 @@ def _format_length(layout: Token) -> int:
     for field in re.finditer(r"%([0-9]{0,9})(.?)", layout.value):
         size = int(field[1] or 1)
         if size == 0 or field[2] not in ("b", "c", "i", "x"):
-            raise MistakeError(
+            raise SourceError(
                 f"{quote(field[0])} is not a format: write %, an optional count of bytes, "
                 "and then b, c, i or x",
                 layout.word.span,

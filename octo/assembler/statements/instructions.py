@@ -17,7 +17,8 @@ class Instructions:
         self._stream = stream
         self._names = names
         self._memory = memory
-        self.bare_constants: list[tuple[Word, Expansion | None, int]] = []  # And what each calls.
+        # Each constant that stands alone, and so is a call, with the address that it calls.
+        self.bare_constants: list[tuple[Word, Expansion | None, int]] = []
 
     def encoder(self, pattern: str) -> Callable[..., None]:
         """The handler for an opcode pattern such as `8xy4`."""

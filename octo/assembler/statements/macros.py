@@ -7,12 +7,19 @@ from typing import NamedTuple
 from octo.assembler.limits import MAX_EXPANDED_WORDS, MAX_MACRO_DEPTH, MAX_RECURSION
 from octo.assembler.names import Names
 from octo.assembler.parser import Token
-from octo.assembler.source import FatalError, MistakeError, Note, Span, quote
+from octo.assembler.source import FatalError, Note, SourceError, Span, quote
 from octo.assembler.stream import Expansion, Stream
 from octo.assembler.words import Word, characters_of
 
+_FIRST_COUNT = 50_000  # Count ahead after this many expanded words. Few programs have so many.
+_DEEPEST = 100  # Calls inside each other. Deeper ones count as empty, to spare Python's stack.
+
+Text = str | None  # None stands for any number, and for a word that is not known yet.
+
 
 class Macro:
+    """A body of words, in which each call replaces the parameters and `CALLS`."""
+
     def __init__(self, name: Word, parameters: Sequence[str], body: list[Word]) -> None:
         self.name = name
         self.parameters = parameters
@@ -37,12 +44,11 @@ class Macro:
 
 
 class StringMode:
+    """A macro that is called once for each character of a string."""
+
     def __init__(self) -> None:
         self.characters: dict[str, tuple[Macro, int]] = {}  # The body, and the VALUE.
         self.calls = 0
-
-
-_FIRST_FORECAST = 50_000  # Expanded words. Few real programs get this far.
 
 
 class Macros:
@@ -53,7 +59,7 @@ class Macros:
         self.string_modes: dict[str | int, StringMode] = {}
         self.names: set[str | int] = set()
         self._expanded_words = 0
-        self._next_forecast = _FIRST_FORECAST
+        self._next_count = _FIRST_COUNT
 
     def define_macro(self, name: Token, *parameters_and_body: Token) -> None:
         self._definitions["macro", name.value] = name.word
@@ -72,7 +78,7 @@ class Macros:
         if repeated:
             value, character = repeated[0]
             earlier, _ = mode.characters[character]
-            raise MistakeError(
+            raise SourceError(
                 f"string mode {quote(name.value)} already has the character {character!r}",
                 _character_span(alphabet.word, value),
                 *([] if earlier is macro else [Note("it is defined here", earlier.name.span)]),
@@ -88,7 +94,7 @@ class Macros:
                 self._stream.statement[-1].span.source.end,
                 Note("it is called here", call.word.span),
             )
-        self._spend(len(macro.body))
+        self._count_words(len(macro.body))
         self._push(macro.body, macro.fill(macro.calls, arguments))
         macro.calls += 1
 
@@ -99,9 +105,9 @@ class Macros:
         for index, letter in enumerate(characters_of(text.value)):
             if letter not in mode.characters:
                 message = f"string mode {quote(call.word.value)} has no character {letter!r}"
-                raise MistakeError(message, _character_span(text.word, index))
+                raise SourceError(message, _character_span(text.word, index))
             macro, value = mode.characters[letter]
-            self._spend(len(macro.body) + 1)
+            self._count_words(len(macro.body) + 1)
             template += macro.body
             body += macro.fill(mode.calls, (ord(letter), index, value))
             mode.calls += 1
@@ -114,7 +120,7 @@ class Macros:
     def _push(self, template: list[Word], body: list[Word]) -> None:
         expansion = self._stream.push(template, body)
         call, depth = expansion.call, expansion.depth
-        # Octo has no condition that could end a recursion. Looking for one now and then will do.
+        # Octo's macros have no conditions, so recursion never ends. Look for it every 64 levels.
         repeats = 0 if depth % 64 else sum(each.call is call for each in expansion.outwards())
         if repeats > MAX_RECURSION or depth > MAX_MACRO_DEPTH:
             self._stream.expansion = expansion.caller
@@ -122,19 +128,21 @@ class Macros:
             if repeats > MAX_RECURSION:
                 message = f"macro {quote(call.value)} calls itself without end"
             raise FatalError(message, call.span)
-        if self._expanded_words > self._next_forecast:
-            self._next_forecast = 4 * self._expanded_words
-            self._look_ahead(expansion)
+        if self._expanded_words > self._next_count:
+            self._next_count = 4 * self._expanded_words
+            self._count_ahead(expansion)
 
-    def _spend(self, words: int) -> None:
+    def _count_words(self, words: int) -> None:
         self._expanded_words += words
         if self._expanded_words > MAX_EXPANDED_WORDS:
             raise _too_many_words(self._stream.statement[0])
 
-    def _look_ahead(self, expansion: Expansion) -> None:
+    def _count_ahead(self, expansion: Expansion) -> None:
         """Refuse now what would pass the limit later, and blame a call outside any macro."""
         pending = self._stream.pending
-        index = Forecast(self.macros, self.string_modes).overflow(pending, self._expanded_words)
+        index = ExpansionCounter(self.macros, self.string_modes).overflow(
+            pending, self._expanded_words
+        )
         if index is not None:
             *_, outermost = expansion.outwards()
             self._stream.expansion = None
@@ -157,25 +165,25 @@ def _character_span(text: Word, index: int) -> Span:
     return Span(span.source, span.start + offset, span.start + offset + 1)
 
 
-_DEEPEST = 100  # Calls inside each other. Deeper ones count as empty, to spare Python's stack.
-
-Text = str | None  # None stands for any number, and for a word that is not known yet.
-
-
-class Outcome(NamedTuple):
-    size: int = 0  # With the calls inside.
+class CallSize(NamedTuple):
+    size: int = 0  # In words, with those of the calls inside.
     unfinished: Sequence[Text] = ()  # A last call, whose arguments go on after the body.
 
 
-class Forecast:
-    """Words are on stacks, as in the stream: the last comes next."""
+class ExpansionCounter:
+    """Counts the words that macro calls will expand to, without expanding them.
+
+    A call's size depends only on its arguments, so each is worked out once. That way, macros that
+    double one another are refused at once, and not after five million words. Words are on stacks,
+    as in the stream: the last comes next.
+    """
 
     def __init__(
         self, macros: dict[str | int, Macro], string_modes: dict[str | int, StringMode]
     ) -> None:
         self._macros = macros
         self._string_modes = string_modes
-        self._outcomes: dict[tuple[Macro, tuple[Text, ...]], Outcome] = {}
+        self._sizes: dict[tuple[Macro, tuple[Text, ...]], CallSize] = {}
 
     def overflow(self, pending: Sequence[Word], spent: int) -> int | None:
         """The index of the call among these words that will pass the limit, if one does."""
@@ -197,7 +205,7 @@ class Forecast:
                 if len(stack) < len(macro.parameters):
                     stack.append(text)
                     return
-                outcome = self._outcome(macro, tuple(stack.pop() for _ in macro.parameters), depth)
+                outcome = self._size_of(macro, tuple(stack.pop() for _ in macro.parameters), depth)
                 stack += outcome.unfinished
                 yield index, outcome.size
             elif text in self._string_modes and stack:
@@ -205,12 +213,12 @@ class Forecast:
                 for letter, count in Counter(characters_of(stack.pop() or "")).items():
                     if letter in characters:
                         body, _ = characters[letter]
-                        yield index, count * (1 + self._outcome(body, (), depth).size)
+                        yield index, count * (1 + self._size_of(body, (), depth).size)
 
-    def _outcome(self, macro: Macro, arguments: tuple[Text, ...], depth: int) -> Outcome:
+    def _size_of(self, macro: Macro, arguments: tuple[Text, ...], depth: int) -> CallSize:
         key = macro, arguments
-        if key not in self._outcomes and depth < _DEEPEST:
-            self._outcomes[key] = Outcome()  # Recursion is left to the limit on depth.
+        if key not in self._sizes and depth < _DEEPEST:
+            self._sizes[key] = CallSize()  # Recursion is left to the limit on depth.
             bound: dict[Text, Text] = dict.fromkeys(macro.parameters)
             bound.update(zip(macro.parameters, arguments, strict=False))
             stack = [bound.get(text, text) for text in _texts(macro.body[::-1])]
@@ -219,8 +227,8 @@ class Forecast:
                 size += inner
                 if size > MAX_EXPANDED_WORDS:
                     break
-            self._outcomes[key] = Outcome(size, stack)
-        return self._outcomes.get(key, Outcome())
+            self._sizes[key] = CallSize(size, stack)
+        return self._sizes.get(key, CallSize())
 
 
 def _texts(words: Sequence[Word]) -> list[Text]:
