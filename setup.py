@@ -1,6 +1,7 @@
 """Generates the assembler's parser, and compiles the core unless there is no C compiler."""
 
 import os
+import re
 import runpy
 import shutil
 import sys
@@ -13,6 +14,7 @@ from setuptools.command.build_py import build_py
 MACHINE = Path("chip8/machine")
 SOURCES = runpy.run_path(str(MACHINE / "checksum.py"))
 HOT_MODULES = {name: name.replace(".", "/") + ".py" for name in SOURCES["hot_modules"](MACHINE)}
+HANDLER_PARAMETERS = "Cpu cpu, size_t opcode, size_t pc, size_t i, size_t left"
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # The annotations are for mypy; the C types are in the .pxd files.
@@ -29,6 +31,16 @@ UNIX_FLAGS = [
 ]
 
 
+def declare_handlers(path: Path) -> None:
+    """Give each handler its C type, and write out the search for one by name, which C lacks."""
+    source = path.read_text(encoding="utf-8")
+    names = re.findall(r"^def (\w+)\(cpu: Cpu, opcode: int, pc: int", source, re.MULTILINE)
+    search = "".join(f"    if name == {name!r}:\n        return {name}\n" for name in names)
+    path.write_text(re.sub(r"    if name in globals\(\):\n.*\n", search, source), encoding="utf-8")
+    with path.with_suffix(".pxd").open("a", encoding="utf-8") as types:
+        types.writelines(f"cdef size_t {name}({HANDLER_PARAMETERS}) noexcept\n" for name in names)
+
+
 def stage(folder: Path) -> None:
     """Copy the core under its compiled name, stamping each module with the sources' checksum."""
     checksum = SOURCES["core_checksum"](MACHINE)
@@ -38,6 +50,7 @@ def stage(folder: Path) -> None:
     for package in (compiled.parent, compiled.parent.parent):
         (package / "__init__.py").touch()
     for file in HOT_MODULES.values():
+        declare_handlers(compiled / file)
         with (compiled / file).open("a", encoding="utf-8") as source:
             source.write(f"\nSOURCE_CHECKSUM = {checksum}\n")
 

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { json } from "node:stream/consumers";
 
-const { Processor } = await import(`${process.argv[2]}/core/processor.js`);
+const { Cpu } = await import(`${process.argv[2]}/core/cpu.js`);
 const { MachineError } = await import(`${process.argv[2]}/core/instructions.js`);
 
 const digest = (bytes) => createHash("sha1").update(bytes).digest("hex");
@@ -38,7 +38,7 @@ function stateOf(machine, fault) {
 
 function run(job) {
   const rom = Buffer.from(job.rom, "hex");
-  const machine = new Processor(rom, job.platform, job.seed);
+  const machine = new Cpu(rom, job.platform, job.seed);
   const frames = [];
   for (let frame = 0; frame < job.frames; frame++) {
     for (const [, key] of job.keys.filter(([when]) => when === frame)) {

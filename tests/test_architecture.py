@@ -19,8 +19,7 @@ MAY_IMPORT = {
 }
 NEVER_IMPORTS = {
     "octo": ("chip8", "numpy", "click"),
-    "chip8.machine": ("octo", "click"),
-    **dict.fromkeys(set(MAY_IMPORT) - {"chip8.machine"}, ("click",)),
+    **dict.fromkeys(MAY_IMPORT, ("click",)),
 }
 
 
@@ -92,3 +91,18 @@ def test_no_imports_form_a_circle():
     order = list(TopologicalSorter(IMPORTS).static_order())  # Its error names the circle.
 
     assert order.index("chip8.machine.platforms") < order.index("chip8.machine.machine")
+
+
+def test_the_table_of_opcodes_is_a_leaf():
+    assert [name for name in IMPORTS["octo.opcodes"] if name in TREES] == []
+
+
+def test_the_machine_takes_only_leaves_from_octo():
+    taken = {
+        name
+        for module, imported in IMPORTS.items()
+        for name in imported
+        if is_within(module, "chip8.machine") and is_within(name, "octo")
+    }
+
+    assert {name for leaf in taken for name in IMPORTS[leaf] if name in TREES} <= {"octo.opcodes"}

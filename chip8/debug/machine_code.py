@@ -41,7 +41,6 @@ class ProcessorRegister(Register):
             raise ValueError(f"{self.name} is the interpreter's now; set it in machine code")
         if not 0 <= value <= most:
             raise ValueError(f"{self.name} takes a number from 0 to 0x{most:X}, not {value}")
-        machine.core.run(0)  # The processor takes in what else has been set.
         if self.name in _SMALL_REGISTERS:
             kind = type(getattr(cpu, self.name.lower()))  # IE and Q are booleans.
             setattr(cpu, self.name.lower(), kind(value))
@@ -49,10 +48,6 @@ class ProcessorRegister(Register):
             registers = list(cpu.r)  # Compiled, `cpu.r` only gives a copy.
             registers[int(self.name[1], 16)] = value
             cpu.r = registers
-        # The machine has copies of three registers, which it would write back.
-        machine.pc, machine.i = cpu.r[5], cpu.r[0xA]
-        machine.delay, machine.sound = divmod(cpu.r[8], 0x100)
-        machine.core.run(0)  # That brings `native_pc` and `v` up to date.
 
 
 def register_rows(machine: Machine) -> Iterator[tuple[str, int, str]]:

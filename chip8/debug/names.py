@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from chip8.debug.targets import NAMED_REGISTERS, Register
-from chip8.machine.core.probe import CODE
+from chip8.machine.core.tracing import CODE
 from octo.assembler.names import KEY_CONSTANTS
 from octo.opcodes import size_of
 from octo.program import Location, Program, Statement

@@ -9,7 +9,7 @@ from chip8.debug.machine_code import vip_of
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import callee
 from chip8.debug.waiting import waiting_loops
-from chip8.machine.core.probe import Tally
+from chip8.machine.core.tracing import Tally
 from chip8.machine.core.vip.video import FIELD
 from chip8.machine.engine import hot_module
 from chip8.machine.machine import Machine
@@ -68,7 +68,7 @@ class Profiler:
     def __init__(self, names: ProgramNames) -> None:
         self.names = names
         self.frames = 0
-        self._tally: Tally = hot_module("probe").Tally(waiting_loops(names))
+        self._tally: Tally = hot_module("tracing").Tally(waiting_loops(names))
         self._budget: InstructionBudget | CycleBudget = InstructionBudget()
         self._waited = 0
         self._idled = 0  # What was left of their budgets, in the frames that a sprite cut short.

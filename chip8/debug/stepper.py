@@ -15,7 +15,7 @@ from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import MachinePart, word_at
 from chip8.debug.views import current_address
-from chip8.machine.core.probe import BREAK, Probe
+from chip8.machine.core.tracing import BREAK, Probe
 from chip8.machine.engine import COMPILED, hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -121,7 +121,7 @@ class Stepper:
     def __init__(self, names: ProgramNames, *points: Point, in_real_time: bool = False) -> None:
         self.names = names
         self.goal = Goal()
-        self.probe: Probe = hot_module("probe").Probe()
+        self.probe: Probe = hot_module("tracing").Probe()
         self._most_probed_ipf = _MOST_IPF_IN_REAL_TIME if in_real_time else MAX_IPF
         self._machine: Machine | None = None
         self._was_waiting = False

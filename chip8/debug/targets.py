@@ -6,8 +6,9 @@ saw it change, or -1.
 
 from typing import NamedTuple
 
-from chip8.machine.core.probe import INDEX, WATCH, Probe
+from chip8.machine.core.tracing import WATCH, Probe
 from chip8.machine.machine import Machine
+from chip8.machine.state import INDEX
 from octo.opcodes import Flow, flow_of, operands
 
 NAMED_REGISTERS = ("i", "pc", "delay", "sound")

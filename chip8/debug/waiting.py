@@ -3,7 +3,7 @@
 from itertools import compress
 
 from chip8.debug.names import ProgramNames
-from chip8.machine.core.probe import IDLE
+from chip8.machine.core.tracing import IDLE
 from octo.opcodes import Flow, decode, flow_of, matches, operands
 
 _LONGEST_WAITING_LOOP = 32  # Bytes.

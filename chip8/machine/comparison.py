@@ -150,7 +150,7 @@ class Experiments:
 
     def _outputs(self, platform: Platform, first: int) -> Iterator[tuple[int, int]]:
         """From this frame until well after the end: each new output, and its frame."""
-        machine, probe = self._begin(platform), hot_module("probe").Probe()
+        machine, probe = self._begin(platform), hot_module("tracing").Probe()
         probe.stops_at_output = True
         self._observe(machine, first - 1, _outcome)
         end = self._frames.stop + max(len(self._frames), _LEAST_GRACE)

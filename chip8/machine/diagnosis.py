@@ -4,21 +4,22 @@ import re
 from collections.abc import Callable
 
 from chip8.machine.core.base import Core
-from chip8.machine.core.instructions import decode
 from chip8.machine.faults import MachineError
 from chip8.machine.platforms import PLATFORMS, Platform
+from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, Opcode, rows_for
 
 _MOST_COMMON_FIRST = ("chip8", "schip", "xochip", "vip", "cosmac")
 
-# Opcodes that give another dialect away. Those with a platform here load at another address, so
-# one opcode met by a program that got this far is too little to advise them on.
-_DIALECTS = {
-    "001[01]": "MEGA-CHIP, which is not supported",
-    "00ED|0151|0188|F.(03|1B|4F|E3|E7)": "CHIP-8E, which is not supported",
-    "5..1": "CHIP-8E, which is not supported, and to CHIP-8X",
-    "E.F[25]|F.F[8B]": "CHIP-8X, whose programs start at 0x300",
-    "00F8": "the ETI-660, whose programs start at 0x600",
-}
+_NEEDS_RCA = "needs RCA's own interpreter or monitor, which is not included"
+_NOT_RUN = {"001[01]": "MEGA-CHIP", "00ED|0151|0188|5..1|F.(03|1B|4F|E3|E7)": "CHIP-8E"}
+
+
+def decode_on(platform: Platform, word: int) -> Opcode | None:
+    """The row that a word has on that platform, if any."""
+    row = next((row for row in rows_for(word) if row.extension in platform.extensions), None)
+    if row is None and platform.compare_ignores_n and word >> 12 in (0x5, 0x9):
+        return decode_on(platform, word & 0xFFF0)
+    return row
 
 
 def diagnose(
@@ -34,11 +35,13 @@ def diagnose(
             suggestion = None
         return MachineError(address, opcode, cause, suggestion)
 
-    if opcode == 0x0000:
+    row = decode_on(platform, opcode)
+    handler = row.handler if row else None
+    if handler == "run_into_zeros":
         return error("execution ran into empty memory")
-    if opcode == 0x00EE:
+    if handler == "return_from_call":
         return error("stack underflow: there is no call to return from")
-    if opcode >> 12 == 0x2:
+    if handler == "call":
         # A call that is on the stack twice will soon fill a deeper stack too.
         leaks = core is not None and len(set(core.calls)) < len(core.calls)
         return error(
@@ -50,29 +53,38 @@ def diagnose(
             f"i passes 0xFFF, which {platform.name} does not allow",
             lambda other: other.extensions >= platform.extensions,
         )
-    for pattern, dialect in _DIALECTS.items():
+    for pattern, dialect in _NOT_RUN.items():
         if re.fullmatch(pattern, f"{opcode:04X}"):
-            return error(f"this instruction belongs to {dialect}")
-    if any(decode(opcode, PLATFORMS[name]) for name in _MOST_COMMON_FIRST):
+            return error(f"this instruction belongs to {dialect}, which is not supported")
+    if any(_has_instruction(PLATFORMS[name], opcode) for name in _MOST_COMMON_FIRST):
         cause = f"{platform.name} does not have this instruction"
         return error(cause, lambda other: knows(other, opcode))
-    if opcode < 0x1000:
+    if handler == "call_machine_code" and opcode >= platform.origin:
         is_there = core is None or any(core.memory_buffer[opcode : opcode + 2])
         return error(
             _machine_code(opcode, platform), lambda other: is_there and knows(other, opcode)
         )
-    return error("unknown opcode")
+    # These load at another address, so one opcode is too little to advise them on.
+    for origin, extension in VARIANT_AT.items():
+        if any(each.extension == extension for each in rows_for(opcode)):
+            owner = f"{EXTENSION_TITLES[extension]}, whose programs start at 0x{origin:X}"
+            return error(f"this instruction belongs to {owner}")
+    return error(_machine_code(opcode, platform) if row else "unknown opcode")
 
 
 def knows(platform: Platform, opcode: int) -> bool:
     """Is the opcode an instruction of that platform?"""
     if opcode == 0x0000:
         return platform.zero_halts
-    if platform.counts_cycles and platform.origin <= opcode < 0x1000:
-        return True
     if opcode == 0x00C0 and platform.scroll_zero_faults:
         return False
-    return decode(opcode, platform) != 0
+    calls_own_code = _handler(opcode) == "call_machine_code" and opcode >= platform.origin
+    return _has_instruction(platform, opcode) or (calls_own_code and platform.counts_cycles)
+
+
+def _has_instruction(platform: Platform, opcode: int) -> bool:
+    row = decode_on(platform, opcode)
+    return row is not None and Effect.RUNS_MACHINE_CODE not in row.effects
 
 
 def _suits(other: Platform, platform: Platform, core: Core | None) -> bool:
@@ -82,14 +94,45 @@ def _suits(other: Platform, platform: Platform, core: Core | None) -> bool:
     if core is None:
         return True
     fits = not any(core.memory_buffer[other.memory_size :])
-    return fits and (other.has("schip10") or not core.hires)
+    return fits and (_has_instruction(other, 0x00FF) or not core.hires)
 
 
 def _machine_code(address: int, platform: Platform) -> str:
     call = f"a call to machine code at 0x{address:03X}"
-    if platform.has("eti660"):
-        place = "in the ETI-660's monitor" if address < platform.origin else "on the ETI-660"
+    if platform.origin not in (each.origin for each in PLATFORMS.values() if each.counts_cycles):
+        computer = EXTENSION_TITLES[platform.instruction_set]
+        place = f"in {computer}'s monitor" if address < platform.origin else f"on {computer}"
         return f"{call} {place}, which is not supported"
     if address < platform.origin:
         return f"{call}, inside the COSMAC VIP's interpreter"
     return call
+
+
+def diagnose_on_a_vip(
+    address: int, opcode: int, platform: Platform, two_pages: bool
+) -> MachineError:
+    """Most of these faults are where a real VIP would wander into RCA's own code."""
+    if _handler(opcode) == "clear" and two_pages:
+        return MachineError(address, opcode, "the 64x64 interpreter has no `clear`; call 0230")
+    if not platform.origin <= address < platform.memory_size:
+        return MachineError(address, opcode, f"execution left the program, and {_NEEDS_RCA}")
+    error = diagnose(address, opcode, platform)
+    if _handler(opcode) == "call_machine_code" and not error.suggestion:
+        return MachineError(address, opcode, f"machine code at 0x{opcode:03X} {_NEEDS_RCA}")
+    return error
+
+
+def diagnose_machine_code(
+    address: int, opcode: int, reached: int, platform: Platform, interrupted: bool
+) -> MachineError:
+    """It is blamed on the CHIP-8 instruction that called the code, or that was interrupted."""
+    code = "the interrupt routine" if interrupted else "its machine code"
+    is_in_program = platform.origin <= reached < platform.memory_size
+    why = "where 68 is no 1802 instruction" if is_in_program else f"which {_NEEDS_RCA}"
+    return MachineError(address, opcode, f"{code} came to 0x{reached:03X}, {why}")
+
+
+def _handler(opcode: int) -> str | None:
+    """What the opcode is on the original CHIP-8, which has machine code wherever 0NNN is free."""
+    row = decode_on(PLATFORMS["chip8"], opcode)
+    return row.handler if row else None

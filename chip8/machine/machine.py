@@ -13,7 +13,7 @@ from chip8.machine import snapshot, sound
 from chip8.machine.core.base import Core
 from chip8.machine.engine import hot_module
 from chip8.machine.platforms import MAX_IPF, Platform
-from chip8.machine.state import copy_state
+from chip8.machine.state import DELAY, DEPTH, INDEX, PC, SOUND, copy_state
 
 if TYPE_CHECKING:
     from chip8.machine.core.vip.computer import Computer
@@ -43,7 +43,7 @@ class Machine:
         rom = _as_bytes("the ROM", rom)
         platform.check_fit(len(rom))
         self._core = _new_core(platform)
-        self._core.load(rom)
+        self._core.switch_on(rom)
         if ipf is not None:
             self.ipf = ipf
         self._core.random_state = seed_or_random(seed) % 2**32
@@ -133,7 +133,7 @@ class Machine:
     @property
     def v(self) -> bytearray:
         """The sixteen registers. Like `memory` and `flags`, it cannot be resized."""
-        return self._core.v_buffer
+        return self._core.registers
 
     @v.setter
     def v(self, values: bytes) -> None:
@@ -158,35 +158,35 @@ class Machine:
 
     @property
     def pc(self) -> int:
-        return self._core.pc
+        return self._core.register(PC)
 
     @pc.setter
     def pc(self, value: int) -> None:
-        self._core.pc = _within("pc", value, 0, 0xFFFF)
+        self._core.set_register(PC, _within("pc", value, 0, 0xFFFF))
 
     @property
     def i(self) -> int:
-        return self._core.i
+        return self._core.register(INDEX)
 
     @i.setter
     def i(self, value: int) -> None:
-        self._core.i = _within("i", value, 0, 0xFFFF)
+        self._core.set_register(INDEX, _within("i", value, 0, 0xFFFF))
 
     @property
     def delay(self) -> int:
-        return self._core.delay
+        return self._core.register(DELAY)
 
     @delay.setter
     def delay(self, value: int) -> None:
-        self._core.delay = _within("delay", value, 0, 0xFF)
+        self._core.set_register(DELAY, _within("delay", value, 0, 0xFF))
 
     @property
     def sound(self) -> int:
-        return self._core.speaker.timer
+        return self._core.register(SOUND)
 
     @sound.setter
     def sound(self, value: int) -> None:
-        self._core.speaker.set_timer(_within("sound", value, 0, 0xFF))
+        self._core.set_register(SOUND, _within("sound", value, 0, 0xFF))
 
     @property
     def ipf(self) -> int:
@@ -271,7 +271,7 @@ class Machine:
     @property
     def depth(self) -> int:
         """How many calls have not yet returned: those of `stack`, and any into machine code."""
-        return self._core.depth
+        return self._core.register(DEPTH)
 
     @property
     def cycles(self) -> int:
@@ -281,7 +281,8 @@ class Machine:
     @property
     def native_pc(self) -> int | None:
         """The address of the next instruction, while the program's machine code is running."""
-        return None if self._core.native_pc < 0 else self._core.native_pc
+        address = self._core.native_address()
+        return None if address < 0 else address
 
     @property
     def vip(self) -> "Computer | None":
@@ -290,14 +291,12 @@ class Machine:
 
     @property
     def core(self) -> Core:
-        """For the debugging loops of chip8.machine.core.probe, which drive it directly."""
+        """For the debugging loops of chip8.machine.core.tracing, which drive it directly."""
         return self._core
 
 
 def _new_core(platform: Platform) -> Core:
-    module, name = (
-        ("vip.cosmac", "Cosmac") if platform.counts_cycles else ("processor", "Processor")
-    )
+    module, name = ("vip.cosmac", "Cosmac") if platform.counts_cycles else ("cpu", "Cpu")
     core: Core = getattr(hot_module(module), name)(platform)
     return core
 

@@ -6,7 +6,8 @@ sections, and the CRC-32 of everything before it.
 A section is an 8-bit length and that much ASCII for its name, then a 32-bit length and that many
 bytes. There is one for each attribute in the core's `STATE`, holding its numbers in the fewest of
 1, 2, 4 or 8 bytes that suit their range. State without a section stays as it is when a machine is
-switched on. Version 1 had the same frame around nameless sections.
+switched on. Version 1 had the same frame around nameless sections. In version 2, a VIP had a
+second copy of its registers.
 """
 
 import json
@@ -19,10 +20,10 @@ from io import BytesIO
 
 from chip8.machine.core.base import Core
 from chip8.machine.platforms import Platform
-from chip8.machine.state import Slot, slots
+from chip8.machine.state import DELAY, INDEX, PC, SOUND, Slot, slots
 
 MAGIC = b"CHIP8SNAP"
-VERSION = 2
+VERSION = 3
 _HEADER = struct.Struct(f">{len(MAGIC)}sHH")
 
 
@@ -54,9 +55,12 @@ def load(snapshot: bytes, new_core: Callable[[Platform], Core]) -> Core:
         stream = BytesIO(body[_HEADER.size :])
         core = new_core(_platform_from_json(stream.read(platform_size)))
         sections = _read_version_1(stream) if version == 1 else _read_sections(stream)
+        copies = _take_copies(sections) if version == 2 and core.platform.counts_cycles else {}
         for slot in slots(core, core.STATE):
             if slot.path in sections:
                 _decode(slot, sections.pop(slot.path))
+        if copies:
+            _apply_copies(core, copies)
         if sections:
             raise ValueError(f"a machine has no {min(sections)!r:.40}")
     except (ValueError, TypeError, RecursionError, struct.error) as error:
@@ -102,6 +106,24 @@ def _read_sections(stream: BytesIO) -> dict[str, bytes]:
         name = stream.read(size[0]).decode("ascii")
         sections[name] = stream.read(int.from_bytes(stream.read(4)))
     return sections
+
+
+_COPIED_REGISTERS = {"pc": PC, "i": INDEX, "delay": DELAY, "speaker.timer": SOUND}
+
+
+def _take_copies(sections: dict[str, bytes]) -> dict[str, bytes]:
+    names = (*_COPIED_REGISTERS, "v_buffer", "published_v", "native_pc", "depth")
+    return {name: sections.pop(name, b"") for name in names}
+
+
+def _apply_copies(core: Core, copies: dict[str, bytes]) -> None:
+    """The copies hold whatever was set after the last run, which the VIP had not yet taken in."""
+    for name, number in _COPIED_REGISTERS.items():
+        (value,) = struct.unpack(">H" if number in (PC, INDEX) else ">B", copies[name])
+        core.set_register(number, value)
+    for x, new, old in zip(range(16), copies["v_buffer"], copies["published_v"], strict=True):
+        if new != old:
+            core.registers[x] = new
 
 
 _VERSION_1_SIZES = {

@@ -18,6 +18,10 @@ DWORD = range(2**32)
 QWORD = range(2**64)
 COUNT = range(2**63)
 
+# The numbers by which a core is asked for a register, after those of v0 to vF. DEPTH is the number
+# of calls that have not yet returned.
+INDEX, PC, DELAY, SOUND, DEPTH = range(16, 21)
+
 
 def declare(**attributes: "range | Layout") -> Layout:
     return attributes

@@ -16,7 +16,7 @@ __all__ = ["write_page"]
 
 # Each comes after those that it imports.
 _MODULES = (
-    "core/speaker", "core/display", "core/hardware", "core/instructions", "core/processor",
+    "core/speaker", "core/display", "core/instructions", "core/cpu",
     "player/document", "player/clock", "player/flags", "player/screen", "player/sound",
     "player/keypad", "player/bindings", "player/keyboard", "player/gamepads", "player/touch",
     "player/help", "player/main",

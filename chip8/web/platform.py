@@ -1,17 +1,23 @@
 """A platform as the JavaScript core takes it. core/platform.js has the same shape as a type."""
 
+import re
 from dataclasses import asdict
 
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.platforms import Platform
 from chip8.machine.tones import repeats_per_second
+from octo.opcodes import OPCODES, VARIANT_OPCODES, fixed_bits
 
 
 def platform_data(platform: Platform) -> dict[str, object]:
     """Its fields, and the tables behind them, so that no table is kept in two languages."""
     small, large = SMALL_FONTS[platform.small_font], LARGE_FONTS[platform.large_font]
     return asdict(platform) | {
-        "extensions": sorted(platform.extensions),
+        "opcodes": [
+            [*fixed_bits(row.pattern), re.sub("_(.)", lambda match: match[1].upper(), row.handler)]
+            for row in reversed(OPCODES + VARIANT_OPCODES)
+            if row.extension in platform.extensions
+        ],
         "doubles_lores": platform.doubles_lores,
         "largest_screen": platform.largest_screen,
         "small_digits": {"address": SMALL_FONT_ADDRESS, "rows": list(small)},

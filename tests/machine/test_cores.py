@@ -19,12 +19,12 @@ from programs import UNTIMED_PLATFORMS
 from random_programs import random_platform, random_program
 
 import chip8
-from chip8.machine.core.processor import Processor
+from chip8.machine.core.cpu import Cpu
 from chip8.machine.engine import COMPILED
 
 
 def interpreted(*arguments, **options):
-    with patch("chip8.machine.machine._new_core", Processor):
+    with patch("chip8.machine.machine._new_core", Cpu):
         return chip8.Machine(*arguments, **options)
 
 
@@ -77,7 +77,7 @@ def test_whole_frames_agree_with_interpreted_single_steps(base, seed):
 @pytest.mark.skipif(not COMPILED, reason="there is no compiled core to go stale")
 def test_an_edited_source_wins_over_the_compiled_core(tmp_path):
     shutil.copytree(Path(chip8.__file__).parent, tmp_path / "chip8")
-    source = tmp_path / "chip8/machine/core/base.py"
+    source = tmp_path / "chip8/machine/core/cpu.py"
     source.write_text(source.read_text().replace("self.i = 0\n", "self.i = 77\n"))
     result = subprocess.run(
         [sys.executable, "-c", "import chip8; print(chip8.Machine(b'a').i)"],

@@ -102,8 +102,8 @@ def test_any_cut_or_changed_byte_is_refused(sample, data):
 
 
 def test_a_newer_version_is_refused():
-    with pytest.raises(ValueError, match=r"version 3.*newer"):
-        chip8.Machine.restore(SNAPSHOTS[-1].replace(b"SNAP\0\2", b"SNAP\0\3"))
+    with pytest.raises(ValueError, match=r"version 9.*newer"):
+        chip8.Machine.restore(SNAPSHOTS[-1].replace(b"SNAP\0\2", b"SNAP\0\x09"))
 
 
 @given(st.sampled_from([(0, b"}"), (1, b"v_buffer"), (1, b"display.hires")]), st.data())

@@ -63,7 +63,6 @@ def interrupts(debugger: Debugger, arguments: Arguments) -> Output:
 
     def switch(machine: Machine) -> None:
         machine_code.vip_of(machine).follows_interrupts = is_on
-        machine.core.run(0)  # That brings `native_pc` up to date.
 
     debugger.edit(switch)
     yield f"An interrupt routine of the program's own is {'followed' if is_on else 'passed over'}."

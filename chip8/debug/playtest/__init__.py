@@ -13,7 +13,7 @@ from typing import NamedTuple
 from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
 from chip8.debug.waiting import waiting_loops
-from chip8.machine.core.scout import Scout
+from chip8.machine.core.tracing import Scout
 from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -97,7 +97,7 @@ class Playtester:
         self._names = names
         self._power_on = power_on
         self._random = Random(seed)
-        self._scout: Scout = hot_module("scout").Scout(waiting_loops(names))
+        self._scout: Scout = hot_module("tracing").Scout(waiting_loops(names))
         self._discoveries: list[_Discovery] = []
         self._crashes: dict[tuple[int, str], tuple[int, MachineError, _KeyLog]] = {}
         self._begin_game()

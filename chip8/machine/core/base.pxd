@@ -9,14 +9,12 @@ cdef size_t WHOLE_FRAME
 
 cdef class Core:
     cdef uint8_t* memory
-    cdef uint8_t* v
     cdef size_t memory_mask
-    cdef readonly bytearray memory_buffer, v_buffer, flags_buffer
+    cdef readonly bytearray memory_buffer, flags_buffer
     cdef list pins
     cdef readonly object platform
 
-    cdef public size_t pc, i, ipf, spent
-    cdef public uint8_t depth, delay
+    cdef public size_t ipf, spent
     cdef public uint32_t keys, tested_keys, random_state
     cdef public bint waiting, halted
     cdef public uint64_t frames, instructions
@@ -24,11 +22,13 @@ cdef class Core:
 
     cdef bint counts_cycles
     cdef public uint64_t cycles
-    cdef public int native_pc
     cdef uint16_t[4096] changes
     cdef size_t change_count
 
     cpdef Py_ssize_t run(self, size_t limit) except -1
+    cpdef size_t register(self, size_t number) noexcept
+    cpdef int native_address(self) noexcept
+    cdef int effects_of(self, size_t opcode) except -1
     cpdef int pixel(self, size_t x, size_t y) except -1
     cdef void note_flips(self, size_t y, size_t height) noexcept
 

@@ -1,15 +1,10 @@
-"""What every core is, seen from outside. `Machine` and the debugging loops know nothing else.
-
-Between two runs these fields are the truth, and their users may write them. A core that keeps them
-elsewhere while it runs takes them in at the start of `run`, and puts them back at its end.
-"""
+"""What `Machine` and the debugger know of a core. To learn how one works, read cpu.py instead."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.platforms import MAX_IPF, Platform
-from chip8.machine.state import BYTE, COUNT, DWORD, FLAG, WORD, declare
+from chip8.machine.state import BYTE, COUNT, DWORD, FLAG, declare
 
 from .speaker import Speaker
 
@@ -24,11 +19,7 @@ WHOLE_FRAME = MAX_IPF
 class Core:
     STATE = declare(
         memory_buffer=BYTE,
-        v_buffer=BYTE,
         flags_buffer=BYTE,
-        pc=WORD,
-        i=WORD,
-        delay=BYTE,
         keys=DWORD,
         tested_keys=DWORD,
         waiting=FLAG,
@@ -46,19 +37,12 @@ class Core:
 
         # Python reads the buffers; compiled code holds pointers into them under the short names.
         self.memory_buffer = bytearray(platform.memory_size)
-        self.v_buffer = bytearray(16)
         self.flags_buffer = bytearray(16)
         self.memory = self.memory_buffer
-        self.v = self.v_buffer
         self.memory_mask = len(self.memory_buffer) - 1
         # A bytearray refuses to be resized while it has a view, so the pointers stay valid.
-        buffers = (self.memory_buffer, self.v_buffer, self.flags_buffer)
-        self.pins = [memoryview(buffer) for buffer in buffers]
+        self.pins = [memoryview(self.memory_buffer), memoryview(self.flags_buffer)]
 
-        self.pc = platform.origin
-        self.i = 0
-        self.depth = 0  # How many calls have not yet returned.
-        self.delay = 0
         self.keys = 0  # A bit for each key that is down,
         self.tested_keys = 0  # and for each that the program has ever asked about.
         self.waiting = False  # For a key, in FX0A.
@@ -74,17 +58,37 @@ class Core:
         # Only a core that counts cycles, and so runs machine code, keeps the rest.
         self.counts_cycles = platform.counts_cycles
         self.cycles = 0  # Those that the program's instructions have taken.
-        self.native_pc = -1  # The address of the next instruction, if that is machine code.
         self.changes = [0] * 4096  # The addresses of the bytes that the last run changed,
-        self.change_count = 0  # of which a single step has fewer than that.
+        self.change_count = 0  # and how many there are. One step never fills the list.
 
     # Each core has its own version of these.
+
+    def switch_on(self, rom: bytes) -> None:
+        """Fill the memory of a machine that has just been switched on."""
+        raise NotImplementedError
 
     def run(self, limit: int) -> int:
         """Run up to `limit` instructions of this frame, and end it if it is over.
 
         Returns how many ran.
         """
+        raise NotImplementedError
+
+    def register(self, number: int) -> int:
+        """One of v0 to vF, or of the registers that state.py numbers after them."""
+        raise NotImplementedError
+
+    def set_register(self, number: int, value: int) -> None:
+        """`number` is INDEX, PC, DELAY or SOUND."""
+        raise NotImplementedError
+
+    @property
+    def registers(self) -> bytearray:
+        """v0 to vF themselves, to read or write."""
+        raise NotImplementedError
+
+    def effects_of(self, opcode: int) -> int:
+        """The bits of `octo.opcodes.Effect` that the debugger must look out for."""
         raise NotImplementedError
 
     def picture(self) -> NDArray[np.uint8]:
@@ -110,20 +114,15 @@ class Core:
 
     # These suit most cores as they are.
 
-    def load(self, rom: bytes) -> None:
-        """Fill the memory of a machine that has just been switched on."""
-        for address, content in (
-            (SMALL_FONT_ADDRESS, SMALL_FONTS[self.platform.small_font]),
-            (LARGE_FONT_ADDRESS, LARGE_FONTS[self.platform.large_font]),
-            (self.platform.origin, rom),
-        ):
-            self.memory_buffer[address : address + len(content)] = content
+    def native_address(self) -> int:
+        """The address of the next instruction if that is machine code, or else -1."""
+        return -1
 
     def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
         """After a move from another platform, redraw its picture if this one's size differs."""
 
     def note_flips(self, y: int, height: int) -> None:
-        """The debugger says after each instruction where it may have drawn, as `sprite` has it."""
+        """The debugger calls this after an instruction that may have changed these rows."""
 
     def take_flips(self) -> NDArray[np.uint8]:
         """An array [y, x], with a 1 for each pixel that may have changed since the last call."""

@@ -1,4 +1,4 @@
-// The instructions, with the names and in the order of chip8/machine/core/instructions.py.
+// The instructions, with the names and in the order of chip8/machine/core/cpu.py.
 //
 // JavaScript has no tail calls, so each handler returns the next `pc` to a loop. They all live in
 // one function, because engines then compile the machine's arrays and quirks into them as constants.
@@ -9,29 +9,29 @@
 export class MachineError extends Error {}
 
 /**
- * @param {import("./hardware.js").Hardware} core
+ * @param {import("./cpu.js").Cpu} cpu
  * @returns {(limit: number) => void} Runs so many instructions, unless one ends the frame.
  */
-export function instructionsFor(core) {
-  const { platform, memory, v, flags, stack, display, speaker } = core;
-  const { memoryMask, pcMask, indexMask, indexLimit } = core;
+export function instructionsFor(cpu) {
+  const { platform, memory, v, flags, stack, display, speaker } = cpu;
+  const { memoryMask, pcMask, indexMask, indexLimit } = cpu;
   const FRAME_OVER = -1; // In place of the next `pc`.
 
   /** @param {number} limit */
   function run(limit) {
-    let pc = core.pc;
+    let pc = cpu.pc;
     let ran = 0;
     try {
       for (; ran < limit && pc !== FRAME_OVER; ran++) pc = execute(wordAt(pc), pc + 2);
     } finally {
-      if (pc !== FRAME_OVER) core.pc = pc & pcMask;
-      core.instructions += ran;
+      if (pc !== FRAME_OVER) cpu.pc = pc & pcMask;
+      cpu.instructions += ran;
     }
   }
 
   /** @param {number} pc */
   function stopForThisFrame(pc) {
-    core.pc = pc & pcMask;
+    cpu.pc = pc & pcMask;
     return FRAME_OVER;
   }
 
@@ -57,26 +57,26 @@ export function instructionsFor(core) {
 
   /** @type {Handler} 2NNN, `:call nnn`. */
   function call(opcode, pc) {
-    if (core.depth === stack.length) dropOldestCall();
-    stack[core.depth++] = pc & pcMask;
+    if (cpu.depth === stack.length) dropOldestCall();
+    stack[cpu.depth++] = pc & pcMask;
     return opcode & 0xfff;
   }
 
   function dropOldestCall() {
     if (!platform.full_stack_drops_oldest) throw new MachineError("stack overflow");
     stack.copyWithin(0, 1);
-    core.depth--;
+    cpu.depth--;
   }
 
   /** @type {Handler} 00EE, `return`. */
   function returnFromCall() {
-    if (core.depth === 0) throw new MachineError("stack underflow");
-    return stack[--core.depth];
+    if (cpu.depth === 0) throw new MachineError("stack underflow");
+    return stack[--cpu.depth];
   }
 
   /** @type {Handler} 00FD, `exit`. */
   function halt(_opcode, pc) {
-    core.halted = true;
+    cpu.halted = true;
     return stopForThisFrame(pc);
   }
 
@@ -132,8 +132,8 @@ export function instructionsFor(core) {
   function isDown(key) {
     if (platform.key_index_masked) key &= 0xf;
     if (key > 0xf) return false;
-    core.testedKeys |= 1 << key;
-    return ((core.keys >> key) & 1) === 1;
+    cpu.testedKeys |= 1 << key;
+    return ((cpu.keys >> key) & 1) === 1;
   }
 
   // Arithmetic
@@ -152,7 +152,7 @@ export function instructionsFor(core) {
 
   /** @type {Handler} CXNN, `vx := random nn`. */
   function setRandom(opcode, pc) {
-    v[x(opcode)] = core.randomByte() & opcode;
+    v[x(opcode)] = cpu.randomByte() & opcode;
     return pc;
   }
 
@@ -228,37 +228,37 @@ export function instructionsFor(core) {
 
   /** @type {Handler} ANNN, `i := nnn`. */
   function setIndex(opcode, pc) {
-    core.i = opcode & 0xfff;
+    cpu.i = opcode & 0xfff;
     return pc;
   }
 
   /** @type {Handler} F000 NNNN, `i := long nnnn`. */
   function setLongIndex(_opcode, pc) {
-    core.i = wordAt(pc);
+    cpu.i = wordAt(pc);
     return pc + 2;
   }
 
   /** @type {Handler} FX1E, `i += vx`. */
   function addToIndex(opcode, pc) {
-    core.i = reach(v[x(opcode)]) & indexMask;
+    cpu.i = reach(v[x(opcode)]) & indexMask;
     return pc;
   }
 
   /** @type {(offset: number) => number} `i` plus an offset, if that is allowed. */
   function reach(offset) {
-    if (core.i + offset > indexLimit) throw new MachineError("i passes 0xFFF");
-    return core.i + offset;
+    if (cpu.i + offset > indexLimit) throw new MachineError("i passes 0xFFF");
+    return cpu.i + offset;
   }
 
   /** @type {Handler} FX29, `i := hex vx`. */
   function pointAtDigit(opcode, pc) {
-    core.i = platform.small_digits.address + (v[x(opcode)] & 0xf) * 5;
+    cpu.i = platform.small_digits.address + (v[x(opcode)] & 0xf) * 5;
     return pc;
   }
 
   /** @type {Handler} FX30, `i := bighex vx`. */
   function pointAtLargeDigit(opcode, pc) {
-    core.i = platform.large_digits.address + (v[x(opcode)] & 0xf) * 10;
+    cpu.i = platform.large_digits.address + (v[x(opcode)] & 0xf) * 10;
     return pc;
   }
 
@@ -268,9 +268,9 @@ export function instructionsFor(core) {
   function save(opcode, pc) {
     const end = reach(x(opcode));
     for (let register = 0; register <= x(opcode); register++) {
-      memory[(core.i + register) & memoryMask] = v[register];
+      memory[(cpu.i + register) & memoryMask] = v[register];
     }
-    if (core.loadStoreAdvances) core.i = (end + core.loadStoreExtra) & indexMask;
+    if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
     return pc;
   }
 
@@ -278,9 +278,9 @@ export function instructionsFor(core) {
   function load(opcode, pc) {
     const end = reach(x(opcode));
     for (let register = 0; register <= x(opcode); register++) {
-      v[register] = memory[(core.i + register) & memoryMask];
+      v[register] = memory[(cpu.i + register) & memoryMask];
     }
-    if (core.loadStoreAdvances) core.i = (end + core.loadStoreExtra) & indexMask;
+    if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
     return pc;
   }
 
@@ -290,7 +290,7 @@ export function instructionsFor(core) {
     const last = y(opcode);
     for (let offset = 0; offset <= Math.abs(last - first); offset++) {
       const register = first < last ? first + offset : first - offset;
-      memory[(core.i + offset) & memoryMask] = v[register];
+      memory[(cpu.i + offset) & memoryMask] = v[register];
     }
     return pc;
   }
@@ -301,7 +301,7 @@ export function instructionsFor(core) {
     const last = y(opcode);
     for (let offset = 0; offset <= Math.abs(last - first); offset++) {
       const register = first < last ? first + offset : first - offset;
-      v[register] = memory[(core.i + offset) & memoryMask];
+      v[register] = memory[(cpu.i + offset) & memoryMask];
     }
     return pc;
   }
@@ -332,8 +332,8 @@ export function instructionsFor(core) {
 
   /** @type {Handler} DXYN, `sprite vx vy n`. */
   function draw(opcode, pc) {
-    v[0xf] = display.draw(core.i, v[x(opcode)], v[y(opcode)], opcode & 0xf);
-    const waits = display.hires ? core.waitsInHires : core.waitsInLores;
+    v[0xf] = display.draw(cpu.i, v[x(opcode)], v[y(opcode)], opcode & 0xf);
+    const waits = display.hires ? cpu.waitsInHires : cpu.waitsInLores;
     return waits ? stopForThisFrame(pc) : pc;
   }
 
@@ -407,20 +407,20 @@ export function instructionsFor(core) {
 
   /** @type {Handler} FX0A, `vx := key`. */
   function waitForKey(opcode, pc) {
-    core.waiting = true;
-    core.keyRegister = x(opcode);
+    cpu.waiting = true;
+    cpu.keyRegister = x(opcode);
     return stopForThisFrame(pc);
   }
 
   /** @type {Handler} FX15, `delay := vx`. */
   function setDelay(opcode, pc) {
-    core.delay = v[x(opcode)];
+    cpu.delay = v[x(opcode)];
     return pc;
   }
 
   /** @type {Handler} FX07, `vx := delay`. */
   function readDelay(opcode, pc) {
-    v[x(opcode)] = core.delay;
+    v[x(opcode)] = cpu.delay;
     return pc;
   }
 
@@ -433,7 +433,7 @@ export function instructionsFor(core) {
   /** @type {Handler} F002, `audio`. */
   function setPattern(_opcode, pc) {
     for (let offset = 0; offset < 16; offset++) {
-      speaker.pattern[offset] = memory[(core.i + offset) & memoryMask];
+      speaker.pattern[offset] = memory[(cpu.i + offset) & memoryMask];
     }
     return pc;
   }
@@ -504,53 +504,42 @@ export function instructionsFor(core) {
     }
   }
 
-  /** @type {Record<string, Record<string, Handler>>} By extension and pattern. */
-  const TABLE = {
-    chip8: {
-      "0000": runIntoZeros,
-      "00E0": clear,
-      "5XY0": skipIfSame,
-      "9XY0": skipIfDifferent,
-      EX9E: skipIfKeyDown,
-      EXA1: skipIfKeyUp,
-      FX07: readDelay,
-      FX0A: waitForKey,
-      FX15: setDelay,
-      FX18: setSound,
-      FX1E: addToIndex,
-      FX29: pointAtDigit,
-      FX33: saveDecimal,
-      FX55: save,
-      FX65: load,
-    },
-    schip10: {
-      "00FD": halt,
-      "00FE": enterLores,
-      "00FF": enterHires,
-      FX30: pointAtLargeDigit,
-      FX75: saveFlags,
-      FX85: loadFlags,
-    },
-    schip11: {
-      "00CN": scrollDown,
-      "00FB": scrollRight,
-      "00FC": scrollLeft,
-    },
-    xochip: {
-      "00DN": scrollUp,
-      "5XY2": saveRange,
-      "5XY3": loadRange,
-      F000: setLongIndex,
-      FX01: selectPlanes,
-      F002: setPattern,
-      FX3A: setPitch,
-    },
-    eti660: {
-      "00F8": switchDisplayOn,
-      "00FC": switchDisplayOff,
-      "00FF": doNothing,
-      FX00: setPitch,
-    },
+  /** @type {Record<string, Handler>} The rest, by the names that the platform's opcodes give. */
+  const NAMED = {
+    runIntoZeros,
+    clear,
+    skipIfSame,
+    skipIfDifferent,
+    skipIfKeyDown,
+    skipIfKeyUp,
+    readDelay,
+    waitForKey,
+    setDelay,
+    setSound,
+    addToIndex,
+    pointAtDigit,
+    saveDecimal,
+    save,
+    load,
+    halt,
+    enterLores,
+    enterHires,
+    pointAtLargeDigit,
+    saveFlags,
+    loadFlags,
+    scrollDown,
+    scrollRight,
+    scrollLeft,
+    scrollUp,
+    saveRange,
+    loadRange,
+    setLongIndex,
+    selectPlanes,
+    setPattern,
+    setPitch,
+    switchDisplayOn,
+    switchDisplayOff,
+    doNothing,
   };
 
   /** @type {Handler[]} By opcode, each looked up when it is first met. */
@@ -564,12 +553,8 @@ export function instructionsFor(core) {
 
   /** @type {(opcode: number) => Handler} */
   function decode(opcode) {
-    const digits = opcode.toString(16).toUpperCase().padStart(4, "0");
-    for (const extension of platform.extensions) {
-      for (const [pattern, handler] of Object.entries(TABLE[extension] ?? {})) {
-        if (digits.match(pattern.replace(/[XYN]/g, "."))) return handler;
-      }
-    }
+    const row = platform.opcodes.find(([mask, value]) => (opcode & mask) === value);
+    if (row) return NAMED[row[2]] ?? refuse;
     const isComparison = opcode >> 12 === 0x5 || opcode >> 12 === 0x9;
     return isComparison && platform.compare_ignores_n ? decode(opcode & 0xfff0) : refuse;
   }

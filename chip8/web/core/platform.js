@@ -35,7 +35,7 @@
  * @property {boolean} plain_buzzer
  * @property {number} least_audible_sound
  *
- * @property {string[]} extensions
+ * @property {[number, number, string][]} opcodes A mask, its value and a handler. The first counts.
  * @property {boolean} doubles_lores
  * @property {[number, number]} largest_screen
  * @property {Font} small_digits

@@ -29,7 +29,7 @@ export class Bindings {
 
   /**
    * Is there anything new?
-   * @param {import("../core/hardware.js").Hardware} machine
+   * @param {import("../core/cpu.js").Cpu} machine
    */
   observe(machine) {
     const { used, hasWaited } = this;
@@ -68,7 +68,7 @@ function byConvention(used) {
 
 /**
  * A key wait takes any key, but `if vx == 4` or `if vx != 6` after it shows which count.
- * @param {import("../core/hardware.js").Hardware} machine
+ * @param {import("../core/cpu.js").Cpu} machine
  */
 function* comparedAfterWait({ memory, pc, keyRegister }) {
   for (let address = pc; address < pc + 2 * LOOK_AHEAD; address += 2) {

@@ -34,7 +34,7 @@ export class Keypad {
 
   /**
    * Call it before each frame. Even a tap between two frames reaches the machine.
-   * @param {import("../core/hardware.js").Hardware} machine
+   * @param {import("../core/cpu.js").Cpu} machine
    */
   applyTo(machine) {
     for (let key = 0; key < 16; key++) {

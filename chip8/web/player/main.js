@@ -1,7 +1,7 @@
 // The page's player: it runs the machine by the clock, and serves the buttons below the screen.
 
 import { MachineError } from "../core/instructions.js";
-import { Processor } from "../core/processor.js";
+import { Cpu } from "../core/cpu.js";
 import { Bindings } from "./bindings.js";
 import { Clock } from "./clock.js";
 import { element, hex } from "./document.js";
@@ -39,7 +39,7 @@ class Player {
 
   newMachine() {
     const rom = Uint8Array.from(atob(this.game.rom), (character) => character.charCodeAt(0));
-    const machine = new Processor(rom, this.game.platform, Math.random() * 2 ** 32);
+    const machine = new Cpu(rom, this.game.platform, Math.random() * 2 ** 32);
     machine.flags.set(this.flags.seen);
     return machine;
   }

@@ -50,5 +50,6 @@ cdef class Computer:
     cdef void notice_stall(self) noexcept
     cdef inline bint is_native(self) noexcept
 
+    cdef int chip8_calls(self) noexcept
     cdef int native_address(self) noexcept
     cdef int native_address_before_interrupt(self) noexcept

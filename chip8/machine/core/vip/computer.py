@@ -4,7 +4,7 @@ A step is one instruction, of CHIP-8 or of the program's machine code, or as muc
 before the video chip next acts. So a step may complete none.
 """
 
-from chip8.machine.core.vip.faults import chip8_fault, machine_code_fault
+from chip8.machine.diagnosis import diagnose_machine_code, diagnose_on_a_vip
 from chip8.machine.state import COUNT, FLAG, declare
 
 from ..base import Core
@@ -49,12 +49,12 @@ class Computer:
 
         self.interrupted = False  # Is an interrupt routine of the program's own running?
         self.postponed = 0  # How far off the next CHIP-8 action will be when that returns.
-        # That routine passes for part of the video chip, unless a debugger wants its instructions.
+        # That routine's instructions are not steps, unless a debugger asks to follow them.
         self.follows_interrupts = False
         self.tone_began = False  # In this frame.
         self.last_count = 0  # Of instructions, at the end of the last frame.
         self.stalled_frames = 0
-        self.idle_cycles = 0  # With these two, `Core.cycles` adds up to all the time there was.
+        self.idle_cycles = 0  # These two and `Core.cycles` add up to all the cycles so far.
         self.video_cycles = 0
 
     def switch_on(self, rom: bytes) -> None:
@@ -112,7 +112,9 @@ class Computer:
             if not instructions.act(vip):
                 opcode = vip.opcode
                 vip.forget_instruction()
-                raise chip8_fault(self.cpu.r[5], opcode, self.core.platform, vip.has_two_pages)
+                raise diagnose_on_a_vip(
+                    self.cpu.r[5], opcode, self.core.platform, vip.has_two_pages
+                )
             if not (vip.stage and self.can_act()):
                 break
 
@@ -126,19 +128,19 @@ class Computer:
         return count
 
     def run_processor(self, limit: int) -> int:
-        """Outside the program, RCA's own code would be needed. Leaving counts as one step."""
+        """Run the 1802 within the program's own memory. An attempt to leave it is one step."""
         count = self.cpu.run(self.video, limit, self.board.origin)
         if not count:
             self.leave_program()
         return max(count, 1)
 
     def leave_program(self) -> None:
-        """That is a fault, unless it has patched the interpreter for 64 rows and now starts it."""
+        """Leaving is a fault, except to restart an interpreter that is patched for 64 rows."""
         vip, address = self.interpreter, self.cpu.r[self.cpu.p]
         is_patched = self.core.memory[0x7E] == 0x3F  # The mask for a sprite's row.
         if address != 0x0000 or not is_patched or self.interrupted:
             caller = vip.called_from if vip.in_machine_code else self.cpu.r[5]
-            raise machine_code_fault(
+            raise diagnose_machine_code(
                 caller, vip.word_at(caller), address, self.core.platform, self.interrupted
             )
         vip.lay_out_memory(True)
@@ -184,7 +186,7 @@ class Computer:
             self.interpreter.run_built_in_interrupt()
         else:
             if not self.is_native():
-                self.interpreter.count_calls()
+                self.interpreter.calls = self.interpreter.count_calls()
             self.cpu.interrupt()
             self.interrupted = True
             self.postponed += self.video.cycle - now
@@ -205,8 +207,8 @@ class Computer:
         self.notice_stall()
 
     def notice_stall(self) -> None:
-        """Idling with the display off never ends. Nor need an interrupt routine, which is then
-        the program. Either way, whoever waits for the next instruction must not wait for ever.
+        """After eight frames without an instruction, treat a running interrupt routine as the
+        program; otherwise halt. A VIP that idles with its display off never wakes.
         """
         core = self.core
         if core.waiting or core.instructions != self.last_count:
@@ -223,6 +225,10 @@ class Computer:
         return self.interpreter.in_machine_code or self.interrupted
 
     # For a debugger.
+
+    def chip8_calls(self) -> int:
+        """How many of CHIP-8's own calls have not yet returned."""
+        return self.interpreter.calls if self.is_native() else self.interpreter.count_calls()
 
     @property
     def under_way(self) -> bool:
@@ -246,7 +252,7 @@ class Computer:
         return (*call, self.native_address_before_interrupt() if call else self.cpu.r[5])
 
     def native_address(self) -> int:
-        """Of the next instruction, if that is machine code; else -1."""
+        """The address of the next instruction if that is machine code, or else -1."""
         if self.interrupted and self.follows_interrupts:
             return self.cpu.r[self.cpu.p]
         if not self.interpreter.in_machine_code:

@@ -26,7 +26,7 @@ cdef class Interpreter:
     cdef int word_at(self, int address) noexcept
     cdef void push(self, int address) noexcept
     cdef int pop(self) noexcept
-    cdef void count_calls(self) noexcept
+    cdef int count_calls(self) noexcept
 
     cdef void then(self, int cycles, int stage) noexcept
     cdef bint acts_after(self, int cycles) noexcept

@@ -52,7 +52,7 @@ class Interpreter:
         self.last_opcode = 0  # The last that left anything in R6 and R7.
         self.in_machine_code = False
         self.called_from = 0
-        self.calls = 0  # On the stack, when they were last counted.
+        self.calls = 0  # How many were on the stack when machine code took over.
         self.has_two_pages = False
 
     def lay_out_memory(self, two_pages: bool) -> None:
@@ -93,9 +93,9 @@ class Interpreter:
         self.cpu.add_to(2, 2)
         return self.word_at(self.cpu.r[2] - 2)
 
-    def count_calls(self) -> None:
-        """Not while machine code runs, which keeps other things on the stack too."""
-        self.calls = min(max(self.work_area(0xCF) - self.cpu.r[2], 0) // 2, 250)
+    def count_calls(self) -> int:
+        """This is wrong while machine code runs, which keeps other things on the stack too."""
+        return min(max(self.work_area(0xCF) - self.cpu.r[2], 0) // 2, 250)
 
     # Time.
 
@@ -150,7 +150,7 @@ class Interpreter:
         cpu = self.cpu
         self.called_from = cpu.r[5]
         self.finish(0)
-        self.count_calls()
+        self.calls = self.count_calls()
         cpu.p, cpu.x, cpu.r[3], cpu.r[4] = 3, 2, address, INTERPRETER_LOOP
         cpu.d, cpu.df = address & 0xFF, address >> 11
         cpu.put_high(7, cpu.r[6] >> 8)

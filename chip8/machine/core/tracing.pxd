@@ -5,7 +5,8 @@ from .base cimport Core
 
 cdef uint8_t BREAK, WATCH, CODE, IDLE
 cdef int NOWHERE
-cdef size_t INDEX, ANY
+cdef size_t INDEX, PC, DEPTH, LONG_WAIT
+cdef int STORES, FILLS_REGISTERS, DRAWS, CHANGES_SCREEN, OUTPUT
 
 
 @cython.final
@@ -29,23 +30,23 @@ cdef class Probe:
     cdef uint32_t changed_registers
     cdef size_t[17] old_registers
 
-    @cython.locals(frame=uint64_t, _=size_t, marked=uint8_t)
+    @cython.locals(frame=uint64_t, _=size_t, pc=size_t)
     cpdef bint run(self, Core core, size_t limit) except -1
 
     @cython.locals(
-        memory=cython.p_uchar, mask=size_t, i=size_t, frame=uint64_t, pc=size_t, opcode=size_t,
+        memory=cython.p_uchar, mask=size_t, i=size_t, frame=uint64_t, opcode=size_t,
         written=size_t, offset=size_t, address=size_t, y=size_t, watches_pixel=bint, pixel=int,
-        changed=bint,
+        changed=bint, effects=int, next_pc=size_t, registers=uint32_t,
     )
-    cdef inline bint step(self, Core core) except -1
+    cdef inline bint step(self, Core core, size_t pc) except -1
 
     cdef inline bint note_write(self, size_t address, uint64_t frame) noexcept
 
-    @cython.locals(x=size_t, changed=uint32_t, register=size_t)
-    cdef inline uint32_t note_registers(self, Core core, size_t opcode) noexcept
+    @cython.locals(changed=uint32_t, register=size_t)
+    cdef inline uint32_t note_registers(self, Core core, size_t x, int effects) noexcept
 
-    @cython.locals(old=size_t)
-    cdef inline uint32_t note(self, size_t register, size_t value) noexcept
+    @cython.locals(old=size_t, value=size_t)
+    cdef inline uint32_t note(self, Core core, size_t register) noexcept
 
     cpdef start_index(self, Core core)
 
@@ -77,9 +78,24 @@ cdef class Tally:
     cdef inline void leave(self, uint8_t depth) noexcept
 
 
-cdef size_t address_of(Core core) noexcept
+@cython.final
+cdef class Scout:
+    cdef uint8_t[0x10000] waits, pointed_at
+    cdef readonly bint[0x10000] reached
+    cdef size_t deepest
+    cdef readonly uint64_t code_found, all_found
 
-@cython.locals(x=size_t, y=size_t)
-cdef size_t bytes_written(size_t opcode) noexcept
+    @cython.locals(known=uint64_t, held=uint32_t)
+    cpdef play(self, Core core, list keys, uint64_t start, uint64_t end)
 
-cdef bint is_output(size_t opcode) noexcept
+    @cython.locals(released=uint32_t, pressed=uint32_t, key=int)
+    cdef hold(self, Core core, uint32_t held)
+
+    @cython.locals(frame=uint64_t, waited=size_t, pc=size_t)
+    cdef run_frame(self, Core core)
+
+    @cython.locals(depth=size_t, i=size_t)
+    cdef inline void note(self, Core core, size_t pc) noexcept
+
+
+cdef inline size_t address_of(Core core) noexcept

@@ -1,9 +1,10 @@
-// All that the instructions work on: the machine's state, and its platform's quirks.
+// The CPU's registers and its frames. instructions.js has a handler for each instruction.
 
 import { Display } from "./display.js";
+import { instructionsFor } from "./instructions.js";
 import { Speaker } from "./speaker.js";
 
-export class Hardware {
+export class Cpu {
   /**
    * @param {Uint8Array} rom
    * @param {import("./platform.js").Platform} platform
@@ -39,11 +40,21 @@ export class Hardware {
     this.memoryMask = platform.memory_size - 1;
     this.pcMask = platform.pc_wraps ? this.memoryMask : 0xffff;
     this.indexMask = platform.index_overflow === "wrap" ? 0xfff : 0xffff;
-    this.indexLimit = platform.index_overflow === "fault" ? 0xfff : 0xfffff; // Out of reach.
+    this.indexLimit = platform.index_overflow === "fault" ? 0xfff : 0xfffff; // No limit.
     this.loadStoreAdvances = platform.load_store_advance !== "0";
     this.loadStoreExtra = platform.load_store_advance === "x+1" ? 1 : 0;
     this.waitsInLores = platform.display_wait !== "never";
     this.waitsInHires = platform.display_wait === "always";
+    this.run = instructionsFor(this);
+  }
+
+  /** Up to `ipf` instructions run, and both timers count down. A fault throws MachineError. */
+  runFrame() {
+    if (!this.halted && !this.waiting) this.run(this.platform.ipf);
+    if (this.platform.key_wait_beeps && this.waiting && this.keys) this.speaker.setTimer(4);
+    this.speaker.endFrame();
+    if (this.delay) this.delay--;
+    this.frames++;
   }
 
   /** @param {number} key */

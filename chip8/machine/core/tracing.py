@@ -1,16 +1,23 @@
-"""The debugging loops. They run any core one instruction at a time and look in between, so the
-plain loop pays nothing for them. chip8.debug is their only user.
+"""The loops of the debugger, the profiler and the play-tester.
+
+Each runs any core one instruction at a time and looks at it in between, so the plain loop pays
+nothing for them.
 """
 
 import numpy as np
+
+from chip8.machine.state import DEPTH, INDEX, PC
+from octo.opcodes import Effect
 
 from .base import Core
 
 # Compiled, these are C variables. The first four are the bits that mark an address.
 BREAK, WATCH, CODE, IDLE = 1, 2, 4, 8
 NOWHERE = -1
-INDEX = 16  # Where `i` stands among the registers.
-ANY = 0xFF65  # An instruction that may change any of them.
+LONG_WAIT = 24  # After so many instructions of waiting, the rest of a frame holds nothing new.
+STORES, FILLS_REGISTERS = Effect.STORES.value, Effect.FILLS_REGISTERS.value
+DRAWS, CHANGES_SCREEN = Effect.DRAWS.value, Effect.CHANGES_SCREEN.value
+OUTPUT = (Effect.DRAWS | Effect.CHANGES_SCREEN | Effect.SOUNDS | Effect.SAVES_FLAGS).value
 
 
 class Probe:
@@ -47,82 +54,84 @@ class Probe:
     def run(self, core: Core, limit: int) -> bool:
         """Like `Core.run`. Did it stop for a breakpoint, a change or a return?"""
         frame = core.frames
-        self.note_registers(core, ANY)  # A key, or the user, may have changed one.
+        self.note_registers(core, 0, FILLS_REGISTERS)  # A key, or the user, may have changed one.
         if core.halted or core.waiting:
             core.run(1)
             return False
         for _ in range(limit):
-            marked = self.marks[address_of(core)] & BREAK
-            if marked and core.instructions >= self.armed_from:
+            pc = address_of(core)
+            if self.marks[pc] & BREAK and core.instructions >= self.armed_from:
                 return True
-            if self.step(core) or core.depth < self.floor:
+            if self.step(core, pc) or (self.floor and core.register(DEPTH) < self.floor):
                 return True
             if core.frames != frame:
                 break
         return False
 
-    def step(self, core: Core) -> bool:
-        """Run one instruction. Did it change anything that is watched?"""
-        memory, mask, i, frame = core.memory, core.memory_mask, core.i, core.frames
-        pc = address_of(core)
-        # On a VIP everything is in memory, so the core itself lists what has changed.
-        opcode = ANY if core.counts_cycles else memory[pc] << 8 | memory[(pc + 1) & mask]
-        written = bytes_written(opcode)
+    def step(self, core: Core, pc: int) -> bool:
+        """Run the instruction at `pc`. Did it change anything that is watched?"""
+        memory, mask, frame = core.memory, core.memory_mask, core.frames
+        opcode = memory[pc & mask] << 8 | memory[(pc + 1) & mask]
+        effects = core.effects_of(opcode)
+        written = 16 if effects & STORES else 0
+        i = core.register(INDEX) if written else 0
         for offset in range(written):
             self.old_bytes[offset] = memory[(i + offset) & mask]
-        y = core.v[opcode >> 4 & 0xF]
+        y = core.register(opcode >> 4 & 0xF) if effects & DRAWS else 0
         watches_pixel = self.pixel_x != NOWHERE
         pixel = core.pixel(self.pixel_x, self.pixel_y) if watches_pixel else 0
 
         core.run(1)
 
-        changed = self.stops_at_output and is_output(opcode)
+        changed = self.stops_at_output and effects & OUTPUT != 0
         self.last_pc = pc
-        if self.marks[pc] & CODE and not self.marks[core.pc & mask] & CODE and core.native_pc < 0:
-            self.departure = pc, core.pc & mask
+        next_pc = core.register(PC) & mask
+        if self.marks[pc] & CODE and not self.marks[next_pc] & CODE and core.native_address() < 0:
+            self.departure = pc, next_pc
         for offset in range(written):
             address = (i + offset) & mask
             if memory[address] != self.old_bytes[offset]:
                 changed |= self.note_write(address, frame)
-        for offset in range(core.change_count):
+        for offset in range(core.change_count):  # A VIP lists the bytes that it has changed.
             changed |= self.note_write(core.changes[offset], frame)
-        if self.keeps_index and opcode >> 12 == 0xD:
+        if self.keeps_index and effects & DRAWS:
             core.note_flips(y, opcode & 0xF or 16)
-        elif self.keeps_index and opcode < 0x100 and opcode != 0x00EE:
+        elif self.keeps_index and effects & CHANGES_SCREEN:
             core.note_flips(0, 128)
         if self.keeps_index or self.watched_registers:
-            changed |= self.note_registers(core, opcode) & self.watched_registers != 0
+            registers = self.note_registers(core, opcode >> 8 & 0xF, effects)
+            changed |= registers & self.watched_registers != 0
         return changed or (watches_pixel and core.pixel(self.pixel_x, self.pixel_y) != pixel)
 
     def note_write(self, address: int, frame: int) -> bool:
-        """Is the byte watched?"""
+        """Record that a byte has changed, and say whether it is watched."""
         self.writers[address] = self.last_pc
         self.write_frames[address] = frame + 1
         return self.marks[address] & WATCH != 0
 
-    def note_registers(self, core: Core, opcode: int) -> int:
-        """A bit for each that the instruction has changed. Most reach only vX, vF and i."""
-        x = opcode >> 8 & 0xF
-        changed = self.note(x, core.v[x]) | self.note(0xF, core.v[0xF]) | self.note(INDEX, core.i)
-        if opcode & 0xF01F == 0xF005 or opcode & 0xF00F == 0x5003:  # load, loadflags
+    def note_registers(self, core: Core, x: int, effects: int) -> int:
+        """A bit for each register that has changed. Most instructions reach only vX, vF and i."""
+        changed = self.note(core, x) | self.note(core, 0xF) | self.note(core, INDEX)
+        if effects & FILLS_REGISTERS:
             for register in range(16):
-                changed |= self.note(register, core.v[register])
+                changed |= self.note(core, register)
         self.changed_registers |= changed
         return changed
 
-    def note(self, register: int, value: int) -> int:
+    def note(self, core: Core, register: int) -> int:
+        value = core.register(register)
         old, self.old_registers[register] = self.old_registers[register], value
         return (old != value) << register
 
     def start_index(self, core: Core) -> None:
-        """Call it for each new core: what that already shows is no change."""
+        """Start recording changes. Call it for each new core, whose picture is then the old one."""
         self.keeps_index = True
         core.note_flips(0, 128)
         core.take_flips()
 
     def catch_up(self, core: Core) -> None:
         """Bring the index up to date. What has changed since the last call counts as of now."""
-        self.note_registers(core, ANY)
+        self.note_registers(core, 0, FILLS_REGISTERS)
         for register in range(17):
             if self.changed_registers >> register & 1:
                 self.register_frames[register] = core.frames + 1
@@ -139,7 +148,7 @@ class Probe:
 
 
 class Tally:
-    """Counts instructions, or on a VIP their cycles: by address, and by their subroutine's."""
+    """Counts instructions, or on a VIP their cycles, for each address and each subroutine."""
 
     def __init__(self, marks: bytes) -> None:
         self.marks = [marks[address] for address in range(0x10000)]
@@ -156,7 +165,7 @@ class Tally:
         self.open_depths = 0
 
     def begin(self, entries: list[int]) -> None:
-        """End a run. The next began at the first entry, and is now in the others' subroutines."""
+        """Start a run that is inside these subroutines, outermost first, and close the last run."""
         while self.open_depths:
             self.leave(self.open_depths - 1)
         self.circling = False
@@ -166,7 +175,8 @@ class Tally:
     def run_frame(self, core: Core) -> None:
         frame, self.waited = core.frames, 0
         while core.frames == frame:
-            pc, depth, cycles, was_waiting = address_of(core), core.depth, core.cycles, core.waiting
+            pc, cycles, was_waiting = address_of(core), core.cycles, core.waiting
+            depth = core.register(DEPTH)
             ran = core.run(1)
             cost = core.cycles - cycles if core.counts_cycles else ran
             if not cost:
@@ -182,10 +192,11 @@ class Tally:
             elif self.circling:
                 self.waited += cost
             else:
-                self.circling = ran > 0 and core.pc <= pc
-            while self.open_depths <= core.depth:
+                self.circling = ran > 0 and core.register(PC) <= pc
+            depth = core.register(DEPTH)
+            while self.open_depths <= depth:
                 self.enter(self.open_depths, address_of(core))
-            while self.open_depths - 1 > core.depth:  # Machine code may drop several at once.
+            while self.open_depths - 1 > depth:  # Machine code may drop several at once.
                 self.leave(self.open_depths - 1)
 
     def enter(self, depth: int, entry: int) -> None:
@@ -201,24 +212,66 @@ class Tally:
             self.inclusive[entry] += self.total - self.entered_at[depth]
 
 
+class Scout:
+    """Presses keys, and counts what is new: an instruction, a depth of the stack, a value of i."""
+
+    def __init__(self, waiting_loops: bytes) -> None:
+        self.waits = [waiting_loops[address] != 0 for address in range(0x10000)]
+        self.reached = [False] * 0x10000
+        self.pointed_at = [False] * 0x10000
+        self.deepest = 0
+        self.code_found = 0  # These two only grow.
+        self.all_found = 0
+
+    def play(self, core: Core, keys: list[int], start: int, end: int) -> None:
+        """Run up to the frame `end`, or until a frame has reached new code.
+
+        `keys` has a mask for each frame from `start` on.
+        """
+        known = self.code_found
+        while core.frames < end and self.code_found == known:
+            held = keys[core.frames - start]
+            if held != core.keys:
+                self.hold(core, held)
+            self.run_frame(core)
+
+    def hold(self, core: Core, held: int) -> None:
+        released, pressed = core.keys & ~held, held & ~core.keys
+        for key in range(32):
+            if released >> key & 1:
+                core.release(key)
+        for key in range(32):
+            if pressed >> key & 1:
+                core.press(key)
+
+    def run_frame(self, core: Core) -> None:
+        frame, waited = core.frames, 0
+        while core.frames == frame:
+            if waited > LONG_WAIT:
+                core.run_frames(1)
+                return
+            if not (core.waiting or core.halted):
+                pc = address_of(core)
+                self.note(core, pc)
+                waited = waited + 1 if self.waits[pc] else 0
+            core.run(1)
+
+    def note(self, core: Core, pc: int) -> None:
+        if not self.reached[pc]:
+            self.reached[pc] = True
+            self.code_found += 1
+            self.all_found += 1
+        depth, i = core.register(DEPTH), core.register(INDEX) & 0xFFFF
+        if depth > self.deepest:
+            self.deepest = depth
+            self.all_found += 1
+        if not self.pointed_at[i]:
+            self.pointed_at[i] = True
+            self.all_found += 1
+
+
 def address_of(core: Core) -> int:
-    """Of the next instruction, be it machine code, or of the one that is waiting for a key."""
-    if core.native_pc >= 0:
-        return core.native_pc
-    return (core.pc - 2 if core.waiting else core.pc) & core.memory_mask
-
-
-def bytes_written(opcode: int) -> int:
-    """How many bytes at i an instruction stores: at most sixteen."""
-    x, y = opcode >> 8 & 0xF, opcode >> 4 & 0xF
-    if opcode & 0xF0FF == 0xF055:
-        return x + 1
-    if opcode & 0xF00F == 0x5002:
-        return max(x, y) - min(x, y) + 1
-    return 3 if opcode & 0xF0FF == 0xF033 else 0
-
-
-def is_output(opcode: int) -> bool:
-    if opcode >> 12 == 0xF:
-        return opcode & 0xFF in (0x02, 0x18, 0x3A, 0x75)  # audio, buzzer, pitch, saveflags
-    return opcode >> 12 == 0xD or (opcode < 0x100 and opcode != 0x00EE)
+    """The address of the next instruction, or of the one that is waiting for a key."""
+    if core.counts_cycles and core.native_address() >= 0:
+        return core.native_address()
+    return (core.register(PC) - (2 if core.waiting else 0)) & core.memory_mask
