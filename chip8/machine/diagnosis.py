@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from chip8.machine.core.base import Core
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import PLATFORMS, Platform
+from chip8.machine.platforms import COSMAC, PLATFORMS, Platform
 from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, Opcode, rows_for
 
 _MOST_COMMON_FIRST = ("chip8", "schip", "xochip", "vip", "cosmac")
@@ -99,8 +99,8 @@ def _suits(other: Platform, platform: Platform, core: Core | None) -> bool:
 
 def _machine_code(address: int, platform: Platform) -> str:
     call = f"a call to machine code at 0x{address:03X}"
-    if platform.origin not in (each.origin for each in PLATFORMS.values() if each.counts_cycles):
-        computer = EXTENSION_TITLES[platform.instruction_set]
+    if platform.origin != COSMAC.origin and not platform.counts_cycles:
+        computer = f"the {platform.hardware.title}"
         place = f"in {computer}'s monitor" if address < platform.origin else f"on {computer}"
         return f"{call} {place}, which is not supported"
     if address < platform.origin:

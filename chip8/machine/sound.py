@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chip8.machine.core.base import Core
-from chip8.machine.tones import BUZZER_PATTERN, repeats_per_second
+from chip8.machine.core.speaker import repeats_per_second
 
 AMPLITUDE = 0.3  # Of a square wave. The most lopsided pattern still peaks below 1.
+BUZZER_PATTERN = b"\xff" * 8 + b"\x00" * 8
 _TABLE_SIZE = 2**15
 _HIGHEST_HERTZ = 20_000
 

@@ -1,11 +1,11 @@
-"""A platform as the JavaScript core takes it. core/platform.js has the same shape as a type."""
+"""A platform as the JavaScript core takes it. core/platform.js gives its type."""
 
 import re
 from dataclasses import asdict
 
+from chip8.machine.core.speaker import repeats_per_second
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.platforms import Platform
-from chip8.machine.tones import repeats_per_second
 from octo.opcodes import OPCODES, VARIANT_OPCODES, fixed_bits
 
 

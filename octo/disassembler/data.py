@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from octo.disassembler.flow import Instruction, RomImage
+from octo.opcodes import Effect, matches, operands
 
 LOOK_AHEAD = 60  # Instructions searched for the use of an address.
 SHEET_SIZE = 1024  # The most bytes taken for sprites when `i += vx` chooses among them.
 LARGEST_LIKELY_SPRITE = 256  # Up to this size, a block that starts with a sprite is all sprites.
 _PIXELS = str.maketrans("01", ".#")
-_KINDS = {
-    "F002": "sound",
-    "FX33": "digits",
-    "FX55": "buffer",
-    "5XY2": "buffer",
-    "FX65": "table",
-    "5XY3": "table",
+_KINDS = {  # By the handler of the instruction that uses the bytes.
+    "set_pattern": "sound",
+    "save_decimal": "digits",
+    "save": "buffer",
+    "save_range": "buffer",
+    "load": "table",
+    "load_range": "table",
 }
 _BY_WEIGHT = ("table", "buffer", "digits", "sound", "sprite")
 
@@ -33,7 +34,7 @@ def pixels(row: bytes) -> str:
 
 def find_uses(image: RomImage, code: Mapping[int, Instruction]) -> dict[int, Use]:
     """The most telling use of each address that is loaded into `i`."""
-    masks = [step.word >> 8 & 0xF for step in code.values() if step.opcode.pattern == "FX01"]
+    masks = [operands(step.word).x for step in code.values() if matches("FX01", step.word)]
     planes = max(mask.bit_count() for mask in [1, *masks])
     uses: dict[int, list[Use]] = {}
     for step in code.values():
@@ -55,13 +56,13 @@ def _uses_after(
         if address in seen or (step := code.get(address)) is None:
             continue
         seen.add(address)
-        pattern = step.opcode.pattern
-        if pattern == "DXYN":
-            height = step.word & 0xF
+        handler, effects = step.opcode.handler, step.opcode.effects
+        if Effect.DRAWS in effects:
+            height = operands(step.word).n
             size = SHEET_SIZE if indexed else (height or 32) * planes
             yield Use("sprite", size, 1 if height else 2)
-        if pattern in _KINDS:
-            yield Use(_KINDS[pattern])
-        elif not step.sets_i and pattern not in ("FX29", "FX30"):
-            indexed = indexed or pattern == "FX1E"
+        if handler in _KINDS:
+            yield Use(_KINDS[handler])
+        elif Effect.SETS_I not in effects:
+            indexed = indexed or Effect.ADDS_TO_I in effects
             pending += [(successor, indexed) for successor in image.successors(step)]

@@ -5,7 +5,17 @@ from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from octo import cdp1802
-from octo.opcodes import ORIGIN, VARIANT_AT, Flow, Opcode, decode
+from octo.opcodes import (
+    ORIGIN,
+    VARIANT_AT,
+    Effect,
+    Flow,
+    Opcode,
+    decode,
+    flow_of,
+    operands,
+    size_of,
+)
 
 JUMP_TABLE_REACH = 0x100  # `jump0` adds one byte to its operand.
 ARGUMENT_REACH = 40  # Instructions of machine code searched for the bytes that it reads.
@@ -24,11 +34,12 @@ class Instruction(NamedTuple):
 
     @property
     def sets_i(self) -> bool:
-        return self.opcode.pattern in ("ANNN", "F000")
+        """Does it point `i` at an address that it names?"""
+        return self.target is not None and Effect.SETS_I in self.opcode.effects
 
     @property
     def is_native(self) -> bool:
-        return self.opcode.pattern in ("0NNN", "0000")
+        return Effect.RUNS_MACHINE_CODE in self.opcode.effects
 
 
 def as_rom(rom: Iterable[int]) -> bytes:
@@ -67,10 +78,8 @@ class RomImage:
         opcode = decode(word, self.extensions)
         if opcode is None or address < self.origin or address + opcode.size > len(self.bytes):
             return None
-        target = None
-        if "{address}" in opcode.syntax:
-            target = self.word(address + 2) if opcode.size == 4 else word & 0xFFF
-        arguments = self._arguments(word) if opcode.pattern == "0NNN" else 0
+        target = opcode.target(word, self.word(address + 2))
+        arguments = self._arguments(word) if opcode.handler == "call_machine_code" else 0
         return Instruction(address, word, opcode, target, arguments)
 
     def _arguments(self, address: int) -> int:
@@ -94,7 +103,7 @@ class RomImage:
             case Flow.NEXT:
                 return [end + instruction.arguments]
             case Flow.SKIP:
-                return [end, end + (4 if self.word(end) == 0xF000 else 2)]
+                return [end, end + size_of(self.word(end), self.extensions)]
             case Flow.JUMP:
                 return [target]
             case Flow.CALL:
@@ -107,7 +116,7 @@ class RomImage:
     def _jump_table(self, start: int) -> Iterator[int]:
         for address in range(start, start + JUMP_TABLE_REACH, 2):
             word = self.word(address)
-            if word >> 12 != 1 or word & 0xFFF not in self.addresses:
+            if flow_of(word) is not Flow.JUMP or operands(word).nnn not in self.addresses:
                 return
             yield address
 

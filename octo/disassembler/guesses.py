@@ -3,7 +3,7 @@
 from itertools import islice
 
 from octo.disassembler.flow import JUMP_TABLE_REACH, Instruction, RomImage, Walk, follow
-from octo.opcodes import Flow
+from octo.opcodes import Flow, matches, operands
 
 CALLABLE_END = 0x1000  # Jumps and calls have 12 bits.
 LOOK_AHEAD = 48  # Instructions that must make sense before unreached bytes count as code.
@@ -57,8 +57,8 @@ class _Search:
                 self._skip_placeholder(bad_word)
 
     def _patches_itself(self, start: int, placeholder: int) -> bool:
-        words = (self.image.word(address) for address in range(start, placeholder, 2))
-        return any(word - 0xA000 in (placeholder, placeholder + 1) for word in words)
+        steps = filter(None, map(self.image.instruction, range(start, placeholder, 2)))
+        return any(step.sets_i and step.target in (placeholder, placeholder + 1) for step in steps)
 
     def _resumes(self, step: Instruction, address: int) -> bool:
         """A call may never return, so what follows it must look like code."""
@@ -79,10 +79,10 @@ class _Search:
         for step in list(self.code.values()):
             if step.opcode.flow is Flow.COMPUTED_JUMP and step.target is not None:
                 self._follow_cases(step.target)
-            elif step.word & 0xF0F0 in (0x6010, 0x6020):
-                low = self.image.word(step.end)
-                address = (step.word & 0xF) << 8 | low & 0xFF
-                if low >> 8 == (step.word >> 8) + 1 and self._score(address) >= 4:
+            elif matches("6X1N", step.word) or matches("6X2N", step.word):
+                high, second = operands(step.word), self.image.word(step.end)
+                address = high.n << 8 | operands(second).nn
+                if matches(f"6{high.x + 1 & 0xF:X}NN", second) and self._score(address) >= 4:
                     self._enter(address)
 
     def _follow_cases(self, start: int) -> None:

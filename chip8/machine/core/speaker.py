@@ -3,10 +3,12 @@
 The phase moves here, frame by frame, so that it is the same whether or not anyone listens.
 """
 
+from functools import lru_cache
+
 from chip8.machine.platforms import Platform
 from chip8.machine.state import BYTE, DWORD, FLAG, declare
-from chip8.machine.tones import phase_steps
 
+BUZZER_HERTZ = 440
 PHASE_MASK = 0xFFFFFFFF  # One pass through the pattern is 2**32.
 
 
@@ -52,3 +54,17 @@ class Speaker:
         """In place of `end_frame`, for a core that runs the timer itself."""
         self.heard, self.heard_from = is_on, self.phase
         self.phase = (self.phase + self.phase_steps[self.pitch]) & PHASE_MASK if is_on else 0
+
+
+def repeats_per_second(platform: Platform, pitch: int) -> float:
+    """How often the 128-bit pattern plays. XO-CHIP's pitch has 48 steps to an octave."""
+    if clock := platform.hardware.tone_clock:
+        return clock / (pitch + 1)
+    return BUZZER_HERTZ if platform.plain_buzzer else 4000 * 2.0 ** ((pitch - 64) / 48) / 128
+
+
+@lru_cache(maxsize=32)
+def phase_steps(platform: Platform) -> tuple[int, ...]:
+    """For each pitch, how far one frame moves the phase, where 2**32 is a whole pattern."""
+    repeats = (repeats_per_second(platform, pitch) / platform.frame_rate for pitch in range(256))
+    return tuple(round(repeat * 2**32) % 2**32 for repeat in repeats)

@@ -19,7 +19,7 @@ export class Display {
     this.words = new DataView(this.bytes.buffer);
     this.isOn = true;
     this.planes = 1; // A bit for each plane that drawing, clearing and scrolling touch.
-    this.loresBigWidth = { nothing: 0, "8x16": 1, "16x16": 2 }[platform.lores_big_sprite];
+    this.loresBigWidth = ["nothing", "8x16", "16x16"].indexOf(platform.lores_big_sprite);
     this.hires = false;
     this.columns = this.rows = this.yPeriod = 0;
     this.setResolution(false);

@@ -1,7 +1,7 @@
 // The page's player: it runs the machine by the clock, and serves the buttons below the screen.
 
-import { MachineError } from "../core/instructions.js";
 import { Cpu } from "../core/cpu.js";
+import { MachineError } from "../core/instructions.js";
 import { Bindings } from "./bindings.js";
 import { Clock } from "./clock.js";
 import { element, hex } from "./document.js";

@@ -31,7 +31,7 @@ class Board(Bus):
         self.core = core  # It holds the memory, the keys and the speaker.
         self.video = video
         self.colors = colors
-        self.is_expanded = core.platform.has("chip8x")  # With colour, tone and a second keypad.
+        self.is_expanded = core.platform.keypads == 2  # CHIP-8X, which has colour and tone too.
         self.origin = core.platform.origin
         self.font = font_page()
         self.latched_key = 0
