@@ -15,7 +15,7 @@ import chip8
 from chip8.machine.engine import COMPILED
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-SNAPSHOTS = [(SAMPLES / f"snapshot-v{version}.bin").read_bytes() for version in (1, 2)]
+SNAPSHOTS = [(SAMPLES / f"snapshot-v{version}.bin").read_bytes() for version in (1, 2, 3)]
 BUSY = """
     hires plane 3 i := main audio v0 := 90 pitch := v0 buzzer := v0 delay := v0 saveflags v0 work
     : work loop v1 := random 0xFF sprite v1 v1 7 v2 += 1 if v2 == 9 then v3 := key again
@@ -61,7 +61,7 @@ def test_machines_travel_between_processes():
         assert pool.submit(copy.copy, machine).result().snapshot() == machine.snapshot()
 
 
-@pytest.mark.parametrize("sample", SNAPSHOTS, ids=["1", "2"])
+@pytest.mark.parametrize("sample", SNAPSHOTS, ids=["1", "2", "3"])
 def test_every_version_still_opens(sample):
     assert future(chip8.Machine.restore(sample)) == future(busy_machine())
 
@@ -103,7 +103,7 @@ def test_any_cut_or_changed_byte_is_refused(sample, data):
 
 def test_a_newer_version_is_refused():
     with pytest.raises(ValueError, match=r"version 9.*newer"):
-        chip8.Machine.restore(SNAPSHOTS[-1].replace(b"SNAP\0\2", b"SNAP\0\x09"))
+        chip8.Machine.restore(SNAPSHOTS[-1].replace(b"SNAP\0\3", b"SNAP\0\x09"))
 
 
 @given(st.sampled_from([(0, b"}"), (1, b"v_buffer"), (1, b"display.hires")]), st.data())

@@ -176,11 +176,25 @@ def test_a_fault_says_why_and_changes_nothing(program, address, cause, suggestio
     assert machine.snapshot() == before
 
 
-def test_a_stored_snapshot_still_opens():
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_stored_snapshot_still_opens(version):
     """It was taken in the middle of the interrupt routine, while a sprite waited."""
-    sample = Path(__file__).parent.parent / "samples" / "snapshot-v2-cosmac.bin"
+    sample = Path(__file__).parent.parent / "samples" / f"snapshot-v{version}-cosmac.bin"
     stored = chip8.Machine.restore(sample.read_bytes())
     stored.run_frames(5)
     fresh = after(10, two_pages("603C F015 F129 D115 7105 1264"))
     assert (stored.v, stored.delay, lit(stored)) == (fresh.v, fresh.delay, lit(fresh))
     assert lit(stored)
+
+
+def test_version_2_keeps_what_was_set_just_before_the_snapshot():
+    sample = Path(__file__).parent.parent / "samples" / "snapshot-v2-cosmac-edited.bin"
+    stored = chip8.Machine.restore(sample.read_bytes())
+    assert (stored.pc, stored.i, stored.delay, stored.sound) == (0x204, 0x345, 7, 8)
+    assert list(stored.v[:3]) == [5, 99, 77]
+
+
+def test_the_registers_are_the_bytes_in_memory():
+    machine = chip8.Machine(bytes.fromhex("1200"), "cosmac")
+    machine.v[3], machine.memory[0xEF4], machine.i = 30, 40, 0x123
+    assert (machine.memory[0xEF3], machine.v[4], machine.vip.cpu.r[0xA]) == (30, 40, 0x123)
