@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 
+from chip8.cassette import CHIP_8X_ORIGIN, PAGE
 from chip8.cassette.periods import RATE, UNCLEAR, Floats, Periods, measure, runs
-from chip8.cassette.writing import PAGE
 from octo.disassembler import reachable
 from octo.errors import InputError
 from octo.opcodes import ORIGIN
@@ -19,7 +19,7 @@ FEWEST_LEADER_BITS = 40  # Data never has more than nine zeros in a row.
 FEWEST_DATA_BITS = 40  # Noise never has so many good periods in a row.
 MOST_ODDNESS = 2.4  # Worn but whole tapes reach about 2.1, so a stricter limit would refuse them.
 INTERPRETER = b"\x91\xbb\xff\x01"  # How a tape begins that was saved from 0000.
-CHIP_8X_THIRD_PAGE, CHIP_8X_ORIGIN = b"\x92\xbd", 0x300
+CHIP_8X_THIRD_PAGE = b"\x92\xbd"
 
 
 class Tape(NamedTuple):

@@ -3,9 +3,8 @@
 import click
 
 from chip8.cli.arguments import files, files_and_games
-from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import machine_options
-from chip8.cli.output import say, write_output
+from chip8.cli.output import TEXT, refuse_other_format, say, write_output
 from chip8.loading.files.kinds import SOURCE_SUFFIXES
 from chip8.loading.game import load
 from chip8.loading.settings import Overrides

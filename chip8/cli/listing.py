@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from chip8.cli.arguments import files, files_and_games
-from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import Parsed, load_game, machine_options
-from chip8.cli.output import refuse_to_overwrite, say, write_output
+from chip8.cli.output import TEXT, refuse_other_format, refuse_to_overwrite, say, write_output
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
 from chip8.machine.script import Event, Script, parse_keys

@@ -14,8 +14,8 @@ from chip8.loading.game import FixedSettingsError, Game, load, load_replay
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.options import parse_quirk
 from chip8.machine.platforms import MAX_IPF, PLATFORMS
+from chip8.machine.quirks import as_number
 from chip8.machine.script import Event, Script, parse_keys
-from chip8.machine.values import as_number
 from chip8.storage.recording import Recording
 
 DEFAULT_FRAMES = 600

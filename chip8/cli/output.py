@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from io import RawIOBase, TextIOWrapper
 from pathlib import Path
@@ -11,9 +11,21 @@ from typing import BinaryIO, TextIO
 
 import click
 
+from chip8.loading.files.kinds import PROGRAM_SUFFIXES
 from chip8.storage.files import replacing
 from octo.errors import InputError
 from octo.text import printable
+
+TEXT = (".txt", ".md")  # These suit any text.
+# Extensions that promise a certain content. No command writes anything else under them.
+_PROMISING = frozenset(TEXT).union(
+    set(PROGRAM_SUFFIXES) - {".bin"},
+    (".csv", ".json", ".c", ".h", ".js", ".py"),
+    (".png", ".jpg", ".jpeg", ".bmp", ".tga", ".tif", ".tiff", ".webp", ".svg", ".ico"),
+    (".pdf", ".ps", ".rtf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".xml"),
+    (".zip", ".tar", ".tgz", ".bz2", ".xz", ".7z", ".rar", ".exe", ".wasm"),
+    (".mp3", ".ogg", ".flac", ".aiff", ".mp4", ".webm", ".avi", ".mov"),
+)
 
 
 def prepare_streams() -> None:
@@ -43,6 +55,25 @@ def say(message: str) -> None:
 
 def report(error: InputError) -> None:
     click.echo(error.render(color=messages_in_color()), err=True, nl=False)
+
+
+def refuse_other_format(output: str, suitable: Collection[str], remedy: str) -> None:
+    """Allow the `suitable` extensions, and those that promise nothing, such as .log or .out."""
+    suffix = Path(output).suffix.lower()
+    if suffix in _PROMISING and suffix not in suitable:
+        raise InputError(f"{output}: this would not be a real {suffix} file; {remedy}")
+
+
+def check_recording_place(path: Path, inputs: Iterable[Path]) -> None:
+    """Check before the game starts, since a play that cannot be saved is lost."""
+    if str(path) == "-":
+        raise click.UsageError("--record needs a file")
+    refuse_to_overwrite(str(path), [file for file in inputs if file.exists()])
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder; name a file for the recording")
+    refuse_other_format(str(path), (".json", ".txt"), "a recording is JSON, so name it .json")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise InputError(f"{path}: cannot write it: its folder is missing or read-only")
 
 
 def refuse_to_overwrite(output: str, inputs: Iterable[Path]) -> None:

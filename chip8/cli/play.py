@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from chip8.cli.arguments import files, files_and_games
-from chip8.cli.formats import check_recording_place
 from chip8.cli.options import machine_options
-from chip8.cli.output import report, say
+from chip8.cli.output import check_recording_place, report, say
 from chip8.loading.files.finding import DEFAULT_GAME
 from chip8.loading.settings import Overrides
 from chip8.player.output.colors import PALETTES

@@ -11,9 +11,8 @@ import click
 
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.arguments import files, files_and_games
-from chip8.cli.formats import check_recording_place
 from chip8.cli.options import load_game, machine_options
-from chip8.cli.output import opened_output, report, say
+from chip8.cli.output import check_recording_place, opened_output, report, say
 from chip8.cli.runs import Progress, mention_disassembly
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames

@@ -12,9 +12,8 @@ import click
 
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.arguments import files
-from chip8.cli.formats import TEXT, refuse_other_format
 from chip8.cli.options import scripted_run
-from chip8.cli.output import opened_output, refuse_to_overwrite, say
+from chip8.cli.output import TEXT, opened_output, refuse_other_format, refuse_to_overwrite, say
 from chip8.cli.runs import Progress, explain_end, screen_text
 from chip8.debug.trace import trace_frame
 from chip8.export.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture

@@ -8,8 +8,7 @@ import click
 from chip8.cli.arguments import files
 from chip8.cli.asm.exports import EXPORTS, export
 from chip8.cli.asm.product import Product, bare_rom
-from chip8.cli.formats import refuse_other_format
-from chip8.cli.output import refuse_to_overwrite, say, write_output
+from chip8.cli.output import refuse_other_format, refuse_to_overwrite, say, write_output
 from chip8.loading.files import Input
 from chip8.loading.files.finding import STANDARD_INPUT, RawInput
 from chip8.loading.files.kinds import ROM_SUFFIXES

@@ -5,10 +5,12 @@ from functools import cached_property
 from pathlib import Path
 
 from chip8.loading.files import Input, read_input
-from chip8.loading.settings import Overrides, Settings, resolve
+from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.layers import with_fields
+from chip8.loading.settings.resolving import resolve
 from chip8.machine.machine import Machine, seed_or_random
 from chip8.storage.recording import Recording, read_recording
+from octo.disassembler import program_for
 from octo.errors import InputError
 from octo.program import Program
 
@@ -24,9 +26,6 @@ class Game:
         """The assembled source, or for a plain ROM its disassembly."""
         if self.input.program:
             return self.input.program
-
-        from octo.disassembler import program_for
-
         platform = self.settings.platform
         return program_for(
             self.input.rom, self.input.name, origin=platform.origin, extensions=platform.extensions

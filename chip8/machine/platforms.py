@@ -8,9 +8,8 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, NamedTuple, final
 
 from chip8.machine.fonts import FONT_STYLES
-from chip8.machine.quirks import QUIRKS, options_of
-from chip8.machine.values import as_flag, as_number
-from octo.opcodes import ORIGIN, matches
+from chip8.machine.quirks import QUIRKS, as_flag, as_number, options_of
+from octo.opcodes import ORIGIN
 
 MAX_IPF = len(QUIRKS["ipf"].values)
 OCTO_TICK_RATE = 20
@@ -66,6 +65,7 @@ class Model(NamedTuple):
     description: str = ""  # The games that it is for.
     database_id: str = ""  # What the community's ROM database calls it.
     suffix: str = ""  # Of the ROM files that are meant for it.
+    fallback: str = ""  # The platform to try for a game that crashes on this one.
     palette: Palette = ()  # If it has colours of its own.
     # The rest is hardware that its instructions drive, so it comes with its instruction set.
     backgrounds: int = 1  # How many of the palette's colours are for unlit pixels.
@@ -279,7 +279,7 @@ def font_fields(style: object) -> dict[str, Any]:
 def quirk_notes(word: int) -> Iterator[str]:
     """A line of Markdown for each quirk of an instruction: what it does on the usual platforms."""
     for name, quirk in QUIRKS.items():
-        if any(matches(pattern, word) for pattern in quirk.opcodes.split()):
+        if quirk.applies_to(word):
             groups: dict[str, list[str]] = {}
             for platform in MAINLINE_PLATFORMS.values():
                 if platform.has(quirk.needs):
@@ -382,7 +382,11 @@ _SUPER_CHIP_11 = _define(
 _SUPER_CHIP = _define(
     "schip",
     Model(
-        "SUPER-CHIP", "High-resolution games, as today's emulators run them", "superchip", ".sc8"
+        "SUPER-CHIP",
+        "High-resolution games, as today's emulators run them",
+        "superchip",
+        ".sc8",
+        fallback="xochip",  # Many of its games were written in Octo, and need its quirks.
     ),
     _CHIP_8,
     instruction_set="schip11",

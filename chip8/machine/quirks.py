@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
 from chip8.machine.fonts import LARGE_FONTS, SMALL_FONTS
+from octo.opcodes import matches
 
 Tool = Literal["octo", "c-octo", "database"]
 
@@ -33,6 +34,9 @@ class Quirk(NamedTuple):
     @property
     def values(self) -> Collection[object]:
         return self.allowed or tuple(self.effects)
+
+    def applies_to(self, word: int) -> bool:
+        return any(matches(pattern, word) for pattern in self.opcodes.split())
 
     def effect(self, value: object) -> str:
         return self.effects.format(value) if isinstance(self.effects, str) else self.effects[value]
@@ -300,3 +304,23 @@ QUIRKS = {quirk.name: quirk for quirk in _QUIRKS}
 def options_of(tool: Tool) -> dict[str, Quirk]:
     """The quirk behind each of that tool's yes-or-no options."""
     return {name: quirk for quirk in _QUIRKS for name in quirk.known_as.get(tool, ())}
+
+
+def as_flag(value: object, name: str) -> bool:
+    """A yes or no, as option files and command lines spell it."""
+    word = str(value).strip().lower()
+    if word not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+        raise ValueError(f"{name} must be true or false (or 1 or 0), not {value!r:.40}")
+    return word in ("1", "true", "yes", "on")
+
+
+def as_number(value: object, name: str, allowed: range) -> int:
+    text = str(value).strip().lower().removesuffix(".0")
+    try:
+        number = int(text, 16 if text.startswith("0x") else 10)
+    except ValueError:
+        number = allowed.stop
+    if number not in allowed:
+        wanted = f"a whole number from {allowed[0]} to {allowed[-1]:,}"
+        raise ValueError(f"{name} must be {wanted}, not {value!r:.40}")
+    return number

@@ -11,8 +11,8 @@ from typing import Any
 
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF, Platform
+from chip8.machine.quirks import as_number
 from chip8.machine.script import Event, Script
-from chip8.machine.values import as_number
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
 from octo.filetypes import decode_text

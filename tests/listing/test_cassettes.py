@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from listing.tapes import as_wav, bits_of, damaged, record, worn
 
-from chip8.cassette import read_tape, write_tape
+from chip8.cassette import write_tape
+from chip8.cassette.reading import read_tape
 from octo.errors import InputError
 
 SOURCE = ": main v3 := 7 loop again"

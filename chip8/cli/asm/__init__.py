@@ -8,10 +8,16 @@ from typing import TYPE_CHECKING
 import click
 
 from chip8.cli.arguments import files, files_and_games, source_options
-from chip8.cli.asm import report
-from chip8.cli.asm.product import Product, bare_rom, for_sharing
-from chip8.cli.formats import TEXT, refuse_other_format
-from chip8.cli.output import opened_output, say, write_output
+from chip8.cli.asm.product import (
+    Product,
+    bare_rom,
+    for_sharing,
+    print_json_failure,
+    print_json_success,
+    print_success,
+    room_left,
+)
+from chip8.cli.output import TEXT, opened_output, refuse_other_format, say, write_output
 from chip8.loading.files import Input, input_from
 from chip8.loading.files.finding import RawInput, bundled_games, read_raw
 from chip8.loading.files.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
@@ -91,7 +97,7 @@ def command(
     if (output == "-") + (symbols == "-") + as_json > 1:
         raise click.UsageError("only one of -o, --symbols and --json can have standard output")
     suffix = Path(output or "").suffix.lower()
-    print_success = report.print_json_success if as_json else report.print_success
+    report = print_json_success if as_json else print_success
     try:
         is_export = _is_export(output or "", suffix)
         if options_file and not is_export:
@@ -99,7 +105,7 @@ def command(
         raw = read_raw(file)
         if raw.kind == "cartridge" and output and suffix in SOURCE_SUFFIXES and not symbols:
             _extract(raw, output)  # Even one with mistakes, so that they can be mended.
-            print_success(output, None, (), ())
+            report(output, None, (), ())
             return
         name = platform.name if platform else None
         input = input_from(
@@ -121,14 +127,14 @@ def command(
     except InputError as error:
         if not as_json:
             raise
-        report.print_json_failure(error, file)
+        print_json_failure(error, file)
         raise click.exceptions.Exit(1) from None
 
     diagnostics = input.program.warnings if input.program else ()
     for note in input.notes:
         say(note)
-    room = report.room_left(input, product, platform)
-    print_success(written, room, diagnostics, product.warnings)
+    room = room_left(input, product, platform)
+    report(written, room, diagnostics, product.warnings)
     if product.advice:
         say(product.advice)
 

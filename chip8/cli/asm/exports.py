@@ -8,7 +8,8 @@ from dataclasses import asdict
 
 from chip8.cli.asm.product import Product
 from chip8.loading.files import Input
-from chip8.loading.settings import Overrides, Settings, resolve
+from chip8.loading.settings import Overrides, Settings
+from chip8.loading.settings.resolving import resolve
 from chip8.machine.platforms import XO_CHIP, Platform
 from octo.errors import InputError
 from octo.text import count_of

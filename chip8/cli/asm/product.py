@@ -1,12 +1,23 @@
-"""What `chip8 asm` has made, on its way to a file."""
+"""What `chip8 asm` has made, and what it says about that: to a person, or as JSON to an editor."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+import click
+
+from chip8.cli.output import messages_in_color, say
 from chip8.loading.files import Input
-from chip8.loading.files.finding import RawInput
-from octo.opcodes import VARIANT_AT
+from octo.errors import AssemblyError, Diagnostic
+from octo.errors import InputError
+from octo.opcodes import ORIGIN, VARIANT_AT
+from octo.text import count_of
+
+if TYPE_CHECKING:
+    from chip8.machine.platforms import Platform
+
+JSON_VERSION = 1
 
 
 class Product(NamedTuple):
@@ -24,8 +35,7 @@ def bare_rom(rom: bytes, origin: int | None, output: str) -> Product:
 
     from chip8.loading.guess import guess_platform
 
-    read_back = Input(RawInput(output, Path(output), rom), rom)
-    if guess_platform(read_back).platform.origin == origin:
+    if guess_platform(rom, Path(output).suffix.lower()).platform.origin == origin:
         return Product(rom)
     remedy = f"play it with --platform {VARIANT_AT[origin]}"
     return Product(rom, [f"nothing in this ROM shows that it loads at {origin:04X}; {remedy}"])
@@ -45,3 +55,69 @@ def for_sharing(product: Product, input: Input) -> Product:
         for folder, names in outsiders.items()
     ]
     return product._replace(warnings=[*warnings, *product.warnings])
+
+
+class Room(NamedTuple):
+    size: int
+    free: int
+    where: str
+    code_free: int | None  # Jumps and calls only reach 0xFFF, however large the memory is.
+    is_whole_file: bool  # Or else the size is not the file's.
+
+    def __str__(self) -> str:
+        summary = f"{count_of(self.size, 'byte')}, {self.free:,} free {self.where}"
+        if not self.is_whole_file:
+            summary = f"holds a program of {summary}"
+        if self.code_free in (None, self.free):
+            return summary
+        return f"{summary}, {self.code_free:,} of them for code below 0x1000"
+
+
+def room_left(input: Input, product: Product, platform: "Platform | None") -> Room:
+    """With no platform named, a ROM is measured against the smaller memory that holds it."""
+    size = len(input.rom)
+    end = (input.origin or ORIGIN) + size
+    memory = 0x1000 if end <= 0x1000 else 0x10000
+    free, where = memory - end, f"of {memory // 1024}K"
+    if product.vip_capacity is not None:
+        free, where = max(product.vip_capacity - size, 0), "on a VIP"
+    elif platform:
+        free, where = platform.capacity - size, f"on {platform.name}"
+    code_free = min(free, max(0x1000 - input.program.code_end, 0)) if input.program else None
+    return Room(size, free, where, code_free, is_whole_file=product.content == input.rom)
+
+
+def print_success(
+    output: str, room: Room | None, diagnostics: Sequence[Diagnostic], warnings: Sequence[str]
+) -> None:
+    for diagnostic in diagnostics:
+        click.echo(diagnostic.render(color=messages_in_color()), err=True, nl=False)
+    for warning in warnings:
+        say(f"warning: {warning}")
+    summary = str(room or "the cartridge's source")
+    say(summary if output == "-" else f"{output}: {summary}")
+
+
+def print_json_success(
+    output: str, room: Room | None, diagnostics: Sequence[Diagnostic], warnings: Sequence[str]
+) -> None:
+    about_output = (Diagnostic("warning", warning, output, 1, 1) for warning in warnings)
+    _print_json(output, room, [*diagnostics, *about_output])
+
+
+def print_json_failure(error: InputError, file: str) -> None:
+    about_file = [Diagnostic("error", str(error), file, 1, 1)]
+    _print_json(None, None, error.diagnostics if isinstance(error, AssemblyError) else about_file)
+
+
+def _print_json(output: str | None, room: Room | None, diagnostics: Sequence[Diagnostic]) -> None:
+    report = {
+        "version": JSON_VERSION,
+        "ok": output is not None,
+        "output": output,
+        "size": room and room.size,
+        "free": room and room.free,
+        "code_free": room and room.code_free,
+        "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics],
+    }
+    click.echo(json.dumps(report))

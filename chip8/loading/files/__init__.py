@@ -123,7 +123,7 @@ def _kind_of_text(opening: str, raw: RawInput) -> str | None:
 
 
 def _loaded_at(origin: int, raw: RawInput, rom: bytes, notes: tuple[str, ...] = ()) -> Input:
-    """Tools that know nothing of CHIP-8 count from 0, and so does a dump of a VIP's memory."""
+    """An origin of 0 says nothing, unless the bytes are a dump of a VIP's whole memory."""
     if origin == 0 and rom.startswith(_VIP_INTERPRETER):
         origin, rom = ORIGIN, rom[ORIGIN:]
     if len(rom) > MAX_ROM_SIZE:
@@ -150,7 +150,7 @@ def _listing(raw: RawInput) -> Input:
 
 
 def _tape(raw: RawInput) -> Input:
-    from chip8.cassette import read_tape
+    from chip8.cassette.reading import read_tape
 
     rom, origin, notes = read_tape(raw.data, raw.name)
     return Input(raw, rom, origin, notes=notes)

@@ -11,6 +11,7 @@ from chip8.loading.files.kinds import TAPE_SUFFIX, Kind, kind_of
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
 from octo.text import closest
+from octo.text import closest
 
 if TYPE_CHECKING:
     from chip8.loading.files.archives import Archive
@@ -30,7 +31,7 @@ _FOLDER = _PACKAGE / "games" if (_PACKAGE / "games").is_dir() else _PACKAGE.pare
 
 @dataclass(frozen=True)
 class RawInput:
-    """A file that has been found, read and unpacked, but not understood."""
+    """A file that has been found, read and unpacked, but not yet parsed."""
 
     name: str  # For messages.
     path: Path | None  # On disk, so an archive's for what came out of one. None for `-`.
@@ -42,9 +43,13 @@ class RawInput:
     def filename(self) -> PurePosixPath:
         return PurePosixPath(PurePosixPath(self.inner_name or Path(self.name).name).name)
 
+    @property
+    def suffix(self) -> str:
+        return self.filename.suffix.lower()
+
     @cached_property
     def kind(self) -> Kind:
-        return kind_of(self.data, self.filename.suffix.lower())
+        return kind_of(self.data, self.suffix)
 
     def beside(self, filename: str) -> "RawInput | None":
         """Another file in the same folder, on disk or in the archive."""

@@ -1,21 +1,25 @@
-"""What a ROM's own bytes, its file's name and its load address say about its platform."""
+"""What a ROM's own bytes, its file's suffix and its load address say about its platform.
+
+Only code that can be reached from the start counts as evidence, since data may look like anything.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from chip8.loading.files import Input
-from chip8.machine.platforms import PLATFORMS, Platform
+from chip8.machine.platforms import COSMAC, PLATFORMS, XO_CHIP, Platform
 from octo.disassembler import RomImage, reachable
-from octo.opcodes import ORIGIN, Flow, decode
+from octo.opcodes import ORIGIN, Effect, Flow, decode, effects_of, matches
 
-_SMALLEST_FIRST = ("chip8", "schip", "xochip", "xochip16")
-_BY_ORIGIN = {PLATFORMS[name].origin: name for name in ("chip8x", "eti660")}
-_BY_SUFFIX = {".sc8": "schip", ".xo8": "xochip"}
+# Each of these has all the instructions of those before it.
+_SMALLEST_FIRST = [PLATFORMS[name] for name in ("chip8", "schip", "xochip", "xochip16")]
+_SMALLEST, _LARGEST = _SMALLEST_FIRST[0], _SMALLEST_FIRST[-1]
+_BY_ORIGIN = {each.origin: each for each in PLATFORMS.values() if each.origin != ORIGIN}
+_BY_SUFFIX = {each.model.suffix: each for each in PLATFORMS.values() if each.model.suffix}
 _NOT_RUN = {".mc8": "MEGA-CHIP", ".ch10": "CHIP-10", ".c8e": "CHIP-8E"}
 
 _TWO_PAGE_HEADER = b"\x12\x60\x01\x7a"
 _MEGA_CHIP_ON = 0x0011
-_STRAY_JUMP = -4  # Against 1 for a jump that lands in the ROM, which chance alone often gives.
+_STRAY_JUMP = -4  # A jump that lands in the ROM scores only 1, since chance often gives that.
 
 
 class Guess(NamedTuple):
@@ -23,8 +27,13 @@ class Guess(NamedTuple):
     reason: str
     code: Mapping[int, int]  # The word at each reachable address.
 
+    @property
+    def is_certain(self) -> bool:
+        """A particular old computer has one speed and one set of quirks. The others have many."""
+        return self.platform not in _SMALLEST_FIRST
+
     def lacked_by(self, other: Platform) -> str | None:
-        """What the program needs that this guess has, and the other platform has not."""
+        """What the program needs that the other platform lacks, if anything."""
         mine = self.platform
         if other.origin != mine.origin or (mine.counts_cycles and not other.counts_cycles):
             return self.reason
@@ -35,54 +44,57 @@ class Guess(NamedTuple):
         return None
 
 
-def guess_platform(input: Input) -> Guess:
-    """A machine that loads elsewhere, a VIP for machine code, or the smallest that will do."""
-    rom, suffix = input.rom, input.raw.filename.suffix.lower()
-    if found := _loading_elsewhere(input, suffix):
+def guess_platform(rom: bytes, suffix: str, origin: int | None = None) -> Guess:
+    """A particular machine if there are signs of one, or else the smallest platform that will do.
+
+    `origin` is the load address, if the file states one.
+    """
+    if found := _particular_machine(rom, suffix, origin):
         platform, reason = found
         return Guess(platform, reason, reachable(rom, platform.origin, platform.extensions))
-    code = reachable(rom, ORIGIN, PLATFORMS[_SMALLEST_FIRST[-1]].extensions)
+    code = reachable(rom, ORIGIN, _LARGEST.extensions)
     if need := _need_for_a_vip(rom, code):
-        return Guess(PLATFORMS["cosmac"], need, code)
+        return Guess(COSMAC, need, code)
     needs = _needs(rom, suffix, code)
-    name, reason = max(needs, key=lambda need: _SMALLEST_FIRST.index(need[0]))
-    return Guess(PLATFORMS[name], reason, code)
+    return Guess(*max(needs, key=lambda need: _SMALLEST_FIRST.index(need[0])), code)
 
 
-def machine_not_run(input: Input, code: Mapping[int, int]) -> str | None:
+def machine_not_run(rom: bytes, suffix: str, code: Mapping[int, int]) -> str | None:
     """The machine that a ROM is for, if it can be recognised as one that we lack."""
-    if name := _NOT_RUN.get(input.raw.filename.suffix.lower()):
+    if name := _NOT_RUN.get(suffix):
         return name
-    if _MEGA_CHIP_ON.to_bytes(2) not in input.rom:
+    if _MEGA_CHIP_ON.to_bytes(2) not in rom:
         return None
     # No platform of ours has this word, so it stands just beyond the reachable code.
-    image = RomImage(input.rom)
+    image = RomImage(rom)
     steps = filter(None, map(image.instruction, code))
     beyond = {ORIGIN, *(address for step in steps for address in image.successors(step))}
     return "MEGA-CHIP" if _MEGA_CHIP_ON in map(image.word, beyond) else None
 
 
-def _loading_elsewhere(input: Input, suffix: str) -> tuple[Platform, str] | None:
-    if input.origin:
-        name = _BY_ORIGIN.get(input.origin)
-        return (PLATFORMS[name], f"load address 0x{input.origin:03X}") if name else None
-    if suffix == ".c8x":
-        return PLATFORMS["chip8x"], f"extension {suffix}"
-    others = [PLATFORMS[name] for name in _BY_ORIGIN.values()]
-    scores = {other: _fit(input.rom, other) for other in others if len(input.rom) <= other.capacity}
+def _particular_machine(rom: bytes, suffix: str, origin: int | None) -> tuple[Platform, str] | None:
+    if origin in _BY_ORIGIN:
+        return _BY_ORIGIN[origin], f"load address 0x{origin:03X}"
+    if (named := _BY_SUFFIX.get(suffix)) and named not in _SMALLEST_FIRST:
+        return named, f"extension {suffix}"
+    if origin:
+        return None
+    scores = {each: _fit(rom, each) for each in _BY_ORIGIN.values() if len(rom) <= each.capacity}
     best = max(scores, key=scores.__getitem__, default=None)
-    if best and scores[best] > 0 and scores[best] > _fit(input.rom, PLATFORMS["chip8"]):
+    if best and scores[best] > 0 and scores[best] > _fit(rom, _SMALLEST):
         return best, f"jumps that fit a start at 0x{best.origin:03X}"
     return None
 
 
 def _fit(rom: bytes, platform: Platform) -> int:
-    """How well the jumps and calls suit the platform's origin."""
+    """A score for how well the jumps and calls suit the platform's origin."""
     image = RomImage(rom, platform.origin, platform.extensions)
     code = reachable(rom, platform.origin, platform.extensions)
     steps = list(filter(None, map(image.instruction, code)))
-    # One page further on, most jumps still land in the ROM. So they alone prove little.
-    if platform.has("chip8x") and not any(step.opcode.extension == "chip8x" for step in steps):
+    # If a ROM is moved by only one page, most of its jumps still land inside it. So for such a
+    # platform the jumps count only together with one of its own opcodes.
+    has_own_opcode = any(step.opcode.extension == platform.instruction_set for step in steps)
+    if platform.origin == ORIGIN + 0x100 and not has_own_opcode:
         return 0
     jumps = (step for step in steps if step.opcode.flow in (Flow.JUMP, Flow.CALL))
     return sum(1 if jump.target in image.addresses else _STRAY_JUMP for jump in jumps)
@@ -91,26 +103,26 @@ def _fit(rom: bytes, platform: Platform) -> int:
 def _need_for_a_vip(rom: bytes, code: Mapping[int, int]) -> str | None:
     if rom.startswith(_TWO_PAGE_HEADER):
         return "a header for two-page hires"
-    opcodes = {address: opcode for address, word in code.items() if (opcode := decode(word))}
-    vip = PLATFORMS["cosmac"]
-    if len(rom) > vip.capacity or not all(vip.has(row.extension) for row in opcodes.values()):
+    rows = filter(None, map(decode, code.values()))
+    if len(rom) > COSMAC.capacity or not all(COSMAC.has(row.extension) for row in rows):
         return None
-    calls = (code[address] for address, opcode in opcodes.items() if opcode.pattern == "0NNN")
+    calls = (word for word in code.values() if Effect.RUNS_MACHINE_CODE in effects_of(word))
     return next((f"machine code at 0x{word:03X}" for word in calls), None)
 
 
-def _needs(rom: bytes, suffix: str, code: Mapping[int, int]) -> Iterator[tuple[str, str]]:
-    yield "chip8", "default"
+def _needs(rom: bytes, suffix: str, code: Mapping[int, int]) -> Iterator[tuple[Platform, str]]:
+    """Each piece of evidence, with the smallest platform that it allows."""
+    yield _SMALLEST, "default"
     if suffix in _BY_SUFFIX:
         yield _BY_SUFFIX[suffix], f"extension {suffix}"
     for address, word in code.items():
-        if opcode := decode(word, PLATFORMS[_SMALLEST_FIRST[-1]].extensions):
-            is_big_sprite = opcode.pattern == "DXYN" and word & 0xF == 0
-            wanted = "schip10" if is_big_sprite else opcode.extension
-            name = next(name for name in _SMALLEST_FIRST if PLATFORMS[name].has(wanted))
-            yield name, _opcode_at(address, word)
-    if ORIGIN + len(rom) > PLATFORMS["chip8"].memory_size:
-        yield "xochip", f"size of {len(rom):,} bytes"
+        if opcode := decode(word, _LARGEST.extensions):
+            able = (each for each in _SMALLEST_FIRST if each.has(opcode.extension))
+            if matches("DXY0", word):
+                able = (each for each in _SMALLEST_FIRST if each.lores_big_sprite != "nothing")
+            yield next(able), _opcode_at(address, word)
+    if ORIGIN + len(rom) > _SMALLEST.memory_size:
+        yield XO_CHIP, f"size of {len(rom):,} bytes"
 
 
 def _opcode_at(address: int, word: int) -> str:

@@ -4,74 +4,73 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from chip8.machine.platforms import PLATFORMS, Platform
-from octo.opcodes import Flow, decode
+from chip8.machine.platforms import Platform
+from chip8.machine.quirks import QUIRKS
+from octo.opcodes import Effect, Flow, effects_of, flow_of, matches, operands
 
-_LOAD, _SAVE, _SPRITE = "FX65", "FX55", "DXYN"
-_SHIFTS = ("8XY6", "8XYE")
-_NEW_I = ("ANNN", "FX1E", "FX29", "FX30")
-
-_IPF = 200
-_FRAMES = 2048
+_USES_I = Effect.SETS_I | Effect.ADDS_TO_I | Effect.READS | Effect.STORES | Effect.RUNS_MACHINE_CODE
+_TRIAL_IPF, _TRIAL_FRAMES = 200, 2048
 
 
-class _Sign(NamedTuple):
-    value: object  # What it suggests for the field.
-    reason: str
+class Sign(NamedTuple):
+    """Something in the code that suggests a value for a quirk."""
+
+    value: object
+    evidence: str
 
 
-# The HP-48 brought in both quirks, so a program mostly has both or neither.
-_GOES_WITH_SHIFTS: dict[object, _Sign] = {
-    True: _Sign("0", "shifts in place, as on SUPER-CHIP"),
-    False: _Sign("x+1", "shifts read vY, as on the VIP and in Octo"),
-}
-
-
-def infer_quirks(code: Mapping[int, int]) -> Iterator[tuple[str, object, str]]:
-    """The name, value and evidence of each quirk that the reachable code shows signs of."""
-    signs_of_i = list(_signs_of_i(code))
+def infer_quirks(code: Mapping[int, int]) -> dict[str, Sign]:
+    """The quirks that there are signs of. `code` has the word at each reachable address."""
+    found, signs_of_i = {}, list(_signs_of_i(code))
     if shifting := _sign_of_shifts(code):
-        yield "shifts_in_place", *shifting
-        signs_of_i.append(_GOES_WITH_SHIFTS[shifting.value])
+        found["shifts_in_place"] = shifting
+        # The HP-48 brought in both quirks, so a program mostly has both or neither.
+        signs_of_i.append(
+            Sign("0", "shifts in place, as on SUPER-CHIP")
+            if shifting.value
+            else Sign("x+1", "shifts read vY, as on the VIP and in Octo")
+        )
     stays = [sign for sign in signs_of_i if sign.value == "0"]
     advances = [sign for sign in signs_of_i if sign.value != "0"]
     if len(stays) != len(advances):
-        yield "load_store_advance", *max(stays, advances, key=len)[0]
+        found["load_store_advance"] = max(stays, advances, key=len)[0]
+    return found
 
 
-def _sign_of_shifts(code: Mapping[int, int]) -> _Sign | None:
-    """An assembler for a machine that shifts in place has no use for Y, and always writes the same.
-
-    That is 0 for most, and 5 for one from the HP-48's time.
+def _sign_of_shifts(code: Mapping[int, int]) -> Sign | None:
+    """An assembler for a machine that shifts in place has no use for Y, so it always writes the
+    same digit there. That is 0 for most, and 5 for one from the HP-48's time.
     """
-    shifts = {address: word for address, word in code.items() if _pattern(word) in _SHIFTS}
-    address = next((address for address, word in shifts.items() if _x(word) != _y(word)), None)
+    quirk = QUIRKS["shifts_in_place"]
+    shifts = {at: operands(word) for at, word in code.items() if quirk.applies_to(word)}
+    address = next((address for address, shift in shifts.items() if shift.x != shift.y), None)
     if address is None:
         return None  # Then the quirk changes nothing.
-    example = f"{shifts[address]:04X} at 0x{address:03X}"
-    xs, ys = set(map(_x, shifts.values())), set(map(_y, shifts.values()))
+    example = f"{code[address]:04X} at 0x{address:03X}"
+    xs, ys = {shift.x for shift in shifts.values()}, {shift.y for shift in shifts.values()}
     if len(ys) > 1:
-        return _Sign(False, f"shifts name a second register, as {example}")
+        return Sign(False, f"shifts name a second register, as {example}")
     if ys == {0} or len(xs - ys) > 1:
-        return _Sign(True, f"every shift has Y = {min(ys):X}, as {example}")
+        return Sign(True, f"every shift has Y = {min(ys):X}, as {example}")
     return None
 
 
-def _signs_of_i(code: Mapping[int, int]) -> Iterator[_Sign]:
+def _signs_of_i(code: Mapping[int, int]) -> Iterator[Sign]:
+    """What follows a `load` or a `save` shows where its author expected `i` to be."""
     for address, word in code.items():
-        if (first := _pattern(word)) not in (_LOAD, _SAVE):
+        if not QUIRKS["load_store_advance"].applies_to(word):
             continue
-        later = _next_use_of_i(code, address)
-        second, place = _pattern(later), f"at 0x{address:03X}"
-        if first == second:
-            yield _Sign("x+1", f"two {'loads' if first == _LOAD else 'saves'} in a row {place}")
-        elif (first, second) == (_LOAD, _SAVE) and later == code[address + 2]:
+        later, place = _next_use_of_i(code, address), f"at 0x{address:03X}"
+        loads, then_saves = matches("FX65", word), matches("FX55", later)
+        if operands(word).nn == operands(later).nn and (then_saves or matches("FX65", later)):
+            yield Sign("x+1", f"two {'loads' if loads else 'saves'} in a row {place}")
+        elif then_saves and later == code[address + 2]:
             # To write unchanged registers back to where they came from would do nothing.
-            yield _Sign("x+1", f"a load, then at once a save, {place}")
-        elif (first, second) == (_LOAD, _SAVE) and _x(word) == _x(later):
-            yield _Sign("0", f"a load, then a save of the same registers, {place}")
-        elif (first, second) == (_SAVE, _SPRITE):
-            yield _Sign("0", f"a save, then a sprite, {place}")
+            yield Sign("x+1", f"a load, then at once a save, {place}")
+        elif then_saves and operands(word).x == operands(later).x:
+            yield Sign("0", f"a load, then a save of the same registers, {place}")
+        elif not loads and Effect.DRAWS in effects_of(later):
+            yield Sign("0", f"a save, then a sprite, {place}")
 
 
 def _next_use_of_i(code: Mapping[int, int], start: int) -> int:
@@ -79,42 +78,21 @@ def _next_use_of_i(code: Mapping[int, int], start: int) -> int:
     address, is_conditional = start + 2, False
     while address in code:
         word = code[address]
-        opcode = decode(word)
-        if _pattern(word) in (_LOAD, _SAVE, _SPRITE, "FX33", "0NNN", *_NEW_I):
+        if effects_of(word) & _USES_I:
             return word
-        if not opcode or not (opcode.flow in (Flow.NEXT, Flow.SKIP) or is_conditional):
+        if not (flow_of(word) in (Flow.NEXT, Flow.SKIP) or is_conditional):
             break
-        address, is_conditional = address + 2, opcode.flow is Flow.SKIP
+        address, is_conditional = address + 2, flow_of(word) is Flow.SKIP
     return 0
 
 
-def _pattern(word: int) -> str:
-    opcode = decode(word)
-    return opcode.pattern if opcode else ""
-
-
-def _x(word: int) -> int:
-    return word >> 8 & 0xF
-
-
-def _y(word: int) -> int:
-    return word >> 4 & 0xF
-
-
-def needs_octos_quirks(rom: bytes, platform: Platform) -> bool:
-    """Does a SUPER-CHIP program crash there, and play on under Octo's rules?"""
-    return not _plays_on(rom, platform) and _plays_on(rom, PLATFORMS["xochip"])
-
-
-def _plays_on(rom: bytes, platform: Platform) -> bool:
-    """Running into empty memory counts as a crash. Leaking calls does not."""
+def survives_trial(rom: bytes, platform: Platform) -> bool:
+    """Let the robot play. Running into empty memory counts as a crash; leaking calls does not."""
     from chip8.machine.robot import Demo  # It brings NumPy, which `chip8 asm` must not load.
 
-    platform = replace(
-        platform, ipf=_IPF, zero_halts=False, full_stack_drops_oldest=True, max_rom_size=len(rom)
-    )
+    platform = replace(platform, ipf=_TRIAL_IPF, max_rom_size=len(rom))
     if len(rom) > platform.capacity:
         return False
-    demo = Demo(rom, platform, first_key_frame=0)
-    demo.play(_FRAMES)
+    demo = Demo(rom, replace(platform, zero_halts=False, full_stack_drops_oldest=True), 0)
+    demo.play(_TRIAL_FRAMES)
     return not demo.fault

@@ -1,17 +1,17 @@
-"""Merges all that is known about a program into the settings that it runs with."""
+"""The settings that a program runs with.
+
+`options`, `database` and `about` each read one origin of settings into a layer. `resolving` gathers
+the layers and adds the guess.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from chip8.loading.files import Input
-from chip8.loading.settings.about import About, own_words, text_beside
-from chip8.loading.settings.database import Lookup, look_up
-from chip8.loading.settings.layers import COMMAND_LINE, Layer, choose_platform, merge_platform
-from chip8.loading.settings.options import VERSION, stated_layers
+from chip8.loading.settings.about import About
+from chip8.loading.settings.options import VERSION
 from chip8.loading.settings.presentation import (
-    KEY,
     OCTO_COLORS,
     PALETTE_NAMES,
     SECOND_PLAYER,
@@ -100,66 +100,3 @@ class Settings:
         }
         about = {name: text for name, text in asdict(self.about).items() if text}
         return self.to_octo_options() | ours | about
-
-
-def resolve(input: Input, overrides: Overrides) -> Settings:
-    remembered = overrides.remembered(input.rom) if overrides.remembered else None
-    lookup = Lookup() if input.program else look_up(input.rom)
-    known = [
-        Layer(COMMAND_LINE, overrides.platform, overrides.fields),
-        *stated_layers(input.raw, input.options, overrides.options_file, remembered),
-        *text_beside(input),
-        *filter(None, [lookup.layer]),
-        *own_words(input),
-    ]
-    choice = choose_platform(input, known)
-    platform, origins, warning = merge_platform(choice.layers, input)
-
-    presentation: dict[str, Any] = {}
-    options: dict[str, object] = {}
-    for layer in reversed(choice.layers):
-        presentation |= layer.presentation
-        options |= layer.options
-        origins |= dict.fromkeys(layer.presentation, layer.origin)
-
-    not_run = lookup.not_run if choice.is_guess else choice.not_run
-    refusal = _refusal(input, platform, not_run)
-    notice = f"{choice.notice}; {lookup.remedy}" if choice.is_guess else choice.notice
-    lines = [*input.notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
-    return Settings(
-        platform=platform,
-        options=options,
-        origins=origins,
-        guessed=choice.is_guess,
-        evidence=frozenset(layer.origin for layer in choice.layers if layer.is_inferred),
-        notice="\n".join(filter(None, lines)) or None,
-        refusal=refusal,
-        files=tuple(layer.path for layer in known if layer.path),
-        **_gathered(presentation, platform),
-    )
-
-
-def _refusal(input: Input, platform: Platform, not_run: str | None) -> str | None:
-    if not_run:
-        return f"this is a {not_run} program, and no platform here runs those"
-    if input.origin and input.origin != platform.origin:
-        return (
-            f"the file says that it loads at 0x{input.origin:03X}, "
-            f"but {platform.name} starts at 0x{platform.origin:03X}"
-        )
-    return None
-
-
-def _gathered(presentation: dict[str, Any], platform: Platform) -> dict[str, Any]:
-    """The layers' loose colours, words and keys, as fields of `Settings`."""
-    colors = {name: presentation.pop(name) for name in PALETTE_NAMES if name in presentation}
-    defaults = zip(PALETTE_NAMES, platform.palette, strict=False)
-    words = {word.name: presentation.pop(word.name, "") for word in fields(About)}
-    players: dict[str, dict[str, int]] = {"keys": {}, "second_player": {}}
-    for name in [name for name in presentation if name.startswith(KEY)]:
-        control, key = name.removeprefix(KEY), presentation.pop(name)
-        if key < 16 * platform.keypads:
-            player = "second_player" if control.startswith(SECOND_PLAYER) else "keys"
-            players[player][control.removeprefix(SECOND_PLAYER).lower()] = key
-    palette = tuple(colors.get(name, default) for name, default in defaults)
-    return presentation | players | {"palette": palette, "about": About(**words)}

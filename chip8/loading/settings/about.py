@@ -55,7 +55,7 @@ def text_beside(input: Input) -> Iterator[Layer]:
 def own_words(input: Input) -> Iterator[Layer]:
     """What a source's opening comment says, and then what the file's name does."""
     if input.program:
-        from octo.article import read_article
+        from octo.article import read_article  # `chip8 asm` need not wait for it.
 
         title, author, paragraphs = read_article(next(iter(input.program.sources.values())), "")
         instructions = "\n\n".join("\n".join(paragraph) for paragraph in paragraphs)
@@ -64,7 +64,7 @@ def own_words(input: Input) -> Iterator[Layer]:
 
 
 def _is_prose(file: RawInput) -> bool:
-    """`chip8 listing -o game.txt` puts a listing there."""
+    """game.txt may also be a listing, as `chip8 listing -o game.txt` writes it."""
     return bool(opening_text(file.data)) and file.kind not in ("listing", "hex")
 
 

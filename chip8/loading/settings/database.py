@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from chip8.loading.settings.layers import DATABASE, Layer
 from chip8.loading.settings.presentation import presentation_of
 from chip8.machine.platforms import MAX_IPF, PLATFORMS, font_fields
-from chip8.machine.quirks import options_of
-from chip8.machine.values import as_number
+from chip8.machine.quirks import as_number, options_of
 from chip8.storage.database import store_roms, stored_path, stored_roms
 from chip8.storage.files import MAX_FILE_SIZE, parse_json, read_bytes
 from octo.errors import InputError
@@ -96,7 +95,7 @@ def _store(data: bytes, name: str) -> int:
 
 
 def _about(program: Mapping[str, Any]) -> dict[str, Any]:
-    """What each ROM takes over from its program. A ROM's own description only tells it apart."""
+    """The words that a program shares with all its ROMs."""
     about = {name: program[name] for name in ("authors", "release") if name in program}
     return about | {"title": program["title"], "instructions": program.get("description")}
 

@@ -19,18 +19,18 @@ from chip8.machine.platforms import (
     fields_from_octo_options,
     font_fields,
 )
-from chip8.machine.quirks import Tool, options_of
-from chip8.machine.values import as_flag, as_number
+from chip8.machine.quirks import Tool, as_flag, as_number, options_of
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
 from octo.filetypes import decode_text, opening_text
+from octo.text import closest
 
 VERSION = 1
 MAX_OPTIONS_SIZE = 2**20
 
 _INI_SECTION = r"\[[A-Za-z][\w. -]*\]"
 
-_NAMES = {
+_RC_NAMES = {
     "core.tickrate": "tickrate",
     "core.max_rom": "maxSize",
     "core.rotation": "screenRotation",
@@ -94,11 +94,11 @@ def _read(file: RawInput, origin: str) -> Layer:
         raise InputError(f"{file.name}: options may have {MAX_OPTIONS_SIZE:,} bytes at most")
     text = decode_text(file.data, file.name)
     opens_as_json = text.lstrip()[:1] in ("{", "[") and not re.match(_INI_SECTION, text.lstrip())
-    if text.strip() and (opens_as_json or file.filename.suffix.lower() == ".json"):
+    if text.strip() and (opens_as_json or file.suffix == ".json"):
         options = _json_options(parse_json(text, file.name))
     else:
         options = {}
-        for line, name, value in rc_options(text):
+        for line, name, value in _rc_options(text):
             layer_from_options({name: value}, origin, f"{file.name}:{line}")  # To name a bad line.
             options[name] = value
     return replace(layer_from_options(options, origin, file.name), path=file.path)
@@ -124,10 +124,10 @@ def layer_from_options(options: Mapping[str, object], origin: str, file: str) ->
 
 def _platform(options: Mapping[str, object]) -> str | None:
     if "platform" not in options:
-        # What Octo saves describes Octo's machine. Its oldest files have no quirk flags, but all
-        # have the speed and this colour; a file with less only adjusts another origin's platform.
+        # A file that Octo saved means Octo's machine. Its oldest files have no quirk flags, but all
+        # have the speed and this colour. A file with less names no platform.
         has_flags = any(name in options for name in options_of("octo"))
-        return "xochip" if has_flags or {"tickrate", "quietColor"} <= options.keys() else None
+        return XO_CHIP.name if has_flags or {"tickrate", "quietColor"} <= options.keys() else None
     if (name := str(options["platform"]).strip().lower()) not in PLATFORMS:
         raise ValueError(f"platform must be one of {', '.join(PLATFORMS)}, not {name!r:.40}")
     return name
@@ -145,15 +145,19 @@ def _fields(options: Mapping[str, object]) -> dict[str, Any]:
     return fields
 
 
-def rc_options(text: str) -> Iterator[tuple[int, str, object]]:
-    """The line, name and value of each option."""
+def _rc_options(text: str) -> Iterator[tuple[int, str, object]]:
+    """The line, name and value of each option of an .octo.rc, in the words of Octo's JSON.
+
+    As c-octo does, this skips every line that is not `name=value`, takes the number that a value
+    starts with, and replaces one that is out of range.
+    """
     for number, line in enumerate(text.split("\n"), 1):
         key, _, value = (part.strip().strip("\"'") for part in line.partition("="))
-        if value and (name := _NAMES.get(key.lower())):
-            yield number, name, _value(name, value)
+        if value and (name := _RC_NAMES.get(key.lower())):
+            yield number, name, _rc_value(name, value)
 
 
-def _value(name: str, text: str) -> object:
+def _rc_value(name: str, text: str) -> object:
     """What holds no number, such as `gold` or `true`, is left to be read as in the JSON."""
     if name == "fontStyle":
         style = text.split()[0].lower().replace("_", "")
@@ -197,11 +201,9 @@ def quirk_fields(name: str, value: object) -> dict[str, Any]:
 
 def _field_value(name: str, value: object) -> object:
     if name not in FIELDS:
-        from difflib import get_close_matches
-
         known = [*FIELDS, *_SHORT_NAMES, "font"]
-        close = get_close_matches(name, known, 1)
-        hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
+        close = closest(name, known)
+        hint = f"did you mean '{close}'?" if close else f"choose from {', '.join(known)}"
         raise ValueError(f"there is no quirk called {name!r:.40}; {hint}")
     choices = CHOICES.get(name)
     if choices is None or isinstance(getattr(XO_CHIP, name), bool):

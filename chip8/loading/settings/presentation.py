@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from chip8.machine.values import as_number
+from chip8.machine.quirks import as_number
 from octo.text import normalize
 
 Color = tuple[int, int, int]

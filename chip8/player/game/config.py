@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from chip8.loading.game import Game
-from chip8.loading.settings import Overrides, resolve
+from chip8.loading.settings import Overrides
+from chip8.loading.settings.resolving import resolve
 from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.storage.documents import Document
 from chip8.storage.preferences import Changes, amended, change_choices, choices_path, read_choices

@@ -1,0 +1,156 @@
+"""Gathers the layers for a program, guesses what they leave open, and makes `Settings` of them."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
+
+from chip8.loading.files import Input
+from chip8.loading.guess import guess_platform, machine_not_run
+from chip8.loading.guess.quirks import infer_quirks, survives_trial
+from chip8.loading.settings import Overrides, Settings
+from chip8.loading.settings.about import About, own_words, text_beside
+from chip8.loading.settings.database import Lookup, look_up
+from chip8.loading.settings.layers import COMMAND_LINE, DATABASE, Layer, merge_platform
+from chip8.loading.settings.options import stated_layers
+from chip8.loading.settings.presentation import (
+    KEY,
+    PALETTE_NAMES,
+    SECOND_PLAYER,
+)
+from chip8.machine.platforms import (
+    PLATFORMS,
+    XO_CHIP,
+    Platform,
+)
+
+GUESSED_XO_CHIP_IPF = 1000
+
+
+class Choice(NamedTuple):
+    layers: list[Layer]  # Strongest first. At least one has a platform.
+    notice: str | None = None
+    is_guess: bool = False  # Then the database might know better.
+    not_run: str | None = None  # The machine that the program is really for, if we lack it.
+
+
+def resolve(input: Input, overrides: Overrides) -> Settings:
+    remembered = overrides.remembered(input.rom) if overrides.remembered else None
+    lookup = Lookup() if input.program else look_up(input.rom)
+    known = [
+        Layer(COMMAND_LINE, overrides.platform, overrides.fields),
+        *stated_layers(input.raw, input.options, overrides.options_file, remembered),
+        *text_beside(input),
+        *filter(None, [lookup.layer]),
+        *own_words(input),
+    ]
+    choice = _choose_platform(input, known)
+    platform, origins, warning = merge_platform(choice.layers, input)
+
+    presentation: dict[str, Any] = {}
+    options: dict[str, object] = {}
+    for layer in reversed(choice.layers):
+        presentation |= layer.presentation
+        options |= layer.options
+        origins |= dict.fromkeys(layer.presentation, layer.origin)
+
+    not_run = lookup.not_run if choice.is_guess else choice.not_run
+    refusal = _refusal(input, platform, not_run)
+    notice = f"{choice.notice}; {lookup.remedy}" if choice.is_guess else choice.notice
+    lines = [*input.notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
+    return Settings(
+        platform=platform,
+        options=options,
+        origins=origins,
+        guessed=choice.is_guess,
+        evidence=frozenset(layer.origin for layer in choice.layers if layer.is_inferred),
+        notice="\n".join(filter(None, lines)) or None,
+        refusal=refusal,
+        files=tuple(layer.path for layer in known if layer.path),
+        **_gathered(presentation, platform),
+    )
+
+
+def _refusal(input: Input, platform: Platform, not_run: str | None) -> str | None:
+    if not_run:
+        return f"this is a {not_run} program, and no platform here runs those"
+    if input.origin and input.origin != platform.origin:
+        return (
+            f"the file says that it loads at 0x{input.origin:03X}, "
+            f"but {platform.name} starts at 0x{platform.origin:03X}"
+        )
+    return None
+
+
+def _gathered(presentation: dict[str, Any], platform: Platform) -> dict[str, Any]:
+    """The layers' loose colours, words and keys, as fields of `Settings`."""
+    colors = {name: presentation.pop(name) for name in PALETTE_NAMES if name in presentation}
+    defaults = zip(PALETTE_NAMES, platform.palette, strict=False)
+    words = {word.name: presentation.pop(word.name, "") for word in fields(About)}
+    players: dict[str, dict[str, int]] = {"keys": {}, "second_player": {}}
+    for name in [name for name in presentation if name.startswith(KEY)]:
+        control, key = name.removeprefix(KEY), presentation.pop(name)
+        if key < 16 * platform.keypads:
+            player = "second_player" if control.startswith(SECOND_PLAYER) else "keys"
+            players[player][control.removeprefix(SECOND_PLAYER).lower()] = key
+    palette = tuple(colors.get(name, default) for name, default in defaults)
+    return presentation | players | {"palette": palette, "about": About(**words)}
+
+
+def _choose_platform(input: Input, layers: Sequence[Layer]) -> Choice:
+    """Guess the platform if none is named, or if the implied one lacks an opcode in use."""
+    layers = list(layers)
+    if input.program:
+        layers.append(Layer("Octo's default", XO_CHIP.name, as_in_octo=True))
+    rank = next((rank for rank, layer in enumerate(layers) if layer.platform), None)
+    if rank is None:
+        return _guessed(input, layers)
+    layer, notice = layers[rank], None
+    if layer.as_in_octo or layer.origin == DATABASE:
+        layers[rank : rank + 1], notice = _checked(input, layer)
+    return Choice(layers, notice)
+
+
+def _guessed(input: Input, layers: list[Layer]) -> Choice:
+    guess = guess_platform(input.rom, input.raw.suffix, input.origin)
+    name = guess.platform.name
+    guesses = [Layer(guess.reason, name, is_inferred=True)]
+    if not_run := machine_not_run(input.rom, input.raw.suffix, guess.code):
+        return Choice([*layers, *guesses], not_run=not_run)
+    if guess.is_certain:
+        return Choice([*layers, *guesses], f"runs on {name} ({guess.reason})")
+    if not guess.platform.extensions >= XO_CHIP.extensions:  # There the signs mislead.
+        quirks = [
+            Layer(sign.evidence, fields={quirk: sign.value}, is_inferred=True)
+            for quirk, sign in infer_quirks(guess.code).items()
+        ]
+        guesses = _with_trial([*quirks, *guesses], guess.platform, input.rom)
+    name = next(layer.platform for layer in guesses if layer.platform)
+    if PLATFORMS[name].extensions >= XO_CHIP.extensions:
+        guesses.append(Layer("a guessed XO-CHIP ROM", fields={"ipf": GUESSED_XO_CHIP_IPF}))
+    return Choice([*layers, *guesses], f"guessed the platform {name}", is_guess=True)
+
+
+def _checked(input: Input, layer: Layer) -> tuple[list[Layer], str | None]:
+    """If the layer's platform lacks an instruction that the program reaches, take the guess."""
+    assert layer.platform
+    guess = guess_platform(input.rom, input.raw.suffix, input.origin)
+    implied = PLATFORMS[layer.platform]
+    if not (lacked := guess.lacked_by(implied)):
+        return _with_trial([layer], implied, input.rom), None
+    # What is known of the quirks still holds.
+    known = {name: getattr(implied, name) for name in ("shifts_in_place", "load_store_advance")}
+    kept = replace(layer, platform=None, fields=known | dict(layer.fields))
+    taken = Layer(lacked, guess.platform.name, as_in_octo=layer.as_in_octo, is_inferred=True)
+    notice = f"runs on {taken.platform} in place of {implied.name} ({layer.origin}): {lacked}"
+    return [kept, taken], notice
+
+
+def _with_trial(layers: list[Layer], platform: Platform, rom: bytes) -> list[Layer]:
+    """Move to the platform's fallback if the game crashes with these layers, and not there."""
+    if not (fallback := platform.model.fallback):
+        return layers
+    fields = {name: value for layer in layers for name, value in layer.fields.items()}
+    crashes = not survives_trial(rom, replace(platform, **fields))
+    if crashes and survives_trial(rom, PLATFORMS[fallback]):
+        return [Layer("a trial run", fallback, is_inferred=True), *layers]
+    return layers
