@@ -25,6 +25,7 @@ from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.database import import_clone
 from octo.errors import InputError
+from octo.opcodes import ORIGIN
 
 FRAMES_PER_MINUTE = 3600
 TAPS_PER_LOOK = 4
@@ -96,7 +97,7 @@ def checksum(rom: bytes, platform: Platform) -> int:
 def judge_quirks(known: Game, guessed: Game) -> bool | None:
     """Do the guessed shifts and loads give the database's picture? None where any would."""
     platform, rom = known.settings.platform, known.input.rom
-    if known.settings.guessed or platform.counts_cycles or platform.has("eti660"):
+    if known.settings.guessed or platform.counts_cycles or platform.origin != ORIGIN:
         return None
     right = checksum(rom, platform)
     if all(checksum(rom, replace(platform, **quirks)) == right for quirks in QUIRKS):

@@ -9,8 +9,7 @@ import click
 
 from chip8.cli.output import messages_in_color, say
 from chip8.loading.files import Input
-from octo.errors import AssemblyError, Diagnostic
-from octo.errors import InputError
+from octo.errors import AssemblyError, Diagnostic, InputError
 from octo.opcodes import ORIGIN, VARIANT_AT
 from octo.text import count_of
 

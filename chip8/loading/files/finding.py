@@ -11,7 +11,6 @@ from chip8.loading.files.kinds import TAPE_SUFFIX, Kind, kind_of
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
 from octo.text import closest
-from octo.text import closest
 
 if TYPE_CHECKING:
     from chip8.loading.files.archives import Archive

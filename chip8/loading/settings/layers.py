@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chip8.loading.files import Input
 from chip8.machine.platforms import (
     ADJUSTABLE_ON_A_VIP,
     OCTO_TICK_RATE,
@@ -44,13 +43,13 @@ class Merged(NamedTuple):
     warning: str | None
 
 
-def merge_platform(layers: Sequence[Layer], input: Input) -> Merged:
+def merge_platform(layers: Sequence[Layer], rom: bytes, file: str, has_source: bool) -> Merged:
     rank, name = next((rank, layer.platform) for rank, layer in enumerate(layers) if layer.platform)
     base = PLATFORMS[name]
     fields: dict[str, Any] = {}
     origins = {"platform": layers[rank].origin}
     refused = []
-    for layer in _weakest_first(layers, rank, base, input):
+    for layer in _weakest_first(layers, rank, base, rom, has_source):
         for key, value in layer.fields.items():
             if key in ADJUSTABLE_ON_A_VIP or not base.counts_cycles:
                 fields[key], origins[key] = value, layer.origin
@@ -62,7 +61,7 @@ def merge_platform(layers: Sequence[Layer], input: Input) -> Merged:
             f"warning: {name} runs as a COSMAC VIP does, cycle by cycle, and its speed and quirks "
             f"cannot change; ignored {' and '.join(refused)}"
         )
-    return Merged(with_fields(base, fields, input.name), origins, warning)
+    return Merged(with_fields(base, fields, file), origins, warning)
 
 
 def with_fields(platform: Platform, fields: Mapping[str, Any], file: str) -> Platform:
@@ -73,12 +72,12 @@ def with_fields(platform: Platform, fields: Mapping[str, Any], file: str) -> Pla
 
 
 def _weakest_first(
-    layers: Sequence[Layer], rank: int, base: Platform, input: Input
+    layers: Sequence[Layer], rank: int, base: Platform, rom: bytes, has_source: bool
 ) -> Iterator[Layer]:
     if layers[rank].as_in_octo:
         yield Layer("Octo's default", fields={"ipf": OCTO_TICK_RATE})
     if layers[rank].origin != COMMAND_LINE:  # A platform that is named there stays strict.
-        yield from _allowances(base, input)
+        yield from _allowances(base, rom, has_source)
     # A platform brings its own quirks, so of weaker layers only the speed survives.
     for layer in reversed(layers[rank + 1 :]):
         if "ipf" in layer.fields:
@@ -86,11 +85,11 @@ def _weakest_first(
     yield from reversed(layers[: rank + 1])
 
 
-def _allowances(base: Platform, input: Input) -> Iterator[Layer]:
+def _allowances(base: Platform, rom: bytes, has_source: bool) -> Iterator[Layer]:
     """Settings that let a published program play on, where the strict platform would stop it."""
-    if base.capacity < len(input.rom) <= base.memory_size - base.origin:
-        yield Layer("the ROM's size", fields={"max_rom_size": len(input.rom)})
-    if not base.plain_buzzer and _LOAD_AUDIO not in input.rom:  # It would be silent.
+    if base.capacity < len(rom) <= base.memory_size - base.origin:
+        yield Layer("the ROM's size", fields={"max_rom_size": len(rom)})
+    if not base.plain_buzzer and _LOAD_AUDIO not in rom:  # It would be silent.
         yield Layer("no `audio` instruction", fields={"plain_buzzer": True})
-    if not input.program:  # An author wants to see a fault, but a player cannot fix it.
+    if not has_source:  # An author wants to see a fault, but a player cannot fix it.
         yield Layer("a plain ROM plays on", fields=PLAYING_ON)

@@ -35,7 +35,8 @@ class Choice(NamedTuple):
 
 def resolve(input: Input, overrides: Overrides) -> Settings:
     remembered = overrides.remembered(input.rom) if overrides.remembered else None
-    lookup = Lookup() if input.program else look_up(input.rom)
+    has_source = input.program is not None
+    lookup = Lookup() if has_source else look_up(input.rom)
     known = [
         Layer(COMMAND_LINE, overrides.platform, overrides.fields),
         *stated_layers(input.raw, input.options, overrides.options_file, remembered),
@@ -44,7 +45,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         *own_words(input),
     ]
     choice = _choose_platform(input, known)
-    platform, origins, warning = merge_platform(choice.layers, input)
+    platform, origins, warning = merge_platform(choice.layers, input.rom, input.name, has_source)
 
     presentation: dict[str, Any] = {}
     options: dict[str, object] = {}
