@@ -36,6 +36,8 @@ class ProgramNames:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.main_file = next(iter(program.sources))
+        self._constants = {**KEY_CONSTANTS, **program.constants}
+        self._all = frozenset(self)
 
     def __iter__(self) -> Iterator[str]:
         program = self.program
@@ -44,14 +46,6 @@ class ProgramNames:
 
     def __contains__(self, name: str) -> bool:
         return name in self._all or name.lower() in _V_REGISTERS
-
-    @cached_property
-    def _all(self) -> frozenset[str]:
-        return frozenset(self)
-
-    @cached_property
-    def _constants(self) -> dict[str, float]:
-        return {**KEY_CONSTANTS, **self.program.constants}
 
     def register(self, name: str, address: int | None) -> Register | None:
         """The register with this name or alias. The aliases in force at `address` come first."""

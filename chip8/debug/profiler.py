@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from chip8.debug.coverage import Coverage, percent
-from chip8.debug.machine_code import vip_of
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import callee
 from chip8.debug.waiting import waiting_loops
@@ -15,45 +14,6 @@ from chip8.machine.engine import hot_module
 from chip8.machine.machine import Machine
 from octo.program import Location
 from octo.text import count_of
-
-
-class FrameUsage(NamedTuple):
-    used: int
-    budget: int
-    idle: int  # The part of the budget that was lost in waiting for the display.
-
-
-class InstructionBudget:
-    unit = "instructions"
-
-    def open_frame(self, machine: Machine) -> None:
-        self._already = machine.spent
-
-    def close_frame(self, machine: Machine, count: int, waited: int) -> FrameUsage:
-        """`count` were run, and `waited` of them in a loop that only waits."""
-        used = self._already + count
-        has_stopped = waited or machine.waiting or machine.halted
-        return FrameUsage(used, machine.ipf, 0 if has_stopped else max(machine.ipf - used, 0))
-
-
-class CycleBudget:
-    """A VIP's budget is the cycles of a frame that are not spent on showing the picture."""
-
-    unit = "cycles"
-
-    def __init__(self) -> None:
-        self._overhang = 0  # The cycles of a long instruction that fall into the next frame.
-
-    def open_frame(self, machine: Machine) -> None:
-        vip = vip_of(machine)
-        self._idle, self._video = vip.idle_cycles, vip.video_cycles
-
-    def close_frame(self, machine: Machine, count: int, waited: int) -> FrameUsage:
-        vip = vip_of(machine)
-        idle, budget = vip.idle_cycles - self._idle, FIELD - (vip.video_cycles - self._video)
-        used = min(self._overhang + count, budget - idle)
-        self._overhang += count - used
-        return FrameUsage(used, budget, idle)
 
 
 class FrameLoad(NamedTuple):
@@ -69,7 +29,8 @@ class Profiler:
         self.names = names
         self.frames = 0
         self._tally: Tally = hot_module("tracing").Tally(waiting_loops(names))
-        self._budget: InstructionBudget | CycleBudget = InstructionBudget()
+        self._counts_cycles = False
+        self._overhang = 0  # The cycles of a long instruction that fall into the next frame.
         self._waited = 0
         self._idled = 0  # What was left of their budgets, in the frames that a sprite cut short.
         self._busiest: FrameLoad | None = None
@@ -78,28 +39,38 @@ class Profiler:
 
     def begin(self, machine: Machine) -> None:
         program = self.names.program
-        self._budget = CycleBudget() if machine.vip else InstructionBudget()
+        self._counts_cycles, self._overhang = machine.platform.counts_cycles, 0
         callees = [callee(machine, address - 2) for address in machine.stack]
         self._tally.begin([program.labels.get("main", program.origin), *callees])
 
     def run_frame(self, machine: Machine) -> None:
         """Raises MachineError, after which the counts so far still hold."""
-        tally, number, start = self._tally, machine.frames, self._tally.total
-        self._budget.open_frame(machine)
+        tally, number, vip = self._tally, machine.frames, machine.vip
+        start, spent = tally.total, machine.spent
+        idle_before, video_before = (vip.idle_cycles, vip.video_cycles) if vip else (0, 0)
         try:
             tally.run_frame(machine.core)
         finally:
-            usage = self._budget.close_frame(machine, tally.total - start, tally.waited)
-            load = FrameLoad(number, max(usage.used - tally.waited, 0), usage.budget)
+            count = tally.total - start
+            if vip:  # Its budget is the cycles that are not spent on showing the picture.
+                budget = FIELD - (vip.video_cycles - video_before)
+                idle = vip.idle_cycles - idle_before
+                used = min(self._overhang + count, budget - idle)
+                self._overhang += count - used
+            else:
+                budget, used = machine.ipf, spent + count
+                has_stopped = tally.waited or machine.waiting or machine.halted
+                idle = 0 if has_stopped else max(budget - used, 0)
+            load = FrameLoad(number, max(used - tally.waited, 0), budget)
             self.frames += 1
             self._waited += tally.waited
             if not self._busiest or load.work > self._busiest.work:
                 self._busiest = load
-        if load.work >= load.budget:
+        if load.work >= budget:
             self._full_frames += 1
-        elif usage.idle:
+        elif idle:
             self._drawing_frames += 1
-            self._idled += usage.idle
+            self._idled += idle
 
     def coverage(self) -> Coverage:
         return Coverage(self.names, self._counts())
@@ -107,10 +78,10 @@ class Profiler:
     def report(self, top: int) -> Iterator[str]:
         """Call it after the last frame. Each table has at most `top` rows."""
         self._tally.begin([])  # This ends the calls that are still open.
-        unit = self._budget.unit
+        unit = "cycles" if self._counts_cycles else "instructions"
         waiting = f", {self._waited:,} of them in loops that only wait" if self._waited else ""
         yield f"{count_of(self.frames, 'frame')}, {self._tally.total:,} {unit}{waiting}"
-        if self._idled and isinstance(self._budget, CycleBudget):
+        if self._idled and self._counts_cycles:
             yield f"Another {self._idled:,} cycles passed in waiting for the display"
         if self._busiest:
             number, work, budget = self._busiest
@@ -159,11 +130,7 @@ class Profiler:
         for line, count in lines.most_common():
             text = " ".join(self.names.program.source_line(line).split()) if line else ""
             rows.append((*self._share(count), str(line or "outside the program"), text[:50]))
-        return _table(
-            ("cycles" if isinstance(self._budget, CycleBudget) else "count", "", "line", ""),
-            rows,
-            top,
-        )
+        return _table(("cycles" if self._counts_cycles else "count", "", "line", ""), rows, top)
 
     def _share(self, count: int) -> tuple[str, str]:
         return f"{count:,}", f"{count / max(self._tally.total, 1):.1%}"
