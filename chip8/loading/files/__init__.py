@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from chip8.loading.files.finding import RawInput, read_raw
 from chip8.loading.files.kinds import PAGE_DATA
@@ -160,29 +160,18 @@ def _page(raw: RawInput) -> Input:
     """The ROM is what the page plays. Its source is used only if it gives the same bytes."""
     from octo.assembler import assemble
 
-    source, options, rom = read_page(raw.data, raw.name)
+    text = decode_text(raw.data, raw.name)
+    try:
+        data, _ = json.JSONDecoder().raw_decode(text, text.index(PAGE_DATA) + len(PAGE_DATA))
+        source, options, rom = data.get("program"), {**data.get("options", {})}, data["rom"]
+        # JavaScript writes the holes that :org leaves as null.
+        rom = base64.b64decode(rom) if isinstance(rom, str) else bytes(byte or 0 for byte in rom)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise InputError(f"{raw.name}:2: the program in this web page is damaged") from None
     program = None
     with suppress(InputError):
-        program = assemble(source, filename=raw.name) if source else None
+        program = assemble(source, filename=raw.name) if isinstance(source, str) else None
     return Input(raw, rom, None, program if program and program.rom == rom else None, options)
 
 
 _READERS = {"rom": _rom, "hex": _intel_hex, "listing": _listing, "tape": _tape, "page": _page}
-
-
-class Page(NamedTuple):
-    source: str | None
-    options: Mapping[str, object]
-    rom: bytes
-
-
-def read_page(data: bytes, name: str) -> Page:
-    text = decode_text(data, name)
-    try:
-        content, _ = json.JSONDecoder().raw_decode(text, text.index(PAGE_DATA) + len(PAGE_DATA))
-        source, options, rom = content.get("program"), content.get("options", {}), content["rom"]
-        # JavaScript writes the holes that :org leaves as null.
-        rom = base64.b64decode(rom) if isinstance(rom, str) else bytes(byte or 0 for byte in rom)
-        return Page(source if isinstance(source, str) else None, {**options}, rom)
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise InputError(f"{name}:2: the program in this web page is damaged") from None
