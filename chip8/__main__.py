@@ -1,5 +1,7 @@
 """The `chip8` command, and `python -m chip8`."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -11,6 +13,7 @@ def main() -> None:
         number = getattr(signal, name, None)  # Windows has no SIGHUP.
         if number and signal.getsignal(number) == signal.SIG_DFL:  # Under nohup it stays ignored.
             signal.signal(number, _exit)
+    atexit.register(gc.freeze)  # Python's last search for garbage would be a tenth of `asm`.
     cli.main()
 
 

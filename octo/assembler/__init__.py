@@ -19,7 +19,7 @@ from octo.assembler.errors.checks import Target, check_target, find_warnings
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_SOURCE_SIZE, ORIGINS
 from octo.assembler.preprocess import preprocess_project
 from octo.assembler.preprocess.project import DIRECTIVES, Project
-from octo.assembler.source import FatalError, Source
+from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage
 from octo.errors import AssemblyError, Diagnostic
 from octo.filetypes import foreign_text, is_binary
@@ -105,7 +105,7 @@ def read_project(
     """Fill the project with words. Returns the preprocessor's errors, and its other remarks."""
     source = project.main_file
     try:
-        project.count(0, source.start)
+        project.count(0, Span(source, 0, 0))
         if preprocess and re.search(_ANY_DIRECTIVE, source.text):
             names = {defines} if isinstance(defines, str) else set(defines)
             mistakes, remarks = preprocess_project(project, names)

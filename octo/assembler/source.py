@@ -33,10 +33,6 @@ class Source:
         return Span(self, 0, len(self.text))
 
     @property
-    def start(self) -> "Span":
-        return Span(self, 0, 0)
-
-    @property
     def end(self) -> "Span":
         return Span(self, len(self.text), len(self.text))
 

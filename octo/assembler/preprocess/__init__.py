@@ -23,9 +23,9 @@ from octo.text import decode_or_none, normalize
 
 _BLANKS = r"[^\S\n]*"
 _DIRECTIVE = rf'(?<![^\s"])(?P<directive>:(?i:{DIRECTIVES}|const))(?![^\s#"])'
-_NEXT_IN_SOURCE = re.compile(f"{COMMENT}|{STRING}|{_DIRECTIVE}")
+_NEXT_IN_SOURCE = f"{COMMENT}|{STRING}|{_DIRECTIVE}"
 # Text in a false branch need not be valid, so a stray quote there ends with its line.
-_NEXT_IN_SKIPPED_TEXT = re.compile(rf'{COMMENT}|"(?:[^"\\\n]|\\.)*+"?|{_DIRECTIVE}')
+_NEXT_IN_SKIPPED_TEXT = rf'{COMMENT}|"(?:[^"\\\n]|\\.)*+"?|{_DIRECTIVE}'
 # In plain Octo these are ordinary names, and a program that defines one means its own.
 _DEFINER = r"(?<!\S):(?:macro|stringmode|const|calc|alias|next)?"
 _REDEFINED = rf"{COMMENT}|{STRING}|{_DEFINER}[^\S\n]+(:(?i:{DIRECTIVES}))(?!\S)"
@@ -113,7 +113,7 @@ class _File:
 
     @property
     def _pattern(self) -> re.Pattern[str]:
-        return _NEXT_IN_SOURCE if self._active else _NEXT_IN_SKIPPED_TEXT
+        return re.compile(_NEXT_IN_SOURCE if self._active else _NEXT_IN_SKIPPED_TEXT)
 
     def read(self) -> None:
         text, mistakes = self._source.text, self._preprocessor.mistakes
