@@ -11,18 +11,14 @@ if TYPE_CHECKING:
 __version__ = "0.3.0"
 __all__ = ["Machine", "MachineError", "Platform"]
 
-_HOMES = {
-    "Machine": "chip8.machine.machine",
-    "MachineError": "chip8.machine.faults",
-    "Platform": "chip8.machine.platforms",
-}
+_HOMES = {"Machine": "machine", "MachineError": "faults", "Platform": "platforms"}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `chip8 asm` never pays for NumPy."""
     if name not in _HOMES:
         raise AttributeError(f"module 'chip8' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(f"chip8.machine.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

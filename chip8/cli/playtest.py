@@ -67,7 +67,7 @@ def command(
         check_recording_place(Path(record), game.files)
     mention_disassembly(game)
     platform = strict(game.settings.platform)
-    power_on = partial(_power_on, game, platform)
+    power_on = partial(Machine, game.input.rom, platform)
     tester = Playtester(ProgramNames(game.program), power_on, game.seed)
     interrupted = play(tester, platform, frames, None if frames else seconds or _DEFAULT_SECONDS)
 
@@ -124,7 +124,7 @@ def runs_asked_for(game: Game, recording: Recording, playtest: bool) -> list[Rec
     given, platform = click.get_current_context().params, recording.platform
     if given["keys"] or given["replay"]:
         raise click.UsageError("--playtest finds its own keys, so it takes no --keys or --replay")
-    power_on = partial(_power_on, game, platform)
+    power_on = partial(Machine, game.input.rom, platform)
     tester = Playtester(ProgramNames(game.program), power_on, recording.seed)
     # Frames and not seconds, so that a seed gives the same answer on any computer.
     frames = given["frames"] or min(_SEARCH_FRAMES, _SEARCH_INSTRUCTIONS // platform.ipf)
@@ -152,13 +152,9 @@ def _distinct(
 def _explain(game: Game, power_on: PowerOn, crash: Crash) -> ExplainedError:
     seed, events, _ = crash.playthrough
     end, _ = replay(power_on, crash.playthrough)
-    explanation = explain_run(game.program, power_on(seed), Script(events), end, crash.error)
+    explanation = explain_run(game.program, power_on(seed=seed), Script(events), end, crash.error)
     assert explanation  # A fault always has one.
     return explanation
-
-
-def _power_on(game: Game, platform: Platform, seed: int) -> Machine:
-    return Machine(game.input.rom, platform, seed=seed)
 
 
 def _recording(game: Game, platform: Platform, playthrough: Playthrough) -> Recording:

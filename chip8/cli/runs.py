@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from typing import Self
+from contextlib import AbstractContextManager
 
 import click
 import numpy as np
@@ -22,7 +22,7 @@ _SYMBOLS = ".#+@456789abcdef"  # Off, the first plane, the second, both, and fur
 _COLOR_BOARD_SYMBOLS = "....01234567"  # CHIP-8X: off on any background, and lit in each colour.
 
 
-class Progress:
+class Progress(AbstractContextManager["Progress"]):
     """Shows a long run's progress on a terminal.
 
     Ctrl-C or `kill` ends the `with` block and sets `interrupted`, so that the command can still
@@ -34,9 +34,6 @@ class Progress:
         self._frames = frames
         self._shown = False
         self._next_time = time.monotonic() + _QUIET_SECONDS
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         if self._shown and sys.stderr.isatty():  # A terminal that has been closed is none.

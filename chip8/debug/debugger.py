@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable
 from functools import partial
+from math import inf
 from typing import Protocol
 
 from chip8.debug.faults import explain_fault, explain_halt
@@ -161,7 +162,7 @@ class Debugger:
             played = goal.is_open_ended and self.frontend.has_player
             if machine.halted:
                 return Stop(Reason.HALTED)
-            if self.needs_key and not (played or timeline.expects_input or goal.counts_frames):
+            if self.needs_key and not (played or timeline.expects_input or goal.frames < inf):
                 return Stop(Reason.WAITING)
             if goal.is_open_ended and machine.frames != frame:
                 if self._has_ended():

@@ -81,16 +81,11 @@ def split_arguments(text: str) -> list[str]:
 def _tokens(text: str, names: ProgramNames) -> Iterator[str]:
     for word in text.split():
         while word:
-            ends = (end for end in range(len(word), 0, -1) if not _splits_a_word(word, end))
-            token = next((word[:end] for end in ends if _is_name(word[:end], names)), None)
-            if token is None:
-                token = _TOKEN.findall(word)[0]
+            starts = (word[:n] for n in range(len(word), 0, -1) if not _splits_a_word(word, n))
+            known = (start for start in starts if start in names or start in COUNTERS)
+            token = next(known, None) or _TOKEN.findall(word)[0]
             yield token
             word = word[len(token) :]
-
-
-def _is_name(text: str, names: ProgramNames) -> bool:
-    return text in names or text in COUNTERS
 
 
 def _splits_a_word(word: str, end: int) -> bool:

@@ -15,7 +15,7 @@ from octo.errors import Diagnostic, InputError
 from octo.opcodes import Effect, Flow, effects_of, flow_of
 from octo.text import printable
 
-_TRANSFERS = {
+_TRANSFERS: dict[Flow | None, str] = {
     Flow.JUMP: "this jumped to",
     Flow.COMPUTED_JUMP: "this jumped to",
     Flow.CALL: "this called",
@@ -119,7 +119,6 @@ def _causes(names: ProgramNames, machine: Machine, history: RunHistory) -> Itera
     source, destination = departure
     flow = flow_of(word_at(machine, source), machine.platform.extensions)
     did_not_skip = flow is Flow.SKIP and destination == source + 2
-    way = _TRANSFERS.get(flow) if flow and not did_not_skip else None
     if names.program.is_code(destination):
         kind = "the middle of an instruction"
     elif names.program.statement_at(destination):
@@ -127,8 +126,8 @@ def _causes(names: ProgramNames, machine: Machine, history: RunHistory) -> Itera
     else:
         kind = "memory outside the program"
     where = _named(names, destination)
-    if way:
-        yield Remark("note", source, f"execution ran into {kind}: {way} {where}")
+    if flow in _TRANSFERS and not did_not_skip:
+        yield Remark("note", source, f"execution ran into {kind}: {_TRANSFERS[flow]} {where}")
     else:
         message = (
             f"execution ran into {kind} from here, on to {where}; is a `return` or `jump` missing?"
@@ -162,12 +161,8 @@ def _unreturned_calls(names: ProgramNames, machine: Machine) -> Iterator[Remark]
     """Why the stack overflowed. Deep nesting is rare: usually some subroutine never returns."""
     calls = [address - 2 for address in machine.stack]
     entry, count = Counter(callee(machine, call) for call in calls).most_common(1)[0]
-    if leak := _find_leak(machine):
-        message = (
-            f"{names.label(leak.subroutine)} does not return: it goes from here to "
-            f"{_named(names, leak.destination)}, in its caller, so its call stays on the stack"
-        )
-        yield Remark("note", leak.address, message)
+    if leak := _find_leak(names, machine, calls):
+        yield leak
     elif count > 1:
         call = next(call for call in calls if callee(machine, call) == entry)
         message = f"{names.label(entry)} has been called {count} times, and none has returned"
@@ -179,19 +174,10 @@ def _named(names: ProgramNames, address: int) -> str:
     return label if label.startswith("0x") else f"{label} (0x{address:03X})"
 
 
-class _Leak(NamedTuple):
-    """A subroutine that jumps or falls into its caller's code, and so never returns."""
-
-    subroutine: int
-    address: int  # Of the instruction that leaves it.
-    destination: int
-
-
-def _find_leak(machine: Machine) -> _Leak | None:
+def _find_leak(names: ProgramNames, machine: Machine, calls: list[int]) -> Remark | None:
     """The first subroutine on the stack that gets to the next call through a caller's code."""
     origin = machine.platform.origin
     memory = RomImage(bytes(machine.memory[origin:]), origin, machine.platform.extensions)
-    calls = [address - 2 for address in machine.stack]
     callers_code = set(_routes(memory, origin))
     for call, next_call in zip(calls, [*calls[1:], machine.pc], strict=True):
         entry = callee(machine, call)
@@ -200,7 +186,11 @@ def _find_leak(machine: Machine) -> _Leak | None:
             destination = next_call
             while routes[destination] in callers_code:
                 destination = routes[destination]
-            return _Leak(entry, routes[destination], destination)
+            message = (
+                f"{names.label(entry)} does not return: it goes from here to "
+                f"{_named(names, destination)}, in its caller, so its call stays on the stack"
+            )
+            return Remark("note", routes[destination], message)
         callers_code.update(routes)
     return None
 

@@ -1,6 +1,6 @@
 """What the debugger and traces show of a VIP's 1802."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import Register
@@ -62,10 +62,6 @@ def code_at(machine: Machine, address: int) -> bytes:
     """The bytes of one instruction."""
     read = vip_of(machine).board.read
     return bytes(read((address + offset) & 0xFFFF) for offset in range(cdp1802.size(read(address))))
-
-
-def spell_at(machine: Machine, address: int, name_address: Callable[[int], str]) -> str:
-    return cdp1802.spell(code_at(machine, address), address, name_address)
 
 
 def is_call(platform: Platform, opcode: int) -> bool:

@@ -30,13 +30,6 @@ _MOST_IPF_IN_REAL_TIME = MAX_IPF if COMPILED else 1000
 _MOST_STEPS_ON_A_VIP = 1834  # A frame of nothing but machine code.
 
 
-class PointRequest(NamedTuple):
-    """What the user typed, from which the point is made again after an edit of the source."""
-
-    place: str | Location  # A label or a register, or else a line.
-    condition: str | None
-
-
 class Point(NamedTuple):
     """A breakpoint or, if it has a target, a watch."""
 
@@ -45,7 +38,9 @@ class Point(NamedTuple):
     target: MachinePart | None = None
     condition: Expression | None = None  # Of a watch.
     sees_edits: bool = False  # A watch stops for the user's own changes too.
-    request: PointRequest | None = None  # None for a `:breakpoint`.
+    # What the user typed, from which the point is made again after an edit of the source.
+    place: str | Location | None = None  # A name or a line. A `:breakpoint` has none.
+    condition_text: str | None = None
 
     @property
     def kind(self) -> str:
@@ -102,10 +97,6 @@ class Goal(NamedTuple):
     @property
     def is_open_ended(self) -> bool:
         return self.instructions == self.frames == math.inf
-
-    @property
-    def counts_frames(self) -> bool:
-        return self.frames < math.inf
 
     def is_reached(self, machine: Machine) -> bool:
         return not (self.waits_for_key and machine.waiting) and (

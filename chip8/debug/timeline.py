@@ -51,18 +51,12 @@ class Timeline:
     starts another future.
     """
 
-    def __init__(
-        self,
-        machine: Machine,
-        script: Script,
-        keys: Iterable[Event] = (),
-        memory_bound: int = MEMORY_BOUND,
-    ) -> None:
+    def __init__(self, machine: Machine, script: Script, keys: Iterable[Event] = ()) -> None:
         """An edit discards any of `keys` that lie ahead, but never the script's events."""
         self.machine = machine
         self.script = script
         self.checkpoints = [_checkpoint(machine)]
-        self._capacity = max(memory_bound // (len(self.checkpoints[0].snapshot) + 512), 8)
+        self._capacity = max(MEMORY_BOUND // (len(self.checkpoints[0].snapshot) + 512), 8)
         # By frame, each with the instructions spent in that frame before it.
         self._edits: dict[int, list[tuple[int, Edit]]] = {}
         self._last_edit: Moment = (-1, 0)

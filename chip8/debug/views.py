@@ -8,6 +8,7 @@ from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
+from octo import cdp1802
 from octo.opcodes import OPCODES, VARIANT_OPCODES, spell
 from octo.program import Location, Monitor
 from octo.text import printable
@@ -67,7 +68,7 @@ def _plain(text: str) -> str:
 def instruction_at(names: ProgramNames, machine: Machine, address: int) -> str:
     """What memory holds now, in Octo's words, or in RCA's if the 1802 is about to run it."""
     if address == machine.native_pc:
-        return machine_code.spell_at(machine, address, names.label)
+        return cdp1802.spell(machine_code.code_at(machine, address), address, names.label)
     words = word_at(machine, address), word_at(machine, address + 2)
     return spell(*words, names.label, machine.platform.extensions)
 

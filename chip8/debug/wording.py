@@ -17,6 +17,7 @@ from chip8.debug.views import (
     source_around,
 )
 from chip8.machine.machine import Machine
+from octo import cdp1802
 from octo.opcodes import size_of
 
 _BYTES_PER_ROW = 16
@@ -178,7 +179,7 @@ def instruction_lines(
         if is_native:
             code = machine_code.code_at(machine, address)
             size, words = len(code), code.hex(" ").upper()
-            spelled = machine_code.spell_at(machine, address, names.label)
+            spelled = cdp1802.spell(code, address, names.label)
         else:
             size = size_of(word_at(machine, address), machine.platform.extensions)
             spelled = instruction_at(names, machine, address)

@@ -153,10 +153,11 @@ def test_keys_are_repeated_until_an_edit_starts_another_future():
     assert (9 in debugger.machine.keys, debugger.machine.v[9]) == (False, 1)
 
 
-def test_snapshots_stay_within_their_bound_and_the_start_stays_in_reach():
+def test_snapshots_stay_within_their_bound_and_the_start_stays_in_reach(monkeypatch):
     rom = octo.assemble(": main loop v0 := random 255 again").rom
     machine, bound = chip8.Machine(rom, "chip8", ipf=50, seed=1), 200_000
-    past = timeline.Timeline(machine, Script(), memory_bound=bound)
+    monkeypatch.setattr(timeline, "MEMORY_BOUND", bound)
+    past = timeline.Timeline(machine, Script())
     for _ in range(600):
         past.advance(machine, 50)
         assert sum(len(each.snapshot) for each in past.checkpoints) <= bound

@@ -42,6 +42,4 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
 
 for _option in command.params:
     if isinstance(_option, click.Option) and _option.name == "frames":
-        _option.help = (
-            f"Without a window, `continue` stops after so many.  [default: {FRAME_LIMIT}]"
-        )
+        _option.help = f"Without a window, where `continue` gives up.  [default: {FRAME_LIMIT}]"

@@ -22,10 +22,8 @@ def set_(debugger: Debugger, arguments: Arguments) -> Output:
     if len(arguments.words) == 1:
         arguments.words = re.split(r":?=", arguments.words[0], maxsplit=1)
     arguments.expect(2, MAX_LINE_LENGTH)
-    target, values = (
-        arguments.target(arguments.words[0]),
-        list(map(arguments.value, arguments.words[1:])),
-    )
+    target = arguments.target(arguments.words[0])
+    values = [arguments.value(word) for word in arguments.words[1:]]
     if isinstance(target, Register):
         arguments.expect(2, 2)
         if target == Register("pc") and (debugger.machine.halted or debugger.machine.waiting):

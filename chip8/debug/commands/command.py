@@ -66,18 +66,17 @@ class Arguments:
             raise ValueError(f"{text} is outside memory, which runs from 0 to 0x{size - 1:X}")
         return address
 
+    def address_or(self, index: int, default: int) -> int:
+        return self.address(self.words[index]) if index < len(self.words) else default
+
     def line(self) -> tuple[str, int] | None:
         """`12` or `file:12`, if that is what the text is."""
         match = re.fullmatch(r"(?:(.+):)?([0-9]{1,9})", self.text)
         if not match or self.text in self._names:
             return None
-        return self._names.file(match[1]) if match[1] else self.current_line()[0], int(match[2])
-
-    def current_line(self) -> tuple[str, int]:
-        statement = self._names.program.statement_at(current_address(self._debugger.machine))
-        if statement is None:
-            return self._names.main_file, 1
-        return statement.location[:2]
+        here = self._names.place(current_address(self._debugger.machine)).location
+        file = match[1] or (here.file if here else self._names.main_file)
+        return self._names.file(file), int(match[2])
 
     def target(self, text: str) -> Register | MemoryRange:
         """A register, or the byte at an address. An instruction's two bytes go together."""

@@ -58,9 +58,7 @@ def disassemble(debugger: Debugger, arguments: Arguments) -> Output:
     """Show the instructions that memory holds now, by default ten from here."""
     arguments.expect(0, 2)
     machine = debugger.machine
-    start = (
-        arguments.address(arguments.words[0]) if arguments.words else views.current_address(machine)
-    )
+    start = arguments.address_or(0, views.current_address(machine))
     yield from wording.instruction_lines(debugger.names, machine, start, arguments.number(1, 10))
 
 
@@ -101,11 +99,7 @@ def memory(debugger: Debugger, arguments: Arguments) -> Output:
     """Show memory, by default 32 bytes at i."""
     arguments.expect(0, 2)
     machine = debugger.machine
-    start = (
-        arguments.address(arguments.words[0])
-        if arguments.words
-        else machine.i % len(machine.memory)
-    )
+    start = arguments.address_or(0, machine.i % len(machine.memory))
     yield from wording.memory_lines(debugger.names, machine, start, arguments.number(1, 32))
 
 
@@ -127,6 +121,6 @@ def sprite(debugger: Debugger, arguments: Arguments) -> Output:
     ahead = (word_at(machine, machine.pc + offset) for offset in range(0, 16, 2))
     heights = (operands(word).n for word in ahead if Effect.DRAWS in effects_of(word))
     rows = arguments.number(0, next(heights, 8), range(65))
-    start = arguments.address(arguments.words[1]) if arguments.words[1:] else machine.i
+    start = arguments.address_or(1, machine.i)
     yield f"The sprite at {debugger.names.label(start)}:"
     yield from wording.sprite_lines(machine, start, rows)

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from chip8.debug import machine_code
 from chip8.debug.commands.command import Arguments, Output, command
 from chip8.debug.debugger import Debugger
-from chip8.debug.stepper import Point, PointRequest, own_breakpoints
+from chip8.debug.stepper import Point, own_breakpoints
 from chip8.debug.targets import Register
 from octo.program import Location, Program
 
@@ -46,7 +46,7 @@ def breakpoint_for(debugger: Debugger, arguments: Arguments) -> Point:
     if len(addresses) > 1:
         where += f" and {len(addresses) - 1} more"
     description = f"{where} if {condition}" if condition else where
-    return Point(description, conditions, request=PointRequest(lasting, condition))
+    return Point(description, conditions, place=lasting, condition_text=condition)
 
 
 @command("watch REGISTER | ADDRESS [LENGTH] [if CONDITION]", "w")
@@ -68,7 +68,7 @@ def watch_for(debugger: Debugger, arguments: Arguments) -> Point:
     size = "" if length == 1 else f" ({length} bytes)"
     description = f"on {target.name}{size}" + (f" if {condition}" if condition else "")
     lasting = target.name if isinstance(target, Register) else f"{target.name} {length}"
-    return Point(description, {}, target, test, request=PointRequest(lasting, condition))
+    return Point(description, {}, target, test, place=lasting, condition_text=condition)
 
 
 @command("points", "info", "breakpoints")
@@ -95,7 +95,7 @@ def carry_over(debugger: Debugger, old: Program, points: Mapping[int, Point]) ->
     """Set the old program's points in the new one. Yields a message for each that is lost."""
     new = debugger.names.program
     names = {point.description for point in own_breakpoints(old)}
-    kept = [(number, point.description) for number, point in points.items() if not point.request]
+    kept = [(number, point.description) for number, point in points.items() if not point.place]
     for point in own_breakpoints(new):
         if twin := next((each for each in kept if each[1] == point.description), None):
             kept.remove(twin)
@@ -103,14 +103,13 @@ def carry_over(debugger: Debugger, old: Program, points: Mapping[int, Point]) ->
         elif point.description not in names:  # An old one that is not kept was deleted.
             debugger.add(point)
     for number, point in points.items():
-        if point.request:
-            place, condition = point.request
+        if place := point.place:
+            condition = point.condition_text
             try:
                 text = place if isinstance(place, str) else _moved(place, old, new)
                 arguments = Arguments(debugger, f"{text} if {condition}" if condition else text, "")
-                debugger.add(
-                    (watch_for if point.target else breakpoint_for)(debugger, arguments), number
-                )
+                make = watch_for if point.target else breakpoint_for
+                debugger.add(make(debugger, arguments), number)
             except ValueError as error:
                 yield f"{point.kind} {number}, {point.description}, is gone: {error}"
 

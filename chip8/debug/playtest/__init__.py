@@ -21,7 +21,7 @@ from chip8.machine.platforms import Platform
 from chip8.machine.robot import Robot, keys_in
 from chip8.machine.script import Event
 
-PowerOn = Callable[[int], Machine]  # From a seed.
+PowerOn = Callable[..., Machine]  # It takes the keyword `seed`.
 
 _RESTARTS = 0.6  # The share of games that start from a discovery.
 _FRAME_LIMITS = (300, 1000, 3000, 10_000)  # Frames without a discovery that end a game.
@@ -94,6 +94,7 @@ class Playtester:
     def __init__(self, names: ProgramNames, power_on: PowerOn, seed: int) -> None:
         self.frames = 0
         self.games = 0
+        self.has_crashed = False
         self._names = names
         self._power_on = power_on
         self._random = Random(seed)
@@ -122,10 +123,6 @@ class Playtester:
                 self._keys = keys._replace(masks=keys.masks[: machine.frames - keys.start])
                 self._keys_ended()
 
-    @property
-    def has_crashed(self) -> bool:
-        return bool(self._crashes)
-
     def crashes(self) -> Iterator[Crash]:
         """One for each address and cause, the quickest first."""
         for frames, error, keys in sorted(self._crashes.values(), key=lambda crash: crash[0]):
@@ -153,7 +150,7 @@ class Playtester:
             self._keys, self._machine = found.keys, Machine.restore(found.snapshot)
         else:
             self._keys = _KeyLog(random.getrandbits(32), None, 0, [])
-            self._machine = self._power_on(self._keys.seed)
+            self._machine = self._power_on(seed=self._keys.seed)
         self.games += 1
         self._robot = Robot.with_random_style(random, self._machine.platform)
         self._frame_limit = random.choice(_FRAME_LIMITS)
@@ -185,5 +182,6 @@ class Playtester:
 
     def _note_crash(self, error: MachineError) -> None:
         kind, frames = (error.address, error.cause), self._machine.frames + 1
+        self.has_crashed = True
         if kind not in self._crashes or frames < self._crashes[kind][0]:
             self._crashes[kind] = frames, error, self._keys

@@ -21,7 +21,7 @@ class _Press(NamedTuple):
 
 
 def replay(power_on: PowerOn, playthrough: Playthrough) -> tuple[Machine, MachineError | None]:
-    machine = power_on(playthrough.seed)
+    machine = power_on(seed=playthrough.seed)
     try:
         Script(playthrough.events).run(machine, playthrough.frames)
     except MachineError as error:
