@@ -158,7 +158,7 @@ class Machine:
 
     @property
     def pc(self) -> int:
-        return self._core.register(PC)
+        return self._core.get_register(PC)
 
     @pc.setter
     def pc(self, value: int) -> None:
@@ -166,7 +166,7 @@ class Machine:
 
     @property
     def i(self) -> int:
-        return self._core.register(INDEX)
+        return self._core.get_register(INDEX)
 
     @i.setter
     def i(self, value: int) -> None:
@@ -174,7 +174,7 @@ class Machine:
 
     @property
     def delay(self) -> int:
-        return self._core.register(DELAY)
+        return self._core.get_register(DELAY)
 
     @delay.setter
     def delay(self, value: int) -> None:
@@ -182,7 +182,7 @@ class Machine:
 
     @property
     def sound(self) -> int:
-        return self._core.register(SOUND)
+        return self._core.get_register(SOUND)
 
     @sound.setter
     def sound(self, value: int) -> None:
@@ -271,7 +271,7 @@ class Machine:
     @property
     def depth(self) -> int:
         """How many calls have not yet returned: those of `stack`, and any into machine code."""
-        return self._core.register(DEPTH)
+        return self._core.get_register(DEPTH)
 
     @property
     def cycles(self) -> int:

@@ -26,7 +26,7 @@ cdef class Core:
     cdef size_t change_count
 
     cpdef Py_ssize_t run(self, size_t limit) except -1
-    cpdef size_t register(self, size_t number) noexcept
+    cdef size_t register(self, size_t number) noexcept
     cpdef int native_address(self) noexcept
     cdef int effects_of(self, size_t opcode) except -1
     cpdef int pixel(self, size_t x, size_t y) except -1

@@ -114,6 +114,10 @@ class Core:
 
     # These suit most cores as they are.
 
+    def get_register(self, number: int) -> int:
+        """Compiled, `register` is a plain C function for speed, which Python cannot call."""
+        return self.register(number)
+
     def native_address(self) -> int:
         """The address of the next instruction if that is machine code, or else -1."""
         return -1

@@ -49,7 +49,7 @@ cdef class Cpu(Core):
     cdef inline void pass_idle_rounds(self, size_t left) noexcept
     cdef inline void end_frame(self) noexcept
 
-    cpdef size_t register(self, size_t number) noexcept
+    cdef size_t register(self, size_t number) noexcept
     cdef int effects_of(self, size_t opcode) except -1
     cpdef int pixel(self, size_t x, size_t y) except -1
     cdef void note_flips(self, size_t y, size_t height) noexcept

@@ -138,8 +138,10 @@ class Cpu(Core):
     def register(self, number: int) -> int:
         if number < INDEX:
             return self.v[number]
-        if number in (INDEX, PC):
-            return self.i if number == INDEX else self.pc
+        if number == INDEX:
+            return self.i
+        if number == PC:
+            return self.pc
         if number == DEPTH:
             return self.depth
         return self.delay if number == DELAY else self.speaker.timer

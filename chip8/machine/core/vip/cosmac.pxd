@@ -21,7 +21,7 @@ cdef class Cosmac(Core):
     @cython.locals(
         cpu=Cdp1802, vip=Interpreter, computer=Computer, is_stuck=bint, is_following=bint
     )
-    cpdef size_t register(self, size_t number) noexcept
+    cdef size_t register(self, size_t number) noexcept
     cpdef int native_address(self) noexcept
     cdef int effects_of(self, size_t opcode) except -1
     cdef void go_to(self, uint16_t address) noexcept
