@@ -6,20 +6,12 @@ from collections.abc import Callable
 from chip8.machine.core.base import Core
 from chip8.machine.faults import MachineError
 from chip8.machine.platforms import COSMAC, PLATFORMS, Platform
-from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, Opcode, rows_for
+from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, rows_for
 
 _MOST_COMMON_FIRST = ("chip8", "schip", "xochip", "vip", "cosmac")
 
 _NEEDS_RCA = "needs RCA's own interpreter or monitor, which is not included"
 _NOT_RUN = {"001[01]": "MEGA-CHIP", "00ED|0151|0188|5..1|F.(03|1B|4F|E3|E7)": "CHIP-8E"}
-
-
-def decode_on(platform: Platform, word: int) -> Opcode | None:
-    """The row that a word has on that platform, if any."""
-    row = next((row for row in rows_for(word) if row.extension in platform.extensions), None)
-    if row is None and platform.compare_ignores_n and word >> 12 in (0x5, 0x9):
-        return decode_on(platform, word & 0xFFF0)
-    return row
 
 
 def diagnose(
@@ -35,7 +27,7 @@ def diagnose(
             suggestion = None
         return MachineError(address, opcode, cause, suggestion)
 
-    row = decode_on(platform, opcode)
+    row = platform.decode(opcode)
     handler = row.handler if row else None
     if handler == "run_into_zeros":
         return error("execution ran into empty memory")
@@ -83,7 +75,7 @@ def knows(platform: Platform, opcode: int) -> bool:
 
 
 def _has_instruction(platform: Platform, opcode: int) -> bool:
-    row = decode_on(platform, opcode)
+    row = platform.decode(opcode)
     return row is not None and Effect.RUNS_MACHINE_CODE not in row.effects
 
 
@@ -134,5 +126,5 @@ def diagnose_machine_code(
 
 def _handler(opcode: int) -> str | None:
     """What the opcode is on the original CHIP-8, which has machine code wherever 0NNN is free."""
-    row = decode_on(PLATFORMS["chip8"], opcode)
+    row = PLATFORMS["chip8"].decode(opcode)
     return row.handler if row else None

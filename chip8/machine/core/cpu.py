@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.machine.diagnosis import decode_on, diagnose
+from chip8.machine.diagnosis import diagnose
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.platforms import Platform
 from chip8.machine.state import BYTE, DELAY, DEPTH, INDEX, PC, WORD, declare
@@ -767,7 +767,7 @@ class Decoder:
         self.effects = [0] * 0x10000
 
     def learn(self, opcode: int) -> None:
-        row = decode_on(self.platform, opcode)
+        row = self.platform.decode(opcode)
         self.handlers[opcode] = handler_named(row.handler if row else "refuse")
         self.effects[opcode] = row.effects.value if row else 0
 
