@@ -1,5 +1,6 @@
 """`chip8 play`: a game in a window."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from chip8.loading.files.finding import DEFAULT_GAME
 from chip8.loading.settings import Overrides
 from chip8.player.output.colors import PALETTES
 
+_file_option = partial(click.option, type=Path, metavar="FILE", shell_complete=files)
+
 
 @click.command("play")
 @click.argument("file", default=DEFAULT_GAME, shell_complete=files_and_games)
@@ -20,13 +23,7 @@ from chip8.player.output.colors import PALETTES
 @click.option(
     "--in-place", is_flag=True, help="When FILE is saved, replay the keys so far and carry on."
 )
-@click.option(
-    "--record",
-    type=Path,
-    metavar="FILE",
-    shell_complete=files,
-    help="Save the play for `chip8 run --replay`.",
-)
+@_file_option("--record", help="Save the play for `chip8 run --replay`.")
 @click.option(
     "--scale",
     type=click.IntRange(1, 64),
@@ -47,13 +44,7 @@ from chip8.player.output.colors import PALETTES
     "--volume", type=click.IntRange(0, 100), metavar="PERCENT", help="[default: as last set, or 70]"
 )
 @click.option("--mute", is_flag=True, help="Start with the sound off.")
-@click.option(
-    "--keymap",
-    type=Path,
-    metavar="FILE",
-    shell_complete=files,
-    help="Changes to keys and gamepad buttons.",
-)
+@_file_option("--keymap", help="Changes to keys and gamepad buttons.")
 def command(
     file: str,
     overrides: Overrides,

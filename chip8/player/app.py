@@ -105,9 +105,7 @@ class Player:
     def _run_command(self, command: str) -> None:
         if command == "in_place":
             self._in_place = not self._in_place
-            outcome = (
-                "replays your keys and carries on" if self._in_place else "starts the game again"
-            )
+            outcome = "replays your keys and carries on" if self._in_place else "restarts the game"
             self._window.notify(f"Saving the file now {outcome}")
         elif not self._menus.run_command(command) and self._runner:
             self._runner.run_command(command)
@@ -182,7 +180,7 @@ class Player:
     def _wait_for_fix(self, error: InputError) -> None:
         self._error = error
         named = error.files if isinstance(error, AssemblyError) else []
-        self._watcher.watch([*self._watcher.files, *named])
+        self._watcher.watch([*self._watcher.stamps, *named])
 
     def _reload(self) -> None:
         loaded: GameConfig | InputError

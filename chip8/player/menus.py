@@ -103,7 +103,7 @@ class Menus:
         download, self._download = self._download, None
         count = download.get()  # This raises the download's error, if it failed.
         self._lacks_database, text = False, f"The database has {count:,} ROMs"
-        self._library.refresh_previews()
+        self._library.previewer.stop()  # So that it starts afresh, with the database.
         if self._config and self._config.game.settings.guessed:
             self._config.resolve_again()
             settings = self._config.game.settings

@@ -7,7 +7,7 @@ button is which, and the public mixer takes whole sounds, with a gap whenever on
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -34,18 +34,11 @@ def forget_feed() -> None:
 @contextmanager
 def quietly() -> Iterator[None]:
     """Silence standard error while SDL tries drivers: ALSA complains if there is no sound card."""
-    if sys.platform != "linux":  # On Windows, dup2 would close the handle that Click keeps.
+    with ExitStack() as stack:
+        if sys.platform == "linux":  # On Windows, dup2 would close the handle that Click keeps.
+            with suppress(OSError), Path(os.devnull).open("wb") as nowhere:  # It may be closed.
+                original = os.dup(_STANDARD_ERROR)
+                stack.callback(os.close, original)
+                stack.callback(os.dup2, original, _STANDARD_ERROR)
+                os.dup2(nowhere.fileno(), _STANDARD_ERROR)
         yield
-        return
-    try:
-        original = os.dup(_STANDARD_ERROR)
-    except OSError:  # There is no terminal to protect.
-        yield
-        return
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
-        yield
-    finally:
-        os.dup2(original, _STANDARD_ERROR)
-        os.close(original)

@@ -212,9 +212,6 @@ class GameWindow:
         except OSError as error:  # Such as that the current folder is gone.
             self.show_error(InputError(f"{error.filename or 'a file'}: {error.strerror}"))
 
-    def quit(self) -> None:
-        self.open = False
-
     def _remember_size(self) -> None:
         if self.canvas.chosen_size:
             self.preferences.prefer("window_size", self.canvas.chosen_size)
@@ -233,11 +230,11 @@ class GameWindow:
     def _handle(self, event: pygame.Event) -> None:
         self._direct_keys()
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.quit()
+            self.open = False
         elif event.type == pygame.DROPFILE:
             self.dropped_file = event.file
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
-            self.canvas.forget_drawing()
+            self.screens.is_stale = True
         elif event.type == pygame.WINDOWLEAVE:
             self.screens.handle_mouse(event, _NOWHERE)
         elif event.type in _MOUSE:
@@ -279,7 +276,7 @@ class GameWindow:
     def _run_command(self, command: str) -> None:
         match command:
             case "quit":
-                self.quit()
+                self.open = False
             case "help":
                 if not self.screens.return_to(HelpScreen):
                     bindings = self.controls.bindings

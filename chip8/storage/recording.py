@@ -45,9 +45,7 @@ class Recording:
     def moved_to(self, platform: Platform) -> "Recording":
         """On another platform, less what that cannot take: a second keypad, or a speed."""
         values = _event_values(platform)
-        kept = (
-            event for event in self.script.events if event.value in values.get(event.action, ())
-        )
+        kept = (each for each in self.script.events if each.value in values.get(each.action, ()))
         return replace(self, platform=platform, script=Script(kept))
 
     def to_json(self) -> bytes:
@@ -104,9 +102,8 @@ def _from_content(content: dict[str, Any], rom: bytes) -> Recording:
     values = _event_values(platform)
     start = None
     if content["start"]:
-        start = zlib.decompressobj().decompress(
-            base64.b64decode(content["start"]), _MAX_SNAPSHOT_SIZE
-        )
+        packed = base64.b64decode(content["start"])
+        start = zlib.decompressobj().decompress(packed, _MAX_SNAPSHOT_SIZE)
         Machine.restore(start)
     return Recording(
         rom=rom,

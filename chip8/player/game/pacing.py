@@ -17,11 +17,8 @@ def instructions_in(milliseconds: float) -> int:
 class Clock:
     """Real time. Tests put their own in its place."""
 
-    def now(self) -> float:
-        return time.perf_counter()
-
-    def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
+    now = staticmethod(time.perf_counter)
+    sleep = staticmethod(time.sleep)
 
 
 class Pacer:

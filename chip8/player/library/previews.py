@@ -95,6 +95,13 @@ def error_in_words(error: InputError, file: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _new_worker() -> ProcessPoolExecutor:
+    # Or Python would start by importing from the current folder, which may be a download.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    context = multiprocessing.get_context("spawn")  # SDL does not survive a fork.
+    return ProcessPoolExecutor(1, context, _prepare_worker)
+
+
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The window answers Ctrl-C.
     if window := multiprocessing.parent_process():
@@ -124,7 +131,8 @@ class Previewer:
         wanted = (file for file in files if file not in self._fresh and file not in self._jobs)
         try:
             for file in islice(wanted, _MOST_JOBS - len(self._jobs)):
-                self._jobs[file] = self._started_worker().submit(preview_of, file)
+                self._worker = self._worker or _new_worker()
+                self._jobs[file] = self._worker.submit(preview_of, file)
         except BrokenExecutor:
             self._stop_worker()
         return bool(finished)
@@ -133,14 +141,6 @@ class Previewer:
         """Files and settings may change before the next `work_on`, so it previews all afresh."""
         self._stop_worker()
         self._fresh.clear()
-
-    def _started_worker(self) -> ProcessPoolExecutor:
-        if not self._worker:
-            # Or Python would start by importing from the current folder, which may be a download.
-            os.environ["PYTHONSAFEPATH"] = "1"
-            context = multiprocessing.get_context("spawn")  # SDL does not survive a fork.
-            self._worker = ProcessPoolExecutor(1, context, _prepare_worker)
-        return self._worker
 
     def _stop_worker(self) -> None:
         if self._worker:

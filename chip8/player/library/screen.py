@@ -39,7 +39,7 @@ class LibraryScreen(Screen):
         self.has_game_behind = False
         self._queue = queue
         self._play = play
-        self._previewer = Previewer()
+        self.previewer = Previewer()
         self._folder: Path | None = None  # None on the library's home page.
         self._shelves: list[Shelf] = []
         self._found: list[Shelf] = []  # The shelves with only the files that match the search.
@@ -58,13 +58,10 @@ class LibraryScreen(Screen):
 
     @property
     def shows_guesses(self) -> bool:
-        return any(preview.is_guessed for preview in self._previewer.previews.values())
-
-    def refresh_previews(self) -> None:
-        self._previewer.stop()
+        return any(preview.is_guessed for preview in self.previewer.previews.values())
 
     def close(self) -> None:
-        self._previewer.stop()
+        self.previewer.stop()
         super().close()
 
     def back(self) -> None:
@@ -81,7 +78,7 @@ class LibraryScreen(Screen):
 
     def update(self) -> bool:
         games = (shelf.files for shelf in self._shelves if not shelf.holds_folders)
-        has_news = self._previewer.work_on(chain(self._in_view, *games))
+        has_news = self.previewer.work_on(chain(self._in_view, *games))
         if has_news and self._query:
             self._filter()
         return has_news
@@ -170,7 +167,9 @@ class LibraryScreen(Screen):
             draw_folder(painter, box, Path(file).name or file, lit)
         else:
             self._in_view.append(file)
-            draw_game(painter, box, self._preview(file), lit)
+            # Until the preview arrives, the file's name stands in for it.
+            preview = self.previewer.previews.get(file) or Preview(About.from_name(file))
+            draw_game(painter, box, preview, lit)
 
     def _choose(self, file: str) -> None:
         if is_collection(file):
@@ -207,20 +206,14 @@ class LibraryScreen(Screen):
 
         def matches(file: str) -> bool:
             text = file.rpartition(os.sep)[2]
-            if preview := self._previewer.previews.get(file):
+            if preview := self.previewer.previews.get(file):
                 about, platform = preview.about, preview.platform
                 names = (platform.name, platform.title) if platform else ()
                 text = " ".join([text, about.title, about.author, about.year, *names])
             return all(word in text.casefold() for word in words)
 
-        found = (
-            shelf._replace(files=list(filter(matches, shelf.files))) for shelf in self._shelves
-        )
+        found = (each._replace(files=list(filter(matches, each.files))) for each in self._shelves)
         self._found = [shelf for shelf in found if shelf.files]
-
-    def _preview(self, file: str) -> Preview:
-        """Until the real preview arrives, one is made from the file's name."""
-        return self._previewer.previews.get(file) or Preview(About.from_name(file))
 
 
 def _game_count(shelves: list[Shelf]) -> int:

@@ -168,15 +168,11 @@ class ColorRows:
             choose = partial(self._choose, {**named, "palette": listed})
             is_current = look.colors == self._shown.colors
             options.append(Option(palette_name(name), choose, "", look.palette[:count], is_current))
-        return SettingRow(
-            label="Colours",
-            value=next((option.label for option in options if option.is_current), ""),
-            origin=self._origin("fill"),
-            explanation="This game's colours. The tab for all games has a palette for the others.",
-            options=options,
-            reset=self._config.undoing("palette", *OCTO_COLORS.values()),
-            swatches=self._shown.palette[:count],
-        )
+        value = next((option.label for option in options if option.is_current), "")
+        words = "This game's colours. The tab for all games has a palette for the others."
+        origin, reset = self._origin("fill"), self._config.undoing("palette", *OCTO_COLORS.values())
+        swatches = self._shown.palette[:count]
+        return SettingRow("Colours", value, origin, words, options, reset, swatches)
 
     def _color_row(self, label: str, ours: str) -> SettingRow:
         shown, option = self._shown.colors[ours], OCTO_COLORS[ours]

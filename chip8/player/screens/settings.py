@@ -60,17 +60,14 @@ class SettingsScreen(Screen):
         settings = self._window.preferences.recolored(game.settings)
         painter.picture(picture_of(self._demo.machine.screen, settings), picture)
         focused = [row for row in rows if self.focus.name in (row.label, (row.label, "reset"))]
-        heading, text = (focused[0].label, focused[0].explanation) if focused else self._summary()
-        words.top = painter.paragraph(
-            heading, Rect(words.topleft, (words.width, 1)), TEXT, painter.bold
-        )
+        heading, text = game.settings.title, "What you choose here is remembered."
+        if focused:
+            heading, text = focused[0].label, focused[0].explanation
+        elif game.settings.guessed:
+            text = f"Its settings are a guess. {text}"
+        first_line = Rect(words.topleft, (words.width, 1))
+        words.top = painter.paragraph(heading, first_line, TEXT, painter.bold)
         painter.paragraph(text, words.clip(body).move(0, painter.em(0.2)))
-
-    def _summary(self) -> tuple[str, str]:
-        settings = self._config.game.settings
-        if settings.guessed:
-            return settings.title, "Its settings are a guess. What you choose here is remembered."
-        return settings.title, "What you choose here is remembered."
 
     def _draw_row(self, painter: Painter, row: SettingRow, box: Rect) -> None:
         if row.reset:

@@ -56,14 +56,14 @@ class Canvas:
         self.adapt(settings)
 
     def close(self) -> None:
-        text.forget_fonts()
+        text.get_fonts.cache_clear()
         self._window.destroy()
         pygame.display.quit()
 
     def adapt(self, settings: Settings) -> None:
         self._window.title = _title(settings)
         self._settings = settings
-        self.forget_drawing()
+        self._drawn = None
 
     def toggle_fullscreen(self) -> bool:
         try:
@@ -90,9 +90,6 @@ class Canvas:
                     return key
         return _key_in_game(pointer, self._layout.screen, self._settings)
 
-    def forget_drawing(self) -> None:
-        self._drawn = None
-
     def draw(self, scene: Scene, screens: ScreenStack) -> None:
         has_text = bool(scene.inspection or scene.report)
         if not self.is_fullscreen and self._window.size != self._own_size:
@@ -106,7 +103,7 @@ class Canvas:
             scene.notice or scene.status or scene.recording_gif or has_text or screens.is_showing
         )
         only_pixels_differ = before and scene == before._replace(picture=scene.picture)
-        fonts = text.fonts_of_size(self._font_size(surface))
+        fonts = text.get_fonts(self._font_size(surface))
         if self._layout and only_pixels_differ and not covered:
             draw_screen(surface, self._layout, scene, fonts.size)
         else:
@@ -181,10 +178,8 @@ def _fineness(settings: Settings) -> int:
 def _key_in_game(pointer: Position, screen: Rect, settings: Settings) -> int | None:
     if not (settings.keypad_rect and screen.collidepoint(pointer)):
         return None
-    x, y = (
-        (pointer[0] + 0.5 - screen.left) / screen.width,
-        (pointer[1] + 0.5 - screen.top) / screen.height,
-    )
+    x = (pointer[0] + 0.5 - screen.left) / screen.width
+    y = (pointer[1] + 0.5 - screen.top) / screen.height
     for _ in range(settings.rotation // 90):
         x, y = y, 1 - x
     left, top, width, height = settings.keypad_rect

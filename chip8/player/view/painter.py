@@ -20,7 +20,7 @@ from chip8.player.view.text import (
     RAISED,
     TEXT,
     Face,
-    fonts_of_size,
+    get_fonts,
 )
 from chip8.player.view.widgets import draw_card
 
@@ -69,11 +69,11 @@ class Painter:
     ) -> None:
         self.surface = surface
         self.box = surface.get_rect()
-        self.fonts = fonts_of_size(size)
+        self.fonts = get_fonts(size)
         self.plain, self.bold = self.fonts.plain, self.fonts.bold
-        smaller = fonts_of_size(round(size * 0.85))
+        smaller = get_fonts(round(size * 0.85))
         self.small, self.small_bold = smaller.plain, smaller.bold
-        self.large = fonts_of_size(round(size * 1.25)).bold
+        self.large = get_fonts(round(size * 1.25)).bold
         self._focus = focus
         self._pointer = pointer
         self._is_top = is_top
@@ -212,14 +212,11 @@ class Painter:
         self.surface.set_clip(None)
         if height > view.height > 0:
             self._focus.scroll_bar = Rect(view.right, view.top, self.em(0.9), view.height)
-            track = Rect(
-                view.right + self.em(0.3), view.top, self.em(0.35), view.height - self.em(0.3)
-            )
+            margin, share = self.em(0.3), self._focus.offset / (height - view.height)
+            track = Rect(view.right + margin, view.top, self.em(0.35), view.height - margin)
             thumb = track.copy()
             thumb.height = max(track.height * view.height // height, self.em(1.5))
-            thumb.top += (
-                (track.height - thumb.height) * self._focus.offset // (height - view.height)
-            )
+            thumb.top += int((track.height - thumb.height) * share)
             draw_card(self.surface, track, track.width, RAISED, RAISED)
             draw_card(self.surface, thumb, track.width, DIM, DIM)
 

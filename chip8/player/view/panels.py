@@ -8,7 +8,7 @@ import math
 import re
 import textwrap
 from functools import partial
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from pathlib import Path
 
 from pygame import Rect, Surface
@@ -74,10 +74,9 @@ class Panel:
         self._fonts.plain.draw(self._surface, keys, DIM, self._inner.left, self._y)
 
     def _heading(self, inspection: Inspection, status: str, is_fault: bool) -> None:
-        bold, left, room = self._fonts.bold, self._inner.left, self._inner.width
-        bold.draw(
-            self._surface, bold.fit(status, room), ERROR if is_fault else ACCENT, left, self._y
-        )
+        bold, color = self._fonts.bold, ERROR if is_fault else ACCENT
+        status = bold.fit(status, self._inner.width)
+        bold.draw(self._surface, status, color, self._inner.left, self._y)
         self._y += self._line
         self._pair(inspection.instruction, inspection.place)
 
@@ -114,9 +113,7 @@ class Panel:
             visible = mono.fit(text[shift:], self._inner.right - left)
             x = left
             starts = [0, *(max(cut - shift, 0) for cut in cuts), len(visible)]
-            for start, stop, color in zip(
-                starts, starts[1:], (TEXT, tint, TEXT, DIM), strict=False
-            ):
+            for (start, stop), color in zip(pairwise(starts), (TEXT, tint, TEXT, DIM), strict=True):
                 x = mono.draw(self._surface, visible[start:stop], color, x, self._y)
             self._y += self._line
         self._y = end

@@ -6,12 +6,7 @@ from chip8.loading.settings import Settings
 from chip8.loading.settings.presentation import Color
 from octo.program import Location
 
-KEYPAD_ROWS = (
-    (0x1, 0x2, 0x3, 0xC),
-    (0x4, 0x5, 0x6, 0xD),
-    (0x7, 0x8, 0x9, 0xE),
-    (0xA, 0x0, 0xB, 0xF),
-)
+KEYPAD_ROWS = ((1, 2, 3, 0xC), (4, 5, 6, 0xD), (7, 8, 9, 0xE), (0xA, 0, 0xB, 0xF))
 
 Monitors = tuple[tuple[str, str], ...]  # Each one's name and text.
 Place = Location | int  # An address, where there is no source.

@@ -81,14 +81,11 @@ class ScreenStack:
 
         Returns False if no such screen is open.
         """
-        top = self.top
-        if not (top and any(isinstance(screen, kind) for screen in self._screens)):
+        kinds = [isinstance(screen, kind) for screen in self._screens] if self.top else []
+        if True not in kinds:
             return False
-        if isinstance(top, kind):
-            top.close()
-        else:
-            while (top := self.top) and not isinstance(top, kind):
-                top.close()
+        for screen in self._screens[kinds.index(True) + 1 :] or self._screens[-1:]:
+            screen.close()
         return True
 
     def clear(self, but: Screen | None = None) -> None:

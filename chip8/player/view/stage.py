@@ -103,10 +103,8 @@ def draw_screen(surface: Surface, layout: Layout, scene: Scene, font_size: int) 
     screen = layout.screen
     if not screen:
         return
-    pixels = pygame.image.frombuffer(scene.picture.pixels, scene.picture.size, "RGB").convert(
-        surface
-    )
-    pygame.transform.scale(pixels, screen.size, surface.subsurface(screen))
+    pixels = pygame.image.frombuffer(scene.picture.pixels, scene.picture.size, "RGB")
+    pygame.transform.scale(pixels.convert(surface), screen.size, surface.subsurface(screen))
     if scene.buzzer:
         _draw_buzzer(surface, layout, scene.buzzer, font_size * 2 // 3)
 

@@ -15,7 +15,6 @@ BACKDROP = (0x0F, 0x10, 0x15)
 PANEL = (0x17, 0x19, 0x20)
 RAISED = (0x2A, 0x2E, 0x3A)
 HOVER = (0x34, 0x39, 0x48)
-GLOW = (0x4A, 0x3D, 0x20)
 EDGE = (0x3B, 0x40, 0x50)
 TEXT = (0xE8, 0xEA, 0xEF)
 DIM = (0x94, 0x9B, 0xAC)
@@ -37,7 +36,7 @@ class Face:
             self._font = pygame.font.Font(None, size * 4 // 3)  # pygame's own, which runs small.
         self.line_height = round(size * 1.36)
         self.cell = self._font.size("0" * 100)[0] / 100  # The width of a digit.
-        self.width = lru_cache(2048)(self._width)
+        self.width = lru_cache(2048)(lambda text: self._font.size(_drawable(text))[0])
         self._render = lru_cache(512)(self._rendered)
 
     def fit(self, text: str, width: float) -> str:
@@ -67,9 +66,6 @@ class Face:
         x, y = box.centerx - self.width(text) / 2, box.centery - self.line_height // 2
         self.draw(surface, text, color, x, y)
 
-    def _width(self, text: str) -> int:
-        return self._font.size(_drawable(text))[0]
-
     def _fitting(self, text: str, width: float) -> int:
         lengths = range(1, min(len(text), _LONGEST_LINE) + 1)
         return bisect_right(lengths, width, key=lambda length: self.width(text[:length]))
@@ -79,7 +75,7 @@ class Face:
 
 
 class Fonts:
-    """The faces of one size. They last until `forget_fonts`."""
+    """The faces of one size. `get_fonts` caches them."""
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -91,11 +87,7 @@ class Fonts:
         return Face(_monospaced(), self.size)
 
 
-fonts_of_size = lru_cache(32)(Fonts)
-
-
-def forget_fonts() -> None:
-    fonts_of_size.cache_clear()
+get_fonts = lru_cache(32)(Fonts)
 
 
 def _drawable(text: str) -> str:

@@ -8,19 +8,9 @@ from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
 from chip8.player.view.scene import KEYPAD_ROWS, KeypadState, Notice
-from chip8.player.view.text import (
-    ACCENT,
-    DIM,
-    EDGE,
-    ERROR,
-    GLOW,
-    PANEL,
-    RAISED,
-    TEXT,
-    Fonts,
-    fonts_of_size,
-)
+from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, PANEL, RAISED, TEXT, Fonts, get_fonts
 
+_GLOW = (0x4A, 0x3D, 0x20)  # Of a key that the game reads.
 _SMOOTHING = 3  # pygame's corners are jagged, so they are drawn larger and scaled down.
 _MOST_NOTICE_LINES = 4
 
@@ -66,13 +56,13 @@ def keypad_keys(box: Rect, number: int) -> Iterator[tuple[int, Rect]]:
 
 def draw_keypad(surface: Surface, box: Rect, look: KeypadState, number: int) -> None:
     """Each key shows its digit over the keyboard's key for it."""
-    digits = fonts_of_size(max(box.width // 11, 8)).bold
-    small = fonts_of_size(max(box.width // 20, 9)).plain
+    digits = get_fonts(max(box.width // 11, 8)).bold
+    small = get_fonts(max(box.width // 20, 9)).plain
     for key, cap in keypad_keys(box, number):
         if key in look.held:
             fill, edge, digit, label = ACCENT, ACCENT, PANEL, PANEL
         elif key in look.tested:
-            fill, edge, digit, label = GLOW, ACCENT, ACCENT, TEXT
+            fill, edge, digit, label = _GLOW, ACCENT, ACCENT, TEXT
         else:
             fill, edge, digit, label = RAISED, EDGE, TEXT, DIM
         draw_card(surface, cap, cap.width // 7, fill, edge)
