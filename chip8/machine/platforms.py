@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, final
 
 from chip8.machine.fonts import FONT_STYLES
 from chip8.machine.quirks import QUIRKS, as_flag, as_number, options_of
-from octo.opcodes import ORIGIN
+from octo.opcodes import ORIGIN, Opcode, matches, rows_for
 
 MAX_IPF = len(QUIRKS["ipf"].values)
 OCTO_TICK_RATE = 20
@@ -197,6 +197,14 @@ class Platform:
     def has(self, instruction_set: str) -> bool:
         """Does it run all of that instruction set?"""
         return instruction_set in self.extensions
+
+    def decode(self, word: int) -> Opcode | None:
+        """The row that a word has on this platform, if any."""
+        row = next((row for row in rows_for(word) if self.has(row.extension)), None)
+        is_comparison = matches("5XYN", word) or matches("9XYN", word)
+        if row is None and is_comparison and self.compare_ignores_n:
+            return self.decode(word & 0xFFF0)
+        return row
 
     @property
     def color_count(self) -> int:
