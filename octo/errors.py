@@ -52,15 +52,9 @@ class Diagnostic(NamedTuple):
         return report + "".join(note.render(color=color) for note in self.notes)
 
     def to_json(self) -> dict[str, object]:
-        return {
-            "severity": self.severity,
-            "message": self.message,
-            "file": self.file,
-            "line": self.line,
-            "column": self.column,
-            "length": self.length,
-            "notes": [note.to_json() for note in self.notes],
-        }
+        names = "severity", "message", "file", "line", "column", "length"
+        notes = [note.to_json() for note in self.notes]
+        return {name: getattr(self, name) for name in names} | {"notes": notes}
 
     def _excerpt(self) -> list[str]:
         start = self.column - 1

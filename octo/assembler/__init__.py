@@ -14,11 +14,11 @@ from typing import TypedDict, Unpack
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.debug_info import build_program
-from octo.assembler.errors import Finding, diagnose_all
-from octo.assembler.errors.checks import Target, check_target, find_warnings
-from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_SOURCE_SIZE, ORIGINS
+from octo.assembler.errors import Finding, diagnose, diagnose_all
+from octo.assembler.errors.checks import check_target, find_warnings
+from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_SOURCE_SIZE
 from octo.assembler.preprocess import preprocess_project
-from octo.assembler.preprocess.project import DIRECTIVES, Project
+from octo.assembler.preprocess.project import DIRECTIVES, Project, Target
 from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage
 from octo.errors import AssemblyError, Diagnostic
@@ -66,47 +66,30 @@ def assemble_content(data: bytes, path: Path, **options: Unpack[Options]) -> Pro
     return assemble_project(project, **options)
 
 
-def assemble_project(
-    project: Project,
-    defines: Iterable[str] = (),
-    preprocess: bool = True,
-    target: Target | None = None,
-    origin: int | None = None,
-    plane_count: int | None = None,
-) -> Program:
-    if target is not None:
-        if not hasattr(target, "extensions"):
-            raise TypeError(
-                f"target must be a platform, such as chip8.Platform.named('vip'), not {target!r}"
-            )
-        origin = target.origin if origin is None else origin
-        plane_count = plane_count or target.plane_count
-    if origin is not None and origin not in ORIGINS:
-        raise ValueError(f"origin must be an address from 0 to 0x{ORIGINS[-1]:X}, not {origin!r}")
-    project.origin = origin
-    errors, remarks = read_project(project, defines, preprocess)
+def assemble_project(project: Project, **options: Unpack[Options]) -> Program:
+    errors, remarks = read_project(project, **options)
     if not errors:
-        origin = ORIGIN if project.origin is None else project.origin
-        assembly = Assembly(project.words, origin, plane_count or 2)
-        errors = find_errors(assembly, project, target)
+        assembly = Assembly(project.words, project.origin, project.plane_count)
+        errors = find_errors(assembly, project)
     if errors:
         source = project.main_file
         if what := _BINARY if is_binary(source.text) else foreign_text(source.text):
             errors = [_not_a_source(source.name, what)]
-        raise AssemblyError(errors[:MAX_DIAGNOSTICS], [*project.files, *project.missing_files])
+        raise AssemblyError(errors[:MAX_DIAGNOSTICS], project.files)
     return build_program(
         assembly, project, remarks + diagnose_all("warning", find_warnings(assembly))
     )
 
 
 def read_project(
-    project: Project, defines: Iterable[str], preprocess: bool
+    project: Project, **options: Unpack[Options]
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """Fill the project with words. Returns the preprocessor's errors, and its other remarks."""
-    source = project.main_file
+    project.aim_at(options.get("target"), options.get("origin"), options.get("plane_count"))
+    source, defines = project.main_file, options.get("defines", ())
     try:
         project.count(0, Span(source, 0, 0))
-        if preprocess and re.search(_ANY_DIRECTIVE, source.text):
+        if options.get("preprocess", True) and re.search(_ANY_DIRECTIVE, source.text):
             names = {defines} if isinstance(defines, str) else set(defines)
             mistakes, remarks = preprocess_project(project, names)
             if not (mistakes and _is_plain_octo(source)):
@@ -114,11 +97,11 @@ def read_project(
             project.restart()
         project.add_passage("code", source.whole)
     except FatalError as mistake:
-        return diagnose_all("error", [Finding(mistake, None)]), []
+        return [diagnose("error", mistake)], []
     return [], []
 
 
-def find_errors(assembly: Assembly, project: Project, target: Target | None) -> list[Diagnostic]:
+def find_errors(assembly: Assembly, project: Project) -> list[Diagnostic]:
     """Run the assembly to its end."""
     if (first := assembly.run()) or assembly.has_unresolved:
         from octo.assembler.errors.recovery import Recovery  # Large, and rarely needed.
@@ -127,7 +110,7 @@ def find_errors(assembly: Assembly, project: Project, target: Target | None) -> 
         # Octo's error stays first, and the rest follow the order of the source.
         ranks = {name: rank for rank, name in enumerate(project.sources)}
         return errors[:1] + sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
-    return diagnose_all("error", check_target(assembly, target)) if target else []
+    return diagnose_all("error", check_target(assembly, project.target)) if project.target else []
 
 
 def _is_plain_octo(source: Source) -> bool:

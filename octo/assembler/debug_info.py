@@ -38,7 +38,7 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         find_statements=partial(_statements, emissions, names.alias_history, memory.origin),
         find_comments=partial(comments_in, list(project.sources.values())),
         sources={name: source.text for name, source in project.sources.items()},
-        files=list(project.files),
+        files=project.files,
         code_end=max(
             (each.address + each.size for each in emissions if each.kind == "code"),
             default=memory.origin,
@@ -55,10 +55,7 @@ def _statements(emissions: list[Emission], aliases: AliasHistory, origin: int) -
 
 
 def _statements_of(emission: Emission, aliases: AliasHistory, origin: int) -> Iterator[Statement]:
-    call_site = None
-    if emission.expansion:
-        *_, outermost = emission.expansion.outwards()
-        call_site = outermost.call.span.location
+    call_site = emission.calls[-1].call.span.location if emission.expansion else None
 
     def statement(address: int, size: int, first: int, count: int) -> Statement:
         text = " ".join([word.spelling for word in emission.words[first : first + count]])

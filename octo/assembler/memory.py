@@ -29,6 +29,11 @@ class Emission:
     alias_count: int  # How many aliases had been defined by then.
     height: int = 0  # The stream's height at the statement, which locates it in a macro's body.
 
+    @property
+    def calls(self) -> list[Expansion]:
+        """The macro calls that the statement is inside, innermost first."""
+        return list(self.expansion.outwards()) if self.expansion else []
+
     def written(self, index: int) -> Word:
         """The word that stands in the source: for a macro's argument, the parameter."""
         if self.expansion is None:

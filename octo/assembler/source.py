@@ -19,13 +19,8 @@ class Source:
         self.text = text
         self.included_at = included_at
 
-    def line_at(self, offset: int) -> tuple[int, int]:
-        """The number of the line that holds a character, and where that line starts."""
-        line = bisect_right(self._line_starts, offset)
-        return line, self._line_starts[line - 1]
-
     @cached_property
-    def _line_starts(self) -> list[int]:
+    def line_starts(self) -> list[int]:
         return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
 
     @property
@@ -48,20 +43,18 @@ class Span(NamedTuple):
 
     @property
     def location(self) -> Location:
-        line, line_start = self.source.line_at(self.start)
-        return Location(self.source.name, line, self.start - line_start + 1)
+        name, line = self.line
+        return Location(name, line, self.start - self.source.line_starts[line - 1] + 1)
 
     @property
     def line(self) -> tuple[str, int]:
         """The file and the line's number, for telling whether two spans share a line."""
-        return self.source.name, self.source.line_at(self.start)[0]
+        return self.source.name, bisect_right(self.source.line_starts, self.start)
 
     def diagnose(self, severity: str, message: str, *notes: Diagnostic) -> Diagnostic:
         file, line, column = self.location
-        line_end = self.source.text.find("\n", self.start)
-        source_line = self.source.text[
-            self.start - column + 1 : line_end if line_end >= 0 else None
-        ]
+        start, *later = self.source.line_starts[line - 1 : line + 1]
+        source_line = self.source.text[start : later[0] - 1 if later else None]
         length = max(min(self.end - self.start, len(source_line) - column + 1), 1)
         return Diagnostic(severity, message, file, line, column, length, source_line, notes)
 

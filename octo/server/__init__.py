@@ -43,7 +43,7 @@ def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) 
     server.command("octo.programsOf")(_programs_of)
     server.feature(types.INITIALIZED)(_watch_files)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_text_changed)
-    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_text_opened)
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_files_changed)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_files_changed)
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_files_changed)
     server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_files_changed)
@@ -85,11 +85,6 @@ def _watch_files(server: Server, _: types.InitializedParams) -> None:
 
 
 async def _text_changed(server: Server, _: object) -> None:
-    await server.check()
-
-
-async def _text_opened(server: Server, _: object) -> None:
-    server.programs.search_again()
     await server.check()
 
 

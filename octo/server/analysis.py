@@ -1,20 +1,19 @@
 """An assembly for editors: it reads unsaved text, and knows names and addresses despite errors."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
-from octo.assembler import find_errors, read_project
+from octo.assembler import Options, find_errors, read_project
 from octo.assembler.errors import diagnose_all
-from octo.assembler.errors.checks import Target, find_warnings
+from octo.assembler.errors.checks import find_warnings
 from octo.assembler.grammar import keywords
 from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.names import DEFINERS
 from octo.assembler.source import Span
 from octo.assembler.words import Word
-from octo.opcodes import ORIGIN
 from octo.server.edited import EditedProject, Lexeme, Role, real_path
 from octo.server.recorder import RecordedAssembly
 
@@ -66,25 +65,19 @@ class Analysis:
         path: Path,
         unsaved: Mapping[Path, str],
         interrupt: Callable[[], None],
-        defines: Iterable[str] = (),
-        target: Target | None = None,
-        origin: int | None = None,
-        plane_count: int = 2,
+        **options: Unpack[Options],
     ) -> None:
         self.path = path
         project = self._project = EditedProject(path, unsaved)
-        project.origin = target.origin if target else origin
-        errors, remarks = read_project(project, defines, preprocess=True)
+        errors, remarks = read_project(project, **options)
         errors = (diagnose_all("error", project.broken_strings) + errors)[:MAX_DIAGNOSTICS]
         interrupt()
-        origin = ORIGIN if project.origin is None else project.origin
-        plane_count = target.plane_count if target else plane_count
-        self.assembly = RecordedAssembly(project.words, origin, plane_count, interrupt)
+        self.assembly = RecordedAssembly(project, interrupt)
         # If a file could not be read, these errors would only be effects of that one.
-        later_errors = find_errors(self.assembly, project, target)[:MAX_DIAGNOSTICS]
+        later_errors = find_errors(self.assembly, project)[:MAX_DIAGNOSTICS]
         self.errors = errors or later_errors
-        traps = find_warnings(self.assembly)
-        self.diagnostics = self.errors or remarks + diagnose_all("warning", traps)
+        warnings = diagnose_all("warning", find_warnings(self.assembly))
+        self.diagnostics = self.errors or remarks + warnings
         self.is_whole = not errors  # Whether every file could be read to its end.
         self.assembled_files = set(map(real_path, project.sources))  # Not in a false branch.
         if project.skipped or errors:
@@ -93,7 +86,6 @@ class Analysis:
         self.texts = {self.paths[name]: source.text for name, source in project.sources.items()}
         self.includes = {self.place(span): real_path(file) for span, file in project.includes}
         self.files = {path, *self.includes.values()}  # With pictures, and those that are missing.
-        self.found_files = set(map(real_path, project.files))
         self._lexemes: dict[Path, list[Lexeme]] = {}
 
     def place(self, span: Span) -> Place:

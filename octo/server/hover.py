@@ -66,12 +66,10 @@ def _about_bytes(cursor: Cursor, quirk_notes: QuirkNotes) -> Iterator[str]:
         start, end = word.passage.bounds[word.position]
         return start <= cursor.offset <= end and cursor.touches(analysis.place(word.span))
 
-    calls = {call for each in emissions if each.expansion for call in each.expansion.outwards()}
+    calls = {call for each in emissions for call in each.calls}
     if here := [call for call in calls if is_here(call.call)]:
         call = max(here, key=lambda each: each.floor)
-        inside = [
-            each for each in emissions if each.expansion and call in each.expansion.outwards()
-        ]
+        inside = [each for each in emissions if call in each.calls]
         rows = [row for each in inside[: _MOST_SHOWN + 1] for row in _rows(analysis, each)]
         yield f"This call assembles to {count_of(sum(each.size for each in inside), 'byte')}:"
         yield _verbatim(rows[:_MOST_SHOWN] + ["..."] * (len(rows) > _MOST_SHOWN))

@@ -24,7 +24,7 @@ def definitions(view: View, params: types.DefinitionParams) -> list[types.Locati
     """Where a name is defined, or the file that an `:include` names."""
     cursor = view.cursor(params)
     for place, path in cursor.analysis.includes.items():
-        if cursor.touches(place) and path in cursor.analysis.found_files:
+        if cursor.touches(place) and (path in cursor.analysis.texts or path.is_file()):
             top = types.Position(0, 0)
             return [types.Location(view.uri(path), types.Range(top, top))]
     programs = view.programs.including(cursor.path)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from octo.assembler.assembly import Assembly
 from octo.assembler.names import DEFINERS
 from octo.assembler.parser import Token
+from octo.assembler.preprocess.project import Project
 from octo.assembler.source import SourceError
 from octo.assembler.words import Word
 
@@ -53,10 +54,8 @@ class Body(NamedTuple):
 class RecordedAssembly(Assembly):
     """`interrupt` is called before each statement, and may raise to give the work up."""
 
-    def __init__(
-        self, words: list[Word], origin: int, plane_count: int, interrupt: Callable[[], None]
-    ) -> None:
-        super().__init__(words, origin, plane_count)
+    def __init__(self, project: Project, interrupt: Callable[[], None]) -> None:
+        super().__init__(project.words, project.origin, project.plane_count)
         self.resolutions: dict[Resolution, list[float]] = {}  # With the first few values of each.
         self.bodies: list[Body] = []
         self._interrupt = interrupt

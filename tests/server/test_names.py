@@ -151,7 +151,7 @@ async def test_rename_follows_a_shared_file_into_other_programs(editor):
         (":macro a { } : main : ‸a :macro unused { jump a }", "b", "cannot tell"),
         (":macro m W { :byte { strlen W } } : main : ‸a\n:if X\nm a\n:end", "bb", "'X'.*ROM"),
         (': main dot-0-0\n:if X\n:include "dot.png"\n:else\n: ‸dot-0-0\n:end', "b", "'X'.*break"),
-        (':include "gone.8o"\n: main : ‸a', "b", "mend game.8o first"),
+        (':include "gone.8o"\n: main : ‸a', "b", "fix game.8o first"),
         (": main ‸clear", "wipe", "there is no label"),
         (':include "dot.png"\n: main i := ‸dot-0-0', "dot", "from a picture's file"),
     ],

@@ -2,31 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Protocol
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.errors import Finding
-from octo.assembler.memory import Emission, truncate
+from octo.assembler.memory import truncate
+from octo.assembler.preprocess.project import Target
 from octo.assembler.source import Note, SourceError, quote
-from octo.assembler.stream import Expansion
 from octo.opcodes import EXTENSION_TITLES, decode, matches, operands, size_of
-
-
-class Target(Protocol):
-    """The platform that a program must fit. Any `chip8.Platform` will do."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def extensions(self) -> frozenset[str]: ...
-    @property
-    def origin(self) -> int: ...
-    @property
-    def plane_count(self) -> int: ...
-    @property
-    def max_rom_size(self) -> int: ...
-    @property
-    def flag_registers(self) -> int: ...
 
 
 def find_warnings(assembly: Assembly) -> Iterator[Finding]:
@@ -67,9 +49,11 @@ def _partial_skips(assembly: Assembly) -> Iterator[Finding]:
             continue
         if test.words[-1].value != "then" or test.words[0].value != "if":
             continue
-        call = _call_entered(test, guarded)
+        # The outermost macro call that holds the guarded instruction but not its test.
+        around_test = set(test.calls)
+        call = next((each for each in reversed(guarded.calls) if each not in around_test), None)
         following = emissions[index + 2] if index + 2 < len(emissions) else None
-        if call and following and following.kind == "code" and _is_inside(following, call):
+        if call and following and following.kind == "code" and call in following.calls:
             word, what = call.call, f"macro {quote(call.call.value)}"
         elif guarded.size > size_of(assembly.memory.opcode_at(guarded.address)):
             word, what = guarded.words[0], f"this {quote(guarded.words[0].value)}"
@@ -83,20 +67,6 @@ def _partial_skips(assembly: Assembly) -> Iterator[Finding]:
         notes = [] if then.line == word.span.line else [Note("the 'then' is here", then)]
         expansion = call.caller if call and word is call.call else guarded.expansion
         yield Finding(SourceError(message, word.span, *notes), expansion)
-
-
-def _call_entered(test: Emission, guarded: Emission) -> Expansion | None:
-    """The outermost macro call that holds the guarded instruction but not its test."""
-    if guarded.expansion is None or guarded.expansion is test.expansion:
-        return None
-    around_test = set(test.expansion.outwards()) if test.expansion else set()
-    calls = [call for call in guarded.expansion.outwards() if call not in around_test]
-    return calls[-1] if calls else None
-
-
-def _is_inside(emission: Emission, call: Expansion) -> bool:
-    expansion = emission.expansion
-    return expansion is not None and call in expansion.outwards()
 
 
 def check_target(assembly: Assembly, target: Target) -> Iterator[Finding]:

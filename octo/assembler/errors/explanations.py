@@ -15,6 +15,7 @@ from octo.assembler.words import Word
 from octo.text import did_you_mean
 
 ASSIGNMENTS = (":=", "+=", "-=", "=-", "|=", "&=", "^=", "<<=", ">>=")
+COMPARISONS = ("!=", "<", "<=", "==", ">", ">=", "-key", "key")
 PREPROCESSOR = [f":{name}" for name in DIRECTIVES.split("|")]
 
 _TERMINALS = {
@@ -95,8 +96,10 @@ class Explainer:
         hint = ""
         if kind == "label" and "BYTE" in terminals:
             hint = f"; to use its low byte, name {{ {name} & 0xFF }} with :calc"
+        elif name == "=" and (meant := {":=", "=="}.intersection(error.keywords)):
+            hint = f"; did you mean '{meant.pop()}'?"
         elif isinstance(name, str):
-            hint = _equals_hint(name, error.keywords) or did_you_mean(name, error.keywords)
+            hint = did_you_mean(name, error.keywords)
         hint = hint or (_hint_for(name) if self.is_unknown(name) and name not in ("{", "}") else "")
         message = f"{self._expected(error)}, but found {found}{hint}"
         return SourceError(message, word.span, *self._unfinished(word))
@@ -188,7 +191,7 @@ class Explainer:
             closing = {")" if values.count("(") > values.count(")") else "}"}
             choices += ["an operator"] * ("+" in error.keywords) + [f"'{closing.pop()}'"]
         elif len(error.keywords) > 4:
-            known = ASSIGNMENTS if ":=" in error.keywords else sorted(error.keywords, key=_ordering)
+            known = ASSIGNMENTS if ":=" in error.keywords else COMPARISONS
             choices.append(f"an operator ({' '.join(known)})")
         else:
             choices += [f"'{keyword}'" for keyword in sorted(error.keywords)]
@@ -202,15 +205,6 @@ class Explainer:
         if first.span.line == word.span.line:
             return []
         return [Note("the statement begins here", first.span)]
-
-
-def _ordering(keyword: str) -> tuple[bool, str]:
-    return "key" in keyword, keyword
-
-
-def _equals_hint(name: str, keywords: list[str]) -> str:
-    meant = [keyword for keyword in (":=", "==") if name == "=" and keyword in keywords]
-    return f"; did you mean '{meant[0]}'?" if meant else ""
 
 
 def _hint_for(name: str | int) -> str:

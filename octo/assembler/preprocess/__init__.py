@@ -200,7 +200,7 @@ class _File:
         self._project.tested_names.append(option)
 
     def _set_origin(self, span: Span) -> None:
-        number, settled = self._take(r"[0-9]\w*"), self._project.origin
+        number, settled = self._take(r"[0-9]\w*"), self._project.stated_origin
         origin = value_of(number.text) if number else ""
         if isinstance(origin, str) or origin not in ORIGINS:
             raise SourceError(
@@ -209,7 +209,7 @@ class _File:
         if settled not in (None, origin):
             message = f"the program is being assembled to load at 0x{settled:X}, not 0x{origin:X}"
             raise SourceError(message, span)
-        self._project.origin = origin
+        self._project.stated_origin = origin
 
     def _read_config(self, span: Span) -> None:
         """Chiplet's `:config { "options": { ... } }` holds settings as a cartridge does."""

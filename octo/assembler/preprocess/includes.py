@@ -23,10 +23,8 @@ def read_included(project: Project, quoted: Span, folder: Path) -> tuple[Path, b
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else "it is not a valid name"
         if isinstance(error, FileNotFoundError):
-            project.missing_files.append(path)
             reason = f"there is no such file{_hint(name, path)}"
         raise SourceError(f"cannot include {quoted.text}: {reason}", quoted) from None
-    project.files[path] = None
     project.count(len(data), quoted)
     return path, data
 

@@ -3,8 +3,9 @@
 import errno
 import re
 from pathlib import Path
+from typing import Protocol
 
-from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS
+from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS, ORIGINS
 from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage, Word
 from octo.opcodes import ORIGIN
@@ -15,26 +16,48 @@ DIRECTIVES = "include|segment|if|unless|else|end|dump-options|config|pointer16|o
 Block = tuple[str | None, bytes]  # Included data, with its label.
 
 
-class Segment:
-    def __init__(self) -> None:
-        self.words: list[Word] = []
-        self.texts: list[str] = []
+class Target(Protocol):
+    """The platform that a program must fit. Any `chip8.Platform` will do."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def extensions(self) -> frozenset[str]: ...
+    @property
+    def origin(self) -> int: ...
+    @property
+    def plane_count(self) -> int: ...
+    @property
+    def max_rom_size(self) -> int: ...
+    @property
+    def flag_registers(self) -> int: ...
 
 
 class Project:
     def __init__(self, main_file: Source, path: Path | None, size: int | None = None) -> None:
         self.main_file = main_file
         self.path = path  # None for bare text, which may not include files.
-        self.origin: int | None = None  # Until the caller or an `:origin` settles it.
         self._main_size = size or len(main_file.text)  # The limit counts bytes, not characters.
         self.restart()
+
+    def aim_at(self, target: Target | None, origin: int | None, plane_count: int | None) -> None:
+        """Settle what the program is assembled for. The other two override the target's values."""
+        if target is not None and not hasattr(target, "extensions"):
+            example = "chip8.Platform.named('vip')"
+            raise TypeError(f"target must be a platform, such as {example}, not {target!r}")
+        if origin is not None and origin not in ORIGINS:
+            raise ValueError(
+                f"origin must be an address from 0 to 0x{ORIGINS[-1]:X}, not {origin!r}"
+            )
+        self.target = target
+        self.stated_origin = target.origin if target and origin is None else origin  # Or `:origin`.
+        self.plane_count = plane_count or (target.plane_count if target else 2)
 
     def restart(self) -> None:
         """Forget all that has been read."""
         self.sources = {self.main_file.name: self.main_file}
-        self.files: dict[Path, None] = {self.path: None} if self.path else {}  # An ordered set.
-        self.missing_files: list[Path] = []
-        self.segments = {"code": Segment(), "data": Segment()}
+        self._words: dict[str, list[Word]] = {"code": [], "data": []}  # By segment.
+        self._texts: dict[str, list[str]] = {"code": [], "data": []}
         self.options: dict[str, object] = {}  # Octo's emulator settings, from `:config`.
         self.size = self._main_size
         self._data_size = 0
@@ -51,18 +74,29 @@ class Project:
             return file.read(MAX_SOURCE_SIZE + 1)
 
     @property
+    def origin(self) -> int:
+        return ORIGIN if self.stated_origin is None else self.stated_origin
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that was read, or that could not be."""
+        paths = [self.path, *(path for _, path in self.includes)]
+        return list(dict.fromkeys(filter(None, paths)))
+
+    @property
     def words(self) -> list[Word]:
-        return self.segments["code"].words + self.segments["data"].words
+        return self._words["code"] + self._words["data"]
 
     @property
     def standalone_source(self) -> str:
-        heading = [] if self.origin in (None, ORIGIN) else [f":origin 0x{self.origin:X}"]
-        *texts, last = heading + self.segments["code"].texts + self.segments["data"].texts or [""]
+        heading = [] if self.origin == ORIGIN else [f":origin 0x{self.origin:X}"]
+        *texts, last = heading + self._texts["code"] + self._texts["data"] or [""]
         return "".join(text if text.endswith("\n") else text + "\n" for text in texts) + last
 
     def add_passage(self, segment: str, span: Span) -> None:
         if span.start < span.end:
-            self._add(segment, Passage(span).split(self._room), span.text)
+            room = MAX_WORDS - sum(map(len, self._words.values()))
+            self._add(segment, Passage(span).split(room), span.text)
 
     def add_word(self, segment: str, word: str, place: Span) -> None:
         """Add a generated word. Messages about it will point at `place`."""
@@ -88,11 +122,8 @@ class Project:
         self._add(segment, [Word(value, passage, 0) for value in values], "".join(lines))
 
     def _add(self, segment: str, words: list[Word], text: str) -> None:
-        if len(words) > self._room:
-            message = f"the program has more words than the limit of {MAX_WORDS:,}"
-            raise FatalError(message, words[-1].span)
-        self.segments[segment].words += words
-        self.segments[segment].texts.append(text)
+        self._words[segment] += words
+        self._texts[segment].append(text)
 
     def count(self, size: int, place: Span) -> None:
         """Count a file that was read against the limit on all of them."""
@@ -100,10 +131,6 @@ class Project:
         if self.size > MAX_SOURCE_SIZE:
             message = f"the program is larger than the limit of {MAX_SOURCE_SIZE:,} bytes"
             raise FatalError(message, place)
-
-    @property
-    def _room(self) -> int:
-        return MAX_WORDS - sum(len(segment.words) for segment in self.segments.values())
 
 
 def _quoted_if_needed(name: str) -> str:

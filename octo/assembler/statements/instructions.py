@@ -47,11 +47,16 @@ class Instructions:
         self._memory.emit_code(0xF000, 0)
         self._fill_in(address, partial(self._patch_bytes, here + 2, here + 3))
 
-    def unpack(self, nibble: Token, address: Token) -> None:
-        self._unpack(nibble.value << 4, address)
+    def unpack(self, *operands: Token) -> None:
+        """Load an address into two registers. Unless it is long, a nibble goes in front of it."""
+        *nibble, address = operands
+        here, registers = self._memory.here, self._names.registers
+        high, low = registers["unpack-hi"], registers["unpack-lo"]
+        high_bits = nibble[0].value << 4 if nibble else 0
+        self._memory.emit_code(0x6000 | high << 8 | high_bits, 0x6000 | low << 8)
+        self._fill_in(address, partial(self._patch_bytes, here + 1, here + 3))
 
-    def unpack_long(self, address: Token) -> None:
-        self._unpack(0, address)
+    unpack_long = unpack
 
     def numbers(self, run: Token) -> None:
         words: list[Word] = run.value
@@ -88,12 +93,6 @@ class Instructions:
         else:
             memory.emit(opcode.to_bytes(2), "code")
             self._fill_in(address, partial(memory.patch_address, memory.here - 2))
-
-    def _unpack(self, high_bits: int, address: Token) -> None:
-        here, registers = self._memory.here, self._names.registers
-        high, low = registers["unpack-hi"], registers["unpack-lo"]
-        self._memory.emit_code(0x6000 | high << 8 | high_bits, 0x6000 | low << 8)
-        self._fill_in(address, partial(self._patch_bytes, here + 1, here + 3))
 
     def _patch_bytes(self, high_at: int, low_at: int, address: int) -> None:
         self._memory.bytes[high_at] |= address >> 8 & 0xFF
