@@ -45,16 +45,13 @@ def command(file: str, overrides: Overrides) -> None:
 
 def _rows(settings: Settings) -> Iterator[tuple[str, str, str]]:
     platform, origins = settings.platform, settings.origins
+    default = f"platform {platform.name}"
     yield "platform", platform.name, origins["platform"]
     if platform.counts_cycles:
-        yield "speed", "a VIP's", f"platform {platform.name}"
+        yield "speed", "a VIP's", default
     names = ADJUSTABLE_ON_A_VIP if platform.counts_cycles else FIELDS
     for name in sorted(filter(FIELDS.__contains__, names), key=lambda name: name != "ipf"):
-        yield (
-            name,
-            _text(name, getattr(platform, name)),
-            origins.get(name, f"platform {platform.name}"),
-        )
+        yield name, _text(name, getattr(platform, name)), origins.get(name, default)
     for name, color in settings.colors.items():
         yield f"color {name}", color_text(color), origins.get(name, "default")
     yield "rotation", str(settings.rotation), origins.get("rotation", "default")

@@ -59,11 +59,8 @@ def command(
     if reason := _tie_to_a_vip(game, own):
         click.echo(printable(f"{game.input.name} runs only on {own.name}: {reason}"))
         return _refuse(game, required - {own.name})
-    platforms = [
-        each
-        for name, each in PLATFORMS.items()
-        if name in (*MAINLINE_PLATFORMS, own.name, *required)
-    ]
+    wanted = {*MAINLINE_PLATFORMS, own.name, *required}
+    platforms = [each for each in PLATFORMS.values() if each.name in wanted]
     if timed := [each.name for each in platforms if each.counts_cycles]:
         raise click.UsageError(
             f"{timed[0]} keeps a VIP's own time, so it cannot be compared at equal speed; "

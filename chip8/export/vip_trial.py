@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ FREE_MEMORY_END = LARGE_MEMORY - RESERVED
 
 # No opcode shows whether a program depends on these quirks.
 _FOUND_BY_PLAYING = ("sprites_wrap", "logic_clears_vf", "result_overwrites_flag")
+
+_demo = partial(Demo, first_key_frame=0)
 
 
 class Verdict(NamedTuple):
@@ -112,13 +115,13 @@ def _seen_in_play(rom: bytes, platform: Platform, vip: Platform, is_native: bool
 def _seen_on_vip(
     rom: bytes, platform: Platform, vip: Platform, is_native: bool, seed: int
 ) -> Iterator[str]:
-    clean, dice = _demo(rom, vip, seed), random.Random(seed)
+    clean, dice = _demo(rom, vip, seed=seed), random.Random(seed)
     fresh, memory = bytes(clean.machine.memory), clean.machine.memory
     expected = _film(clean)
 
     def shows_rubbish(addresses: range) -> bool:
         """Whether the picture depends on what these addresses hold at the start."""
-        dirty = _demo(rom, vip, seed)
+        dirty = _demo(rom, vip, seed=seed)
         for address in addresses:
             # Programs of the time use the few bytes of the interpreter that `cosmac` has.
             if not fresh[address] and address not in PATCHED_BYTES:
@@ -131,7 +134,7 @@ def _seen_on_vip(
         yield f"it stops on a VIP: {expected.fault}"
     if memory[:ORIGIN] != fresh[:ORIGIN] and not is_native:
         yield "it writes below 0200, over a VIP's interpreter"
-    cold = _demo(rom, vip, seed)
+    cold = _demo(rom, vip, seed=seed)
     cold.machine.v[:], cold.machine.i = dice.randbytes(16), dice.randrange(LARGE_MEMORY)
     if not _film(cold).looks_like(expected):
         yield "it expects its registers to start at 0, and a VIP leaves them as they were"
@@ -144,14 +147,14 @@ def _seen_on_vip(
 def _seen_on_own_platform(
     rom: bytes, platform: Platform, vip: Platform, is_native: bool, seed: int
 ) -> Iterator[str]:
-    demo = _demo(rom, platform, seed)
+    demo = _demo(rom, platform, seed=seed)
     expected = _film(demo)
     if not is_native and len(used := np.flatnonzero(demo.machine.memory[FREE_MEMORY_END:])):
         yield f"it keeps data at {FREE_MEMORY_END + used[0]:04X}, past a VIP's free memory"
     for name in _FOUND_BY_PLAYING:
         own, vips = getattr(platform, name), getattr(vip, name)
         changed = replace(platform, **{name: vips})
-        if own != vips and not _film(_demo(rom, changed, seed)).looks_like(expected):
+        if own != vips and not _film(_demo(rom, changed, seed=seed)).looks_like(expected):
             effect = QUIRKS[name].effect
             yield f"it expects that {effect(own)}, but on a VIP {effect(vips)}"
 
@@ -162,16 +165,12 @@ def _fits_small_memory(rom: bytes, vip: Platform, code: Mapping[int, int]) -> bo
     if max(vip.origin + len(rom) - 1, *pointers, 0) >= top:
         return False
     for seed in range(GAMES):
-        large = _demo(rom, vip, seed)
-        small = _demo(rom, replace(vip, memory_size=SMALL_MEMORY), seed)
+        large = _demo(rom, vip, seed=seed)
+        small = _demo(rom, replace(vip, memory_size=SMALL_MEMORY), seed=seed)
         is_alike = _film(large).looks_like(_film(small))
         if not is_alike or any(large.machine.memory[top : SPARE_STACK.start]):
             return False
     return True
-
-
-def _demo(rom: bytes, platform: Platform, seed: int) -> Demo:
-    return Demo(rom, platform, first_key_frame=0, seed=seed)
 
 
 def _film(demo: Demo) -> Film:

@@ -122,10 +122,8 @@ class Experiments:
         expected = self._observe(self._begin(self.reference), frame, observer)
         whole_run = self._begin(platform)
         self._observe(whole_run, frame, observer)
-        innocent, guilty = (
-            self._begin(platform),
-            whole_run.instructions + (difference.kind == "fault"),
-        )
+        innocent = self._begin(platform)
+        guilty = whole_run.instructions + (difference.kind == "fault")
         while guilty - innocent.instructions > 1:
             middle = (innocent.instructions + guilty) // 2
             trial = self._moved(innocent, platform)
@@ -168,7 +166,8 @@ class Experiments:
                 return
             if sets_sound:
                 yield frame, machine.v[_word_at(machine, probe.last_pc) >> 8 & 0xF]
-            self._arrive(machine, frame)
+            if machine.frames != frame:
+                self._script.apply(machine)
 
     def _begin(self, platform: Platform) -> Machine:
         machine = self._moved(self._start, platform)
@@ -203,10 +202,7 @@ class Experiments:
     def _advance(self, machine: Machine, limit: int) -> None:
         frame = machine.frames
         machine.advance(limit)
-        self._arrive(machine, frame)
-
-    def _arrive(self, machine: Machine, previous_frame: int) -> None:
-        if machine.frames != previous_frame:
+        if machine.frames != frame:
             self._script.apply(machine)
 
 

@@ -24,8 +24,8 @@ class Quirk(NamedTuple):
     changes: Literal["game", "look", "timing"] = "game"  # A "look" may also be a sound.
     needs: str = "chip8"  # On a platform without this instruction set it means nothing.
     companions: tuple[str, ...] = ()  # Other fields of `Platform` that go with it.
-    # Each tool's yes-or-no options for it, with the value that a yes stands for.
-    known_as: Mapping[Tool, Mapping[str, object]] = {}
+    known_as: Mapping[Tool, str] = {}  # Each tool's yes-or-no options for it, with spaces between.
+    yes_means: Mapping[str, object] = {}  # The value that such an option sets, unless that is True.
     # The window offers the quirks that have a label, and explains them to players.
     label: str = ""
     symptom: str = ""
@@ -43,7 +43,7 @@ class Quirk(NamedTuple):
 
     def value_for(self, tool: Tool, options_on: Collection[str]) -> object:
         """With none of the tool's options on, it is the first value that none stands for."""
-        options = self.known_as[tool]
+        options = {name: self.yes_means.get(name, True) for name in self.known_as[tool].split()}
         otherwise = next(value for value in self.values if value not in options.values())
         return next((value for name, value in options.items() if name in options_on), otherwise)
 
@@ -56,11 +56,7 @@ _QUIRKS = (
         "8XY6 8XYE",
         {True: "vX is shifted, and vY is ignored", False: "vY is shifted into vX"},
         "shift a register onto itself: `{vx} {shift} {vx}`, after `{vx} := {vy}` if {vy} is meant",
-        known_as={
-            "octo": {"shiftQuirks": True},
-            "c-octo": {"quirks.shift": True},
-            "database": {"shift": True},
-        },
+        known_as={"octo": "shiftQuirks", "c-octo": "quirks.shift", "database": "shift"},
         label="Shift in place",
         symptom="How a game doubles and halves numbers. Change it if mazes, rows of enemies or "
         "scores are scrambled. Most games of the 1990s want it on.",
@@ -75,10 +71,11 @@ _QUIRKS = (
         },
         "set i again after this, before it is used",
         known_as={
-            "octo": {"loadStoreQuirks": "0"},
-            "c-octo": {"quirks.loadstore": "0"},
-            "database": {"memoryLeaveIUnchanged": "0", "memoryIncrementByX": "x"},
+            "octo": "loadStoreQuirks",
+            "c-octo": "quirks.loadstore",
+            "database": "memoryLeaveIUnchanged memoryIncrementByX",
         },
+        yes_means={"loadStoreQuirks": "0", "memoryLeaveIUnchanged": "0", "memoryIncrementByX": "x"},
         label="Memory pointer",
         symptom="Whether a game moves on through memory as it reads and writes. Change it if "
         "pictures are rubbish or a board forgets its pieces. Most games of the 1990s want it to "
@@ -90,11 +87,8 @@ _QUIRKS = (
         "DXYN",
         {True: "sprites wrap around the edges", False: "sprites are cut off at the edges"},
         "keep the sprite on the screen, or draw the part beyond the edge separately",
-        known_as={
-            "octo": {"clipQuirks": False},
-            "c-octo": {"quirks.clip": False},
-            "database": {"wrap": True},
-        },
+        known_as={"octo": "clipQuirks", "c-octo": "quirks.clip", "database": "wrap"},
+        yes_means={"clipQuirks": False},
         label="Wrap at the edges",
         symptom="What leaves one side of the screen comes back on the other. Turn it off if stray "
         "pixels show at an edge, or if the game ends as soon as it starts.",
@@ -109,11 +103,8 @@ _QUIRKS = (
         },
         _TIMING_BUG,
         changes="timing",
-        known_as={
-            "octo": {"vBlankQuirks": "always"},
-            "c-octo": {"quirks.vblank": "always"},
-            "database": {"vblank": "always"},
-        },
+        known_as={"octo": "vBlankQuirks", "c-octo": "quirks.vblank", "database": "vblank"},
+        yes_means={"vBlankQuirks": "always", "vblank": "always"},
         label="Wait to draw",
         symptom="Draw only one thing in each frame, as the old machines did. Waiting steadies a "
         "game that races, and slows one that draws a lot.",
@@ -124,11 +115,7 @@ _QUIRKS = (
         "BNNN",
         {True: "`jump0` adds vX, where X is its address's first digit", False: "`jump0` adds v0"},
         "put the offset in both v0 and {vx} first",
-        known_as={
-            "octo": {"jumpQuirks": True},
-            "c-octo": {"quirks.jump0": True},
-            "database": {"jump": True},
-        },
+        known_as={"octo": "jumpQuirks", "c-octo": "quirks.jump0", "database": "jump"},
         label="HP-48 jumps",
         symptom="How a game picks from a list of things to do. Change it if the game freezes or "
         "stops when you choose from a menu.",
@@ -138,11 +125,7 @@ _QUIRKS = (
         "8XY1 8XY2 8XY3",
         {True: "|=, &= and ^= clear vF", False: "|=, &= and ^= leave vF alone"},
         "keep nothing in vF across this, or write `vF := 0` if that is meant",
-        known_as={
-            "octo": {"logicQuirks": True},
-            "c-octo": {"quirks.logic": True},
-            "database": {"logic": True},
-        },
+        known_as={"octo": "logicQuirks", "c-octo": "quirks.logic", "database": "logic"},
         label="Logic clears the flag",
         symptom="A side effect of the first interpreter. Change it if things collide that should "
         "not, or pass through each other.",
@@ -152,7 +135,7 @@ _QUIRKS = (
         "8FY4 8FY5 8FY6 8FY7 8FYE",
         {True: "vF receives the result", False: "vF receives the flag"},
         "compute in another register than vF",
-        known_as={"octo": {"vfOrderQuirks": True}},
+        known_as={"octo": "vfOrderQuirks"},
         label="Result before carry",
         symptom="A habit of some early emulators. Few games need it; try it if sums come out "
         "wrong.",
@@ -303,7 +286,7 @@ QUIRKS = {quirk.name: quirk for quirk in _QUIRKS}
 
 def options_of(tool: Tool) -> dict[str, Quirk]:
     """The quirk behind each of that tool's yes-or-no options."""
-    return {name: quirk for quirk in _QUIRKS for name in quirk.known_as.get(tool, ())}
+    return {name: quirk for quirk in _QUIRKS for name in quirk.known_as.get(tool, "").split()}
 
 
 def as_flag(value: object, name: str) -> bool:

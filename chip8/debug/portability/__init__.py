@@ -37,8 +37,7 @@ EXCUSED = (
     QUIRKS["large_font"]._replace(
         effects="the large digits have other shapes", remedy="include your own digits"
     ),
-    *(quirk for quirk in QUIRKS.values() if quirk.changes == "look"),
-    *(quirk for quirk in QUIRKS.values() if quirk.changes == "timing"),
+    *(quirk for kind in ("look", "timing") for quirk in QUIRKS.values() if quirk.changes == kind),
 )
 
 
@@ -46,7 +45,7 @@ class Dependence(NamedTuple):
     platform: Platform
     quirk: Quirk
     culprit: Culprit
-    difference: Difference | None  # None if the program does not even load.
+    difference: Difference | None = None  # None if the program does not even load.
 
     @property
     def matters(self) -> bool:
@@ -65,9 +64,7 @@ def check(
     found: dict[tuple[str, str], Dependence] = {}
     for start, script, frames in runs:
         examiner = _Examiner(start.platform, partial(Experiments, start, script, frames))
-        for each in (
-            each for platform in platforms for each in examiner.examine(platform, rom_size)
-        ):
+        for each in (each for other in platforms for each in examiner.examine(other, rom_size)):
             key = each.platform.name, each.quirk.name
             if key not in found or each.matters > found[key].matters:
                 found[key] = each
@@ -95,15 +92,12 @@ class _Examiner:
         home, fits = self._home, rom_size <= platform.capacity
         quirks = [quirk for quirk in COMPARED if fits or "memory_size" not in quirk.companions]
         found = [each for quirk in quirks if (each := self._try(home, quirk, platform))]
-        obstacles = [
-            (each, home.origin) for each in LAYOUT if _applied(each, home, platform) != home
-        ]
+        obstacles = [each for each in LAYOUT if _applied(each, home, platform) != home]
+        unloadable = [Dependence(platform, each, Culprit(home.origin, 0)) for each in obstacles]
         if not fits:
-            obstacles.append((SIZE, home.origin + platform.capacity))
-        if obstacles:
-            return [
-                Dependence(platform, each, Culprit(at, 0), None) for each, at in obstacles
-            ] + found
+            unloadable += [Dependence(platform, SIZE, Culprit(home.origin + platform.capacity, 0))]
+        if unloadable:
+            return unloadable + found
 
         # The verdict is that of all quirks together: two may cancel out, or only matter as a pair.
         major = [quirk for quirk in quirks if quirk.changes != "look"]
@@ -133,9 +127,8 @@ class _Examiner:
         difference = experiments.difference(variant)
         if difference is None or (quirk.changes == "look" and not difference.matters):
             return None
-        return Dependence(
-            platform, quirk, self._blame(experiments, variant, difference), difference
-        )
+        culprit = self._blame(experiments, variant, difference)
+        return Dependence(platform, quirk, culprit, difference)
 
     def _tipping_points(
         self, quirks: list[Quirk], platform: Platform, whole: Platform, difference: Difference
@@ -148,6 +141,5 @@ class _Examiner:
             if (changed := _applied(quirk, so_far, platform)) != so_far:
                 so_far, last = changed, quirk
         # No single quirk is to blame: each made the run a little late, and all together too late.
-        yield Dependence(
-            platform, last, self._from(self._home).blame(whole, difference), difference
-        )
+        culprit = self._from(self._home).blame(whole, difference)
+        yield Dependence(platform, last, culprit, difference)

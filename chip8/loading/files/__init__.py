@@ -106,8 +106,7 @@ def layout_for(
 
 
 def _rom(raw: RawInput) -> Input:
-    text = opening_text(raw.data)
-    if what := foreign_format(raw.data) or _kind_of_text(text, raw):
+    if what := foreign_format(raw.data) or _kind_of_text(opening_text(raw.data), raw):
         raise InputError(f"{raw.name}: this is not a ROM, but {what}")
     return _loaded_at(0, raw, raw.data)
 

@@ -6,7 +6,7 @@ Here the layers, strongest first, are merged into one `Platform`.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from chip8.machine.platforms import (
     ADJUSTABLE_ON_A_VIP,
@@ -37,13 +37,10 @@ class Layer:
     is_inferred: bool = False  # From the program itself. Then `origin` gives the evidence.
 
 
-class Merged(NamedTuple):
-    platform: Platform
-    origins: dict[str, str]  # Of the platform, and of each field that was changed.
-    warning: str | None
-
-
-def merge_platform(layers: Sequence[Layer], rom: bytes, file: str, has_source: bool) -> Merged:
+def merge_platform(
+    layers: Sequence[Layer], rom: bytes, file: str, has_source: bool
+) -> tuple[Platform, dict[str, str], str | None]:
+    """The platform, the origin of its name and of each changed field, and perhaps a warning."""
     rank, name = next((rank, layer.platform) for rank, layer in enumerate(layers) if layer.platform)
     base = PLATFORMS[name]
     fields: dict[str, Any] = {}
@@ -61,7 +58,7 @@ def merge_platform(layers: Sequence[Layer], rom: bytes, file: str, has_source: b
             f"warning: {name} runs as a COSMAC VIP does, cycle by cycle, and its speed and quirks "
             f"cannot change; ignored {' and '.join(refused)}"
         )
-    return Merged(with_fields(base, fields, file), origins, warning)
+    return with_fields(base, fields, file), origins, warning
 
 
 def with_fields(platform: Platform, fields: Mapping[str, Any], file: str) -> Platform:

@@ -42,7 +42,7 @@ _RC_NAMES = {
     "color.plane3": "blendColor",
     "color.background": "quietColor",
     "color.sound": "buzzColor",
-    **{name: next(iter(quirk.known_as["octo"])) for name, quirk in options_of("c-octo").items()},
+    **{name: quirk.known_as["octo"] for name, quirk in options_of("c-octo").items()},
 }
 
 FIELDS = tuple(field.name for field in fields(Platform) if field.name != "name")
