@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self, SupportsIndex
+from typing import TYPE_CHECKING, Self, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -287,7 +287,7 @@ class Machine:
     @property
     def vip(self) -> "Computer | None":
         """On a platform that counts cycles, the computer, whose `cpu` has the 1802's registers."""
-        return getattr(self._core, "computer", None)
+        return cast("Computer", self._core) if self.platform.counts_cycles else None
 
     @property
     def core(self) -> Core:
@@ -296,7 +296,7 @@ class Machine:
 
 
 def _new_core(platform: Platform) -> Core:
-    module, name = ("vip.cosmac", "Cosmac") if platform.counts_cycles else ("cpu", "Cpu")
+    module, name = ("vip.computer", "Computer") if platform.counts_cycles else ("cpu", "Cpu")
     core: Core = getattr(hot_module(module), name)(platform)
     return core
 

@@ -103,7 +103,7 @@ def _struct_code(allowed: range) -> str:
 def _read_sections(stream: BytesIO) -> dict[str, bytes]:
     sections = {}
     while size := stream.read(1):
-        name = stream.read(size[0]).decode("ascii")
+        name = stream.read(size[0]).decode("ascii").removeprefix("computer.")  # As in version 2.
         sections[name] = stream.read(int.from_bytes(stream.read(4)))
     return sections
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from vip.programs import assemble, two_pages
 
 import chip8
-from chip8.machine.core.vip.cosmac import Cosmac
+from chip8.machine.core.vip.computer import Computer
 from chip8.machine.state import slots
 from octo.opcodes import OPCODES
 
@@ -22,7 +22,7 @@ CODE, ROUTINES = 0x300, 0x400
 
 
 def interpreted(make, *arguments, **options):
-    with patch("chip8.machine.machine._new_core", Cosmac):
+    with patch("chip8.machine.machine._new_core", Computer):
         return make(*arguments, **options)
 
 

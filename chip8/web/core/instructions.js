@@ -43,84 +43,385 @@ export function instructionsFor(cpu) {
   /** @param {number} opcode */
   const y = (opcode) => (opcode >> 4) & 0xf;
 
-  // Jumps and calls
+  /** @type {Record<string, Handler>} By the names that the platform's opcodes give. */
+  const op = {
+    // Jumps and calls
 
-  /** @type {Handler} 1NNN, `jump nnn`. */
-  function jump(opcode) {
-    return opcode & 0xfff;
-  }
+    /** 1NNN, `jump nnn`. */
+    jump(opcode) {
+      return opcode & 0xfff;
+    },
 
-  /** @type {Handler} BNNN, `jump0 nnn`. */
-  function jumpWithOffset(opcode) {
-    return (opcode & 0xfff) + v[platform.jump_adds_vx ? x(opcode) : 0];
-  }
+    /** BNNN, `jump0 nnn`. */
+    jumpWithOffset(opcode) {
+      return (opcode & 0xfff) + v[platform.jump_adds_vx ? x(opcode) : 0];
+    },
 
-  /** @type {Handler} 2NNN, `:call nnn`. */
-  function call(opcode, pc) {
-    if (cpu.depth === stack.length) dropOldestCall();
-    stack[cpu.depth++] = pc & pcMask;
-    return opcode & 0xfff;
-  }
+    /** 2NNN, `:call nnn`. */
+    call(opcode, pc) {
+      if (cpu.depth === stack.length) dropOldestCall();
+      stack[cpu.depth++] = pc & pcMask;
+      return opcode & 0xfff;
+    },
+
+    /** 00EE, `return`. */
+    returnFromCall() {
+      if (cpu.depth === 0) throw new MachineError("stack underflow");
+      return stack[--cpu.depth];
+    },
+
+    /** 00FD, `exit`. */
+    halt(_opcode, pc) {
+      cpu.halted = true;
+      return stopForThisFrame(pc);
+    },
+
+    /** 0000. */
+    runIntoZeros(opcode, pc) {
+      if (platform.zero_halts || platform.running_off_halts) return op.halt(opcode, pc);
+      throw new MachineError("execution ran into empty memory");
+    },
+
+    /** Any opcode that the platform lacks. */
+    refuse() {
+      throw new MachineError("unknown opcode");
+    },
+
+    // Skips. Octo spells each by the condition under which it does *not* skip.
+
+    /** 3XNN, `if vx != nn then`. */
+    skipIfEqual(opcode, pc) {
+      return v[x(opcode)] === (opcode & 0xff) ? skip(pc) : pc;
+    },
+
+    /** 4XNN, `if vx == nn then`. */
+    skipIfUnequal(opcode, pc) {
+      return v[x(opcode)] !== (opcode & 0xff) ? skip(pc) : pc;
+    },
+
+    /** 5XY0, `if vx != vy then`. */
+    skipIfSame(opcode, pc) {
+      return v[x(opcode)] === v[y(opcode)] ? skip(pc) : pc;
+    },
+
+    /** 9XY0, `if vx == vy then`. */
+    skipIfDifferent(opcode, pc) {
+      return v[x(opcode)] !== v[y(opcode)] ? skip(pc) : pc;
+    },
+
+    /** EX9E, `if vx -key then`. */
+    skipIfKeyDown(opcode, pc) {
+      return isDown(v[x(opcode)]) ? skip(pc) : pc;
+    },
+
+    /** EXA1, `if vx key then`. */
+    skipIfKeyUp(opcode, pc) {
+      return !isDown(v[x(opcode)]) ? skip(pc) : pc;
+    },
+
+    // Arithmetic
+
+    /** 6XNN, `vx := nn`. */
+    setByte(opcode, pc) {
+      v[x(opcode)] = opcode;
+      return pc;
+    },
+
+    /** 7XNN, `vx += nn`. */
+    addByte(opcode, pc) {
+      v[x(opcode)] += opcode;
+      return pc;
+    },
+
+    /** CXNN, `vx := random nn`. */
+    setRandom(opcode, pc) {
+      v[x(opcode)] = cpu.randomByte() & opcode;
+      return pc;
+    },
+
+    /** 8XY0, `vx := vy`. */
+    copy(opcode, pc) {
+      v[x(opcode)] = v[y(opcode)];
+      return pc;
+    },
+
+    /** 8XY1, `vx |= vy`. */
+    bitwiseOr(opcode, pc) {
+      v[x(opcode)] |= v[y(opcode)];
+      if (platform.logic_clears_vf) v[0xf] = 0;
+      return pc;
+    },
+
+    /** 8XY2, `vx &= vy`. */
+    bitwiseAnd(opcode, pc) {
+      v[x(opcode)] &= v[y(opcode)];
+      if (platform.logic_clears_vf) v[0xf] = 0;
+      return pc;
+    },
+
+    /** 8XY3, `vx ^= vy`. */
+    bitwiseXor(opcode, pc) {
+      v[x(opcode)] ^= v[y(opcode)];
+      if (platform.logic_clears_vf) v[0xf] = 0;
+      return pc;
+    },
+
+    /** 8XY4, `vx += vy`: vF receives the carry. */
+    add(opcode, pc) {
+      const total = v[x(opcode)] + v[y(opcode)];
+      setWithFlag(x(opcode), total, total >> 8);
+      return pc;
+    },
+
+    /** 8XY5, `vx -= vy`: vF is 1 unless it borrows. */
+    subtract(opcode, pc) {
+      const total = 0x100 + v[x(opcode)] - v[y(opcode)];
+      setWithFlag(x(opcode), total, total >> 8);
+      return pc;
+    },
+
+    /** 8XY7, `vx =- vy`. */
+    subtractFrom(opcode, pc) {
+      const total = 0x100 + v[y(opcode)] - v[x(opcode)];
+      setWithFlag(x(opcode), total, total >> 8);
+      return pc;
+    },
+
+    /** 8XY6, `vx >>= vy`: vF receives the bit shifted out. */
+    shiftRight(opcode, pc) {
+      const value = v[platform.shifts_in_place ? x(opcode) : y(opcode)];
+      setWithFlag(x(opcode), value >> 1, value & 1);
+      return pc;
+    },
+
+    /** 8XYE, `vx <<= vy`. */
+    shiftLeft(opcode, pc) {
+      const value = v[platform.shifts_in_place ? x(opcode) : y(opcode)];
+      setWithFlag(x(opcode), value << 1, value >> 7);
+      return pc;
+    },
+
+    // The index register
+
+    /** ANNN, `i := nnn`. */
+    setIndex(opcode, pc) {
+      cpu.i = opcode & 0xfff;
+      return pc;
+    },
+
+    /** F000 NNNN, `i := long nnnn`. */
+    setLongIndex(_opcode, pc) {
+      cpu.i = wordAt(pc);
+      return pc + 2;
+    },
+
+    /** FX1E, `i += vx`. */
+    addToIndex(opcode, pc) {
+      cpu.i = reach(v[x(opcode)]) & indexMask;
+      return pc;
+    },
+
+    /** FX29, `i := hex vx`. */
+    pointAtDigit(opcode, pc) {
+      cpu.i = platform.small_digits.address + (v[x(opcode)] & 0xf) * 5;
+      return pc;
+    },
+
+    /** FX30, `i := bighex vx`. */
+    pointAtLargeDigit(opcode, pc) {
+      cpu.i = platform.large_digits.address + (v[x(opcode)] & 0xf) * 10;
+      return pc;
+    },
+
+    // Memory
+
+    /** FX55, `save vx`. */
+    save(opcode, pc) {
+      const end = reach(x(opcode));
+      for (let register = 0; register <= x(opcode); register++) {
+        memory[(cpu.i + register) & memoryMask] = v[register];
+      }
+      if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
+      return pc;
+    },
+
+    /** FX65, `load vx`. */
+    load(opcode, pc) {
+      const end = reach(x(opcode));
+      for (let register = 0; register <= x(opcode); register++) {
+        v[register] = memory[(cpu.i + register) & memoryMask];
+      }
+      if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
+      return pc;
+    },
+
+    /** 5XY2, `save vx - vy`: the registers may count down. */
+    saveRange(opcode, pc) {
+      const first = x(opcode);
+      const last = y(opcode);
+      for (let offset = 0; offset <= Math.abs(last - first); offset++) {
+        const register = first < last ? first + offset : first - offset;
+        memory[(cpu.i + offset) & memoryMask] = v[register];
+      }
+      return pc;
+    },
+
+    /** 5XY3, `load vx - vy`. */
+    loadRange(opcode, pc) {
+      const first = x(opcode);
+      const last = y(opcode);
+      for (let offset = 0; offset <= Math.abs(last - first); offset++) {
+        const register = first < last ? first + offset : first - offset;
+        v[register] = memory[(cpu.i + offset) & memoryMask];
+      }
+      return pc;
+    },
+
+    /** FX33, `bcd vx`. */
+    saveDecimal(opcode, pc) {
+      const end = reach(2);
+      const value = v[x(opcode)];
+      memory[(end - 2) & memoryMask] = value / 100;
+      memory[(end - 1) & memoryMask] = ((value / 10) | 0) % 10;
+      memory[end & memoryMask] = value % 10;
+      return pc;
+    },
+
+    /** FX75, `saveflags vx`. */
+    saveFlags(opcode, pc) {
+      flags.set(v.subarray(0, Math.min(x(opcode) + 1, platform.flag_registers)));
+      return pc;
+    },
+
+    /** FX85, `loadflags vx`. */
+    loadFlags(opcode, pc) {
+      v.set(flags.subarray(0, Math.min(x(opcode) + 1, platform.flag_registers)));
+      return pc;
+    },
+
+    // The display
+
+    /** DXYN, `sprite vx vy n`. */
+    draw(opcode, pc) {
+      v[0xf] = display.draw(cpu.i, v[x(opcode)], v[y(opcode)], opcode & 0xf);
+      const waits = display.hires ? cpu.waitsInHires : cpu.waitsInLores;
+      return waits ? stopForThisFrame(pc) : pc;
+    },
+
+    /** 00E0, `clear`. */
+    clear(_opcode, pc) {
+      display.clear();
+      return pc;
+    },
+
+    /** FX01, `plane x`. */
+    selectPlanes(opcode, pc) {
+      display.select(x(opcode));
+      return pc;
+    },
+
+    /** 00FE, `lores`. */
+    enterLores(_opcode, pc) {
+      display.setResolution(false);
+      return pc;
+    },
+
+    /** 00FF, `hires`. */
+    enterHires(_opcode, pc) {
+      display.setResolution(true);
+      return pc;
+    },
+
+    /** 00CN, `scroll-down n`. */
+    scrollDown(opcode, pc) {
+      if (opcode === 0x00c0 && platform.scroll_zero_faults) return op.refuse(opcode, pc);
+      display.scroll(0, opcode & 0xf);
+      return pc;
+    },
+
+    /** 00DN, `scroll-up n`. */
+    scrollUp(opcode, pc) {
+      display.scroll(0, 0 - (opcode & 0xf));
+      return pc;
+    },
+
+    /** 00FB, `scroll-right`. */
+    scrollRight(_opcode, pc) {
+      display.scroll(4, 0);
+      return pc;
+    },
+
+    /** 00FC, `scroll-left`. */
+    scrollLeft(_opcode, pc) {
+      display.scroll(-4, 0);
+      return pc;
+    },
+
+    /** 00F8 on the ETI-660. */
+    switchDisplayOn(_opcode, pc) {
+      display.isOn = true;
+      return pc;
+    },
+
+    /** 00FC on the ETI-660. */
+    switchDisplayOff(_opcode, pc) {
+      display.isOn = false;
+      return pc;
+    },
+
+    // Waiting, and sound
+
+    /** 00FF on the ETI-660. */
+    doNothing(_opcode, pc) {
+      return pc;
+    },
+
+    /** FX0A, `vx := key`. */
+    waitForKey(opcode, pc) {
+      cpu.waiting = true;
+      cpu.keyRegister = x(opcode);
+      return stopForThisFrame(pc);
+    },
+
+    /** FX15, `delay := vx`. */
+    setDelay(opcode, pc) {
+      cpu.delay = v[x(opcode)];
+      return pc;
+    },
+
+    /** FX07, `vx := delay`. */
+    readDelay(opcode, pc) {
+      v[x(opcode)] = cpu.delay;
+      return pc;
+    },
+
+    /** FX18, `buzzer := vx`. */
+    setSound(opcode, pc) {
+      speaker.setTimer(v[x(opcode)]);
+      return pc;
+    },
+
+    /** F002, `audio`. */
+    setPattern(_opcode, pc) {
+      for (let offset = 0; offset < 16; offset++) {
+        speaker.pattern[offset] = memory[(cpu.i + offset) & memoryMask];
+      }
+      return pc;
+    },
+
+    /** FX3A, `pitch := vx`; and FX00 on the ETI-660. */
+    setPitch(opcode, pc) {
+      speaker.pitch = v[x(opcode)];
+      return pc;
+    },
+  };
+
+  // What the handlers share
 
   function dropOldestCall() {
     if (!platform.full_stack_drops_oldest) throw new MachineError("stack overflow");
     stack.copyWithin(0, 1);
     cpu.depth--;
-  }
-
-  /** @type {Handler} 00EE, `return`. */
-  function returnFromCall() {
-    if (cpu.depth === 0) throw new MachineError("stack underflow");
-    return stack[--cpu.depth];
-  }
-
-  /** @type {Handler} 00FD, `exit`. */
-  function halt(_opcode, pc) {
-    cpu.halted = true;
-    return stopForThisFrame(pc);
-  }
-
-  /** @type {Handler} 0000. */
-  function runIntoZeros(opcode, pc) {
-    if (platform.zero_halts || platform.running_off_halts) return halt(opcode, pc);
-    throw new MachineError("execution ran into empty memory");
-  }
-
-  /** @type {Handler} Any opcode that the platform lacks. */
-  function refuse() {
-    throw new MachineError("unknown opcode");
-  }
-
-  // Skips. Octo spells each by the condition under which it does *not* skip.
-
-  /** @type {Handler} 3XNN, `if vx != nn then`. */
-  function skipIfEqual(opcode, pc) {
-    return v[x(opcode)] === (opcode & 0xff) ? skip(pc) : pc;
-  }
-
-  /** @type {Handler} 4XNN, `if vx == nn then`. */
-  function skipIfUnequal(opcode, pc) {
-    return v[x(opcode)] !== (opcode & 0xff) ? skip(pc) : pc;
-  }
-
-  /** @type {Handler} 5XY0, `if vx != vy then`. */
-  function skipIfSame(opcode, pc) {
-    return v[x(opcode)] === v[y(opcode)] ? skip(pc) : pc;
-  }
-
-  /** @type {Handler} 9XY0, `if vx == vy then`. */
-  function skipIfDifferent(opcode, pc) {
-    return v[x(opcode)] !== v[y(opcode)] ? skip(pc) : pc;
-  }
-
-  /** @type {Handler} EX9E, `if vx -key then`. */
-  function skipIfKeyDown(opcode, pc) {
-    return isDown(v[x(opcode)]) ? skip(pc) : pc;
-  }
-
-  /** @type {Handler} EXA1, `if vx key then`. */
-  function skipIfKeyUp(opcode, pc) {
-    return !isDown(v[x(opcode)]) ? skip(pc) : pc;
   }
 
   /** @type {(pc: number) => number} */
@@ -136,112 +437,10 @@ export function instructionsFor(cpu) {
     return ((cpu.keys >> key) & 1) === 1;
   }
 
-  // Arithmetic
-
-  /** @type {Handler} 6XNN, `vx := nn`. */
-  function setByte(opcode, pc) {
-    v[x(opcode)] = opcode;
-    return pc;
-  }
-
-  /** @type {Handler} 7XNN, `vx += nn`. */
-  function addByte(opcode, pc) {
-    v[x(opcode)] += opcode;
-    return pc;
-  }
-
-  /** @type {Handler} CXNN, `vx := random nn`. */
-  function setRandom(opcode, pc) {
-    v[x(opcode)] = cpu.randomByte() & opcode;
-    return pc;
-  }
-
-  /** @type {Handler} 8XY0, `vx := vy`. */
-  function copy(opcode, pc) {
-    v[x(opcode)] = v[y(opcode)];
-    return pc;
-  }
-
-  /** @type {Handler} 8XY1, `vx |= vy`. */
-  function bitwiseOr(opcode, pc) {
-    v[x(opcode)] |= v[y(opcode)];
-    if (platform.logic_clears_vf) v[0xf] = 0;
-    return pc;
-  }
-
-  /** @type {Handler} 8XY2, `vx &= vy`. */
-  function bitwiseAnd(opcode, pc) {
-    v[x(opcode)] &= v[y(opcode)];
-    if (platform.logic_clears_vf) v[0xf] = 0;
-    return pc;
-  }
-
-  /** @type {Handler} 8XY3, `vx ^= vy`. */
-  function bitwiseXor(opcode, pc) {
-    v[x(opcode)] ^= v[y(opcode)];
-    if (platform.logic_clears_vf) v[0xf] = 0;
-    return pc;
-  }
-
-  /** @type {Handler} 8XY4, `vx += vy`: vF receives the carry. */
-  function add(opcode, pc) {
-    const total = v[x(opcode)] + v[y(opcode)];
-    setWithFlag(x(opcode), total, total >> 8);
-    return pc;
-  }
-
-  /** @type {Handler} 8XY5, `vx -= vy`: vF is 1 unless it borrows. */
-  function subtract(opcode, pc) {
-    const total = 0x100 + v[x(opcode)] - v[y(opcode)];
-    setWithFlag(x(opcode), total, total >> 8);
-    return pc;
-  }
-
-  /** @type {Handler} 8XY7, `vx =- vy`. */
-  function subtractFrom(opcode, pc) {
-    const total = 0x100 + v[y(opcode)] - v[x(opcode)];
-    setWithFlag(x(opcode), total, total >> 8);
-    return pc;
-  }
-
-  /** @type {Handler} 8XY6, `vx >>= vy`: vF receives the bit shifted out. */
-  function shiftRight(opcode, pc) {
-    const value = v[platform.shifts_in_place ? x(opcode) : y(opcode)];
-    setWithFlag(x(opcode), value >> 1, value & 1);
-    return pc;
-  }
-
-  /** @type {Handler} 8XYE, `vx <<= vy`. */
-  function shiftLeft(opcode, pc) {
-    const value = v[platform.shifts_in_place ? x(opcode) : y(opcode)];
-    setWithFlag(x(opcode), value << 1, value >> 7);
-    return pc;
-  }
-
   /** @type {(register: number, result: number, flag: number) => void} */
   function setWithFlag(register, result, flag) {
     v[register] = result;
     if (register !== 0xf || !platform.result_overwrites_flag) v[0xf] = flag;
-  }
-
-  // The index register
-
-  /** @type {Handler} ANNN, `i := nnn`. */
-  function setIndex(opcode, pc) {
-    cpu.i = opcode & 0xfff;
-    return pc;
-  }
-
-  /** @type {Handler} F000 NNNN, `i := long nnnn`. */
-  function setLongIndex(_opcode, pc) {
-    cpu.i = wordAt(pc);
-    return pc + 2;
-  }
-
-  /** @type {Handler} FX1E, `i += vx`. */
-  function addToIndex(opcode, pc) {
-    cpu.i = reach(v[x(opcode)]) & indexMask;
-    return pc;
   }
 
   /** @type {(offset: number) => number} `i` plus an offset, if that is allowed. */
@@ -250,229 +449,35 @@ export function instructionsFor(cpu) {
     return cpu.i + offset;
   }
 
-  /** @type {Handler} FX29, `i := hex vx`. */
-  function pointAtDigit(opcode, pc) {
-    cpu.i = platform.small_digits.address + (v[x(opcode)] & 0xf) * 5;
-    return pc;
-  }
-
-  /** @type {Handler} FX30, `i := bighex vx`. */
-  function pointAtLargeDigit(opcode, pc) {
-    cpu.i = platform.large_digits.address + (v[x(opcode)] & 0xf) * 10;
-    return pc;
-  }
-
-  // Memory
-
-  /** @type {Handler} FX55, `save vx`. */
-  function save(opcode, pc) {
-    const end = reach(x(opcode));
-    for (let register = 0; register <= x(opcode); register++) {
-      memory[(cpu.i + register) & memoryMask] = v[register];
-    }
-    if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
-    return pc;
-  }
-
-  /** @type {Handler} FX65, `load vx`. */
-  function load(opcode, pc) {
-    const end = reach(x(opcode));
-    for (let register = 0; register <= x(opcode); register++) {
-      v[register] = memory[(cpu.i + register) & memoryMask];
-    }
-    if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
-    return pc;
-  }
-
-  /** @type {Handler} 5XY2, `save vx - vy`: the registers may count down. */
-  function saveRange(opcode, pc) {
-    const first = x(opcode);
-    const last = y(opcode);
-    for (let offset = 0; offset <= Math.abs(last - first); offset++) {
-      const register = first < last ? first + offset : first - offset;
-      memory[(cpu.i + offset) & memoryMask] = v[register];
-    }
-    return pc;
-  }
-
-  /** @type {Handler} 5XY3, `load vx - vy`. */
-  function loadRange(opcode, pc) {
-    const first = x(opcode);
-    const last = y(opcode);
-    for (let offset = 0; offset <= Math.abs(last - first); offset++) {
-      const register = first < last ? first + offset : first - offset;
-      v[register] = memory[(cpu.i + offset) & memoryMask];
-    }
-    return pc;
-  }
-
-  /** @type {Handler} FX33, `bcd vx`. */
-  function saveDecimal(opcode, pc) {
-    const end = reach(2);
-    const value = v[x(opcode)];
-    memory[(end - 2) & memoryMask] = value / 100;
-    memory[(end - 1) & memoryMask] = ((value / 10) | 0) % 10;
-    memory[end & memoryMask] = value % 10;
-    return pc;
-  }
-
-  /** @type {Handler} FX75, `saveflags vx`. */
-  function saveFlags(opcode, pc) {
-    flags.set(v.subarray(0, Math.min(x(opcode) + 1, platform.flag_registers)));
-    return pc;
-  }
-
-  /** @type {Handler} FX85, `loadflags vx`. */
-  function loadFlags(opcode, pc) {
-    v.set(flags.subarray(0, Math.min(x(opcode) + 1, platform.flag_registers)));
-    return pc;
-  }
-
-  // The display
-
-  /** @type {Handler} DXYN, `sprite vx vy n`. */
-  function draw(opcode, pc) {
-    v[0xf] = display.draw(cpu.i, v[x(opcode)], v[y(opcode)], opcode & 0xf);
-    const waits = display.hires ? cpu.waitsInHires : cpu.waitsInLores;
-    return waits ? stopForThisFrame(pc) : pc;
-  }
-
-  /** @type {Handler} 00E0, `clear`. */
-  function clear(_opcode, pc) {
-    display.clear();
-    return pc;
-  }
-
-  /** @type {Handler} FX01, `plane x`. */
-  function selectPlanes(opcode, pc) {
-    display.select(x(opcode));
-    return pc;
-  }
-
-  /** @type {Handler} 00FE, `lores`. */
-  function enterLores(_opcode, pc) {
-    display.setResolution(false);
-    return pc;
-  }
-
-  /** @type {Handler} 00FF, `hires`. */
-  function enterHires(_opcode, pc) {
-    display.setResolution(true);
-    return pc;
-  }
-
-  /** @type {Handler} 00CN, `scroll-down n`. */
-  function scrollDown(opcode, pc) {
-    if (opcode === 0x00c0 && platform.scroll_zero_faults) return refuse(opcode, pc);
-    display.scroll(0, opcode & 0xf);
-    return pc;
-  }
-
-  /** @type {Handler} 00DN, `scroll-up n`. */
-  function scrollUp(opcode, pc) {
-    display.scroll(0, 0 - (opcode & 0xf));
-    return pc;
-  }
-
-  /** @type {Handler} 00FB, `scroll-right`. */
-  function scrollRight(_opcode, pc) {
-    display.scroll(4, 0);
-    return pc;
-  }
-
-  /** @type {Handler} 00FC, `scroll-left`. */
-  function scrollLeft(_opcode, pc) {
-    display.scroll(-4, 0);
-    return pc;
-  }
-
-  /** @type {Handler} 00F8 on the ETI-660. */
-  function switchDisplayOn(_opcode, pc) {
-    display.isOn = true;
-    return pc;
-  }
-
-  /** @type {Handler} 00FC on the ETI-660. */
-  function switchDisplayOff(_opcode, pc) {
-    display.isOn = false;
-    return pc;
-  }
-
-  // Waiting, and sound
-
-  /** @type {Handler} 00FF on the ETI-660. */
-  function doNothing(_opcode, pc) {
-    return pc;
-  }
-
-  /** @type {Handler} FX0A, `vx := key`. */
-  function waitForKey(opcode, pc) {
-    cpu.waiting = true;
-    cpu.keyRegister = x(opcode);
-    return stopForThisFrame(pc);
-  }
-
-  /** @type {Handler} FX15, `delay := vx`. */
-  function setDelay(opcode, pc) {
-    cpu.delay = v[x(opcode)];
-    return pc;
-  }
-
-  /** @type {Handler} FX07, `vx := delay`. */
-  function readDelay(opcode, pc) {
-    v[x(opcode)] = cpu.delay;
-    return pc;
-  }
-
-  /** @type {Handler} FX18, `buzzer := vx`. */
-  function setSound(opcode, pc) {
-    speaker.setTimer(v[x(opcode)]);
-    return pc;
-  }
-
-  /** @type {Handler} F002, `audio`. */
-  function setPattern(_opcode, pc) {
-    for (let offset = 0; offset < 16; offset++) {
-      speaker.pattern[offset] = memory[(cpu.i + offset) & memoryMask];
-    }
-    return pc;
-  }
-
-  /** @type {Handler} FX3A, `pitch := vx`; and FX00 on the ETI-660. */
-  function setPitch(opcode, pc) {
-    speaker.pitch = v[x(opcode)];
-    return pc;
-  }
-
   // Decoding: switches for the busiest instructions, which every platform has, and then a table.
 
   /** @type {Handler} */
   function execute(opcode, pc) {
     switch (opcode >> 12) {
       case 0x0:
-        return opcode === 0x00ee ? returnFromCall(opcode, pc) : executeFromTable(opcode, pc);
+        return opcode === 0x00ee ? op.returnFromCall(opcode, pc) : executeFromTable(opcode, pc);
       case 0x1:
-        return jump(opcode, pc);
+        return op.jump(opcode, pc);
       case 0x2:
-        return call(opcode, pc);
+        return op.call(opcode, pc);
       case 0x3:
-        return skipIfEqual(opcode, pc);
+        return op.skipIfEqual(opcode, pc);
       case 0x4:
-        return skipIfUnequal(opcode, pc);
+        return op.skipIfUnequal(opcode, pc);
       case 0x6:
-        return setByte(opcode, pc);
+        return op.setByte(opcode, pc);
       case 0x7:
-        return addByte(opcode, pc);
+        return op.addByte(opcode, pc);
       case 0x8:
         return executeArithmetic(opcode, pc);
       case 0xa:
-        return setIndex(opcode, pc);
+        return op.setIndex(opcode, pc);
       case 0xb:
-        return jumpWithOffset(opcode, pc);
+        return op.jumpWithOffset(opcode, pc);
       case 0xc:
-        return setRandom(opcode, pc);
+        return op.setRandom(opcode, pc);
       case 0xd:
-        return draw(opcode, pc);
+        return op.draw(opcode, pc);
       default:
         return executeFromTable(opcode, pc);
     }
@@ -482,65 +487,27 @@ export function instructionsFor(cpu) {
   function executeArithmetic(opcode, pc) {
     switch (opcode & 0xf) {
       case 0x0:
-        return copy(opcode, pc);
+        return op.copy(opcode, pc);
       case 0x1:
-        return bitwiseOr(opcode, pc);
+        return op.bitwiseOr(opcode, pc);
       case 0x2:
-        return bitwiseAnd(opcode, pc);
+        return op.bitwiseAnd(opcode, pc);
       case 0x3:
-        return bitwiseXor(opcode, pc);
+        return op.bitwiseXor(opcode, pc);
       case 0x4:
-        return add(opcode, pc);
+        return op.add(opcode, pc);
       case 0x5:
-        return subtract(opcode, pc);
+        return op.subtract(opcode, pc);
       case 0x6:
-        return shiftRight(opcode, pc);
+        return op.shiftRight(opcode, pc);
       case 0x7:
-        return subtractFrom(opcode, pc);
+        return op.subtractFrom(opcode, pc);
       case 0xe:
-        return shiftLeft(opcode, pc);
+        return op.shiftLeft(opcode, pc);
       default:
-        return refuse(opcode, pc);
+        return op.refuse(opcode, pc);
     }
   }
-
-  /** @type {Record<string, Handler>} The rest, by the names that the platform's opcodes give. */
-  const NAMED = {
-    runIntoZeros,
-    clear,
-    skipIfSame,
-    skipIfDifferent,
-    skipIfKeyDown,
-    skipIfKeyUp,
-    readDelay,
-    waitForKey,
-    setDelay,
-    setSound,
-    addToIndex,
-    pointAtDigit,
-    saveDecimal,
-    save,
-    load,
-    halt,
-    enterLores,
-    enterHires,
-    pointAtLargeDigit,
-    saveFlags,
-    loadFlags,
-    scrollDown,
-    scrollRight,
-    scrollLeft,
-    scrollUp,
-    saveRange,
-    loadRange,
-    setLongIndex,
-    selectPlanes,
-    setPattern,
-    setPitch,
-    switchDisplayOn,
-    switchDisplayOff,
-    doNothing,
-  };
 
   /** @type {Handler[]} By opcode, each looked up when it is first met. */
   const handlers = new Array(0x10000).fill(null);
@@ -554,9 +521,9 @@ export function instructionsFor(cpu) {
   /** @type {(opcode: number) => Handler} */
   function decode(opcode) {
     const row = platform.opcodes.find(([mask, value]) => (opcode & mask) === value);
-    if (row) return NAMED[row[2]] ?? refuse;
+    if (row) return op[row[2]] ?? op.refuse;
     const isComparison = opcode >> 12 === 0x5 || opcode >> 12 === 0x9;
-    return isComparison && platform.compare_ignores_n ? decode(opcode & 0xfff0) : refuse;
+    return isComparison && platform.compare_ignores_n ? decode(opcode & 0xfff0) : op.refuse;
   }
 
   return run;

@@ -7,8 +7,7 @@
     interpreter   where CHIP-8 keeps its state, and how an instruction spends time
     instructions  a handler for each CHIP-8 instruction, with its cost
     drawing       the handlers that keep time with the picture
-    computer      the whole: who runs next, interrupts and frames
-    cosmac        the computer as a `Core`, which is all that the rest of the project sees
+    computer      the whole: who runs next, interrupts and frames. It is the `Core` that others see
 
 None of RCA's code is here. A CHIP-8 instruction runs as Python, and is charged the cycles that
 RCA's interpreter would have spent. Addresses are hexadecimal in comments, and cycles decimal.

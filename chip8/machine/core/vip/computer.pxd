@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 from ..base cimport Core
 from . cimport instructions
@@ -9,12 +9,11 @@ from .colors cimport ColorBoard
 from .interpreter cimport Interpreter
 from .video cimport Video
 
-cdef int LONGEST_INSTRUCTION, NO_LIMIT
+cdef int LONGEST_INSTRUCTION, NO_LIMIT, FIRST_COLOR, FILLS_REGISTERS
+cdef size_t INDEX, PC, DELAY, SOUND, DEPTH
 
 
-@cython.final
-cdef class Computer:
-    cdef Core core
+cdef class Computer(Core):
     cdef readonly Cdp1802 cpu
     cdef readonly Video video
     cdef readonly ColorBoard colors
@@ -24,8 +23,8 @@ cdef class Computer:
     cdef public int postponed, stalled_frames
     cdef public uint64_t last_count, idle_cycles, video_cycles
 
-    @cython.locals(core=Core, frame=uint64_t, taken=size_t)
-    cdef int run(self, size_t steps) except -1
+    @cython.locals(frame=uint64_t, before=uint64_t, taken=size_t)
+    cpdef Py_ssize_t run(self, size_t limit) except -1
     cdef inline bint is_programs_turn(self) noexcept
     cdef inline bint can_act(self) noexcept
     @cython.locals(start=int, taken=int)
@@ -46,10 +45,17 @@ cdef class Computer:
     cdef inline void serve_chip(self) noexcept
     cdef inline void notice_end_of_interrupt(self) noexcept
     cdef void end_frame(self) noexcept
-    @cython.locals(core=Core)
     cdef void notice_stall(self) noexcept
+    cdef inline bint is_following(self) noexcept
     cdef inline bint is_native(self) noexcept
 
     cdef int chip8_calls(self) noexcept
-    cdef int native_address(self) noexcept
+    cpdef int native_address(self) noexcept
     cdef int native_address_before_interrupt(self) noexcept
+    @cython.locals(cpu=Cdp1802, vip=Interpreter, is_stuck=bint)
+    cdef size_t register(self, size_t number) noexcept
+    cdef int effects_of(self, size_t opcode) except -1
+    cdef void go_to(self, uint16_t address) noexcept
+
+    @cython.locals(board=Board, line=size_t, cell=int)
+    cpdef int pixel(self, size_t x, size_t y) except -1

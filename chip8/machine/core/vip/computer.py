@@ -4,8 +4,15 @@ A step is one instruction, of CHIP-8 or of the program's machine code, or as muc
 before the video chip next acts. So a step may complete none.
 """
 
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
 from chip8.machine.diagnosis import diagnose_machine_code, diagnose_on_a_vip
-from chip8.machine.state import COUNT, FLAG, declare
+from chip8.machine.platforms import Platform
+from chip8.machine.state import COUNT, DELAY, DEPTH, FLAG, INDEX, PC, SOUND, declare
+from octo.opcodes import Effect
 
 from ..base import Core
 from . import instructions
@@ -20,10 +27,14 @@ KNOWN_BYTES = {0x000: 0x91, 0x006: 0xF8, 0x00D: 0x46, 0x1FF: 0x4B}
 TWO_PAGE_HEADER = bytes.fromhex("1260 017A")
 LONGEST_INSTRUCTION = 8  # Frames, with room to spare.
 NO_LIMIT = 2**16  # More instructions than a frame holds.
+FIRST_COLOR = 4  # The index of a lit pixel's colour 0, after the four backgrounds.
+FILLS_REGISTERS = Effect.FILLS_REGISTERS.value
 
 
-class Computer:
+class Computer(Core):
     STATE = declare(
+        **Core.STATE,
+        cycles=COUNT,
         cpu=Cdp1802.STATE,
         video=Video.STATE,
         colors=ColorBoard.STATE,
@@ -39,12 +50,12 @@ class Computer:
         video_cycles=COUNT,
     )
 
-    def __init__(self, core: Core) -> None:
-        self.core = core
+    def __init__(self, platform: Platform) -> None:
+        Core.__init__(self, platform)
         self.video = Video()
         self.colors = ColorBoard()
-        self.board = Board(core, self.video, self.colors)
-        self.cpu = Cdp1802(self.board, core.memory_buffer)
+        self.board = Board(self, self.video, self.colors)
+        self.cpu = Cdp1802(self.board, self.memory_buffer)
         self.interpreter = Interpreter(self.cpu, self.board, self.video)
 
         self.interrupted = False  # Is an interrupt routine of the program's own running?
@@ -54,12 +65,12 @@ class Computer:
         self.tone_began = False  # In this frame.
         self.last_count = 0  # Of instructions, at the end of the last frame.
         self.stalled_frames = 0
-        self.idle_cycles = 0  # These two and `Core.cycles` add up to all the cycles so far.
+        self.idle_cycles = 0  # These two and `cycles` add up to all the cycles so far.
         self.video_cycles = 0
 
     def switch_on(self, rom: bytes) -> None:
         """Leave things as RCA's interpreter has them when it comes to the first instruction."""
-        memory, origin = self.core.memory_buffer, self.board.origin
+        memory, origin = self.memory_buffer, self.board.origin
         for address, byte in KNOWN_BYTES.items():
             memory[address] = byte
         memory[origin : origin + len(rom)] = rom
@@ -77,16 +88,20 @@ class Computer:
             self.cpu.r[5] = origin
             self.video.start_at(3326 if self.board.is_expanded else 3248)
 
-    def run(self, steps: int) -> None:
-        """In each step the program acts, and then the video chip, until the frame is over."""
-        core, frame = self.core, self.core.frames
-        while steps and core.frames == frame:
-            taken = self.run_program(steps) if self.is_programs_turn() else 1
-            core.spent += taken - 1  # The last one is not over until the chip has had its turn.
-            while core.frames == frame and not self.is_programs_turn():
+    def run(self, limit: int) -> int:
+        """In each step the program acts, and then the video chip, until the frame is over.
+
+        `limit` counts steps, as `spent` does, so fewer instructions may complete.
+        """
+        frame, before, self.change_count = self.frames, self.instructions, 0
+        while limit and self.frames == frame:
+            taken = self.run_program(limit) if self.is_programs_turn() else 1
+            self.spent += taken - 1  # The last one is not over until the chip has had its turn.
+            while self.frames == frame and not self.is_programs_turn():
                 self.run_video()
-            core.spent = core.spent + 1 if core.frames == frame else 0
-            steps -= taken
+            self.spent = self.spent + 1 if self.frames == frame else 0
+            limit -= taken
+        return self.instructions - before
 
     def is_programs_turn(self) -> bool:
         return self.can_act() and (self.follows_interrupts or not self.interrupted)
@@ -99,10 +114,10 @@ class Computer:
         start, taken = self.video.cycle, 1
         if self.is_native():
             taken = self.run_machine_code(steps)
-            self.core.instructions += taken
+            self.instructions += taken
         else:
             self.run_chip8()
-        self.core.cycles += self.video.cycle - start
+        self.cycles += self.video.cycle - start
         self.notice_end_of_interrupt()
         return taken
 
@@ -112,9 +127,7 @@ class Computer:
             if not instructions.act(vip):
                 opcode = vip.opcode
                 vip.forget_instruction()
-                raise diagnose_on_a_vip(
-                    self.cpu.r[5], opcode, self.core.platform, vip.has_two_pages
-                )
+                raise diagnose_on_a_vip(self.cpu.r[5], opcode, self.platform, vip.has_two_pages)
             if not (vip.stage and self.can_act()):
                 break
 
@@ -137,11 +150,11 @@ class Computer:
     def leave_program(self) -> None:
         """Leaving is a fault, except to restart an interpreter that is patched for 64 rows."""
         vip, address = self.interpreter, self.cpu.r[self.cpu.p]
-        is_patched = self.core.memory[0x7E] == 0x3F  # The mask for a sprite's row.
+        is_patched = self.memory[0x7E] == 0x3F  # The mask for a sprite's row.
         if address != 0x0000 or not is_patched or self.interrupted:
             caller = vip.called_from if vip.in_machine_code else self.cpu.r[5]
             raise diagnose_machine_code(
-                caller, vip.word_at(caller), address, self.core.platform, self.interrupted
+                caller, vip.word_at(caller), address, self.platform, self.interrupted
             )
         vip.lay_out_memory(True)
         vip.in_machine_code = False
@@ -200,31 +213,34 @@ class Computer:
     def end_frame(self) -> None:
         if self.board.is_expanded:
             self.colors.show()
-        self.core.speaker.play_frame(self.cpu.q or self.tone_began)
+        self.speaker.play_frame(self.cpu.q or self.tone_began)
         self.tone_began = False
         self.video.next_frame()
-        self.core.frames += 1
+        self.frames += 1
         self.notice_stall()
 
     def notice_stall(self) -> None:
         """After eight frames without an instruction, treat a running interrupt routine as the
         program; otherwise halt. A VIP that idles with its display off never wakes.
         """
-        core = self.core
-        if core.waiting or core.instructions != self.last_count:
-            self.last_count, self.stalled_frames, core.halted = core.instructions, 0, False
+        if self.waiting or self.instructions != self.last_count:
+            self.last_count, self.stalled_frames, self.halted = self.instructions, 0, False
         elif self.stalled_frames < LONGEST_INSTRUCTION:
             self.stalled_frames += 1
         elif self.interrupted and not self.follows_interrupts:
             self.follows_interrupts = True
         else:
-            core.halted = True
+            self.halted = True
 
     def is_native(self) -> bool:
         """Is the processor in the program's own machine code?"""
         return self.interpreter.in_machine_code or self.interrupted
 
-    # For a debugger.
+    def is_following(self) -> bool:
+        """Is the program's own interrupt routine running, with each instruction as a step?"""
+        return self.interrupted and self.follows_interrupts
+
+    # For `Machine` and the debugger. interpreter.py says where each of CHIP-8's registers is kept.
 
     def chip8_calls(self) -> int:
         """How many of CHIP-8's own calls have not yet returned."""
@@ -233,27 +249,26 @@ class Computer:
     @property
     def under_way(self) -> bool:
         """Would the next step only go on with an instruction, or with waiting?"""
-        if self.interrupted and self.follows_interrupts:
+        if self.is_following():
             return not self.can_act()
         return self.interpreter.stage != 0 or not self.is_programs_turn()
 
     @property
     def needs_key(self) -> bool:
         """Will a wait go on until a key changes? The beep of FX0A ends by itself."""
-        return self.core.waiting and instructions.needs_key(self.interpreter)
+        return self.waiting and instructions.needs_key(self.interpreter)
 
     @property
     def callers(self) -> tuple[int, ...]:
         """The addresses of the 0NNN whose machine code is running, and of what was interrupted."""
         vip = self.interpreter
         call: tuple[int, ...] = (vip.called_from,) if vip.in_machine_code else ()
-        if not (self.interrupted and self.follows_interrupts):
+        if not self.is_following():
             return call
         return (*call, self.native_address_before_interrupt() if call else self.cpu.r[5])
 
     def native_address(self) -> int:
-        """The address of the next instruction if that is machine code, or else -1."""
-        if self.interrupted and self.follows_interrupts:
+        if self.is_following():
             return self.cpu.r[self.cpu.p]
         if not self.interpreter.in_machine_code:
             return -1
@@ -261,3 +276,100 @@ class Computer:
 
     def native_address_before_interrupt(self) -> int:
         return self.cpu.r[self.cpu.t & 0xF if self.interrupted else self.cpu.p]
+
+    def register(self, number: int) -> int:
+        cpu, vip = self.cpu, self.interpreter
+        if number < INDEX:
+            return vip.v(number)
+        if number == INDEX:
+            return cpu.r[0xA]
+        if number == PC:  # As in the other core, it is past an instruction that waits or halted.
+            is_stuck = self.waiting or (self.halted and not vip.in_machine_code)
+            return (cpu.r[5] + (2 if is_stuck else 0)) & 0xFFFF
+        if number == DEPTH:
+            return self.chip8_calls() + vip.in_machine_code + self.is_following()
+        return cpu.r[8] >> 8 if number == DELAY else cpu.r[8] & 0xFF
+
+    def set_register(self, number: int, value: int) -> None:
+        if number == INDEX:
+            self.cpu.r[0xA] = value
+        elif number == DELAY:
+            self.cpu.put_high(8, value)
+        elif number == SOUND:
+            self.cpu.put_low(8, value)
+        elif value != self.register(PC):
+            self.go_to(value)
+
+    @property
+    def registers(self) -> bytearray:
+        """A view of memory. If machine code has moved them out of the RAM, they read 0."""
+        start = self.interpreter.work_area(0xF0)
+        return cast(bytearray, memoryview(self.memory_buffer)[start : start + 16] or bytearray(16))
+
+    def effects_of(self, opcode: int) -> int:
+        """The registers are in memory, where any instruction may reach them."""
+        return FILLS_REGISTERS
+
+    def go_to(self, address: int) -> None:
+        """Give up the instruction under way. An interrupt routine still runs to its end."""
+        self.interpreter.forget_instruction()
+        self.interpreter.in_machine_code = self.halted = False
+        self.cpu.idle = self.cpu.idle and self.interrupted
+        self.cpu.r[5] = address
+
+    @property
+    def calls(self) -> tuple[int, ...]:
+        vip, count = self.interpreter, self.chip8_calls()
+        first = vip.work_area(0xCD)
+        return tuple([vip.word_at(first - 2 * call) for call in range(count)])
+
+    def divert(self, entry: int) -> tuple[int, ...]:
+        """An instruction under way will start afresh."""
+        self.leave_interrupt()
+        if self.is_native():
+            raise ValueError("machine code is running, and it is using the stack")
+        place = self.cpu.r[5], self.cpu.r[2]
+        self.interpreter.push(self.cpu.r[5])
+        self.go_to(entry)
+        return place
+
+    def resume(self, place: tuple[int, ...]) -> None:
+        self.leave_interrupt()
+        self.go_to(place[0])
+        self.cpu.r[2] = place[1]
+
+    def leave_interrupt(self) -> None:
+        """Step through the program's routine, which has its own things on top of the stack."""
+        last_frame = self.frames + 1
+        follows, count = self.follows_interrupts, self.instructions
+        self.follows_interrupts = True
+        try:
+            while self.interrupted and self.frames <= last_frame:
+                self.run(1)
+        finally:
+            self.follows_interrupts, self.instructions = follows, count
+
+    def picture(self) -> NDArray[np.uint8]:
+        """What the television last showed, which is not what the display's memory holds by now."""
+        video, colors = self.video, self.colors
+        lines = np.array(video.lines, ">u8") if video.showing else np.zeros(128, ">u8")
+        lit = np.unpackbits(lines.view(np.uint8).reshape(128, 8)[:: video.row_height], axis=1)
+        if not self.board.is_expanded:
+            return lit
+        cells = np.array(colors.shown_cells, np.uint8).reshape(32, 8).repeat(4, axis=0)
+        shades = FIRST_COLOR + cells[:: video.row_height].repeat(8, axis=1)
+        return np.where(lit, shades, colors.shown_background).astype(np.uint8)
+
+    def pixel(self, x: int, y: int) -> int:
+        """Read from the display's memory, so that the debugger sees a change when it is made."""
+        board, line = self.board, y * self.video.row_height
+        if x >= 64 or line >= 128:
+            return 0
+        if not board.read(self.interpreter.display(y * 8 + x // 8)) << x % 8 & 0x80:
+            return board.colors.background
+        cell = board.colors.cell_in_use(line // 4 * 8 + x // 8)
+        return FIRST_COLOR + board.colors.cells[cell] if board.is_expanded else 1
+
+    @property
+    def hires(self) -> bool:
+        return self.video.row_height < 4
