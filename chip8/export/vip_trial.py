@@ -16,7 +16,7 @@ from chip8.machine.platforms import COSMAC, PLATFORMS, Platform
 from chip8.machine.quirks import QUIRKS
 from chip8.machine.robot import Demo
 from octo.disassembler import RomImage, reachable
-from octo.opcodes import ORIGIN, decode
+from octo.opcodes import ORIGIN, decode, matches, operands
 
 GAMES = 3  # The robot plays so many, of twenty seconds each.
 PICTURES, FRAMES_APART = 120, 10
@@ -83,21 +83,21 @@ def _seen_in_code(
             yield f"it has the instruction {word:04X} at {address:04X}, which a VIP lacks"
         elif _runs_otherwise(opcode.pattern, word, platform, vip):
             yield f"a VIP does not run its {word:04X} at {address:04X} as {platform.name} does"
-        elif opcode.pattern == "ANNN" and word & 0xFFF >= FREE_MEMORY_END and not is_native:
-            yield f"it keeps data at {word & 0xFFF:04X}, among a VIP's stack and display"
+        elif opcode.pattern == "ANNN" and operands(word).nnn >= FREE_MEMORY_END and not is_native:
+            yield f"it keeps data at {operands(word).nnn:04X}, among a VIP's stack and display"
     if len(rom) > (room := vip_capacity(vip.origin)):
         yield f"it has {len(rom):,} bytes, and a VIP has room for {room:,}"
 
 
 def _runs_otherwise(pattern: str, word: int, platform: Platform, vip: Platform) -> bool:
-    x, y = word >> 8 & 0xF, word >> 4 & 0xF
+    x, y, n, *_ = operands(word)
     match pattern:
         case "8XY6" | "8XYE":
             return platform.shifts_in_place and x != y
         case "FX55" | "FX65":
             return platform.load_store_advance != vip.load_store_advance
         case "DXYN":
-            return word & 0xF == 0 and platform.lores_big_sprite != vip.lores_big_sprite
+            return n == 0 and platform.lores_big_sprite != vip.lores_big_sprite
         case "BNNN":
             return platform.jump_adds_vx and x != 0
     return False
@@ -161,7 +161,7 @@ def _seen_on_own_platform(
 
 def _fits_small_memory(rom: bytes, vip: Platform, code: Mapping[int, int]) -> bool:
     top = SMALL_MEMORY - RESERVED
-    pointers = (word & 0xFFF for word in code.values() if word >> 12 == 0xA)
+    pointers = (operands(word).nnn for word in code.values() if matches("ANNN", word))
     if max(vip.origin + len(rom) - 1, *pointers, 0) >= top:
         return False
     for seed in range(GAMES):

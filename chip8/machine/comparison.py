@@ -21,6 +21,7 @@ from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.machine.robot import Demo
 from chip8.machine.script import Script
+from octo.opcodes import matches, operands
 
 Observer = Callable[[Machine], int]
 
@@ -158,14 +159,14 @@ class Experiments:
             sets_sound = False
             try:
                 if probe.run(machine.core, MAX_IPF) or machine.halted:
-                    sets_sound = _word_at(machine, probe.last_pc) & 0xF0FF == 0xF018
+                    sets_sound = matches("FX18", _word_at(machine, probe.last_pc))
                     if (now := _lasting_outcome(machine)) != last:
                         yield frame, (last := now)
             except MachineError:
                 yield frame, _FAULT
                 return
             if sets_sound:
-                yield frame, machine.v[_word_at(machine, probe.last_pc) >> 8 & 0xF]
+                yield frame, machine.v[operands(_word_at(machine, probe.last_pc)).x]
             if machine.frames != frame:
                 self._script.apply(machine)
 
