@@ -5,6 +5,8 @@ import random
 import pytest
 from PIL import Image
 
+import octo
+
 COLORS = {
     ".": (0, 0, 0, 255),
     "#": (255, 255, 255, 255),
@@ -113,14 +115,29 @@ def test_dithering_keeps_the_shade(build, modifiers):
 
 
 @pytest.mark.parametrize(
-    ("uses", "sprite"), [("", 1), (":pointer p-1-0", 2), (": p-1-0 :pointer p-1-0", 1)]
+    ("modifier", "uses", "sprite"),
+    [
+        ("", "i := p-0-0", 1),
+        ("", "i := p-2-0 i := p-4-0", 1),
+        ("", "i := p-2-0 i := p-1-0", 2),
+        ("", ": p-1-0 i := p-1-0", 1),
+        ("count-eights", "i := p-2-0", 1),
+        ("count-sprites", "i := p-2-0", 2),
+    ],
 )
-def test_an_odd_column_means_that_columns_count_sprites(build, uses, sprite):
+def test_the_labels_in_use_or_a_modifier_tell_how_columns_count(build, modifier, uses, sprite):
     Image.new("1", (48, 16), 1).save("p.png")
 
-    labels = build(f': main :include "p.png" 16x16\n{uses}').labels
+    labels = build(f': main :include "p.png" 16x16 {modifier}\n{uses}').labels
 
     assert labels["p-2-0"] == labels["p-0-0"] + 32 * sprite
+
+
+def test_a_label_with_two_meanings_is_an_error(build):
+    Image.new("1", (48, 16), 1).save("p.png")
+
+    with pytest.raises(octo.AssemblyError, match=r"(?s):2:6: .*'p-2-0'.*count-sprites"):
+        build(': main :include "p.png" 16x16\ni := p-2-0')
 
 
 @pytest.mark.parametrize(

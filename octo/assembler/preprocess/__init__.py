@@ -6,6 +6,7 @@ They behave as in Tim Franssen's Octopus, and may share a line as in Steffen Sch
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -13,10 +14,11 @@ from typing import NamedTuple
 
 from octo.assembler.errors import diagnose
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
+from octo.assembler.names import DEFINERS
 from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
 from octo.assembler.preprocess.project import DIRECTIVES, Project
-from octo.assembler.source import FatalError, Source, SourceError, Span, quote
-from octo.assembler.words import COMMENT, STRING, value_of
+from octo.assembler.source import FatalError, Note, Source, SourceError, Span, quote
+from octo.assembler.words import COMMENT, STRING, Word, value_of
 from octo.errors import Diagnostic
 from octo.filetypes import NOT_TEXT, foreign_text, is_binary
 from octo.text import decode_or_none, normalize
@@ -30,6 +32,8 @@ _NEXT_IN_SKIPPED_TEXT = rf'{COMMENT}|"(?:[^"\\\n]|\\.)*+"?|{_DIRECTIVE}'
 _DEFINER = r"(?<!\S):(?:macro|stringmode|const|calc|alias|next)?"
 _REDEFINED = rf"{COMMENT}|{STRING}|{_DEFINER}[^\S\n]+(:(?i:{DIRECTIVES}))(?!\S)"
 
+Sheet = tuple[list[str], list[str], Span]  # A picture's labels counted in eights, and in sprites.
+
 
 def preprocess_project(
     project: Project, defines: set[str]
@@ -37,20 +41,39 @@ def preprocess_project(
     """Fill the project with words. Returns the mistakes, and the warnings and notes.
 
     In a sheet of 16x16 sprites, Octopus 1 and Chiplet call the columns 0, 2, 4, and Octopus 2
-    calls them 0, 1, 2. So a project that uses an odd one is read again, the second way.
+    calls them 0, 1, 2. Only a label that exists in just one of the two tells which is meant.
     """
     preprocessor = Preprocessor(project, defines, columns_in_eights=True)
     preprocessor.run()
-    if odd_labels := preprocessor.odd_labels:
-        values = [word.value for word in project.words]
-        defined = {
-            name for definer, name in pairwise(values) if re.fullmatch(_DEFINER, str(definer))
-        }
-        if odd_labels.intersection(values) - defined:
+    if sheets := preprocessor.unsettled_sheets:
+        used: dict[str | int, Word] = {}
+        defined = set()
+        for before, word in pairwise(project.words):
+            if before.value in DEFINERS:
+                defined.add(word.value)
+            else:
+                used.setdefault(word.value, word)
+        in_eights, in_sprites = ({label for each in sheets for label in each[at]} for at in (0, 1))
+        if (in_sprites - defined) & used.keys():
             project.restart()
             preprocessor = Preprocessor(project, defines, columns_in_eights=False)
             preprocessor.run()
+        elif not (in_eights - in_sprites) & used.keys():
+            preprocessor.mistakes += _ambiguous_labels(sheets, used)
     return preprocessor.mistakes, preprocessor.remarks[:MAX_DIAGNOSTICS]
+
+
+def _ambiguous_labels(sheets: list[Sheet], used: dict[str | int, Word]) -> Iterator[SourceError]:
+    for in_eights, in_sprites, span in sheets:
+        for label, other in zip(in_eights, in_sprites, strict=True):
+            if label != other and label in used:
+                message = f"{quote(label)} could be either of two sprites"
+                remedy = (
+                    "add 'count-sprites' here if its columns are numbered 0, 1, 2, "
+                    "or 'count-eights' if they are 0, 2, 4"
+                )
+                yield SourceError(message, used[label].span, Note(remedy, span))
+                break
 
 
 class Preprocessor:
@@ -60,7 +83,7 @@ class Preprocessor:
         self.project = project
         self.options = set(defines)
         self.columns_in_eights = columns_in_eights
-        self.odd_labels: set[str] = set()  # Those that pictures would have the other way.
+        self.unsettled_sheets: list[Sheet] = []  # Those whose labels depend on that.
         self.mistakes: list[SourceError] = []
         self.remarks: list[Diagnostic] = []
         self.own_names: set[str] = set()  # Directives that the program defines as names.
@@ -255,9 +278,9 @@ class _File:
         sheet = SpriteSheet(data, stem, span, modifiers)
         blocks = sheet.blocks(columns_in_eights=preprocessor.columns_in_eights)
         self._project.add_data(self._segment, blocks, directive)
-        preprocessor.odd_labels |= set(sheet.labels(columns_in_eights=False)).difference(
-            dict(blocks)
-        )
+        in_eights, in_sprites = (sheet.labels(columns_in_eights=way) for way in (True, False))
+        if in_eights != in_sprites:
+            preprocessor.unsettled_sheets.append((in_eights, in_sprites, span))
         preprocessor.remarks += [diagnose("warning", loss) for loss in sheet.losses()]
         if sheet.modifiers.debug:
             preprocessor.remarks.append(sheet.describe(blocks))

@@ -38,6 +38,7 @@ class Modifiers:
     labelled: bool = True
     dithered: bool = False
     debug: bool = False
+    columns_in_eights: bool | None = None  # How labels number the columns, if it is stated.
 
 
 def read_modifiers(written: Span | None) -> Modifiers:
@@ -57,11 +58,14 @@ def read_modifiers(written: Span | None) -> Modifiers:
             modifiers.labelled = False
         elif word in ("dithered", "dither"):
             modifiers.dithered = True
+        elif word in ("count-eights", "count-sprites"):
+            modifiers.columns_in_eights = word == "count-eights"
         elif word == "debug":
             modifiers.debug = True
         else:
-            known = "a sprite size, a palette, 'no-labels', 'dithered' or 'debug'"
-            hint = did_you_mean(word, ["no-labels", "dithered", "debug"])
+            words = ["no-labels", "dithered", "debug", "count-sprites", "count-eights"]
+            known = f"a sprite size, a palette or one of {', '.join(words)}"
+            hint = did_you_mean(word, words)
             raise SourceError(f"{quote(word)} is not {known}{hint}", span)
     return modifiers
 
@@ -114,8 +118,11 @@ class SpriteSheet:
         return list(zip_longest(self.labels(columns_in_eights=columns_in_eights), sprites))
 
     def labels(self, *, columns_in_eights: bool) -> list[str]:
-        is_16x16 = (self._width, self._height) == (16, 16)
-        column_width = 8 if columns_in_eights and is_16x16 and self._is_plain else self._width
+        in_eights = self.modifiers.columns_in_eights
+        if in_eights is None:
+            is_16x16 = (self._width, self._height) == (16, 16)
+            in_eights = columns_in_eights and is_16x16 and self._is_plain
+        column_width = 8 if in_eights else self._width
         stems = [f"{self._stem}-{plane}" for plane in self._planes]
         return [
             f"{stem}-{left // column_width}-{top // self._height}"
