@@ -10,6 +10,7 @@ from octo.opcodes import MEMORY_SIZE, ORIGIN
 
 _RECORD = re.compile(r"^[ \t]*:[0-9A-Fa-f]{10,}[ \t]*$", re.MULTILINE)
 _END_RECORD = ":00000001FF"
+_LONGEST_RECORD = 255
 
 
 class RecordError(InputError):
@@ -22,20 +23,30 @@ def is_intel_hex(text: str) -> bool:
     return _RECORD.search(text) is not None
 
 
-def read_intel_hex(text: str, name: str) -> tuple[int, bytes]:
-    """The lowest address, and the bytes from there on, with zeros in any gaps."""
+def read_intel_hex(text: str, name: str) -> tuple[int, bytes, tuple[str, ...]]:
+    """The lowest address, the bytes from there on, and a warning for each gap.
+
+    A gap that one record could fill is probably a lost line, so it is an error.
+    """
     segments = read_segments(text, name)
-    origin = min(segments)
-    rom = bytearray()
+    origin, rom, warnings = min(segments), bytearray(), []
     for address, data in segments.items():
-        rom += bytes(address - origin - len(rom)) + data
-    return origin, bytes(rom)
+        if gap := address - origin - len(rom):
+            cause = f"no record holds {address - gap:04X} to {address - 1:04X}"
+            if gap <= _LONGEST_RECORD:
+                remedy = "`chip8 typein --fill-gaps` puts zeros there"
+                raise InputError(f"{name}: {cause}: is a line missing? If not, {remedy}")
+            warnings.append(f"{name}: warning: {cause}, so zeros stand there")
+        rom += bytes(gap) + data
+    return origin, bytes(rom), tuple(warnings)
 
 
 def read_segments(text: str, name: str) -> dict[int, bytes]:
     """Each unbroken run of bytes, by its address."""
     records = [_record(line) for line in text.split("\n")]
     numbers = [number for number, record in enumerate(records, 1) if record] or [1]
+    if records[numbers[-1] - 1] == ":0000000000":  # How CP/M's tools end a file.
+        records[numbers[-1] - 1] = _END_RECORD
     image = IntelHex()
     try:
         image.loadhex(io.StringIO("\n".join(records)))
@@ -61,7 +72,8 @@ def read_segments(text: str, name: str) -> dict[int, bytes]:
 def _record(line: str) -> str:
     """A line as the library wants it. Titles and remarks become blank."""
     line = line.strip(" \t\r\x1a")
-    if line.startswith((";", "#")) or not re.search(r"(?:^|:)\w*[0-9]{2}\w{7}|^:", line):
+    is_remark = line.startswith((";", "#")) and not _RECORD.match(f":{line[1:]}")
+    if is_remark or not re.search(r"(?:^|[:;#])\w*[0-9]{2}\w{7}|^:", line):
         return ""
     # Some tools write the checksum 00 as 100.
     return line[:-3] + "00" if len(line) % 2 == 0 and line.endswith("100") else line

@@ -2,12 +2,13 @@
 
 A bit is one period of a square wave: 2 kHz for 0, and 800 Hz for 1. After a leader of zeros, each
 byte is a start bit 1, eight data bits from the lowest, and a parity bit. A tape holds whole pages
-of 256 bytes, with no address, length or checksum.
+of 256 bytes, with no address, length or checksum. So we put those three into the WAV's comment.
 
 This file writes tapes. To read one, `periods` measures the sound and `reading` makes bytes of that.
 """
 
 import io
+import zlib
 
 import numpy as np
 import soundfile
@@ -21,6 +22,7 @@ CHIP_8X_ORIGIN = 0x300  # Its interpreter takes a third page.
 ZERO_HZ, ONE_HZ = 2000, 800
 RATE = 48_000  # Both periods are then an even number of samples.
 LEADER_BITS = 4 * ZERO_HZ
+LABEL = r"CHIP-8 tape 2: (\d{1,5}) bytes at (0[23]00), CRC-32 ([0-9A-F]{8})"
 LEVEL = 24_000
 MONITOR_PAGE = 0xF00  # On a 4K machine, the monitor works here while it reads.
 
@@ -43,7 +45,11 @@ def write_tape(rom: bytes, origin: int, name: str) -> bytes:
     waves = [np.repeat([LEVEL, -LEVEL], RATE // hertz // 2) for hertz in (ZERO_HZ, ONE_HZ)]
     sound = np.pad(np.concatenate([waves[bit] for bit in bits]), RATE // 2)
     file = io.BytesIO()
-    soundfile.write(file, sound.astype(np.int16), RATE, format="WAV")
+    with soundfile.SoundFile(file, "w", RATE, 1, format="WAV") as wav:
+        wav.comment = (
+            f"CHIP-8 tape 2: {len(rom)} bytes at {origin:04X}, CRC-32 {zlib.crc32(rom):08X}"
+        )
+        wav.write(sound.astype(np.int16))
     return file.getvalue()
 
 

@@ -1,12 +1,14 @@
 """From a recording to its bytes. Parity is a weak check, so every other doubt is an error too."""
 
 import io
+import re
+import zlib
 from typing import NamedTuple
 
 import numpy as np
 import soundfile
 
-from chip8.cassette import CHIP_8X_ORIGIN, PAGE
+from chip8.cassette import CHIP_8X_ORIGIN, LABEL, PAGE
 from chip8.cassette.periods import RATE, UNCLEAR, Floats, Periods, measure, runs
 from octo.disassembler import reachable
 from octo.errors import InputError
@@ -24,13 +26,14 @@ CHIP_8X_THIRD_PAGE = b"\x92\xbd"
 
 class Tape(NamedTuple):
     rom: bytes
-    origin: int | None  # Known only if the interpreter comes before the program.
+    origin: int | None  # Known from our comment, or if the interpreter comes before the program.
     notes: tuple[str, ...]
 
 
 def read_tape(wav: bytes, name: str) -> Tape:
     """The program of the first recording in a WAV file."""
-    periods = measure(*_sound(wav, name))
+    channels, rate, comment = _sound(wav, name)
+    periods = measure(channels, rate)
     recordings = _recordings(periods) if periods else []
     if not periods or not recordings:
         raise InputError(
@@ -40,13 +43,26 @@ def read_tape(wav: bytes, name: str) -> Tape:
     starts = ", ".join(_clock(periods, other.start) for other in others[:8])
     note = f"only the first recording was read; cut the file to read one of those at {starts}"
     pages, origin = _decode(periods, first, name), None
+    notes = (f"{name}: warning: {note}",) if others else ()
+    if label := re.search(LABEL, comment):
+        return Tape(
+            _as_labelled(pages, int(label[1]), int(label[3], 16), name), int(label[2], 16), notes
+        )
     if pages.startswith(INTERPRETER):
         origin = CHIP_8X_ORIGIN if pages.startswith(CHIP_8X_THIRD_PAGE, ORIGIN) else ORIGIN
     if not (rom := _without_padding(pages[origin:], origin or ORIGIN)):
         raise InputError(
             f"{name}: there is no program in this recording" + f"; {note}" * bool(others)
         )
-    return Tape(rom, origin, (f"{name}: warning: {note}",) if others else ())
+    return Tape(rom, origin, notes)
+
+
+def _as_labelled(pages: bytes, size: int, checksum: int, name: str) -> bytes:
+    if len(pages) < size:
+        raise InputError(f"{name}: the tape ends after {len(pages):,} of its {size:,} bytes")
+    if zlib.crc32(pages[:size]) != checksum:
+        raise InputError(f"{name}: the tape does not match the checksum in the file's comment")
+    return pages[:size]
 
 
 def _without_padding(pages: bytes, origin: int) -> bytes:
@@ -58,11 +74,13 @@ def _without_padding(pages: bytes, origin: int) -> bytes:
     return pages[: max(size, len(pages) - PAGE + 1)]
 
 
-def _sound(wav: bytes, name: str) -> tuple[Floats, int]:
-    """Its first two channels, and their rate."""
+def _sound(wav: bytes, name: str) -> tuple[Floats, int, str]:
+    """Its first two channels, their rate, and its comment."""
     try:
         with soundfile.SoundFile(io.BytesIO(wav)) as file:
-            rate = file.samplerate
+            rate, comment = file.samplerate, file.comment
+            if not file.frames:
+                raise InputError(f"{name}: this WAV file has no samples, or an unfinished header")
             if rate not in RATES:
                 raise InputError(f"{name}: {rate:,} samples a second is no rate for a tape")
             if file.frames > MAX_MINUTES * 60 * rate:
@@ -75,7 +93,7 @@ def _sound(wav: bytes, name: str) -> tuple[Floats, int]:
                 blocks.append(block.reshape(-1, step, block.shape[1]).mean(axis=1))
     except soundfile.LibsndfileError as error:
         raise InputError(f"{name}: cannot read this as sound: {error.error_string}") from None
-    return np.concatenate(blocks).T, rate // step
+    return np.concatenate(blocks).T, rate // step, comment
 
 
 def _recordings(periods: Periods) -> list[range]:

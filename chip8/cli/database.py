@@ -30,14 +30,18 @@ def command(ctx: click.Context) -> None:
 @click.option("--url", default=database.URL, help="The address of a programs.json.")
 def update(url: str) -> None:
     """Download the database. Nothing else uses the network."""
-    say(f"stored {_describe(database.download(url))}")
+    say(f"stored {_describe(database.download(url, _skipped))}")
 
 
 @command.command("import")
 @click.argument("folder", metavar="DIR", type=Path, shell_complete=files)
 def import_(folder: Path) -> None:
     """Take the database from a clone of chip-8/chip-8-database."""
-    say(f"stored {_describe(database.import_clone(folder))}")
+    say(f"stored {_describe(database.import_clone(folder, _skipped))}")
+
+
+def _skipped(cause: str) -> None:
+    say(f"warning: skipped {cause}")
 
 
 def _describe(count: int) -> str:

@@ -3,8 +3,16 @@
 import click
 
 from chip8.cli.arguments import files, files_and_games
+from chip8.cli.asm.product import warn_of_outside_files
 from chip8.cli.options import machine_options
-from chip8.cli.output import TEXT, refuse_other_format, say, write_output
+from chip8.cli.output import (
+    TEXT,
+    force_option,
+    refuse_other_format,
+    refuse_to_replace_source,
+    say,
+    write_output,
+)
 from chip8.loading.files.kinds import SOURCE_SUFFIXES
 from chip8.loading.game import load
 from chip8.loading.settings import Overrides
@@ -21,15 +29,19 @@ from octo.disassembler import disassemble
     shell_complete=files,
     help="Write the source to this file.",
 )
+@force_option
 @machine_options
-def command(file: str, output: str, overrides: Overrides) -> None:
+def command(file: str, output: str, force: bool, overrides: Overrides) -> None:
     """Print Octo source that assembles to the same bytes as FILE.
 
     The platform decides where the program loads, and what CHIP-8X's and the ETI-660's opcodes mean.
     """
     refuse_other_format(output, (*SOURCE_SUFFIXES, *TEXT), "disasm writes Octo source (.8o)")
     game = load(file, overrides)
+    if not force:
+        refuse_to_replace_source(output)
     for note in game.input.notes:
         say(note)
     origin = game.input.origin or game.settings.platform.origin
     write_output(output, disassemble(game.input.rom, origin=origin), game.files)
+    warn_of_outside_files(game.input)

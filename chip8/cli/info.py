@@ -57,7 +57,7 @@ def _rows(settings: Settings) -> Iterator[tuple[str, str, str]]:
     yield "rotation", str(settings.rotation), origins.get("rotation", "default")
     for control, key in settings.controls.items():
         yield f"key {control}", f"{key:X}", origins.get(f"key {control}", "")
-    for name in ("keypad_rect", "touch_mode", "max_size"):
+    for name in ("keypad_rect", "touch_mode", "max_size", "id"):
         if name in origins:
             yield name, _text(name, getattr(settings, name)), origins[name]
 

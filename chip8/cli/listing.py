@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from chip8.cli.arguments import files, files_and_games
+from chip8.cli.asm.product import warn_of_outside_files
 from chip8.cli.options import Parsed, load_game, machine_options
 from chip8.cli.output import TEXT, refuse_other_format, refuse_to_overwrite, say, write_output
 from chip8.loading.game import Game, load
@@ -72,6 +73,7 @@ def command(
         for note in game.input.notes:
             say(note)
         write_output(output, format_listing(game.program, layout, checksums=checksums), game.files)
+        warn_of_outside_files(game.input)
         return
 
     from chip8.export.manual import manual_for  # Only now, as it brings ReportLab.
@@ -89,3 +91,5 @@ def command(
         warn=lambda message: say(f"{game.input.name}: warning: {message}"),
     )
     write_output(output, manual, game.files)
+    warn_of_outside_files(game.input, game.settings.files)
+    say(game.settings.word_origins)

@@ -11,8 +11,8 @@ from typing import BinaryIO, TextIO
 
 import click
 
-from chip8.loading.files.kinds import PROGRAM_SUFFIXES
-from chip8.storage.files import replacing
+from chip8.loading.files.kinds import PROGRAM_SUFFIXES, SOURCE_SUFFIXES
+from chip8.storage.files import creating, numbered, replacing
 from octo.errors import InputError
 from octo.text import printable
 
@@ -76,6 +76,16 @@ def check_recording_place(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path}: cannot write it: its folder is missing or read-only")
 
 
+force_option = click.option("--force", is_flag=True, help="Replace OUT even if it is a source.")
+
+
+def refuse_to_replace_source(output: str) -> None:
+    """A source is somebody's work, which no command could make again."""
+    names = (output.lower(), os.path.realpath(output).lower())
+    if os.path.isfile(output) and any(name.endswith(SOURCE_SUFFIXES) for name in names):  # noqa: PTH113
+        raise InputError(f"{output}: this source exists; choose another name, or give --force")
+
+
 def refuse_to_overwrite(output: str, inputs: Iterable[Path]) -> None:
     target = Path(output)
     if output == "-" or not target.is_file():
@@ -125,3 +135,10 @@ def write_output(output: str, content: bytes | str, inputs: Iterable[Path]) -> N
         content = content.encode(errors="replace")
     with opened_output(output, inputs) as file:
         file.write(content)
+
+
+def write_new(path: Path, content: bytes) -> str:
+    """Write under a name that we chose, numbered if it is taken. Returns the name."""
+    with creating(numbered(path)) as (free, file):
+        file.write(content)
+    return str(free)

@@ -12,7 +12,7 @@ import click
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.arguments import files, files_and_games
 from chip8.cli.options import load_game, machine_options
-from chip8.cli.output import check_recording_place, opened_output, report, say
+from chip8.cli.output import check_recording_place, report, say, write_new, write_output
 from chip8.cli.runs import Progress, mention_disassembly
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
@@ -77,9 +77,10 @@ def command(
         presses = sum(event.action == "press" for event in crash.playthrough.events)
         where = f"In frame {crash.playthrough.frames - 1:,}, after {count_of(presses, 'key')}"
         if record:
-            path = _numbered(record, faults)
-            with opened_output(path, game.files, typed=path == record) as output:
-                output.write(_recording(game, platform, crash.playthrough).to_json())
+            content = _recording(game, platform, crash.playthrough).to_json()
+            if faults == 1:
+                write_output(record, content, game.files)
+            path = record if faults == 1 else write_new(Path(record), content)
             say(f"{where}; --replay {path} repeats it.\n")
         else:
             say(f"{where}; --record OUT would save that.\n")
@@ -162,8 +163,3 @@ def _recording(game: Game, platform: Platform, playthrough: Playthrough) -> Reco
     return Recording(
         rom=game.input.rom, platform=platform, seed=seed, frames=frames, script=Script(events)
     )
-
-
-def _numbered(path: str, number: int) -> str:
-    """bug.json, bug-2.json and so on."""
-    return path if number == 1 else str(Path(path).with_stem(f"{Path(path).stem}-{number}"))

@@ -79,6 +79,11 @@ def explain_end(
     game: Game, recording: Recording, machine: Machine, fault: MachineError | None
 ) -> None:
     """Raise the explanation of a fault, or warn of a halt on 0000, which is seldom meant."""
+    if machine.dropped_a_call:
+        say(
+            f"{game.input.name}: warning: calls overflowed the stack, so the oldest were dropped; "
+            "--quirk no-full_stack_drops_oldest stops there"
+        )
     if not (fault or machine.ran_off):
         return
 

@@ -233,6 +233,11 @@ class Machine:
         return self.halted and not any(self.memory[(self.pc - back) % size] for back in (1, 2))
 
     @property
+    def dropped_a_call(self) -> bool:
+        """Has a call on a full stack made it forget the oldest one?"""
+        return self._core.dropped_a_call
+
+    @property
     def buzzing(self) -> bool:
         """Was the speaker on during the frame that ended last?"""
         return self._core.speaker.heard

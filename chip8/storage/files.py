@@ -5,8 +5,9 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -122,3 +123,26 @@ def data_folder() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("chip8-workbench", appauthor=False)
+
+
+@contextmanager
+def creating(paths: Iterable[Path]) -> Iterator[tuple[Path, BinaryIO]]:
+    """A new file at the first of these paths that is free. No two processes get the same one."""
+    for path in paths:
+        try:
+            path.open("xb").close()
+            break
+        except OSError as error:
+            if not os.path.lexists(path):
+                raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+    try:
+        with replacing(path) as file:
+            yield path, file
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """bug.json, bug-2.json, bug-3.json and so on."""
+    return chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))

@@ -115,6 +115,6 @@ def test_a_cartridge_reads_no_files_but_can_be_extracted(cli):
     Path("secret.8o").write_text("1")
     Path("cart.gif").write_bytes(write_cartridge(Cartridge(source, {}), "cart"))
 
-    assert "cart.gif:2:10: error: only a source file" in cli("asm", "cart.gif").stderr
+    assert "cart.gif:2:10: error: only a file on disk" in cli("asm", "cart.gif").stderr
     assert cli("asm", "cart.gif", "-o", "cart.8o").exit_code == 0
     assert Path("cart.8o").read_text() == source

@@ -1,11 +1,13 @@
 """What `asm` writes for each extension, and what it says of it."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from chip8.loading.game import load
+from chip8.loading.settings import Overrides
 from octo.cartridge import Cartridge, read_cartridge, write_cartridge
 
 SOURCE = ": main load v1 load v1 loop again\n"
@@ -66,14 +68,14 @@ def test_a_cartridge_says_what_octo_cannot_hold_and_still_plays_right_here(cli):
     assert load("cart.gif").settings.platform == load("game.8o").settings.platform
 
 
-def test_a_cartridge_keeps_every_option_that_came_in(cli):
+def test_a_cartridge_keeps_the_options_that_came_in(cli):
     options = {
         "tickrate": 7,
         "clipQuirks": True,
         "touchInputMode": "seg16",
         "maxSize": 3232,
         "keypadRect": [0, 0, 32, 32],
-        "unheardOf": {"a": [1]},
+        "id": "org.example.game",
     }
     Path("old.gif").write_bytes(write_cartridge(Cartridge(SOURCE, options), "old"))
 
@@ -113,15 +115,18 @@ def test_a_cartridge_is_labelled_with_the_title(cli):
     assert written == write_cartridge(read_cartridge(written, "cart.gif"), "Star Fall")
 
 
-@pytest.mark.parametrize("output", ["cart.gif", "whole.8o", "out.hex"])
-def test_an_export_names_the_files_from_outside_the_project(cli, output):
+@pytest.mark.parametrize(
+    "output",
+    [*(f"asm -o out.{suffix}" for suffix in ("gif", "8o", "hex", "ch8")), "disasm", "listing"],
+)
+def test_every_output_names_the_files_from_outside_the_project(cli, output):
     Path("project").mkdir()
     includes = ("own.8o", "../private.8o", "../secret.8o")
     Path("project/main.8o").write_text(": main" + "".join(f'\n:include "{i}"' for i in includes))
     for name in includes:
         Path("project", name).write_text("1")
 
-    message = cli("asm", "project/main.8o", "-o", output).stderr
+    message = cli(*output.split(), "project/main.8o").stderr
 
     assert f"holds private.8o, secret.8o from {Path.cwd().resolve()}, outside" in message
     assert "own.8o" not in message
@@ -138,3 +143,82 @@ def test_an_export_names_the_files_from_outside_the_project(cli, output):
 )
 def test_the_programs_size_is_not_passed_off_as_the_files(cli, output, summary):
     assert f"{output}: {summary}" in cli("asm", "game.8o", "-o", output).stderr.splitlines()
+
+
+@pytest.mark.parametrize("output", ["out.html", "out.gif", "out.8o"])
+def test_an_unknown_option_stays_at_home(cli, output):
+    Path("game.json").write_text('{"tickrate": 30, "upload_token": "secret"}')
+
+    cli("asm", "game.8o", "-o", output)
+
+    carried = load(output).input.options or json.loads(Path("out.json").read_text())
+    assert (carried["tickrate"], "upload_token" in carried) == (30, False)
+
+
+@pytest.mark.parametrize("line", ["asm -o out.html", "asm -o out.gif", "listing -o out.pdf"])
+def test_an_export_says_where_its_words_are_from(cli, line):
+    Path("game.8o").write_text(f"# Star Fall\n# by Al\n{SOURCE}")
+    Path("game.txt").write_text("Ask Bo for the password.")
+
+    message = cli(*line.split(), "game.8o").stderr
+
+    assert "title, author from opening comment; instructions from game.txt" in message
+
+
+@pytest.mark.parametrize("flags", [(), ("--platform", "vip")])
+@pytest.mark.parametrize("file", ["game.8o", "cart.gif"])
+def test_a_source_in_one_piece_keeps_its_settings(cli, file, flags):
+    config = {"options": {"shiftQuirks": True, "keys": {"up": 2}}}
+    Path("game.8o").write_text(f":config {json.dumps(config)}\n{SOURCE}")
+    Path("game.json").write_text('{"tickrate": 77, "clipQuirks": true, "keys": {"down": 8}}')
+    cli("asm", "game.8o", "-o", "cart.gif")
+
+    cli("asm", file, "-o", "flat.8o", *flags)
+
+    flat, original = (
+        load("flat.8o").settings,
+        load(file, Overrides(platform=flags and "vip")).settings,
+    )
+    assert (flat.platform.ipf, flat.keys) == (77, {"up": 2, "down": 8})
+    assert replace(flat.platform, plain_buzzer=True) == replace(
+        original.platform, plain_buzzer=True
+    )
+    assert ":config" not in Path("flat.8o").read_text()
+
+
+def test_a_sources_settings_never_replace_others(cli):
+    Path("game.json").write_text('{"tickrate": 77}')
+    Path("flat.json").write_text('{"tickrate": 5}')
+
+    message = cli("asm", "game.8o", "-o", "flat.8o").stderr
+
+    assert "the settings are in flat-2.json" in message
+    rates = [
+        json.loads(Path(name).read_text())["tickrate"] for name in ("flat.json", "flat-2.json")
+    ]
+    assert rates == [5, 77]
+
+
+@pytest.mark.parametrize("line", ["disasm rom.ch8", "asm cart.gif", "asm game.8o"])
+def test_a_source_is_replaced_only_by_force(cli, line):
+    cli("asm", "game.8o", "-o", "cart.gif")
+    Path("mine.8o").write_text("# My work.")
+
+    refused = cli(*line.split(), "-o", "mine.8o")
+    assert (refused.exit_code, Path("mine.8o").read_text()) == (1, "# My work.")
+    assert "--force" in refused.stderr
+
+    cli(*line.split(), "-o", "mine.8o", "--force")
+    assert load("mine.8o").input.rom == ROM
+
+
+def test_only_a_sources_own_rom_is_replaced_unasked(cli):
+    cli("asm", "game.8o", "-o", "rom.gif")
+    Path("game.ch8").write_bytes(b"old")
+    Path("rom.ch8").write_bytes(b"old")
+
+    cli("asm", "game.8o")
+    cli("asm", "rom.gif")
+
+    written = [Path(name).read_bytes() for name in ("game.ch8", "rom.ch8", "rom-2.ch8")]
+    assert written == [ROM, b"old", ROM]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from listing.tapes import as_wav, bits_of, damaged, record, worn
 
-from chip8.cassette import write_tape
+from chip8.cassette import LABEL, write_tape
 from chip8.cassette.reading import read_tape
 from octo.errors import InputError
 
@@ -22,6 +22,10 @@ def page(seed):
 
 def tape_of(data, seed=0, **how):
     return record(bits_of(data), np.random.default_rng(seed), **how)
+
+
+def unlabelled(rom):
+    return write_tape(rom, 0x200, "").replace(b"CHIP-8 tape", b"Some remark")
 
 
 def complaint(sound, rate=44_100):
@@ -94,13 +98,34 @@ def test_the_interpreter_is_left_out(third_page, origin):
 
 
 def test_padding_goes_but_not_the_end_of_an_instruction():
-    assert read_tape(write_tape(b"\x00\xe0\x12\x00", 0x200, ""), "").rom == b"\x00\xe0\x12\x00"
+    assert read_tape(unlabelled(b"\x00\xe0\x12\x00"), "").rom == b"\x00\xe0\x12\x00"
 
 
 @pytest.mark.parametrize(("size", "read"), [(256, 4), (257, 257), (600, 513)])
 def test_only_the_last_page_loses_its_zeros(size, read):
-    tape = write_tape(ROM.ljust(size, b"\0"), 0x200, "")
-    assert read_tape(tape, "").rom == ROM.ljust(read, b"\0")
+    assert read_tape(unlabelled(ROM.ljust(size, b"\0")), "").rom == ROM.ljust(read, b"\0")
+
+
+@pytest.mark.parametrize("rom", [ROM + bytes(2), ROM.ljust(256, b"\0"), bytes(3), page(1) + ROM])
+def test_our_own_tape_comes_back_byte_for_byte(rom):
+    assert read_tape(write_tape(rom, 0x300, ""), "") == (rom, 0x300, ())
+
+
+@pytest.mark.parametrize(
+    ("sound", "cause"), [(page(1), "ends after 256 of its 512"), (page(1) + page(3), "checksum")]
+)
+def test_a_lost_or_changed_page_of_our_own_tape_shows(sound, cause):
+    label = re.compile(LABEL.encode())
+    ours = label.search(write_tape(page(1) + page(2), 0x200, ""))[0]
+    with pytest.raises(InputError, match=cause):
+        read_tape(label.sub(ours, write_tape(sound, 0x200, "")), "")
+
+
+@pytest.mark.parametrize(("version", "zeros"), [(1, 0), (2, 2)])
+def test_each_version_of_our_tapes_still_reads(cli, version, zeros):
+    sample = Path(__file__).parents[1] / "samples" / f"tape-v{version}.wav.gz"
+    rom = bytes.fromhex("A206 D005 1204 F090") + bytes(zeros)
+    assert cli("asm", sample, "-o", "-").stdout_bytes == rom
 
 
 def test_a_second_recording_is_mentioned():
@@ -147,7 +172,7 @@ def test_two_bits_that_change_places_do_not_slip_past_parity():
 @pytest.mark.parametrize(
     ("sound", "cause"),
     [
-        (np.zeros(0), "not a VIP's tape"),
+        (np.zeros(0), "has no samples"),
         (np.zeros(8000), "not a VIP's tape"),
         (np.random.default_rng(1).normal(0, 0.2, 16_000), "not a VIP's tape"),
         (np.sin(np.arange(16_000) * 1.5), "not a VIP's tape"),

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import json
+import tracemalloc
 import zipfile
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from chip8.loading.files.archives import is_collection, programs_in
 from chip8.loading.game import load
+from chip8.loading.settings.about import About
 from octo.errors import InputError
 
 ROM = bytes.fromhex("63071202")
@@ -39,6 +42,9 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         {"game.8o": SOURCE, "shot.gif": "GIF89a", "LICENSE": "Do as you please."},
         {"PONG": ROM, "README": "Two bats and a ball.\n"},
         {"game.dat": ROM},
+        {"game.8o": SOURCE, "art.bin": OTHER, "font": OTHER},
+        {"PONG": ROM, ".git/index": OTHER},
+        {"": "", "./game.ch8": ROM},
     ],
 )
 @pytest.mark.parametrize("name", ["GAME.ZIP", "download"])
@@ -134,3 +140,49 @@ def test_what_asm_unpacks_is_named_without_the_gz(cli):
     cli("asm", "game.8o.gz")
 
     assert Path("game.ch8").read_bytes() == bytes.fromhex("7001 1200")
+
+
+def test_each_member_of_a_pack_gets_its_own_name(cli):
+    Path("pack.zip").write_bytes(zipped({"a/pong.ch8": ROM, "b/pong.ch8": OTHER, "ant.sc8": ROM}))
+
+    for file in programs_in("pack.zip"):
+        cli("asm", file)
+
+    written = {path.name: path.read_bytes() for path in Path().glob("*8")}
+    assert written == {"pong.ch8": ROM, "pong-2.ch8": OTHER, "ant.sc8": ROM}
+
+
+def test_options_are_found_in_any_case_and_behind_backslashes():
+    options = '{"tickrate": 77}'
+    Path("a.zip").write_bytes(zipped({"g\\PONG.CH8": ROM, "g\\Pong.json": options}))
+    Path("PONG.CH8").write_bytes(ROM)
+    Path("Pong.json").write_text(options)
+
+    files = ("a.zip", "a.zip/g/PONG.CH8", "PONG.CH8")
+    assert [load(file).settings.platform.ipf for file in files] == [77, 77, 77]
+
+
+def test_a_member_that_lies_about_its_size_is_not_unpacked_whole():
+    data = bytearray((Path(__file__).parent / "zeros.zip").read_bytes())  # 400 MiB, in bzip2.
+    size = data.index(b"PK\1\2") + 24
+    data[size : size + 4] = (100).to_bytes(4, "little")
+    Path("a.zip").write_bytes(data)
+
+    tracemalloc.start()
+    with pytest.raises(InputError, match="damaged"):
+        load("a.zip")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert peak < 150 * 2**20
+
+
+def test_chip8archive_describes_its_roms_in_programs_json():
+    entry = {"title": "Pong", "authors": ["Al", "Bo"], "release": "2015-09-21", "desc": "Hit it."}
+    index = json.dumps({"pong": entry | {"platform": "chip8", "options": {"tickrate": "7"}}})
+    Path("a.zip").write_bytes(zipped({"top/roms/pong.ch8": ROM, "top/programs.json": index}))
+    zipfile.ZipFile("a.zip").extractall()
+
+    for found in (load("a.zip").settings, load("top/roms/pong.ch8").settings):
+        assert (found.platform.name, found.platform.ipf, found.guessed) == ("xochip", 7, False)
+        assert found.about == About("Pong", "Al, Bo", "2015", instructions="Hit it.")

@@ -99,7 +99,7 @@ def test_a_broken_reply_keeps_the_old_copy(update, rows, cli, reply):
     import_programs(cli, GOOD)
     result = update(**reply)
     assert result.exit_code == 1
-    assert result.stderr.startswith("error: http://127.0.0.1")
+    assert result.stderr.splitlines()[-1].startswith("error: http://127.0.0.1")
     assert rows() >= EXPECTED
 
 
@@ -135,3 +135,29 @@ def test_a_rom_that_it_knows_only_as_mega_chip_is_refused_by_name(cli, rows):
     import_programs(cli, programs(platforms=["megachip8"]))
     result = cli("run", "a.ch8")
     assert (result.exit_code, "a MEGA-CHIP program" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("platform", "quirks", "advance"),
+    [
+        ("chip48", {"memoryLeaveIUnchanged": False}, "x"),
+        ("chip48", {"memoryIncrementByX": False}, "x+1"),
+        ("superchip", {"memoryIncrementByX": False}, "0"),
+        ("superchip", {"memoryLeaveIUnchanged": False, "memoryIncrementByX": True}, "x"),
+    ],
+)
+def test_memory_quirks_change_the_platforms_own(cli, rows, platform, quirks, advance):
+    import_programs(cli, programs(quirkyPlatforms={platform: quirks}))
+    assert f"load_store_advance {advance} database" in rows()
+
+
+def test_the_start_address_counts(cli, rows):
+    import_programs(cli, programs(platforms=["originalChip8"], startAddress=0x600))
+    assert "origin 0x600 database" in rows()
+
+
+def test_an_entry_that_cannot_be_used_is_skipped(cli, rows):
+    bad = [{"title": "Still", "roms": {"0" * 40: {"tickrate": 0}}}, {"roms": 7}]
+    result = import_programs(cli, json.dumps(bad + json.loads(GOOD)).encode())
+    assert (result.stderr.count("warning: skipped"), "stored 1 ROM" in result.stderr) == (2, True)
+    assert rows() >= EXPECTED

@@ -172,3 +172,35 @@ def test_load_addresses(name, content, origin):
     Path(name).write_bytes(content + b":00000001FF\n" * content.startswith(b":"))
     input = read_input(name)
     assert (input.rom, input.origin) == (ROM, origin)
+
+
+FIRST_RECORD, END_RECORD = ":040200006001610236", ":00000001FF"
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [(":040208006307120076", "no record holds 0204 to 0207"), (";040204006307120674", "a.hex:2")],
+)
+def test_a_lost_record_is_refused(cli, second, cause):
+    Path("a.hex").write_text(f"{FIRST_RECORD}\n{second}\n{END_RECORD}\n")
+    result = cli("asm", "a.hex", "-o", "-")
+    assert (result.exit_code, cause in result.stderr) == (1, True)
+
+
+def test_a_distant_record_is_loaded_with_a_warning(cli):
+    Path("a.hex").write_text(f"{FIRST_RECORD}\n:0104000007F4\n; The end.\n:0000000000\n")
+    result = cli("asm", "a.hex", "-o", "-")
+    assert result.stdout_bytes == bytes.fromhex("60016102").ljust(0x200, b"\0") + b"\7"
+    assert "no record holds 0204 to 03FF" in result.stderr
+
+
+def test_an_old_page_of_octos_has_only_a_source(cli):
+    data = '{"program": ": main v3 := 7 loop again", "options": {"tickrate": 20}}'
+    Path("old.html").write_text(f"<!-- Octo -->\n<script>data={data}</script>\n")
+    assert read_input("old.html").rom == bytes.fromhex("63071202")
+
+
+def test_playing_on_past_a_full_stack_is_told_once(cli):
+    Path("leak.ch8").write_bytes(bytes.fromhex("70012200"))
+    told = [cli("run", "leak.ch8", "--frames", n).stderr.count("overflowed") for n in (1, 30)]
+    assert told == [0, 1]

@@ -260,3 +260,16 @@ def test_settings_written_as_options_are_read_back_the_same(cli, platform):
 
     for name in ("platform", "colors", "controls", "about"):
         assert getattr(second, name) == getattr(first, name)
+
+
+def test_a_misspelt_option_is_pointed_out(info):
+    Path("a.json").write_text('{"platform": "vip", "tickRate": 500, "upload_token": "x"}')
+    notice = "a.json: warning: there is no option 'tickRate'; did you mean 'tickrate'?\n"
+    assert info("a.ch8")["notice"] == notice
+
+
+def test_the_id_survives_an_export(cli):
+    Path("a.ch8").write_bytes(b"\x12\x00")
+    Path("a.json").write_text('{"id": "org.example.pong"}')
+    cli("asm", "a.ch8", "-o", "b.html")
+    assert load("b.html").settings.id == "org.example.pong"

@@ -1,7 +1,9 @@
 """`chip8 asm`: any FILE to a ROM, to a source in one piece, or to one of the exports."""
 
+import json
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,16 +13,26 @@ from chip8.cli.arguments import files, files_and_games, source_options
 from chip8.cli.asm.product import (
     Product,
     bare_rom,
-    for_sharing,
+    outside_files,
     print_json_failure,
     print_json_success,
     print_success,
     room_left,
 )
-from chip8.cli.output import TEXT, opened_output, refuse_other_format, say, write_output
+from chip8.cli.output import (
+    TEXT,
+    force_option,
+    opened_output,
+    refuse_other_format,
+    refuse_to_replace_source,
+    say,
+    write_new,
+    write_output,
+)
 from chip8.loading.files import Input, input_from
 from chip8.loading.files.finding import RawInput, bundled_games, read_raw
 from chip8.loading.files.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
+from chip8.storage.files import numbered, read_bytes
 from octo.errors import InputError
 from octo.program import Program
 
@@ -72,6 +84,7 @@ def _platform(_: click.Context, __: click.Parameter, name: str | None) -> "Platf
     shell_complete=files,
     help="Settings for an export.",
 )
+@force_option
 @click.option("--json", "as_json", is_flag=True, help="Print errors, warnings and size as JSON.")
 def command(
     file: str,
@@ -81,6 +94,7 @@ def command(
     no_preprocess: bool,
     symbols: str | None,
     options_file: Path | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Assemble a source, or export any program.
@@ -103,9 +117,16 @@ def command(
         if options_file and not is_export:
             raise click.UsageError("--options is for an export, such as -o NAME.gif or NAME.html")
         raw = read_raw(file)
-        if raw.kind == "cartridge" and output and suffix in SOURCE_SUFFIXES and not symbols:
-            _extract(raw, output)  # Even one with mistakes, so that they can be mended.
-            report(output, None, (), ())
+        if output and not force:
+            refuse_to_replace_source(output)
+        if (
+            raw.kind == "cartridge"
+            and output
+            and suffix in SOURCE_SUFFIXES
+            and not (symbols or platform or options_file)
+        ):
+            warnings = _extract(raw, output)  # Even one with mistakes, so that they can be mended.
+            report(output, None, (), warnings)
             return
         name = platform.name if platform else None
         input = input_from(
@@ -117,13 +138,12 @@ def command(
             target=platform,
         )
         if is_export:
-            product = for_sharing(_export(suffix, input, name, options_file), input)
-        elif suffix in SOURCE_SUFFIXES:
-            source = _program_of(input).standalone_source.encode(errors="replace")
-            product = for_sharing(Product(source), input)
+            product = _export(suffix, input, name, options_file)
         else:
             product = bare_rom(_rom_of(input), input.origin, output or "-")
         written = _write(product, input, output, symbols)
+        warnings = [*outside_files(input, product.option_files), *product.warnings]
+        warnings += _write_options(written, product.options)
     except InputError as error:
         if not as_json:
             raise
@@ -134,14 +154,14 @@ def command(
     for note in input.notes:
         say(note)
     room = room_left(input, product, platform)
-    report(written, room, diagnostics, product.warnings)
+    report(written, room, diagnostics, warnings)
     if product.advice:
         say(product.advice)
 
 
 def _is_export(output: str, suffix: str) -> bool:
     if suffix in ("", *ROM_SUFFIXES, *SOURCE_SUFFIXES):
-        return False
+        return suffix in SOURCE_SUFFIXES
 
     from chip8.cli.asm.exports import EXPORTS
 
@@ -150,10 +170,13 @@ def _is_export(output: str, suffix: str) -> bool:
 
 
 def _export(suffix: str, input: Input, platform: str | None, options_file: Path | None) -> Product:
-    from chip8.cli.asm.exports import export
+    from chip8.cli.asm.exports import export, whole_source
     from chip8.loading.settings import Overrides
 
-    return export(suffix, input, Overrides(platform=platform, options_file=options_file))
+    overrides = Overrides(platform=platform, options_file=options_file)
+    if suffix in SOURCE_SUFFIXES:
+        return whole_source(_program_of(input).standalone_source, input, overrides)
+    return export(suffix, input, overrides)
 
 
 def _program_of(input: Input) -> Program:
@@ -172,28 +195,53 @@ def _rom_of(input: Input) -> bytes:
     return input.rom
 
 
-def _default_output(raw: RawInput) -> str:
+def _default_output(raw: RawInput) -> Path:
+    """Beside FILE, and named after the program, which may be one of many in an archive."""
     assert raw.path
     is_bundled = raw.path.is_absolute() and raw.path in bundled_games().values()
-    path = Path(raw.path.name) if is_bundled else raw.path
-    return str((path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix(".ch8"))
+    stem = (
+        re.sub(r'[\x00-\x1f:*?"<>|]', "_", raw.filename.stem) if raw.archive else raw.filename.stem
+    )
+    name = stem + (raw.suffix if raw.kind == "rom" and raw.suffix in ROM_SUFFIXES else ".ch8")
+    return Path(name) if is_bundled else raw.path.with_name(name)
 
 
-def _extract(raw: RawInput, output: str) -> None:
+def _extract(raw: RawInput, output: str) -> list[str]:
     from octo.cartridge import read_cartridge
 
-    write_output(output, read_cartridge(raw.data, raw.name).source, [raw.path] if raw.path else [])
+    source, options = read_cartridge(raw.data, raw.name)
+    write_output(output, source, [raw.path] if raw.path else [])
+    return _write_options(output, options)
 
 
 def _write(product: Product, input: Input, typed: str | None, symbols: str | None) -> str:
-    """Returns the output's name."""
-    output, inputs = typed or _default_output(input.raw), [*input.files, *product.option_files]
+    """Returns the output's name. Unless it was typed, only a source's own ROM is replaced."""
+    raw, inputs = input.raw, [*input.files, *product.option_files]
+    output = typed or str(_default_output(raw))
+    if not typed and (raw.kind != "source" or raw.inner_name):
+        output = str(next(path for path in numbered(Path(output)) if not os.path.lexists(path)))
     # Nested, so that if either file cannot be written, neither is replaced.
     with opened_output(output, inputs, typed=bool(typed)) as file:
         if symbols:
             _write_symbols(_program_of(input), symbols, output, inputs)
         file.write(product.content)
     return output
+
+
+def _write_options(source: str, options: Mapping[str, object]) -> list[str]:
+    """Put a source's settings beside it. Returns a warning if other settings are there already."""
+    if not options:
+        return []
+    path, content = (
+        Path(source).with_suffix(".json"),
+        json.dumps(options, indent=2).encode() + b"\n",
+    )
+    if path.is_file() and read_bytes(path) == content:
+        return []
+    if (written := write_new(path, content)) != str(path):
+        return [f"{path} exists, so the settings are in {written}; rename that for them to apply"]
+    say(f"{path}: its settings")
+    return []
 
 
 def _write_symbols(program: Program, path: str, output: str, inputs: Sequence[Path]) -> None:

@@ -27,6 +27,14 @@ def export(suffix: str, input: Input, overrides: Overrides) -> Product:
     return EXPORTS[suffix](input, settings)._replace(option_files=settings.files)
 
 
+def whole_source(source: str, input: Input, overrides: Overrides) -> Product:
+    """Plain Octo has no place for settings, so they go into a file of their own."""
+    settings = resolve(input, overrides)
+    return Product(
+        source.encode(errors="replace"), option_files=settings.files, options=settings.options
+    )
+
+
 def _cartridge(input: Input, settings: Settings) -> Product:
     from octo.cartridge import Cartridge, write_cartridge
 
@@ -34,7 +42,7 @@ def _cartridge(input: Input, settings: Settings) -> Product:
         raise InputError(f"{input.name}: a cartridge holds source; `chip8 disasm` makes some")
     options = settings.to_options()
     content = write_cartridge(Cartridge(input.program.standalone_source, options), settings.title)
-    return Product(content, list(_lost_in_octo(len(input.rom), settings)))
+    return Product(content, list(_lost_in_octo(len(input.rom), settings)), settings.word_origins)
 
 
 def _lost_in_octo(size: int, settings: Settings) -> Iterator[str]:
@@ -60,7 +68,8 @@ def _page(input: Input, settings: Settings) -> Product:
     except ValueError as error:
         raise InputError(f"{input.name}: {error}") from None
     # The page keeps these settings for good, so a guess among them is worth knowing of.
-    return Product(content, [settings.notice] if settings.guessed and settings.notice else [])
+    warnings = [settings.notice] if settings.guessed and settings.notice else []
+    return Product(content, warnings, settings.word_origins)
 
 
 def _intel_hex(input: Input, settings: Settings) -> Product:

@@ -1,12 +1,13 @@
 """What `chip8 asm` has made, and what it says about that: to a person, or as JSON to an editor."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
+import octo
 from chip8.cli.output import messages_in_color, say
 from chip8.loading.files import Input
 from octo.errors import AssemblyError, Diagnostic, InputError
@@ -22,8 +23,9 @@ JSON_VERSION = 1
 class Product(NamedTuple):
     content: bytes
     warnings: Sequence[str] = ()
-    advice: str = ""  # What to do with the file.
+    advice: str = ""  # What is in the file, or what to do with it.
     option_files: Sequence[Path] = ()  # Inputs too, so never to be overwritten.
+    options: Mapping[str, object] = {}  # Settings that it cannot hold, to be written beside it.
     vip_capacity: int | None = None  # For a file that only a VIP loads: the most that fits there.
 
 
@@ -40,20 +42,25 @@ def bare_rom(rom: bytes, origin: int | None, output: str) -> Product:
     return Product(rom, [f"nothing in this ROM shows that it loads at {origin:04X}; {remedy}"])
 
 
-def for_sharing(product: Product, input: Input) -> Product:
-    """A stranger's project can include any of the user's files, so say what it took from afar."""
+def outside_files(input: Input, option_files: Sequence[Path] = ()) -> list[str]:
+    """A stranger's project can include any of the user's files, so warn of those from elsewhere."""
     if not input.path:
-        return product
-    project, main = input.path.parent.resolve(), input.path.resolve()
+        return []
+    main = input.path.resolve()
+    folders = input.path.parent.resolve(), Path(octo.__file__).resolve().parent  # And our library.
     outsiders: dict[Path, list[str]] = {}
-    for file in map(Path.resolve, input.files):
-        if file != main and not file.is_relative_to(project):
+    for file in map(Path.resolve, [*input.files, *option_files]):
+        if file != main and not any(map(file.is_relative_to, folders)):
             outsiders.setdefault(file.parent, []).append(file.name)
-    warnings = [
-        f"this export holds {', '.join(names)} from {folder}, outside the main file's folder"
+    return [
+        f"this output holds {', '.join(names)} from {folder}, outside the main file's folder"
         for folder, names in outsiders.items()
     ]
-    return product._replace(warnings=[*warnings, *product.warnings])
+
+
+def warn_of_outside_files(input: Input, option_files: Sequence[Path] = ()) -> None:
+    for warning in outside_files(input, option_files):
+        say(f"warning: {warning}")
 
 
 class Room(NamedTuple):

@@ -136,8 +136,8 @@ def _loaded_at(origin: int, raw: RawInput, rom: bytes, notes: tuple[str, ...] = 
 def _intel_hex(raw: RawInput) -> Input:
     from octo.intelhex import read_intel_hex
 
-    origin, rom = read_intel_hex(decode_text(raw.data, raw.name), raw.name)
-    return _loaded_at(origin, raw, rom)
+    origin, rom, warnings = read_intel_hex(decode_text(raw.data, raw.name), raw.name)
+    return _loaded_at(origin, raw, rom, warnings)
 
 
 def _listing(raw: RawInput) -> Input:
@@ -162,11 +162,16 @@ def _page(raw: RawInput) -> Input:
     text = decode_text(raw.data, raw.name)
     try:
         data, _ = json.JSONDecoder().raw_decode(text, text.index(PAGE_DATA) + len(PAGE_DATA))
-        source, options, rom = data.get("program"), {**data.get("options", {})}, data["rom"]
+        source, options, rom = data.get("program"), {**data.get("options", {})}, data.get("rom")
+        is_source_only = rom is None and isinstance(source, str)  # Before October 2019.
+        rom = [] if is_source_only else rom
         # JavaScript writes the holes that :org leaves as null.
         rom = base64.b64decode(rom) if isinstance(rom, str) else bytes(byte or 0 for byte in rom)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise InputError(f"{raw.name}:2: the program in this web page is damaged") from None
+    if is_source_only:
+        whole = assemble(source, filename=raw.name)
+        return Input(raw, whole.rom, None, whole, options)
     program = None
     with suppress(InputError):
         program = assemble(source, filename=raw.name) if isinstance(source, str) else None

@@ -2,11 +2,12 @@
 
 import gzip
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from chip8.loading.files.kinds import (
     CARRIER_SUFFIXES,
@@ -20,6 +21,8 @@ from octo.errors import InputError
 from octo.filetypes import opening_text
 from octo.opcodes import MAX_ROM_SIZE
 
+_SMALL_STEP = 32  # So few bytes of bzip2 may unpack to 46 MB, and a few hundred to gigabytes.
+
 
 class Archive:
     """A ZIP file. Each method may raise InputError."""
@@ -29,31 +32,50 @@ class Archive:
         self._file = file
         with self._opened() as archive:
             entries = archive.infolist()
-        self.sizes = {entry.filename: entry.file_size for entry in entries if not entry.is_dir()}
+        # Old tools for Windows write backslashes.
+        named = ((entry.filename.replace("\\", "/"), entry) for entry in entries)
+        self.members = {
+            str(PurePosixPath(name)): entry for name, entry in named if name.rpartition("/")[2]
+        }
 
     def programs(self) -> list[str]:
         """Its ROMs; failing those, its sources; then what may carry one, such as a GIF.
 
         So a game that comes with its source and a screenshot is one program.
         """
-        # Dot files, as in __MACOSX, are what a file manager added.
-        files = [name for name in self.sizes if not PurePosixPath(name).name.startswith(".")]
-        for suffixes in (ROM_SUFFIXES + HEX_SUFFIXES, ("",), SOURCE_SUFFIXES, CARRIER_SUFFIXES):
-            members = [member for member in files if self._is_program(member, suffixes)]
-            if members:
-                return sorted(members, key=str.casefold)
+        # Hidden files and folders, such as .git, are what some tool added.
+        files = [name for name in self.members if not re.search(r"(^|/)\.[^./]", name)]
+        suffixes = {name: PurePosixPath(name).suffix.lower() for name in files}
+        kinds = [ROM_SUFFIXES + HEX_SUFFIXES, ("",), SOURCE_SUFFIXES, CARRIER_SUFFIXES]
+        if not set(suffixes.values()).isdisjoint(SOURCE_SUFFIXES):
+            # Beside a source, a .bin or a file without an extension is that source's data.
+            kinds[:2] = [tuple(set(kinds[0]) - {".bin"})]
+        with self._opened() as archive:
+            for kind in kinds:
+                members = [name for name in files if suffixes[name] in kind]
+                if found := [
+                    name for name in members if suffixes[name] or self._is_rom(archive, name)
+                ]:
+                    return sorted(found, key=str.casefold)
         return files if len(files) == 1 else []
 
     def read(self, member: str) -> bytes:
-        with self._opened() as archive, archive.open(member) as file:
-            data = file.read(MAX_FILE_SIZE + 1)
-        return _within_limit(data, f"{self.name}/{member}")
+        _check_size(self.members[member].file_size, f"{self.name}/{member}")
+        with self._opened() as archive:
+            return self._unpack(archive, member)
 
-    def _is_program(self, member: str, suffixes: tuple[str, ...]) -> bool:
-        suffix = PurePosixPath(member).suffix.lower()
-        if suffix == "" and suffix in suffixes:  # The oldest packs have PONG beside README.
-            return 0 < self.sizes[member] <= MAX_ROM_SIZE and not opening_text(self.read(member))
-        return suffix in suffixes
+    def _is_rom(self, archive: ZipFile, member: str) -> bool:
+        """The oldest packs have PONG beside README."""
+        fits = 0 < self.members[member].file_size <= MAX_ROM_SIZE
+        return fits and not opening_text(self._unpack(archive, member))
+
+    def _unpack(self, archive: ZipFile, member: str) -> bytes:
+        """zipfile stops at the stated size, but first unpacks all of each step that it reads."""
+        entry = self.members[member]
+        step = 4096 if entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) else _SMALL_STEP
+        with archive.open(entry) as file:
+            vars(file)["MIN_READ_SIZE"] = step
+            return b"".join(iter(lambda: file.read(step), b""))
 
     @contextmanager
     def _opened(self) -> Iterator[ZipFile]:
@@ -65,15 +87,15 @@ class Archive:
 def gunzip(data: bytes, name: str) -> bytes:
     with _explained(name, "gzip"), gzip.open(BytesIO(data)) as file:
         data = file.read(MAX_FILE_SIZE + 1)
-    return _within_limit(data, name)
+    _check_size(len(data), name)
+    return data
 
 
-def _within_limit(data: bytes, name: str) -> bytes:
-    if len(data) > MAX_FILE_SIZE:
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_FILE_SIZE:
         raise InputError(
             f"{name}: unpacked, it is larger than the limit of {MAX_FILE_SIZE:,} bytes"
         )
-    return data
 
 
 @contextmanager

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import TYPE_CHECKING
 
 from chip8.loading.files.kinds import TAPE_SUFFIX, Kind, kind_of
@@ -51,22 +52,46 @@ class RawInput:
         return kind_of(self.data, self.suffix)
 
     def beside(self, filename: str) -> "RawInput | None":
-        """Another file in the same folder, on disk or in the archive."""
-        if filename.lower() == self.filename.name.lower():  # One file, on Windows and macOS.
+        """Another file in the same folder, on disk or in the archive, in any case of letters."""
+        if filename.lower() == self.filename.name.lower():
             return None
+        found = self._in_folder(self._place.parent, filename)
+        others = (name for name in self._neighbours if name.lower() == filename.lower())
+        return found or self._in_folder(self._place.parent, min(others, default=filename))
+
+    def beside_folder(self, folder: str, filename: str) -> "RawInput | None":
+        """A file one level up, if this one's folder has that name."""
+        parent = self._place.parent if self.archive else Path(self._place).absolute().parent
+        return self._in_folder(parent.parent, filename) if parent.name == folder else None
+
+    @cached_property
+    def _place(self) -> PurePath:
         if self.archive:
-            member = str(PurePosixPath(self.inner_name).with_name(filename))
-            return (
-                _member(self.archive, member, self.path) if member in self.archive.sizes else None
-            )
+            return PurePosixPath(self.inner_name)
+        return self.path or PurePath()
+
+    @cached_property
+    def _neighbours(self) -> list[str]:
+        if self.archive:
+            members = map(PurePosixPath, self.archive.members)
+            return [member.name for member in members if member.parent == self._place.parent]
+        with suppress(OSError):
+            return os.listdir(self._place.parent)  # noqa: PTH208 (a large folder is much quicker)
+        return []
+
+    def _in_folder(self, folder: PurePath, filename: str) -> "RawInput | None":
+        if self.archive:
+            member = str(folder / filename)
+            is_there = member in self.archive.members
+            return _member(self.archive, member, self.path) if is_there else None
         # Unlike Path's, this test does not raise for a name that is too long.
-        if self.path and os.path.isfile(path := self.path.with_name(filename)):  # noqa: PTH113
+        if self.path and os.path.isfile(path := Path(folder, filename)):  # noqa: PTH113
             return RawInput(str(path), path, read_bytes(path))
         return None
 
     def option_files(self) -> Iterator["RawInput"]:
         """For game.ch8, those of game.json, game.octo.rc and .octo.rc that lie beside it."""
-        names = [self.filename.stem + ending for ending in (".json", ".JSON", ".octo.rc")]
+        names = [self.filename.stem + ending for ending in (".json", ".octo.rc")]
         return filter(None, map(self.beside, [*names, ".octo.rc"]))
 
 
@@ -91,7 +116,7 @@ def _from_zip(content: Path | bytes, name: str, path: Path | None, member: str) 
     from chip8.loading.files.archives import Archive
 
     archive = Archive(content, name)
-    if member in archive.sizes:
+    if member in archive.members:
         return _member(archive, member, path)
     programs = archive.programs()
     if not programs:

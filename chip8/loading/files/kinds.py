@@ -29,7 +29,7 @@ def kind_of(data: bytes, suffix: str) -> Kind:
     if suffix in SOURCE_SUFFIXES:
         return "source"
     opening = opening_text(data)
-    if re.match(rf"\s*<.*\n{PAGE_DATA}", opening):
+    if re.match(rf"\s*(<.*\n)?{PAGE_DATA}", opening):
         return "page"
     if re.match(r"\s*:[0-9A-Fa-f]{10,}\s*$", opening, re.MULTILINE):
         return "hex"

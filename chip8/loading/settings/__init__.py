@@ -48,9 +48,10 @@ class Settings:
     keypad_rect: tuple[int, int, int, int] | None = None
     touch_mode: str = "none"
     max_size: int | None = None  # The limit that the author set Octo's assembler.
+    id: str = ""  # Names the game, in all its versions, for its saves.
     earlier_versions: tuple[str, ...] = ()  # SHA-1s of ROMs whose saves are this game's too.
 
-    options: Mapping[str, object] = field(default_factory=dict)  # Every one that came in.
+    options: Mapping[str, object] = field(default_factory=dict)  # The known ones that came in.
     origins: Mapping[str, str]  # For each setting or platform field that is not a default.
     guessed: bool = False
     evidence: frozenset[str] = frozenset()  # The origins that are signs in the program itself.
@@ -61,6 +62,16 @@ class Settings:
     @property
     def title(self) -> str:
         return self.about.title
+
+    @property
+    def word_origins(self) -> str:
+        """Where the title, the instructions and so on are from, for whoever publishes them."""
+        groups: dict[str, list[str]] = {}
+        for name, text in asdict(self.about).items():
+            if text:
+                groups.setdefault(self.origins[name], []).append(name)
+        parts = (f"{', '.join(names)} from {origin}" for origin, names in groups.items())
+        return f"published with it: {'; '.join(parts)}"
 
     @property
     def colors(self) -> dict[str, Color]:
@@ -80,7 +91,7 @@ class Settings:
         return -self.rotation // 90
 
     def to_octo_options(self) -> dict[str, object]:
-        """Every option that came in, and over them the nearest that Octo's come to ours."""
+        """The options that came in, and over them the nearest that Octo's come to ours."""
         superseded = ("platform", "quirks", "palette")
         options = {name: value for name, value in self.options.items() if name not in superseded}
         options |= self.platform.to_octo_options()
@@ -99,4 +110,4 @@ class Settings:
             "keys": self.controls,
         }
         about = {name: text for name, text in asdict(self.about).items() if text}
-        return self.to_octo_options() | ours | about
+        return self.to_octo_options() | ours | about | ({"id": self.id} if self.id else {})

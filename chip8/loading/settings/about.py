@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -40,16 +41,12 @@ class About:
 
 def text_beside(input: Input) -> Iterator[Layer]:
     """For game.ch8, the instructions in game.txt."""
-    for suffix in (".txt", ".TXT"):
-        try:
-            file = input.raw.beside(input.raw.filename.stem + suffix)
-        except InputError:
-            continue  # A game plays without its instructions.
-        if file and _is_prose(file):
-            text = decode_text(file.data, file.name)
-            text = text[:MAX_INSTRUCTIONS].rstrip("\x1a \n").lstrip("\n")
-            yield Layer(file.filename.name, presentation={"instructions": text})
-            return
+    with suppress(InputError):  # A game plays without its instructions.
+        if (file := input.raw.beside(f"{input.raw.filename.stem}.txt")) and _is_prose(file):
+            text = (
+                decode_text(file.data, file.name)[:MAX_INSTRUCTIONS].rstrip("\x1a \n").lstrip("\n")
+            )
+            yield Layer(file.filename.name, presentation={"instructions": text}, path=file.path)
 
 
 def own_words(input: Input) -> Iterator[Layer]:

@@ -14,6 +14,7 @@ from chip8.machine.platforms import (
     PLATFORMS,
     Platform,
 )
+from chip8.machine.quirks import options_of
 from octo.errors import InputError
 
 COMMAND_LINE = "command line"
@@ -34,6 +35,7 @@ class Layer:
     as_in_octo: bool = False  # Its platform is only implied, and the default speed is Octo's.
     options: Mapping[str, object] = field(default_factory=dict)  # As they came in.
     path: Path | None = None  # The file that they came from.
+    warnings: tuple[str, ...] = ()
     is_inferred: bool = False  # From the program itself. Then `origin` gives the evidence.
 
 
@@ -59,6 +61,21 @@ def merge_platform(
             f"cannot change; ignored {' and '.join(refused)}"
         )
     return with_fields(base, fields, file), origins, warning
+
+
+def merge_options(layers: Sequence[Layer]) -> dict[str, object]:
+    """The options that came in, as one file would have to state them."""
+    merged: dict[str, Any] = {}
+    for layer in reversed(layers):
+        if layer.platform and not layer.is_inferred:  # It brings its own quirks and font.
+            for name in ("platform", "quirks", "fontStyle", *options_of("octo")):
+                merged.pop(name, None)
+        if layer.platform and layer.origin == COMMAND_LINE:
+            merged["platform"] = layer.platform
+        for name, value in layer.options.items():
+            is_table = isinstance(value, dict) and isinstance(merged.get(name), dict)
+            merged[name] = merged[name] | value if is_table else value
+    return merged
 
 
 def with_fields(platform: Platform, fields: Mapping[str, Any], file: str) -> Platform:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from chip8.loading.files.finding import RawInput
 from chip8.loading.settings.layers import Layer
-from chip8.loading.settings.presentation import presentation_of
+from chip8.loading.settings.presentation import OCTO_COLORS, presentation_of
 from chip8.machine.fonts import FONT_STYLES
 from chip8.machine.platforms import (
     CHOICES,
@@ -45,6 +46,16 @@ _RC_NAMES = {
     **{name: quirk.known_as["octo"] for name, quirk in options_of("c-octo").items()},
 }
 
+# Octo's options and ours. Any other key may be private, so it is never kept or published.
+OPTION_NAMES = (
+    *options_of("octo"),
+    *OCTO_COLORS.values(),
+    *("tickrate", "maxSize", "screenRotation", "fontStyle", "touchInputMode"),
+    *("enableXO", "displayScale", "audioVolume"),  # Only Octo reads these three.
+    *("version", "id", "platform", "quirks", "keys", "palette", "keypadRect", "earlierVersions"),
+    *("title", "author", "year", "description", "instructions"),
+)
+
 FIELDS = tuple(field.name for field in fields(Platform) if field.name != "name")
 # What --quirk takes besides: Octo's names without the word "Quirks", and the database's.
 _SHORT_NAMES: dict[str, tuple[Tool, str]] = {
@@ -75,9 +86,31 @@ def stated_layers(
     try:
         if beside := next(filter(_is_no_recording, program.option_files()), None):
             yield _read(beside, beside.filename.name)
+        if entry := _archive_entry(program):
+            yield entry
     except InputError as error:
         reason = f"it was read because it lies beside {program.name}"
         raise InputError(f"{error} ({reason}; rename it if it holds no settings)") from None
+
+
+def _archive_entry(program: RawInput) -> Layer | None:
+    """chip8Archive describes roms/NAME.ch8 under NAME, in the programs.json beside that folder."""
+    if not (index := program.beside_folder("roms", "programs.json")):
+        return None
+    entries = parse_json(decode_text(index.data, index.name), index.name)
+    entry = entries.get(program.filename.stem) if isinstance(entries, dict) else None
+    if not isinstance(entry, dict) or not isinstance(entry.get("options"), dict):
+        return None
+    authors = entry.get("authors")
+    options = {
+        "title": entry.get("title"),
+        "author": ", ".join(map(str, authors)) if isinstance(authors, list) else authors,
+        "year": str(entry.get("release", ""))[:4],
+        "instructions": entry.get("desc"),
+        "shiftQuirks": False,  # Every entry is for Octo's machine, even one that has no flags.
+    }
+    layer = layer_from_options(options | entry["options"], "programs.json", index.name)
+    return replace(layer, path=index.path)
 
 
 def _is_no_recording(file: RawInput) -> bool:
@@ -101,7 +134,13 @@ def _read(file: RawInput, origin: str) -> Layer:
         for line, name, value in _rc_options(text):
             layer_from_options({name: value}, origin, f"{file.name}:{line}")  # To name a bad line.
             options[name] = value
-    return replace(layer_from_options(options, origin, file.name), path=file.path)
+    warnings = tuple(
+        f"{file.name}: warning: there is no option {name!r:.40}; did you mean '{meant}'?"
+        for name in islice(options, 100)
+        if name not in OPTION_NAMES and (meant := closest(name, OPTION_NAMES))
+    )
+    layer = layer_from_options(options, origin, file.name)
+    return replace(layer, path=file.path, warnings=warnings)
 
 
 def _json_options(content: Any) -> dict[str, object]:
@@ -113,7 +152,7 @@ def _json_options(content: Any) -> dict[str, object]:
 
 
 def layer_from_options(options: Mapping[str, object], origin: str, file: str) -> Layer:
-    options = {name: value for name, value in options.items() if value not in (None, "")}
+    options = {name: options[name] for name in OPTION_NAMES if options.get(name) not in (None, "")}
     try:
         platform, fields = _platform(options), _fields(options)
         as_in_octo = "platform" not in options

@@ -27,7 +27,7 @@ TOUCH_MODES = ("none", "swipe", "seg16", "seg16fill", "gamepad", "vip")
 KEY = "key "  # Begins a control's name, as in `key up`.
 SECOND_PLAYER = "player2"  # As in player2Up.
 
-_ONE_LINERS = ("title", "author", "year", "description")
+_ONE_LINERS = ("title", "author", "year", "description", "id")
 
 
 def as_color(value: object, name: str) -> Color:

@@ -10,7 +10,13 @@ from chip8.loading.guess.quirks import infer_quirks, survives_trial
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.about import About, own_words, text_beside
 from chip8.loading.settings.database import Lookup, look_up
-from chip8.loading.settings.layers import COMMAND_LINE, DATABASE, Layer, merge_platform
+from chip8.loading.settings.layers import (
+    COMMAND_LINE,
+    DATABASE,
+    Layer,
+    merge_options,
+    merge_platform,
+)
 from chip8.loading.settings.options import stated_layers
 from chip8.loading.settings.presentation import (
     KEY,
@@ -48,19 +54,18 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
     platform, origins, warning = merge_platform(choice.layers, input.rom, input.name, has_source)
 
     presentation: dict[str, Any] = {}
-    options: dict[str, object] = {}
     for layer in reversed(choice.layers):
         presentation |= layer.presentation
-        options |= layer.options
         origins |= dict.fromkeys(layer.presentation, layer.origin)
 
     not_run = lookup.not_run if choice.is_guess else choice.not_run
     refusal = _refusal(input, platform, not_run)
     notice = f"{choice.notice}; {lookup.remedy}" if choice.is_guess else choice.notice
-    lines = [*input.notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
+    notes = [*input.notes, *(warning for layer in known for warning in layer.warnings)]
+    lines = [*notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
     return Settings(
         platform=platform,
-        options=options,
+        options=merge_options(choice.layers),
         origins=origins,
         guessed=choice.is_guess,
         evidence=frozenset(layer.origin for layer in choice.layers if layer.is_inferred),

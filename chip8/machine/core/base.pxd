@@ -16,7 +16,7 @@ cdef class Core:
 
     cdef public size_t ipf, spent
     cdef public uint32_t keys, tested_keys, random_state
-    cdef public bint waiting, halted
+    cdef public bint waiting, halted, dropped_a_call
     cdef public uint64_t frames, instructions
     cdef readonly Speaker speaker
 

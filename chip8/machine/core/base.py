@@ -47,6 +47,7 @@ class Core:
         self.tested_keys = 0  # and for each that the program has ever asked about.
         self.waiting = False  # For a key, in FX0A.
         self.halted = False
+        self.dropped_a_call = False  # Only for a message, so snapshots leave it out.
         self.random_state = 0
         self.speaker = Speaker(platform)
 

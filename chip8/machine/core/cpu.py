@@ -335,6 +335,7 @@ def call(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
 
 def drop_oldest_call(cpu: Cpu) -> None:
     """Many games jump out of subroutines, and so never miss their oldest return addresses."""
+    cpu.dropped_a_call = True
     cpu.depth -= 1
     for level in range(cpu.depth):
         cpu.stack[level] = cpu.stack[level + 1]

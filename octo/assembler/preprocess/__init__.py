@@ -251,7 +251,7 @@ class _File:
         if not span:
             raise SourceError("':include' takes a file's name in double quotes", directive)
         if self._path is None:
-            message = "only a source file can include others, not a cartridge or piped text"
+            message = "only a file on disk can include others, not a cartridge, a pipe or a ZIP"
             raise SourceError(message, span)
         path, data = read_included(self._project, span, self._path.parent)
         written, suffix = quote(span.text[1:-1]), path.suffix.lower()
