@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from octo.assembler.grammar import load_grammar
 from octo.assembler.limits import MAX_STATEMENT_LENGTH
 from octo.assembler.source import FatalError
-from octo.assembler.statements.calculator import Calculator
+from octo.assembler.statements.calculator import Calculator, Formula
 from octo.assembler.stream import Stream
 from octo.assembler.words import Word
 
@@ -51,6 +51,7 @@ class Prefix:
         # postfix order. A branch is its alias and its count of children; a token has neither.
         self.rule = ""
         self.postfix: list[tuple[str, int]] = []
+        self.formula: Formula | None = None  # The same tree, compiled.
 
 
 class UnexpectedError(Exception):
@@ -69,7 +70,7 @@ class Parser:
         self._stream = stream
         self._readers = readers
         self._macros = macros
-        self._evaluate = calculator.evaluate
+        self._calculator = calculator
         self._trie = PrefixTrie(readers)
         self.first_choices = self._trie.root.choices
         self.finished = False  # Whether the last statement was read to its end.
@@ -79,10 +80,9 @@ class Parser:
     def parse_statement(self) -> tuple[str, list[Any]]:
         """The next statement's alias in grammar.lark, and the arguments for its handler."""
         stream = self._stream
-        stream.begin_statement()
         first = id(stream.pending[-1])
         recent = self._recent.get(first)
-        if recent and stream.take_again(recent[0]):
+        if stream.begin_statement(recent and recent[0]) and recent:
             _, prefix, tokens = recent
         else:
             prefix, tokens = self._read()
@@ -92,7 +92,9 @@ class Parser:
             elif stream.expansion and not prefix.keywords and prefix.rule != "numbers":
                 self._recent[first] = stream.statement, prefix, tokens
         self.finished = True
-        return prefix.rule, self._evaluate(prefix.postfix, tokens) if prefix.postfix else tokens
+        if prefix.formula:
+            return prefix.rule, self._calculator.evaluate(prefix.formula, tokens)
+        return prefix.rule, tokens
 
     def _read(self) -> tuple[Prefix, list[Any]]:
         pending, statement = self._stream.pending, self._stream.statement
@@ -119,6 +121,8 @@ class Parser:
             keywords = prefix.keywords
         if not prefix.rule and not self._trie.end(prefix):
             raise UnexpectedError(next(iter(self._stream.take(1)), None), self._trie.choices())
+        if prefix.postfix and not prefix.formula:
+            prefix.formula = self._calculator.compile(prefix.postfix, len(tokens))
         return prefix, tokens
 
     def _extend(self, prefix: Prefix, terminal: str, word: Word) -> Prefix:

@@ -34,21 +34,19 @@ class Stream:
         self.expansion: Expansion | None = None  # The macro call in which that statement began.
         self.height = 0  # The height at which it began.
 
-    def begin_statement(self) -> None:
+    def begin_statement(self, likely: list[Word] | None) -> bool:
+        """If the next words are exactly the `likely` ones, take them at once and return True."""
+        pending, expansion = self.pending, self.expansion
         self.previous = self.statement
+        self.height = height = len(pending)
+        while expansion and height <= expansion.floor:
+            self.expansion = expansion = expansion.caller
+        if likely and pending[: -len(likely) - 1 : -1] == likely:
+            del pending[-len(likely) :]
+            self.statement = likely
+            return True
         self.statement = []
-        self.height = len(self.pending)
-        while self.expansion and self.height <= self.expansion.floor:
-            self.expansion = self.expansion.caller
-
-    def take_again(self, statement: list[Word]) -> bool:
-        """If the next words are exactly those of an earlier statement, take them all at once."""
-        start = -len(statement)
-        if self.pending[: start - 1 : -1] != statement:
-            return False
-        del self.pending[start:]
-        self.statement = statement
-        return True
+        return False
 
     def take(self, count: int) -> list[Word]:
         """Up to `count` more words for the current statement."""

@@ -6,10 +6,11 @@ operators work on signed 32-bit integers.
 
 import math
 import operator
-from collections.abc import Callable, Iterator
-from itertools import cycle, starmap
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import count, cycle
 from math import copysign, frexp, inf, isfinite, isnan, nan, nextafter
-from typing import Any
+from typing import Any, NamedTuple
 
 from octo.assembler.memory import Memory, truncate
 from octo.assembler.stream import Expansion, Stream
@@ -111,6 +112,7 @@ ROUNDED: dict[str, Callable[..., float]] = {
 
 
 Postfix = list[tuple[str, int]]
+Step = tuple[Callable[..., Any], int, int | None]  # An operator, and where its operands are.
 
 # The directions to try. The last two alternate, since like nudges cancel out in `log a / log b`.
 _NUDGES = (inf,), (-inf,), (inf, -inf), (-inf, inf)
@@ -122,65 +124,83 @@ class Inexact(float):
     nudged: list[float]  # Its value under each of `_NUDGES`.
 
 
+class Formula(NamedTuple):
+    """An expression as three-address code, which runs much faster than a walk over its tree.
+
+    It works on a list of values: first `HERE`, then the statement's tokens, then one for each step.
+    """
+
+    steps: list[Step]
+    results: list[
+        int
+    ]  # The values that the statement's handler gets: perhaps a name, and the result.
+    rounded: list[int]  # The steps whose operator is in ROUNDED.
+
+
 class Calculator:
     def __init__(self, stream: Stream, memory: Memory) -> None:
         self._stream = stream
         self._memory = memory
-        self._unary = UNARY | {"peek": self._peek}
-        self._rounded: list[tuple[float, list[float]]] = []  # Results, and their operands.
+        self._operators: dict[str, Callable[..., Any]] = {
+            **BINARY,
+            **UNARY,
+            **ROUNDED,
+            "peek": self._peek,
+        }
         # The calculation's first word, with what it gave and what it might have given.
         self.rounding_hazards: list[tuple[Word, Expansion | None, float, float]] = []
 
-    def evaluate(self, postfix: Postfix, tokens: list[Any]) -> list[Any]:
-        """An expression becomes its value, and a condition its alias and its tokens."""
-        self._rounded.clear()
-        results = self._run(postfix, tokens)
-        value = results[-1]
-        # Far from a whole number, the last digit cannot change a byte. This shortcut is not for
-        # `:calc`, whose results include a name: a constant may be multiplied later.
-        if len(results) == 1 and isinstance(value, float) and 1e-6 < value % 1 < 1 - 1e-6:
-            return results
-        if Inexact in map(type, tokens) or not all(starmap(_is_exact, self._rounded)):
-            results[-1] = self._with_alternatives(value, postfix, tokens)
-        return results
-
-    def _run(
-        self, postfix: Postfix, tokens: list[Any], nudges: Iterator[float] | None = None
-    ) -> list[Any]:
-        stack: list[Any] = []
-        leaves = iter(tokens)
+    def compile(self, postfix: Postfix, token_count: int) -> Formula:
+        formula, tokens = Formula([], [], []), count(1)
+        steps, stack, rounded = formula
         for rule, children in postfix:
             if not children:
-                stack.append(float(self._memory.here) if rule else next(leaves))
-            elif rule in BINARY:
-                right = stack.pop()
-                stack[-1] = BINARY[rule](stack[-1], right)
-            elif rule in ROUNDED:
-                operands = stack[-children:]
-                result = ROUNDED[rule](*operands)
-                self._rounded.append((result, operands))
-                if nudges and not _is_exact(result, operands):
-                    result = nextafter(result, next(nudges))
-                stack[-children:] = [result]
-            elif rule in self._unary:
-                stack[-1] = self._unary[rule](stack[-1])
-            else:
-                stack[-children:] = [(rule, stack[-children:])]
-        return stack
+                stack.append(0 if rule == "here" else next(tokens))
+                continue
+            if rule in ROUNDED:
+                rounded.append(len(steps))
+            function = self._operators.get(rule) or partial(_condition, rule)
+            right = stack.pop() if children == 2 else None
+            steps.append((function, stack.pop(), right))
+            stack.append(token_count + len(steps))
+        return formula
 
-    def _with_alternatives(self, value: float, postfix: Postfix, tokens: list[Any]) -> float:
+    def evaluate(self, formula: Formula, tokens: list[Any]) -> list[Any]:
+        """An expression becomes its value, and a condition its alias and its tokens."""
+        steps, results, rounded = formula
+        values = self._run(steps, tokens)
+        value = values[results[-1]]
+        # Far from a whole number, the last digit cannot change a byte. This shortcut is not for
+        # `:calc`, whose results include a name: a constant may be multiplied later.
+        if len(results) == 1 and type(value) is float and 1e-6 < value % 1 < 1 - 1e-6:
+            return [value]
+        if Inexact in map(type, tokens) or (rounded and _was_rounded(formula, values)):
+            value = self._with_alternatives(value, formula, tokens)
+        return [values[results[0]], value] if len(results) > 1 else [value]
+
+    def _run(self, steps: list[Step], tokens: list[Any]) -> list[Any]:
+        values = [float(self._memory.here), *tokens]
+        for function, left, right in steps:
+            if right is None:
+                values.append(function(values[left]))
+            else:
+                values.append(function(values[left], values[right]))
+        return values
+
+    def _with_alternatives(self, value: float, formula: Formula, tokens: list[Any]) -> float:
         result = Inexact(value)
         result.nudged = []
-        for index, nudges in enumerate(_NUDGES):
-            operands = [
-                each.nudged[index] if isinstance(each, Inexact) else each for each in tokens
-            ]
-            result.nudged.append(self._run(postfix, operands, cycle(nudges))[-1])
+        for index, nudges in enumerate(map(cycle, _NUDGES)):
+            steps = formula.steps.copy()
+            for at in formula.rounded:
+                function, left, right = steps[at]
+                steps[at] = partial(_nudged, function, nudges), left, right
+            operands = [each.nudged[index] if type(each) is Inexact else each for each in tokens]
+            result.nudged.append(self._run(steps, operands)[formula.results[-1]])
         for other in result.nudged:
             if truncate(other) != truncate(value):
-                self.rounding_hazards.append(
-                    (self._stream.statement[0], self._stream.expansion, value, other)
-                )
+                stream = self._stream
+                self.rounding_hazards.append((stream.statement[0], stream.expansion, value, other))
                 return value  # One warning is enough for all that follows from it.
         return result if set(result.nudged) != {value} else value
 
@@ -189,7 +209,25 @@ class Calculator:
         return float(memory[int(address)]) if 0 <= address < len(memory) else 0.0
 
 
-def _is_exact(result: float, operands: list[float]) -> bool:
+def _condition(rule: str, *operands: object) -> tuple[str, list[object]]:
+    return rule, list(operands)
+
+
+def _was_rounded(formula: Formula, values: list[Any]) -> bool:
+    for at in formula.rounded:
+        _, *places = formula.steps[at]
+        operands = [values[place] for place in places if place is not None]
+        if not _is_exact(values[at - len(formula.steps)], operands):
+            return True
+    return False
+
+
+def _nudged(function: Callable[..., float], nudges: Iterator[float], *operands: float) -> float:
+    result = function(*operands)
+    return result if _is_exact(result, operands) else nextafter(result, next(nudges))
+
+
+def _is_exact(result: float, operands: Sequence[float]) -> bool:
     """All libraries agree on -1, 0 and 1, and where 32 bits hold every number, as in `2 pow 8`."""
     are_short = all((frexp(each)[0] * 2**32).is_integer() for each in (result, *operands))
     return are_short or result in (-1, 0, 1) or not isfinite(result)

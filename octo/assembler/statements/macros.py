@@ -27,17 +27,15 @@ class Macro:
         self.calls = 0
         bound = {parameter: index for index, parameter in enumerate(["CALLS", *parameters])}
         # For each word of the body that gets replaced: its place, and which value replaces it.
-        self._slots = [
+        self.slots = [
             (place, bound[text])
             for place, word in enumerate(body)
             if (text := str(word.value)) in bound
         ]
 
     def fill(self, calls: int, arguments: Sequence[Word | int]) -> list[Word]:
-        if not self._slots:
-            return self.body
         body, values = self.body.copy(), (calls, *arguments)
-        for place, index in self._slots:
+        for place, index in self.slots:
             value = values[index]
             body[place] = Word(value, *body[place][1:]) if isinstance(value, int) else value
         return body
@@ -94,8 +92,8 @@ class Macros:
                 self._stream.statement[-1].span.source.end,
                 Note("it is called here", call.word.span),
             )
-        self._count_words(len(macro.body))
-        self._push(macro.body, macro.fill(macro.calls, arguments))
+        self._expanded_words += len(macro.body)
+        self._push(macro.body, macro.fill(macro.calls, arguments) if macro.slots else macro.body)
         macro.calls += 1
 
     def expand_string(self, call: Token, text: Token) -> None:
@@ -107,7 +105,9 @@ class Macros:
                 message = f"string mode {quote(call.word.value)} has no character {letter!r}"
                 raise SourceError(message, _character_span(text.word, index))
             macro, value = mode.characters[letter]
-            self._count_words(len(macro.body) + 1)
+            self._expanded_words += len(macro.body) + 1
+            if self._expanded_words > MAX_EXPANDED_WORDS:
+                raise _too_many_words(call.word)
             template += macro.body
             body += macro.fill(mode.calls, (ord(letter), index, value))
             mode.calls += 1
@@ -119,26 +119,28 @@ class Macros:
 
     def _push(self, template: list[Word], body: list[Word]) -> None:
         expansion = self._stream.push(template, body)
-        call, depth = expansion.call, expansion.depth
         # Octo's macros have no conditions, so recursion never ends. Look for it every 64 levels.
-        repeats = 0 if depth % 64 else sum(each.call is call for each in expansion.outwards())
-        if repeats > MAX_RECURSION or depth > MAX_MACRO_DEPTH:
-            self._stream.expansion = expansion.caller
-            message = f"macro calls nest deeper than the limit of {MAX_MACRO_DEPTH:,}"
-            if repeats > MAX_RECURSION:
-                message = f"macro {quote(call.value)} calls itself without end"
-            raise FatalError(message, call.span)
+        if expansion.depth % 64 == 0 or expansion.depth > MAX_MACRO_DEPTH:
+            self._check_depth(expansion)
         if self._expanded_words > self._next_count:
-            self._next_count = 4 * self._expanded_words
+            self._next_count = min(4 * self._expanded_words, MAX_EXPANDED_WORDS)
             self._count_ahead(expansion)
 
-    def _count_words(self, words: int) -> None:
-        self._expanded_words += words
-        if self._expanded_words > MAX_EXPANDED_WORDS:
-            raise _too_many_words(self._stream.statement[0])
+    def _check_depth(self, expansion: Expansion) -> None:
+        call = expansion.call
+        if sum(each.call is call for each in expansion.outwards()) > MAX_RECURSION:
+            message = f"macro {quote(call.value)} calls itself without end"
+        elif expansion.depth > MAX_MACRO_DEPTH:
+            message = f"macro calls nest deeper than the limit of {MAX_MACRO_DEPTH:,}"
+        else:
+            return
+        self._stream.expansion = expansion.caller
+        raise FatalError(message, call.span)
 
     def _count_ahead(self, expansion: Expansion) -> None:
         """Refuse now what would pass the limit later, and blame a call outside any macro."""
+        if self._expanded_words > MAX_EXPANDED_WORDS:
+            raise _too_many_words(expansion.call)
         pending = self._stream.pending
         index = ExpansionCounter(self.macros, self.string_modes).overflow(
             pending, self._expanded_words
