@@ -173,7 +173,7 @@ class Player:
         if self._runner:
             self._runner.close(resumable=False)
         self._window.configure(game.settings)
-        self._window.controls.bindings.scout(game)
+        self._window.controls.bindings.learn(game)
         self._runner = GameRunner(config, self._window, self._host)
         return self._runner
 

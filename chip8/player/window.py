@@ -26,7 +26,7 @@ from octo.errors import InputError
 
 DEBUG_COMMANDS = ("pause", "next_frame", "interrupt", "step", "step_over", "step_out")
 
-_OWN_COMMANDS = COMMAND_GROUPS["Window"]
+_OWN_COMMANDS = (*COMMAND_GROUPS["Window"], "no_arrows")
 _NOTICE_SECONDS = 2.0
 _READING_SPEED = 18  # Characters a second.
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
@@ -171,7 +171,7 @@ class GameWindow:
             self._notice = None  # It would only be in the way of a screen that has opened since.
         shows, controls = self.preferences.shows, self.controls
         buzzing = machine and running and machine.buzzing and shows["buzzer"]
-        keypad = KeypadState(self._key_labels, controls.keypad.held, controls.bindings.tested)
+        keypad = KeypadState(self._key_labels, controls.keypad.held, controls.bindings.lit)
         panel_keys = self.keymap.hints(_RECOVERING if report else _STEPPING) if inspection else ""
         scene = Scene(
             picture=self._phosphor.picture,
@@ -277,6 +277,8 @@ class GameWindow:
         match command:
             case "quit":
                 self.open = False
+            case "no_arrows":
+                self.notify(self.controls.keys_in_words())
             case "help":
                 if not self.screens.return_to(HelpScreen):
                     bindings = self.controls.bindings

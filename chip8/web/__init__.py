@@ -9,7 +9,9 @@ import zlib
 from importlib.resources import files
 from string import Template
 
+from chip8.loading.guess.keys import bind_controls, learn_keys, lit_keys
 from chip8.loading.settings import Settings
+from chip8.loading.settings.about import reflowed
 from chip8.web.platform import platform_data
 
 __all__ = ["write_page"]
@@ -17,8 +19,8 @@ __all__ = ["write_page"]
 # Each comes after those that it imports.
 _MODULES = (
     "core/speaker", "core/display", "core/instructions", "core/cpu",
-    "player/document", "player/clock", "player/flags", "player/screen", "player/sound",
-    "player/keypad", "player/bindings", "player/keyboard", "player/gamepads", "player/touch",
+    "player/document", "player/clock", "player/saves", "player/screen", "player/sound",
+    "player/keypad", "player/keyboard", "player/gamepads", "player/buttons", "player/touch",
     "player/help", "player/main",
 )  # fmt: skip
 
@@ -31,15 +33,20 @@ def write_page(rom: bytes, settings: Settings) -> bytes:
     if platform.counts_cycles:
         raise ValueError(f"a web page cannot run {platform.name}, which needs the cycle-timed VIP")
     platform.check_fit(len(rom))
+    learned = learn_keys(rom, platform)
+    controls = bind_controls(learned, settings)
     data = {
         "rom": base64.b64encode(rom).decode(),
         "options": settings.to_options(),  # With the ROM, all that is needed to read it back.
         "platform": platform_data(platform),
+        "controls": controls,
+        "lit": sorted(lit_keys(learned, controls)),
         "sha1s": [hashlib.sha1(rom).hexdigest(), *settings.earlier_versions],
     }
     script = _compact("".join(_without_module_syntax(_read(f"{name}.js")) for name in _MODULES))
     page = Template(_read("page.html")).substitute(
         title=html.escape(" ".join(settings.title.split())),
+        instructions=html.escape(reflowed(settings.about.instructions)),
         data=_as_script(data),
         style=_compact(_read("page.css")),
         script=base64.b64encode(zlib.compress(script.encode())).decode(),

@@ -71,7 +71,9 @@ for (const [text, expected] of Object.entries(CASES)) {
 test("every keyword of the assembler and its preprocessor has a scope", async () => {
   const rules = read("../../octo/assembler/grammar.lark").replace(/\/\/.*/g, "");
   const keywords = [...rules.matchAll(/"([^"{}()\s]+)"(?=[\s)?])/g)].map((match) => match[1]);
-  const directives = read("../../octo/assembler/preprocess/project.py").match(/DIRECTIVES = "(.+)"/);
+  const directives = read("../../octo/assembler/preprocess/project.py").match(
+    /DIRECTIVES = "(.+)"/,
+  );
   assert.ok(keywords.length > 100 && directives?.[1]);
   for (const keyword of [...keywords, ...directives[1].split("|").map((name) => `:${name}`)]) {
     const pieces = await scopes(keyword);

@@ -37,15 +37,17 @@ def test_keys_go_by_place_and_commands_also_by_letter(user):
     assert user.scene.status == "Paused"
 
 
-def test_arrows_and_space_are_octos_unless_the_game_has_hints(user):
-    user.play(TYPING)
-    user.tap("up", "left", "down", "right", "space")
-    assert typed(user, 5) == [5, 7, 8, 9, 6]
-    user.quit()
+def test_only_the_named_directions_are_bound(user):
     Path("game.json").write_text('{"keys": {"up": 2, "a": 0}}')
     user.play(TYPING)
-    user.tap("up", "space", "left")
-    assert typed(user, 3) == [2, 0, 7]
+    user.tap("up", "left", "space")
+    assert typed(user, 3) == [2, 0]
+
+
+def test_an_arrow_that_has_no_key_says_what_to_press(user):
+    user.play(polling(4, 5, 6, 7))
+    assert key_of(user, "left") is None
+    assert user.notice == "This game has no arrows. Its keys are Q W E A"
 
 
 def test_a_tap_within_a_frame_is_seen_by_a_game_that_polls(user):
@@ -115,7 +117,7 @@ def test_the_keypad_can_be_clicked_only_while_it_shows(user):
 
 
 def test_gamepads_press_keys_and_let_go_when_unplugged(user):
-    user.play(IDLE)
+    user.play(polling(5, 6, 7, 8, 9))
     user.post(pygame.CONTROLLERBUTTONDOWN, instance_id=1, button=pygame.CONTROLLER_BUTTON_A)
     user.post(pygame.CONTROLLERAXISMOTION, instance_id=1, axis=0, value=-30000)
     user.post(pygame.CONTROLLERAXISMOTION, instance_id=1, axis=1, value=9000)  # Only drift.
@@ -131,6 +133,7 @@ def test_gamepads_press_keys_and_let_go_when_unplugged(user):
 def test_version_1_keymaps_work(user, data_folder, encoding):
     text = (SAMPLES / "keymap-v1.json").read_text(encoding="utf-8")
     (data_folder / "keymap.json").write_text(text, encoding=encoding, newline="\r\n")
+    Path("game.json").write_text('{"keys": {"up": 5}}')
     user.play(TYPING)
     user.tap("j", "kp_0", "kp_8", "1", "2")
     user.post(pygame.CONTROLLERBUTTONDOWN, instance_id=1, button=pygame.CONTROLLER_BUTTON_X)
@@ -203,17 +206,9 @@ def key_of(user, name):
 @pytest.mark.parametrize(
     ("source", "bound"),
     [
-        (polling(4, 6), {"left": 4, "right": 6}),
-        (polling(4, 5, 6), {"left": 4, "right": 6, "space": 5}),
-        (polling(2, 4, 6, 8, 15), {"up": 2, "down": 8, "left": 4, "space": 15}),
+        (polling(4, 5, 6), {"left": 4, "right": 6, "space": 5, "up": None}),
         (polling(1, 4, 12, 13), {"up": 1, "down": 4, "y": 12, "h": 13}),
         (polling(4, 5, 6, 7, 8, 9), {"up": 5, "left": 7, "space": 6, "return": 4, "y": None}),
-        (polling(1, 3, 6, 7, 8, 15), {"up": 3, "down": 6, "left": 7, "right": 8, "space": 15}),
-        (polling(6), {"space": 6, "left": 7}),
-        (
-            ": main loop v3 := key if v3 == 4 then v1 -= 1 if v3 == 6 then v1 += 1 again",
-            {"left": 4},
-        ),
     ],
 )
 def test_the_arrows_follow_the_keys_that_the_game_reads(user, source, bound):

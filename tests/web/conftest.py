@@ -1,5 +1,8 @@
 import json
 import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -18,7 +21,7 @@ MANUAL_CLOCK = """
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -32,23 +35,41 @@ class Visitor:
     """Someone with an exported page open."""
 
     def __init__(self, context):
-        context.add_init_script(MANUAL_CLOCK)
         self.page = context.new_page()
+        self.page.add_init_script(MANUAL_CLOCK)
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.devtools = context.new_cdp_session(self.page)
 
+    @property
+    def frame(self):
+        """The one that holds the game."""
+        return self.page.frames[-1]
+
     def open(self, address):
-        """The page unpacks its script after it has loaded. It may be in a frame."""
+        """The page unpacks its script after it has loaded."""
         self.page.goto(address)
-        self.page.frames[-1].wait_for_function("'player' in window", polling=10)
+        self.frame.wait_for_function("document.querySelector('canvas').style.width", polling=10)
+        self.wait()
 
     def wait(self, frames=10):
-        self.page.evaluate(f"refresh({frames})")
+        self.frame.evaluate(f"refresh({frames})")
 
     def machine(self, expression):
-        return self.page.evaluate(f"player.machine.{expression}")
+        return self.frame.evaluate(f"player.machine.{expression}")
+
+    def message(self):
+        self.wait(1)
+        return self.frame.text_content("#message")
+
+    def click(self, selector, **how):
+        self.page.mouse.click(*self.place(selector), **how)
+
+    def restart(self, choice="#again"):
+        self.click("#restart")
+        self.click(choice)
+        self.wait()
 
     def keys_down(self):
         self.wait()
@@ -56,7 +77,7 @@ class Visitor:
         return {key for key in range(16) if keys >> key & 1}
 
     def place(self, selector, across=0.5, down=0.5):
-        box = self.page.locator(selector).bounding_box()
+        box = self.frame.locator(selector).first.bounding_box()
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
     def touch(self, kind, *places):
@@ -68,30 +89,63 @@ class Visitor:
         script = f"[...player.screen.context.getImageData({x}, {y}, 1, 1).data]"
         return tuple(self.page.evaluate(script)[:3])
 
-    def buttons(self):
-        return self.page.locator(".controls div").all_text_contents()
+    def texts(self, selector):
+        return "".join(self.frame.locator(f"{selector} >> visible=true").all_text_contents())
+
+    def layout(self):
+        script = """[...document.querySelectorAll("canvas, [data-key]")].map(
+            (part) => JSON.stringify([part.getBoundingClientRect(), part.textContent]))"""
+        return self.frame.evaluate(script)
 
 
 @pytest.fixture
-def visit(browser, cli):
-    """Export a bundled game or some code, with options, and open the page from its file."""
+def export(cli):
+    """Export a bundled game or some code, with options. Gives the page's address."""
+
+    def export_page(game, name="game", **options):
+        if " " in game:
+            Path(f"{name}.8o").write_text(f": main {game}")
+            Path(f"{name}.json").write_text(json.dumps({"platform": "xochip"} | options))
+            game = f"{name}.8o"
+        assert cli("asm", game, "-o", "index.html").exit_code == 0
+        return Path("index.html").absolute().as_uri()
+
+    return export_page
+
+
+@pytest.fixture
+def new_visitor(browser):
     visitors = []
 
-    def open_page(game, *, phone=False, **options):
-        if " " in game:
-            Path("game.8o").write_text(f": main {game}")
-            Path("game.json").write_text(json.dumps({"platform": "xochip"} | options))
-            game = "game.8o"
-        assert cli("asm", game, "-o", "index.html").exit_code == 0
+    def arrive(phone=False):
         size = {"width": 390, "height": 750} if phone else {"width": 700, "height": 400}
-        visitors.append(
-            Visitor(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
-        )
-        visitors[-1].open(Path("index.html").absolute().as_uri())
-        visitors[-1].wait()
+        context = browser.new_context(viewport=size, has_touch=phone, is_mobile=phone)
+        visitors.append(Visitor(context))
         return visitors[-1]
 
-    yield open_page
+    yield arrive
     for visitor in visitors:
         visitor.page.context.close()
         assert visitor.errors == []
+
+
+@pytest.fixture
+def visit(new_visitor, export):
+    """Export a game, and open the page from its file."""
+
+    def open_page(game, *, phone=False, **options):
+        visitor = new_visitor(phone)
+        visitor.open(export(game, **options))
+        return visitor
+
+    return open_page
+
+
+@pytest.fixture
+def port(tmp_path):
+    """Of a server for the test's folder."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server.server_port
+        server.shutdown()

@@ -1,15 +1,19 @@
 """The exported page in headless Chromium."""
 
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
 from games.mini_bot import solution
+from web.conftest import Visitor
+
+SAMPLES = Path(__file__).parent.parent / "samples"
 
 IDLE = "loop again"
+WAITS = "loop v0 := key v1 += 1 again"
+COUNTS_STARTS = "loadflags v0 v0 += 1 saveflags v0 loop again"
+SAVES_KEYS = "loop v2 := key loadflags v1 v0 := v2 if v2 == 3 then v1 := 9 saveflags v1 again"
 STEERS = "loop " + "".join(f"v0 := {key} if v0 key then v1 += 1 " for key in (4, 6, 0xA)) + "again"
 
 
@@ -67,11 +71,13 @@ def test_the_clock_is_true_on_any_monitor_and_stops_when_paused_or_hidden(visit)
 
 def test_keys_go_by_place_and_arrows_by_what_the_game_tests(visit):
     visitor = visit(STEERS)
-    visitor.page.evaluate("dispatchEvent(new KeyboardEvent('keydown', {code: 'KeyW', key: 'z'}))")
+    visitor.devtools.send("Input.dispatchKeyEvent", {"type": "keyDown", "code": "KeyW", "key": "z"})
     visitor.page.keyboard.down("ArrowLeft")
     visitor.page.keyboard.down("Space")
     assert visitor.keys_down() == {5, 4, 0xA}
     visitor.page.evaluate("dispatchEvent(new Event('blur'))")
+    assert visitor.message() == "Click here to play"
+    visitor.click("canvas")
     assert visitor.keys_down() == set()
 
 
@@ -83,54 +89,174 @@ def test_two_gamepads_are_two_players(visit):
     assert visitor.page.evaluate("player.sound.context !== null")
 
 
-def test_a_phone_shows_only_the_keys_in_use_and_takes_two_fingers(visit):
+def test_a_phone_has_arrows_that_roll_and_takes_two_fingers(visit):
     visitor = visit(STEERS, phone=True)
-    assert visitor.buttons() == ["←", "→", "A"]
-    assert visitor.page.get_attribute("[data-key='10']", "data-mark") == "Z"
+    assert (visitor.texts("#steering b"), visitor.texts("#buttons .lit b")) == ("←→", "46A")
+    assert visitor.texts("#buttons .action") == "AZ"
     left, right, action = (visitor.place(f"[data-key='{key}']") for key in (4, 6, 0xA))
     visitor.touch("touchStart", left, action)
     assert visitor.keys_down() == {4, 0xA}
     visitor.touch("touchMove", right, action)
-    visitor.touch("touchEnd", right)  # Chromium holds moves back until some other event.
-    assert visitor.keys_down() == {0xA}
-    visitor.page.click("#keypad")
-    assert len(visitor.buttons()) == 16
+    visitor.touch("touchStart", right, action, (9, 9))  # Chromium holds moves back until then.
+    assert visitor.keys_down() == {6, 0xA}
+
+
+def test_a_late_key_lights_in_its_place_and_nothing_moves(visit):
+    late = "v0 := 7 v0 += 8 if v0 key then clear"
+    game = f"loadflags v3 if v3 == 1 begin {late} end v0 := 7 if v0 key then clear v0 := 9"
+    visitor = visit(f"loop {game} if v0 key then clear again", phone=True)
+    before = visitor.layout()
+    assert visitor.texts("#buttons .lit b") == "79"
+    visitor.machine("flags[3] = 1")
+    visitor.wait()
+    assert (visitor.texts("#buttons .lit b"), visitor.layout()) == ("79F", before)
 
 
 @pytest.mark.parametrize(
-    ("options", "buttons", "key"),
+    ("options", "arrows", "key"),
     [
-        ({"touchInputMode": "seg16"}, "", 0xC),
-        ({"touchInputMode": "seg16fill"}, "", 0x3),
-        ({"touchInputMode": "seg16fill", "screenRotation": 90}, "", 0x4),
-        ({"keypadRect": [40, 0, 16, 8]}, "", 0x5),
+        ({"touchInputMode": "seg16"}, None, 0xC),
+        ({"touchInputMode": "seg16fill"}, None, 0x3),
+        ({"touchInputMode": "seg16fill", "screenRotation": 90}, None, 0x4),
+        ({"keypadRect": [40, 0, 16, 8]}, None, 0x5),
         ({"touchInputMode": "swipe"}, "", 0x6),
-        ({"touchInputMode": "gamepad"}, "↑←→↓46", None),
-        ({"touchInputMode": "vip"}, "123C456D789EA0BF", None),
-        ({"keys": {"left": 1, "right": 2, "menu": 3}}, "←→menu", None),
-        ({}, "123C456D789EA0BF", None),
+        ({"touchInputMode": "gamepad"}, "↑↓←→", None),
+        ({"touchInputMode": "vip", "keys": {"up": 1}}, "", None),
+        ({"keys": {"left": 1, "right": 2}}, "←→", None),
     ],
     ids=str,
 )
-def test_touch_modes(visit, options, buttons, key):
-    visitor = visit("v0 := key v1 := 1 loop again", phone=True, **options)
-    assert "".join(visitor.buttons()) == buttons
+def test_every_touch_mode_reaches_every_key(visit, options, arrows, key):
+    visitor = visit(WAITS, phone=True, **options)
+    assert visitor.texts("#steering b") == (arrows or "")
+    assert visitor.texts("#buttons b") == ("" if arrows is None else "123C456D789EA0BF")
     visitor.page.touchscreen.tap(*visitor.place("canvas", 0.7, 0.1))
     visitor.wait()
     assert visitor.machine("v[1] ? player.machine.v[0] : null") == key
+    if arrows is not None:
+        visitor.touch("touchStart", visitor.place("#buttons [data-key='13']"))
+        assert visitor.keys_down() == {0xD}
 
 
-def test_arrows_alone_lie_in_the_middle_of_a_phone(visit):
-    visitor = visit(IDLE, phone=True, keys={"left": 7, "right": 9})
-    assert visitor.place("#steering")[0] == visitor.place("canvas")[0]
+def test_a_game_that_waits_has_all_its_digits(visit):
+    visitor = visit("loop v0 := key if v0 == 0 then clear again", phone=True)
+    assert (visitor.texts("#buttons .lit b"), visitor.texts("#steering b")) == (
+        "123C456D789EA0BF",
+        "",
+    )
+
+
+def test_buttons_carry_the_names_in_the_instructions_unclipped(visit):
+    keys = {"up": 5, "a": 6, "b": 4, "inventory": 1, "player2Up": 0xC}
+    visitor = visit(IDLE, phone=True, keys=keys, instructions="Space jumps.")
+    assert visitor.texts("#buttons small") == "inventoryP2 ↑↑Space"
+    for label in visitor.page.locator("#buttons small").all():
+        assert label.bounding_box()["width"] <= label.locator("..").bounding_box()["width"]
+
+
+@pytest.mark.parametrize("selector", ["canvas", "#buttons"])
+def test_a_press_belongs_to_where_it_began(visit, selector):
+    options = {"touchInputMode": "seg16fill" if selector == "canvas" else "vip"}
+    visitor = visit(WAITS, phone=True, **options)
+    visitor.touch("touchStart", visitor.place(selector, 0.2, 0.1))
+    visitor.touch("touchMove", visitor.place(selector, 0.4, 0.1))
+    visitor.touch("touchEnd")
+    visitor.wait(20)
+    assert visitor.machine("v.slice(0, 2).join()") == "1,1"  # Key 1, once.
+
+
+def test_a_right_click_presses_nothing(visit):
+    visitor = visit(WAITS, touchInputMode="seg16fill")
+    for button, presses in (("right", 0), ("left", 1)):
+        visitor.click("canvas", button=button)
+        visitor.wait()
+        assert visitor.machine("v[1]") == presses
 
 
 def test_a_swipe_steers(visit):
     visitor = visit(IDLE, phone=True, touchInputMode="swipe")
     visitor.touch("touchStart", (200, 300))
     visitor.touch("touchMove", (100, 200))
-    visitor.touch("touchStart", (100, 200), (300, 500))
+    visitor.touch("touchStart", (100, 200), (300, 100))
     assert visitor.keys_down() == {5, 7, 6}
+
+
+def test_pause_works_under_a_second_finger_and_a_tap_resumes(visit):
+    visitor = visit(STEERS, phone=True)
+    left, pause = visitor.place("[data-key='4']"), visitor.place("#pause")
+    visitor.touch("touchStart", left, pause)
+    visitor.touch("touchEnd")
+    assert visitor.message() == "Paused"
+    visitor.page.touchscreen.tap(*visitor.place("#message"))
+    assert visitor.message() == ""
+    visitor.page.touchscreen.tap(*pause)
+    assert visitor.message() == "Paused"
+
+
+def test_restart_asks_first_and_gives_the_keys_back(visit):
+    visitor = visit(STEERS)
+    visitor.page.focus("#restart")
+    visitor.page.keyboard.press("Space")
+    visitor.page.keyboard.press("Space")  # "Keep playing" has the focus.
+    visitor.page.keyboard.down("Space")
+    assert (visitor.keys_down(), visitor.machine("frames") > 15) == ({0xA}, True)
+    visitor.restart()
+    assert visitor.machine("frames") <= 10
+
+
+@pytest.mark.parametrize(("code", "key"), [("KeyP", "з"), ("KeyL", "p")])
+def test_pause_goes_by_place_and_by_letter(visit, code, key):
+    visitor = visit(IDLE)
+    visitor.devtools.send("Input.dispatchKeyEvent", {"type": "keyDown", "code": code, "key": key})
+    assert visitor.message() == "Paused"
+
+
+def test_the_help_on_a_desktop_names_the_keys_of_the_keyboard_in_hand(new_visitor, export):
+    visitor = new_visitor()
+    azerty = "navigator.keyboard.getLayoutMap = async () => new Map([['KeyQ', 'a'], ['KeyZ', 'w']])"
+    visitor.page.add_init_script(azerty)
+    line = "This line was cut for a terminal that had no more than sixty"
+    visitor.open(export(STEERS, instructions=f"{line}\ncolumns.\n1. A list"))
+    visitor.click("#help")
+    assert visitor.texts("#instructions") == f"{line} columns.\n1. A list"
+    assert visitor.texts("#layout .lit") == "4A←6E→AW"
+    assert visitor.texts("#legend") == "←Key 4→Key 6SpaceKey APPauseMMute"
+    visitor.click("#title")
+    assert visitor.page.is_visible("#manual")
+    visitor.page.mouse.click(3, 3)
+    assert not visitor.page.is_visible("#manual")
+
+
+def test_the_help_on_a_phone_explains_the_icons(visit):
+    visitor = visit(STEERS, phone=True)
+    visitor.page.touchscreen.tap(*visitor.place("#help"))
+    assert visitor.texts("#legend") == "Show or hide the keysRestartPauseMuteFull screen"
+    assert not visitor.page.is_visible("#layout")
+
+
+def test_mute_is_remembered_and_exit_is_told(visit):
+    visitor = visit("clear exit")
+    assert visitor.message() == "The game has ended."
+    visitor.page.keyboard.press("m")
+    visitor.open(visitor.page.url)
+    assert visitor.page.evaluate("player.sound.isMuted")
+    assert visitor.page.get_attribute("#mute", "aria-pressed") == "true"
+
+
+@pytest.mark.parametrize(
+    ("start", "reason"),
+    [
+        ("<script>delete window.DecompressionStream</script>", "DecompressionStream"),
+        ("<meta http-equiv=Content-Security-Policy content=\"default-src 'self'\">", "Policy"),
+    ],
+)
+def test_a_page_that_cannot_start_says_why(new_visitor, export, start, reason):
+    address, page = export(IDLE), Path("index.html")
+    page.write_bytes(page.read_bytes().replace(b"<script>", f"{start}<script>".encode(), 1))
+    visitor = new_visitor()
+    visitor.page.goto(address)
+    assert reason in visitor.page.inner_text("body")
+    assert not visitor.page.is_visible("#bar")
 
 
 def test_the_picture_is_turned_coloured_and_of_whole_pixels(visit):
@@ -142,16 +268,62 @@ def test_the_picture_is_turned_coloured_and_of_whole_pixels(visit):
     assert (box["width"], box["height"]) == (128, 256)
 
 
-def test_flag_registers_persist_for_each_game(visit):
-    visitor = visit("loadflags v0 v0 += 1 saveflags v0 loop again")
+def flags(visitor):
+    return visitor.machine("flags.slice(0, 2).join()")
+
+
+def save_key(visitor, digit):
+    visitor.page.keyboard.press(digit)
+    visitor.wait()
+
+
+def test_flags_outlast_a_reload_and_a_restart_but_stay_with_their_game(visit, export):
+    visitor = visit(COUNTS_STARTS)
     visitor.open(visitor.page.url)
-    visitor.wait()
-    visitor.page.click("#restart")
-    visitor.wait()
-    assert visitor.machine("flags[0]") == 3
-    assert visitor.page.evaluate("Object.keys(localStorage)") == [
-        f"chip8-flags-v1:{visitor.page.evaluate('data.sha1s[0]')}"
-    ]
+    visitor.restart()
+    assert flags(visitor) == "3,0"
+    assert visitor.page.evaluate("player.saves.list().length") == 1
+    visitor.open(export(f"hires {COUNTS_STARTS}", name="other"))
+    assert flags(visitor) == "1,0"
+
+
+def test_the_option_id_names_the_saves(visit, export):
+    visitor = visit(COUNTS_STARTS, id="example.org/tally")
+    visitor.open(export(f"clear {COUNTS_STARTS}", name="moved", id="example.org/tally"))
+    assert flags(visitor) == "2,0"
+
+
+def test_a_tab_takes_a_newer_save_whole_and_an_earlier_one_comes_back(visit):
+    first = visit(SAVES_KEYS)
+    save_key(first, "1")
+    first.page.evaluate("dispatchEvent(new Event('blur'))")
+    second = Visitor(first.page.context)
+    second.open(first.page.url)
+    save_key(second, "3")
+    second.page.close()
+    first.page.wait_for_function("player.saves.present().startsWith('3,9')", polling=10)
+    first.click("canvas")
+    assert flags(first) == "3,9"
+    save_key(first, "2")
+    first.restart("#earlier button")
+    assert flags(first) == "3,9"
+    first.restart("#earlier button")
+    assert flags(first) == "2,9"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_what_pages_have_stored_is_still_found(visit, export, version):
+    stored = json.loads((SAMPLES / f"page-storage-v{version}.json").read_text())
+    visitor = visit(IDLE)
+    visitor.page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
+    visitor.open(export(COUNTS_STARTS))
+    assert flags(visitor) == "4,0"
+    visitor.page.evaluate(
+        "(stored) => (localStorage.clear(), Object.assign(localStorage, stored))", stored
+    )
+    earlier = visitor.page.evaluate("data.sha1s")
+    visitor.open(export(f"clear {COUNTS_STARTS}", name="next", earlierVersions=earlier))
+    assert flags(visitor) == "4,0"
 
 
 def test_words_stay_text_and_a_fault_is_one_line(visit):
@@ -172,7 +344,9 @@ def test_sound_starts_at_a_gesture_and_has_no_gaps(visit):
             get state() { return "running"; }
         };
     }""")
+    visitor.page.evaluate("navigator.audioSession = {}")
     visitor.page.keyboard.press("x")
+    assert visitor.page.evaluate("navigator.audioSession.type") == "playback"
     visitor.wait(12)
     rendered = "player.sound.context.startRendering().then((all) => [...all.getChannelData(0)])"
     samples = np.trim_zeros(np.array(visitor.page.evaluate(rendered)), "f")[: 10 * 735]
@@ -181,25 +355,29 @@ def test_sound_starts_at_a_gesture_and_has_no_gaps(visit):
     assert np.mean(abs(samples) > 0.05) > 0.98
 
 
-def test_it_plays_from_a_server_in_a_sandbox_without_scrolling_the_host(visit, tmp_path):
-    visitor = visit("saveflags v0 v0 := key saveflags v0 loop again")
-    frame = '<iframe sandbox="allow-scripts" src="index.html" width=640 height=360></iframe>'
-    Path("host.html").write_text(f'<link rel=icon href="data:,"><body style="height:300vh">{frame}')
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    try:
-        visitor.open(f"http://127.0.0.1:{server.server_port}/host.html")
-    finally:
-        server.shutdown()
-        server.server_close()
-    game = visitor.page.frames[1]
-    game.evaluate(
-        "addEventListener('keydown', (event) => { window.kept = event.defaultPrevented })"
-    )
-    game.evaluate("refresh(5)")
-    visitor.page.mouse.click(300, 100)
-    visitor.page.keyboard.press("ArrowDown")
-    game.wait_for_function("window.kept", polling=20)
-    game.evaluate("refresh(10)")
-    assert game.evaluate("player.machine.flags[0]") == 8
-    assert len(visitor.requests) == 3
+@pytest.mark.parametrize("phone", [False, True])
+def test_in_a_frame_from_another_origin_it_waits_for_a_click(new_visitor, export, port, phone):
+    export("loop v0 := key v1 += 1 saveflags v1 again", touchInputMode="seg16fill")
+    source = f"http://localhost:{port}/index.html"
+    frame = f'<iframe sandbox="allow-scripts" src="{source}" width=380 height=300></iframe>'
+    head = '<meta name=viewport content="width=device-width"><link rel=icon href="data:,">'
+    Path("host.html").write_text(f'{head}<body style="height:300vh">{frame}')
+    visitor = new_visitor(phone)
+    visitor.open(f"http://127.0.0.1:{port}/host.html")
+    assert visitor.message() == f"{'Tap' if phone else 'Click'} here to play"
+    assert visitor.machine("frames") == 0
+
+    visitor.frame.evaluate("""
+        window.lifts = 0;
+        addEventListener("pointerup", () => lifts++);
+        addEventListener("keydown", (event) => { window.kept = event.defaultPrevented })""")
+    for lifts in (1, 2):
+        (visitor.page.touchscreen.tap if phone else visitor.page.mouse.click)(
+            *visitor.place("canvas")
+        )
+        visitor.frame.wait_for_function(f"lifts === {lifts}", polling=10)
+        visitor.wait()
+        assert (visitor.message(), visitor.machine("flags[1]")) == ("", lifts - 1)
+    visitor.page.keyboard.press("ArrowDown")  # It must not scroll the host.
+    visitor.frame.wait_for_function("window.kept", polling=10)
+    assert len(visitor.requests) == 2

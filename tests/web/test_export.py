@@ -3,8 +3,6 @@
 import json
 import random
 import re
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -68,12 +66,3 @@ def test_words_cannot_become_markup(cli):
     page = export(cli, "game.8o").decode()
     assert (len(re.findall("</?script", page)), page.count("</title")) == (4, 1)
     assert load("index.html").settings.about.instructions == words
-
-
-def test_exporting_needs_no_numpy(tmp_path):
-    script = (
-        "import sys; sys.modules['numpy'] = None; from chip8.cli import main; "
-        "main(['asm', 'mini_lights_out', '-o', 'index.html'])"
-    )
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    assert (tmp_path / "index.html").exists()

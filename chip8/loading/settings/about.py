@@ -39,6 +39,12 @@ class About:
         return cls(" ".join(title.split()) or stem, author.strip(" ,:"), year[1] if year else "")
 
 
+def reflowed(text: str) -> str:
+    """Undo hard wrapping. A long line is joined to the next, unless that starts a list item."""
+    text = re.sub(r"(?m)^(.{55,}\S) *\n *(?=[^\W\d])(?!\w[.:)] )", "\\1\0", text).replace("\0", " ")
+    return re.sub(r"\n\s*\n", "\n\n", text).strip("\n")
+
+
 def text_beside(input: Input) -> Iterator[Layer]:
     """For game.ch8, the instructions in game.txt."""
     with suppress(InputError):  # A game plays without its instructions.

@@ -27,6 +27,7 @@ from octo.filetypes import decode_text, opening_text
 from octo.text import closest
 
 VERSION = 1
+REMEMBERED = "your choice"  # The origin of what was chosen in the window.
 MAX_OPTIONS_SIZE = 2**20
 
 _INI_SECTION = r"\[[A-Za-z][\w. -]*\]"
@@ -80,7 +81,7 @@ def stated_layers(
             )
         yield layer
     if remembered:
-        yield layer_from_options(remembered, "your choice", f"your choices for {program.name}")
+        yield layer_from_options(remembered, REMEMBERED, f"your choices for {program.name}")
     if carried is not None:
         yield layer_from_options(carried, program.kind, program.name)
     try:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
+from chip8.loading.guess.keys import DIRECTIONS
 from chip8.player.game.pacing import Clock
 from chip8.player.input.bindings import Bindings
 from chip8.player.input.keymap import (
@@ -22,6 +23,7 @@ from chip8.player.input.keymap import (
 )
 from chip8.player.input.keypad import Keypad
 from chip8.player.sdl import controller
+from chip8.player.view.scene import KEYPAD_ROWS
 
 _BUTTON_NAMES = {button: name for name, button in GAMEPAD_BUTTONS.items()}
 _STICK = {0: ("dpad_left", "dpad_right"), 1: ("dpad_up", "dpad_down")}
@@ -130,6 +132,12 @@ class Controls:
     def close(self) -> None:
         self._gamepads.close()
 
+    def keys_in_words(self) -> str:
+        """For a player who has tried an arrow in vain."""
+        lit = [key for row in KEYPAD_ROWS for key in row if key in self.bindings.lit]
+        keys = " ".join(map(self._keymap.label, lit))
+        return f"This game has no arrows. Its keys are {keys}" if lit else "This game has no arrows"
+
     def is_held(self, command: str) -> bool:
         return command in self._held.values()
 
@@ -185,6 +193,8 @@ class Controls:
             self.keypad.press(holder, self.bindings.keys[action])
         elif action not in CONTROLS:
             return [action]
+        elif action in DIRECTIONS and self.bindings.keys.keys().isdisjoint(DIRECTIONS):
+            return ["no_arrows"]
         return []
 
     def release(self, holder: Hashable) -> None:

@@ -1,6 +1,5 @@
 """What F1 shows: how to play this game, and every key of the player."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -8,9 +7,10 @@ from typing import NamedTuple
 from pygame import Rect
 
 from chip8.loading.settings import Settings
+from chip8.loading.settings.about import reflowed
 from chip8.machine.platforms import Platform
 from chip8.player.input.bindings import Bindings
-from chip8.player.input.keymap import COMMAND_GROUPS, HELD_COMMANDS, SECOND, Keymap, key_name
+from chip8.player.input.keymap import COMMAND_GROUPS, HELD_COMMANDS, Keymap, key_name
 from chip8.player.screens.commands import CommandQueue
 from chip8.player.view.painter import GAP, Link, Painter
 from chip8.player.view.scene import KeypadState
@@ -22,7 +22,7 @@ _ROW = 1.7
 _COLUMN = 19
 _TABS = ("This game", "All keys")
 _NO_INSTRUCTIONS = (
-    "No instructions came with this game. The keys that it has read so far are lit, so try those."
+    "No instructions came with this game. The keys that it reads are lit, so try those."
 )
 
 
@@ -78,7 +78,7 @@ class HelpScreen(Screen):
         controls = self._controls()
         rows = -(-len(controls) // 2) * painter.em(_ROW) + painter.em(GAP)
         side = min((keys.width + gap) // keypads - gap, keys.height - rows, painter.em(21))
-        look = KeypadState(self._keymap.keypad_labels(keypads), frozenset(), self._bindings.tested)
+        look = KeypadState(self._keymap.keypad_labels(keypads), frozenset(), self._bindings.lit)
         for number in range(keypads):
             box = Rect(keys.left + number * (side + gap), keys.top, side, side)
             draw_keypad(painter.surface, box, look, number)
@@ -91,11 +91,8 @@ class HelpScreen(Screen):
         self._draw_instructions(painter, words, topic)
 
     def _controls(self) -> list[tuple[str, int]]:
-        """The controls that the game is known to read. If none is known, the first player's."""
-        keys = self._bindings.keys
-        names = list(filter(self._bindings.is_read, keys))
-        names = names or [name for name in keys if not name.startswith(SECOND)]
-        return [(label, keys[name]) for name in names if (label := self._keymap.label(name))]
+        labels = ((self._keymap.label(name), key) for name, key in self._bindings.keys.items())
+        return [(label, key) for label, key in labels if label]
 
     def _draw_instructions(self, painter: Painter, view: Rect, topic: HelpTopic) -> None:
         about, face = topic.settings.about, painter.plain
@@ -142,10 +139,8 @@ class HelpScreen(Screen):
 
 
 def _wrapped(text: str, face: Face, width: int) -> list[str]:
-    """Wrap text afresh. A long line is joined to the next, unless that starts a list item."""
-    text = re.sub(r"(?m)^(.{55,}\S) *\n *(?=[^\W\d])(?!\w[.:)] )", "\\1\0", text).replace("\0", " ")
-    text = re.sub(r"\n\s*\n", "\n\n", text).strip("\n")
-    return [part for line in text.splitlines() for part in face.wrap(line, width, len(line))]
+    lines = reflowed(text).splitlines()
+    return [part for line in lines for part in face.wrap(line, width, len(line))]
 
 
 def _draw_key(painter: Painter, row: Rect, key: str, meaning: str, cap_width: float) -> None:

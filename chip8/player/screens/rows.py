@@ -111,9 +111,9 @@ class GameRows:
         is_second = control.startswith(SECOND)
         name = f"keys.{SECOND_PLAYER}{word.title()}" if is_second else f"keys.{word}"
         keys = {key: f"Key {key_name(key)}" for key in range(16 * self._platform.keypads)}
-        notes = dict.fromkeys(bindings.tested, "The game reads it")
+        notes = dict.fromkeys(bindings.lit, "The game reads it")
         current = bindings.keys.get(control)
-        usual = "the keys that the game reads" if bindings.is_read(control) else "default"
+        usual = "the keys that the game reads" if current is not None else "default"
         origin = self._settings.origins.get(_origin_name(name), usual)
         what = f"button {word.upper()}" if word in ("a", "b") else word
         label = f"Player 2 {what}" if is_second else what[0].upper() + what[1:]

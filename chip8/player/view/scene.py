@@ -38,7 +38,7 @@ class Notice(NamedTuple):
 class KeypadState(NamedTuple):
     labels: tuple[str, ...]  # The keyboard's key for each of the sixteen, or of the thirty-two.
     held: frozenset[int]
-    tested: frozenset[int]
+    lit: frozenset[int]  # Those that the game wants. The others are dimmed.
 
 
 class Scene(NamedTuple):

@@ -8,7 +8,7 @@ from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
 from chip8.player.view.scene import KEYPAD_ROWS, KeypadState, Notice
-from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, PANEL, RAISED, TEXT, Fonts, get_fonts
+from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, PANEL, TEXT, Fonts, get_fonts
 
 _GLOW = (0x4A, 0x3D, 0x20)  # Of a key that the game reads.
 _SMOOTHING = 3  # pygame's corners are jagged, so they are drawn larger and scaled down.
@@ -55,27 +55,23 @@ def keypad_keys(box: Rect, number: int) -> Iterator[tuple[int, Rect]]:
 
 
 def draw_keypad(surface: Surface, box: Rect, look: KeypadState, number: int) -> None:
-    """Each key shows its digit over the keyboard's key for it."""
-    digits = get_fonts(max(box.width // 11, 8)).bold
+    """Each key shows the keyboard's key for it, and under that, smaller, its own digit."""
+    large = get_fonts(max(box.width // 11, 8)).bold
     small = get_fonts(max(box.width // 20, 9)).plain
     for key, cap in keypad_keys(box, number):
         if key in look.held:
-            fill, edge, digit, label = ACCENT, ACCENT, PANEL, PANEL
-        elif key in look.tested:
-            fill, edge, digit, label = _GLOW, ACCENT, ACCENT, TEXT
+            fill, edge, ink, faint = ACCENT, ACCENT, PANEL, PANEL
+        elif key in look.lit:
+            fill, edge, ink, faint = _GLOW, ACCENT, ACCENT, TEXT
         else:
-            fill, edge, digit, label = RAISED, EDGE, TEXT, DIM
+            fill, edge, ink, faint = PANEL, EDGE, DIM, DIM
         draw_card(surface, cap, cap.width // 7, fill, edge)
-        labelled = cap.height >= 30
-        digits.center(
-            surface, f"{key % 16:X}", digit, cap.move(0, -cap.height // 7 if labelled else 0)
-        )
-        if labelled:
-            name = look.labels[key]
-            name = name if small.width(name) < cap.width - 4 else name.removeprefix("Num ")
-            small.center(
-                surface, small.fit(name, cap.width - 4), label, cap.move(0, cap.height // 4)
-            )
+        name, has_digit = look.labels[key].removeprefix("Num "), cap.height >= 30
+        face = large if large.width(name) < cap.width - 4 else small
+        place = cap.move(0, -cap.height // 7 if has_digit else 0)
+        face.center(surface, face.fit(name, cap.width - 4), ink, place)
+        if has_digit:
+            small.center(surface, f"{key % 16:X}", faint, cap.move(0, cap.height // 4))
 
 
 def draw_notice(surface: Surface, stage: Rect, notice: Notice, fonts: Fonts) -> None:

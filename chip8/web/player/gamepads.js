@@ -14,20 +14,17 @@ export function leanings(across, down) {
 }
 
 /**
- * Is any of them pressing a key?
- * @param {import("./keypad.js").Keypad} keypad
- * @param {import("./bindings.js").Bindings} bindings
+ * The keys that they hold now.
+ * @param {import("./game.js").Controls} controls
  */
-export function pollGamepads(keypad, bindings) {
-  const isForTwo = Object.keys(bindings.keys).some((name) => name.startsWith("player2"));
-  const keys = connectedGamepads().flatMap((gamepad, index) =>
+export function gamepadKeys(controls) {
+  const isForTwo = Object.keys(controls).some((name) => name.startsWith("player2"));
+  return connectedGamepads().flatMap((gamepad, index) =>
     controlsOf(gamepad).flatMap((name) => {
       const second = `player2${name[0].toUpperCase()}${name.slice(1)}`;
-      return bindings.keys[index && isForTwo ? second : name] ?? [];
+      return controls[index && isForTwo ? second : name] ?? [];
     }),
   );
-  keypad.hold("gamepads", keys);
-  return keys.length > 0;
 }
 
 function connectedGamepads() {

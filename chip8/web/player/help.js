@@ -1,29 +1,30 @@
-// The game's own words, and how its keys lie. They are set as text, and never read as HTML.
+// The help: the game's own words, and how to play it on the device in hand.
 
-import { element, hex } from "./document.js";
-import { keyboardMark } from "./keyboard.js";
-import { KEYPAD_ORDER } from "./keypad.js";
+import { element, HAS_FINGERS, hex, make } from "./document.js";
+import { CONTROL_KEYS } from "./keyboard.js";
 
-/** @param {import("./game.js").Options} options */
-export function writeHelp({ title, author, year, description, instructions }) {
+/** @param {import("./game.js").Game} game */
+export function writeHelp({ options, controls }) {
+  const { title, author, year, description } = options;
   const byline = [author && `by ${author}`, year].filter(Boolean).join(", ");
   const credit = [title, author].filter(Boolean).join(" · ");
-  for (const [id, text] of Object.entries({ credit, title, byline, description, instructions })) {
+  for (const [id, text] of Object.entries({ credit, title, byline, description })) {
     element(id).textContent = text ?? "";
   }
-  for (const key of KEYPAD_ORDER) {
-    const cell = element("layout").appendChild(document.createElement("div"));
-    const letter = document.createElement("small");
-    letter.textContent = keyboardMark(key);
-    cell.append(hex(key), letter);
-  }
-}
 
-/** @param {import("./bindings.js").Bindings} bindings */
-export function writeShortcuts({ keys, used }) {
-  const labels = { up: "↑", down: "↓", left: "←", right: "→", a: "Space", b: "Enter" };
-  const bound = Object.entries(labels)
-    .filter(([name]) => used.has(keys[name]))
-    .map(([name, label]) => `${label} is key ${hex(keys[name])}. `);
-  element("shortcuts").textContent = `${bound.join("")}P pauses, and M mutes.`;
+  /** @type {(sign: Node | string, meaning: string) => void} */
+  const explain = (sign, meaning) =>
+    element("legend").append(make("li", make("kbd", sign), meaning));
+  if (HAS_FINGERS) {
+    for (const button of element("bar").querySelectorAll("button:not(#help, [hidden])")) {
+      explain(button.children[0].cloneNode(true), button.ariaLabel ?? "");
+    }
+  } else {
+    for (const [name, label] of Object.values(CONTROL_KEYS)) {
+      if (name in controls) explain(label, `Key ${hex(controls[name])}`);
+    }
+    explain("P", "Pause");
+    explain("M", "Mute");
+    element("instructions").before(element("guide")); // A phone shows its keys all the time.
+  }
 }

@@ -1,44 +1,54 @@
 // The keyboard. The keypad goes by each key's place, whatever letter a layout prints there.
 
+import { make } from "./document.js";
 import { KEYPAD_ORDER } from "./keypad.js";
 
 const KEYBOARD_MARKS = [..."1234QWERASDFZXCV"];
 const KEYBOARD_PLACES = KEYBOARD_MARKS.map((mark) => (mark < "A" ? `Digit${mark}` : `Key${mark}`));
 
-/** @type {Record<string, string>} */
-const KEYBOARD_CONTROLS = {
-  ArrowUp: "up",
-  ArrowDown: "down",
-  ArrowLeft: "left",
-  ArrowRight: "right",
-  Space: "a",
-  Enter: "b",
+/** @type {Record<string, [string, string]>} The control that each of these is, and its label. */
+export const CONTROL_KEYS = {
+  ArrowUp: ["up", "↑"],
+  ArrowDown: ["down", "↓"],
+  ArrowLeft: ["left", "←"],
+  ArrowRight: ["right", "→"],
+  Space: ["a", "Space"],
+  Enter: ["b", "Enter"],
 };
 
-/** @type {(key: number) => string} What a QWERTY keyboard prints in that key's place. */
+/**
+ * What is printed in that key's place: as on QWERTY, unless the browser will tell us.
+ * @param {number} key
+ */
 export function keyboardMark(key) {
-  return KEYBOARD_MARKS[KEYPAD_ORDER.indexOf(key)];
+  const letter = KEYBOARD_MARKS[KEYPAD_ORDER.indexOf(key)];
+  const mark = make("kbd", letter);
+  const layout = Reflect.get(navigator, "keyboard")?.getLayoutMap();
+  /** @param {Map<string, string>} letters */
+  const relabel = (letters) =>
+    mark.replaceChildren(letters.get(`Key${letter}`)?.toUpperCase() ?? letter);
+  layout?.then(relabel, () => {}); // It refuses in a frame from another site.
+  return mark;
 }
 
 /**
  * @param {import("./keypad.js").Keypad} keypad
- * @param {import("./bindings.js").Bindings} bindings
- * @param {Record<string, () => void>} commands By letter.
+ * @param {import("./game.js").Controls} controls
+ * @param {Record<string, () => void>} commands By letter. Each also answers to its place on QWERTY.
  */
-export function listenToKeyboard(keypad, bindings, commands) {
+export function listenToKeyboard(keypad, controls, commands) {
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.altKey || event.metaKey) return;
     if (document.querySelector("dialog[open]")) return;
     const isForButton = event.code === "Space" || event.code === "Enter";
     if (isForButton && event.target instanceof HTMLButtonElement) return; // Reached with Tab.
-    const place = KEYBOARD_PLACES.indexOf(event.code);
-    const key = KEYPAD_ORDER[place] ?? bindings.keys[KEYBOARD_CONTROLS[event.code]];
-    if (key !== undefined) {
-      event.preventDefault(); // Or the arrows and Space would scroll the page around this one.
-      if (!event.repeat) keypad.hold(event.code, [key]);
-    } else if (!event.repeat) {
-      commands[event.key.toUpperCase()]?.();
-    }
+    const control = CONTROL_KEYS[event.code]?.[0];
+    const key = KEYPAD_ORDER[KEYBOARD_PLACES.indexOf(event.code)] ?? controls[control];
+    // The arrows and Space would scroll the page around this one.
+    if (control || key !== undefined) event.preventDefault();
+    if (event.repeat) return;
+    if (key !== undefined) keypad.hold(event.code, [key]);
+    else (commands[event.key.toUpperCase()] ?? commands[event.code.replace("Key", "")])?.();
   });
   addEventListener("keyup", (event) => keypad.hold(event.code, []));
 }

@@ -18,6 +18,9 @@ export class Sound {
 
   /** Browsers allow sound only after a gesture, so call this from each one. */
   wake() {
+    // An iPhone's mute switch silences a page, unless the page says that it is playing media.
+    const session = Reflect.get(navigator, "audioSession");
+    if (session) session.type = "playback";
     this.context ??= new AudioContext();
     if (this.context.state !== "running") this.context.resume();
   }
