@@ -7,7 +7,7 @@ import click
 
 from chip8 import __version__
 from chip8.cli.arguments import source_options
-from chip8.loading.files import layout_for
+from chip8.loading.files import assembler_options
 from chip8.loading.files.finding import RawInput
 from chip8.machine.platforms import PLATFORMS, quirk_notes
 
@@ -17,6 +17,9 @@ from chip8.machine.platforms import PLATFORMS, quirk_notes
     "--platform",
     type=click.Choice(list(PLATFORMS), case_sensitive=False),
     help="Mark what this platform lacks.",
+)
+@click.option(
+    "--stdio", is_flag=True, expose_value=False, help="Some editors add this; it is the default."
 )
 @source_options
 def command(platform: str | None, defines: tuple[str, ...]) -> None:
@@ -29,11 +32,11 @@ def command(platform: str | None, defines: tuple[str, ...]) -> None:
         raise click.UsageError("an editor starts this command, as docs/editors.md explains")
 
     def options_for(path: Path) -> dict[str, object]:
-        if platform:
-            return {"defines": defines, "target": PLATFORMS[platform]}
-        return {"defines": defines, **layout_for(RawInput(str(path), path, b""), None, None, None)}
+        raw = RawInput(str(path), path, b"")
+        return {"defines": defines, **assembler_options(raw, platform, None, None)}
 
     from octo.server import serve  # `chip8 --help` need not wait for pygls.
 
     sys.setswitchinterval(0.001)  # Or the working thread would hold up the reading of messages.
-    serve(__version__, options_for, quirk_notes)
+    if not serve(__version__, options_for, quirk_notes):
+        sys.exit(1)

@@ -14,6 +14,8 @@ const EXPORTS = [
 
 /** @type {LanguageClient | undefined} */
 let client;
+/** Starts and stops wait for each other, so that there is never a second client. */
+let lastChange = Promise.resolve();
 
 /** @param {vscode.ExtensionContext} context */
 async function activate(context) {
@@ -22,19 +24,22 @@ async function activate(context) {
     vscode.commands.registerCommand("octo.assemble", () => withProgram((file) => run("asm", file))),
     vscode.commands.registerCommand("octo.export", () => withProgram(exportProgram)),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("octo")) {
-        await deactivate();
-        await startServer();
-      }
+      if (change.affectsConfiguration("octo")) await stopServerAnd(startServer);
     }),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => stopServerAnd(startServer)),
   );
-  await startServer();
+  await stopServerAnd(startServer);
 }
 
-async function deactivate() {
-  if (client?.isRunning()) {
-    await client.dispose();
-  }
+function deactivate() {
+  return stopServerAnd(async () => {});
+}
+
+/** @param {() => Promise<void>} next */
+function stopServerAnd(next) {
+  const stop = () => (client?.isRunning() ? client.dispose() : undefined);
+  lastChange = lastChange.then(stop).then(next, next);
+  return lastChange;
 }
 
 /**
@@ -45,8 +50,13 @@ function commandLine(name) {
   const settings = vscode.workspace.getConfiguration("octo");
   const platform = settings.get("platform", "");
   const defines = settings.get("defines", []).flatMap((define) => ["-D", define]);
+  const command = settings.get("command", "chip8");
+  const folder = vscode.workspace.isTrusted && vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  const isPath = path.basename(command) !== command;
   return {
-    command: settings.get("command", "chip8"),
+    command: folder && isPath ? path.resolve(folder, command) : command,
+    // Windows looks for a program in its working directory first, so that is not the workspace.
+    options: { cwd: __dirname },
     args: [name, ...defines, ...(platform ? ["--platform", platform] : [])],
   };
 }

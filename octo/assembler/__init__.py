@@ -7,22 +7,29 @@ assembly.py holds the main loop, and is the place to start reading. errors/ expl
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TypedDict, Unpack
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.debug_info import build_program
 from octo.assembler.errors import Finding, diagnose, diagnose_all
-from octo.assembler.errors.checks import check_target, find_warnings
+from octo.assembler.errors.checks import (
+    BINARY,
+    check_jumps,
+    check_language,
+    check_target,
+    find_warnings,
+    not_a_source,
+)
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_SOURCE_SIZE
 from octo.assembler.preprocess import preprocess_project
 from octo.assembler.preprocess.project import DIRECTIVES, Project, Target
 from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage
 from octo.errors import AssemblyError, Diagnostic
-from octo.filetypes import foreign_text, is_binary
 from octo.opcodes import ORIGIN
 from octo.program import Program
 from octo.text import decode_or_none, normalize
@@ -30,7 +37,6 @@ from octo.text import decode_or_none, normalize
 __all__ = ["assemble", "assemble_file"]
 
 _ANY_DIRECTIVE = rf':(?i:{DIRECTIVES})(?![^\s#"])'
-_BINARY = "binary data; if it is a ROM, give it the extension .ch8, or else save it as UTF-8"
 
 
 class Options(TypedDict, total=False):
@@ -39,6 +45,10 @@ class Options(TypedDict, total=False):
     target: Target | None  # Such as a `chip8.Platform`. Instructions and sizes it lacks are errors.
     origin: int | None  # Where the ROM loads: by default the target's, `:origin`'s, or 0x200.
     plane_count: int | None  # How many planes `plane` may select: by default the target's, or 2.
+    check_target: bool  # If false, the target only gives the origin and the planes.
+    # This package knows no settings, so `chip8` lends it these two.
+    check_option: Callable[[str, object], None]  # Raises ValueError for a bad one in `:config`.
+    target_for: Callable[[Mapping[str, object]], Target | None]  # Given the options in `:config`.
 
 
 def assemble(text: str, *, filename: str = "<source>", **options: Unpack[Options]) -> Program:
@@ -54,31 +64,33 @@ def assemble(text: str, *, filename: str = "<source>", **options: Unpack[Options
 def assemble_file(path: str | os.PathLike[str], **options: Unpack[Options]) -> Program:
     """Assemble a source file and those that it includes."""
     with Path(path).open("rb") as file:
-        return assemble_content(file.read(MAX_SOURCE_SIZE + 1), Path(path), **options)
+        return assemble_content(
+            file.read(MAX_SOURCE_SIZE + 1), str(Path(path)), Path(path), **options
+        )
 
 
-def assemble_content(data: bytes, path: Path, **options: Unpack[Options]) -> Program:
-    """`assemble_file` for a file that has been read already, and may be a pipe."""
+def assemble_content(
+    data: bytes, name: str, path: Path | None, **options: Unpack[Options]
+) -> Program:
+    """`assemble_file` for what has been read already. Without a path, it may include no file."""
     text = decode_or_none(data)
     if text is None:
-        raise AssemblyError([_not_a_source(str(path), _BINARY)], [path])
-    project = Project(Source(str(path), normalize(text)), path, len(data))
-    return assemble_project(project, **options)
+        raise AssemblyError([not_a_source(name, BINARY)], [path] if path else [])
+    return assemble_project(Project(Source(name, normalize(text), data=data), path), **options)
 
 
 def assemble_project(project: Project, **options: Unpack[Options]) -> Program:
     errors, remarks = read_project(project, **options)
     if not errors:
         assembly = Assembly(project.words, project.origin, project.plane_count)
-        errors = find_errors(assembly, project)
+        errors = find_errors(
+            assembly, project, project.target if options.get("check_target", True) else None
+        )
     if errors:
-        source = project.main_file
-        if what := _BINARY if is_binary(source.text) else foreign_text(source.text):
-            errors = [_not_a_source(source.name, what)]
-        raise AssemblyError(errors[:MAX_DIAGNOSTICS], project.files)
-    return build_program(
-        assembly, project, remarks + diagnose_all("warning", find_warnings(assembly))
-    )
+        errors = check_language(project.main_file) or errors[:MAX_DIAGNOSTICS]
+        raise AssemblyError(errors, project.files)
+    warnings = diagnose_all("warning", find_warnings(assembly, project))
+    return build_program(assembly, project, remarks + warnings)
 
 
 def read_project(
@@ -86,10 +98,26 @@ def read_project(
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """Fill the project with words. Returns the preprocessor's errors, and its other remarks."""
     project.aim_at(options.get("target"), options.get("origin"), options.get("plane_count"))
-    source, defines = project.main_file, options.get("defines", ())
+    project.check_option = options.get("check_option")
+    errors, remarks = _read_words(
+        project, options.get("defines", ()), options.get("preprocess", True)
+    )
+    if "target_for" in options and (target := options.pop("target_for")(project.options)):
+        options["target"] = target
+        if project.stated_origin not in (None, target.origin):
+            project.restart()  # The second time, the `:origin` that disagrees is an error.
+            return read_project(project, **options)
+        project.aim_at(target, None, None)
+    return errors, remarks
+
+
+def _read_words(
+    project: Project, defines: Iterable[str], preprocess: bool
+) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    source = project.main_file
     try:
         project.count(0, Span(source, 0, 0))
-        if options.get("preprocess", True) and re.search(_ANY_DIRECTIVE, source.text):
+        if preprocess and re.search(_ANY_DIRECTIVE, source.text):
             names = {defines} if isinstance(defines, str) else set(defines)
             mistakes, remarks = preprocess_project(project, names)
             if not (mistakes and _is_plain_octo(source)):
@@ -101,7 +129,7 @@ def read_project(
     return [], []
 
 
-def find_errors(assembly: Assembly, project: Project) -> list[Diagnostic]:
+def find_errors(assembly: Assembly, project: Project, target: Target | None) -> list[Diagnostic]:
     """Run the assembly to its end."""
     if (first := assembly.run()) or assembly.has_unresolved:
         from octo.assembler.errors.recovery import Recovery  # Large, and rarely needed.
@@ -110,7 +138,8 @@ def find_errors(assembly: Assembly, project: Project) -> list[Diagnostic]:
         # Octo's error stays first, and the rest follow the order of the source.
         ranks = {name: rank for rank, name in enumerate(project.sources)}
         return errors[:1] + sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
-    return diagnose_all("error", check_target(assembly, project.target)) if project.target else []
+    misfits = check_target(assembly, target) if target else ()
+    return diagnose_all("error", chain(check_jumps(assembly), misfits))
 
 
 def _is_plain_octo(source: Source) -> bool:
@@ -119,8 +148,3 @@ def _is_plain_octo(source: Source) -> bool:
         assembly = Assembly(Passage(source.whole).split(), ORIGIN, 2)
         return not (assembly.run() or assembly.has_unresolved)
     return False
-
-
-def _not_a_source(name: str, what: str) -> Diagnostic:
-    """One error in place of many, for a file that never was Octo source."""
-    return Diagnostic("error", f"this is not Octo source, but {what}", name, 1, 1)

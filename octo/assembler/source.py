@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from octo.errors import Diagnostic
 from octo.program import Location
+from octo.text import normalize
 
 _LONGEST_QUOTE = 60
 
@@ -14,10 +15,20 @@ _LONGEST_QUOTE = 60
 class Source:
     """One file's text, with LF line ends."""
 
-    def __init__(self, name: str, text: str, included_at: "Span | None" = None) -> None:
+    def __init__(
+        self, name: str, text: str, included_at: "Span | None" = None, data: bytes = b""
+    ) -> None:
         self.name = name
         self.text = text
         self.included_at = included_at
+        self.data = data  # As it was saved, if it came from a file.
+
+    @cached_property
+    def is_windows_1252(self) -> bool:
+        """No mark in a file says so, so that reading is a guess."""
+        return not self.data.isascii() and self.text == normalize(
+            self.data.decode("cp1252", "replace")
+        )
 
     @cached_property
     def line_starts(self) -> list[int]:

@@ -33,8 +33,11 @@ _FEATURES: dict[str, Feature] = {
 _OPTIONS = {types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.LEGEND}
 
 
-def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) -> None:
-    """Serve one editor on standard input and output, until it leaves."""
+def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) -> bool:
+    """Serve one editor on standard input and output, until it leaves.
+
+    Returns whether it sent `shutdown` first, which decides the exit status.
+    """
     server = Server(version, Programs(options_for))
     features = _FEATURES | {types.TEXT_DOCUMENT_HOVER: partial(hover.hover, quirk_notes)}
     for method, feature in features.items():
@@ -47,11 +50,14 @@ def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) 
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_files_changed)
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_files_changed)
     server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_files_changed)
+    shutdowns: list[None] = []
+    server.feature(types.SHUTDOWN)(lambda params: shutdowns.append(None))
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
     try:
         server.start_io()
     finally:
         server.revision += 1  # Python waits for the worker, so its work must stop.
+    return bool(shutdowns)
 
 
 async def _respond(server: Server, feature: Feature, params: Any) -> object:
@@ -70,8 +76,10 @@ async def _complete(server: Server, params: types.CompletionParams) -> list[type
 
 async def _programs_of(server: Server, uri: str) -> list[str]:
     """What to play or assemble when the cursor is in this file."""
-    programs = await server.answer(uri, lambda view: view.programs.including(path_of(uri)))
-    return [str(program.path) for program in programs]
+    path = path_of(uri)
+    return await server.answer(
+        uri, lambda view: [str(view.spelling(each.path)) for each in view.programs.including(path)]
+    )
 
 
 def _watch_files(server: Server, _: types.InitializedParams) -> None:

@@ -8,12 +8,13 @@ from typing import NamedTuple, Unpack
 
 from octo.assembler import Options, find_errors, read_project
 from octo.assembler.errors import diagnose_all
-from octo.assembler.errors.checks import find_warnings
+from octo.assembler.errors.checks import check_language, find_warnings
 from octo.assembler.grammar import keywords
 from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.names import DEFINERS
 from octo.assembler.source import Span
 from octo.assembler.words import Word
+from octo.errors import InputError
 from octo.server.edited import EditedProject, Lexeme, Role, real_path
 from octo.server.recorder import RecordedAssembly
 
@@ -69,14 +70,18 @@ class Analysis:
     ) -> None:
         self.path = path
         project = self._project = EditedProject(path, unsaved)
-        errors, remarks = read_project(project, **options)
+        try:
+            errors, remarks = read_project(project, **options)
+        except InputError as error:  # From a file of settings beside the program.
+            errors, remarks = [Span(project.main_file, 0, 0).diagnose("error", str(error))], []
         errors = (diagnose_all("error", project.broken_strings) + errors)[:MAX_DIAGNOSTICS]
         interrupt()
         self.assembly = RecordedAssembly(project, interrupt)
         # If a file could not be read, these errors would only be effects of that one.
-        later_errors = find_errors(self.assembly, project)[:MAX_DIAGNOSTICS]
+        later_errors = find_errors(self.assembly, project, project.target)[:MAX_DIAGNOSTICS]
         self.errors = errors or later_errors
-        warnings = diagnose_all("warning", find_warnings(self.assembly))
+        self.errors = self.errors and (check_language(project.main_file) or self.errors)
+        warnings = diagnose_all("warning", find_warnings(self.assembly, project))
         self.diagnostics = self.errors or remarks + warnings
         self.is_whole = not errors  # Whether every file could be read to its end.
         self.assembled_files = set(map(real_path, project.sources))  # Not in a false branch.

@@ -14,6 +14,7 @@ from octo.server.recorder import MAX_VALUES
 from octo.server.view import Cursor, View
 from octo.text import count_of, printable
 
+_MARKDOWN = r"(?s)(```+)\w*\n(.*?)\n\1|\*\*(\w+)\*\*|`([^`]+)`"  # A block, bold, or code.
 _MOST_SHOWN = 8  # Instructions of a macro call.
 _MOST_ROWS = 16  # Of a picture or a comment.
 
@@ -23,7 +24,10 @@ QuirkNotes = Callable[[int], Iterable[str]]  # How platforms differ on an opcode
 def hover(quirk_notes: QuirkNotes, view: View, params: types.HoverParams) -> types.Hover | None:
     cursor = view.cursor(params)
     text = "\n\n".join([*_about_name(cursor), *_about_bytes(cursor, quirk_notes)])
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text)) if text else None
+    kind = types.MarkupKind.Markdown
+    if kind not in (view.client_supports("hover.content_format") or ()):
+        kind, text = types.MarkupKind.PlainText, re.sub(_MARKDOWN, r"\2\3\4", text)
+    return types.Hover(types.MarkupContent(kind, text)) if text else None
 
 
 def value_text(*names: Occurrence) -> str:

@@ -1,5 +1,7 @@
 """Definitions, references and the outline."""
 
+from collections.abc import Sequence
+
 from lsprotocol import types
 
 from octo.server.analysis import Analysis, Occurrence, Place
@@ -65,7 +67,7 @@ def references(view: View, params: types.ReferenceParams) -> list[types.Location
     return [view.location(each.place) for each in found if wants_all or not each.is_definition]
 
 
-def outline(view: View, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+def outline(view: View, params: types.DocumentSymbolParams) -> Sequence[object]:
     """A label reaches to the next one, so that an editor can tell which routine it is showing."""
     path = path_of(params.text_document.uri)
     analysis = view.program(path)
@@ -89,4 +91,9 @@ def outline(view: View, params: types.DocumentSymbolParams) -> list[types.Docume
                 selection_range=view.range(place),
             )
         )
-    return symbols[::-1]
+    if view.client_supports("document_symbol.hierarchical_document_symbol_support"):
+        return symbols[::-1]
+    return [
+        types.SymbolInformation(types.Location(view.uri(path), each.range), each.name, each.kind)
+        for each in reversed(symbols)
+    ]

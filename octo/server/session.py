@@ -46,7 +46,9 @@ class Server(LanguageServer):
         documents = {path_of(each.uri): each for each in workspace.text_documents.values()}
         unsaved = {path: document.source for path, document in documents.items()}
         uris = {path: document.uri for path, document in documents.items()}
-        folders = [*workspace.folders] or filter(None, [workspace.root_uri])
+        folders = [each.uri for each in workspace.folders.values()] or [
+            *filter(None, [workspace.root_uri])
+        ]
 
         def interrupt() -> None:
             if self.revision != revision:
@@ -59,7 +61,7 @@ class Server(LanguageServer):
             programs = self.programs
             programs.unsaved, programs.interrupt = unsaved, interrupt
             programs.folders = [path_of(folder) for folder in folders]
-            result = job(View(programs, uris, workspace.position_codec))
+            result = job(View(programs, uris, workspace.position_codec, self.client_capabilities))
             interrupt()
             return result
 

@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from lsprotocol import types
+from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
@@ -79,9 +81,16 @@ class Cursor(NamedTuple):
 
 
 class View:
-    def __init__(self, programs: Programs, uris: Mapping[Path, str], codec: PositionCodec) -> None:
+    def __init__(
+        self,
+        programs: Programs,
+        uris: Mapping[Path, str],
+        codec: PositionCodec,
+        client: types.ClientCapabilities,
+    ) -> None:
         self.programs = programs
-        self._uris = uris
+        self._uris = dict(uris)
+        self._client = client
         self._codec = codec
         self._lines: dict[Path, Lines] = {}
 
@@ -104,7 +113,30 @@ class View:
 
     def uri(self, path: Path) -> str:
         """An open file keeps the editor's spelling, such as `c%3A` for a drive."""
-        return self._uris.get(path) or path.as_uri()
+        if path not in self._uris:
+            self._uris[path] = self.spelling(path).as_uri()
+        return self._uris[path]
+
+    def spelling(self, path: Path) -> Path:
+        """A real path as the editor knows it, through the same symbolic links as its open files."""
+        names = (each.paths.items() for each in self.programs.latest.values())
+        included_as = (Path(name) for name, real in chain(*names) if real == path)
+        path = next((each for each in included_as if ".." not in each.parts), path)
+        for folder in (path, *path.parents):
+            if folder in self._links:
+                return self._links[folder] / path.relative_to(folder)
+        return path
+
+    @cached_property
+    def _links(self) -> dict[Path, Path]:
+        """Each open file and the folders above it, by their real paths."""
+        files = [
+            Path(name) for path in self.programs.unsaved if (name := to_fs_path(self._uris[path]))
+        ]
+        return {real_path(each): each for file in files for each in (*file.parents, file)}
+
+    def client_supports(self, capability: str) -> Any:
+        return get_capability(self._client, f"text_document.{capability}")
 
     def range(self, place: Place) -> types.Range:
         return self.lines(place.path).range(place.start, place.end)

@@ -150,3 +150,78 @@ def test_chiplets_config_sets_the_options(cli):
     state = json.loads(cli("run", "game.8o", "--frames", "2", "--json").stdout)
 
     assert state["instructions"] == 14
+
+
+@pytest.mark.parametrize(
+    ("config", "error"),
+    [
+        (
+            '{ "options": {\n "tickRate": 5 } }',
+            "2:2: error: there is no option called 'tickRate'; did",
+        ),
+        ('{ "options": {\n\n"fillColor": "#GG" } }', "3:1: error: fillColor must be a colour"),
+        (
+            '{ "options": {\n"touchInputMode": "pad" } }',
+            "2:1: error: touchInputMode must be one of",
+        ),
+        ('{ "options": {\n"quirks": {"sprits_wrap": 1} } }', "2:1: error: there is no quirk"),
+        ('{ "tickrate": 5 }', """1:1: error: ':config' takes JSON, as in { "options":"""),
+        ('{ "options": {}, "tickrate": 5 }', "1:1: error: ':config' takes JSON"),
+        ('{ "options": {\n"tickrate" 5 } }', "2:12: error: ':config' is not valid JSON"),
+    ],
+)
+def test_config_is_checked_at_its_line(cli, config, error):
+    Path("game.8o").write_text(f":config {config}\n: main loop again")
+
+    assert f"game.8o:{error}" in cli("asm", "game.8o").stderr
+    assert not Path("game.ch8").exists()
+
+
+@pytest.mark.parametrize("place", ["config", "beside"])
+def test_the_platform_in_the_settings_is_the_target(cli, place):
+    def assemble(platform, code):
+        config = json.dumps({"options": {"platform": platform}})
+        Path("game.json").write_text(config if place == "beside" else "{}")
+        Path("game.8o").write_text(f":config {config}" * (place == "config") + f"\n{code}")
+        return cli("asm", "game.8o").stderr
+
+    assert "game.8o:2:8: error: 'hires' needs SUPER-CHIP" in assemble("vip", ": main hires")
+    assert "2 bytes, 3,230 free on vip" in assemble("vip", ": main clear")
+    assert "game.8o:2:1: error: the program is being" in assemble("vip", ":origin 0x300 : main")
+    assemble("eti660", ": main loop again")
+    assert Path("game.ch8").read_bytes().hex() == "1600"
+
+
+@pytest.mark.parametrize("code", ["loop again", "if v0 == 1 begin end", "loop while v0 key again"])
+def test_a_jump_that_would_wrap_is_an_error(cli, code):
+    Path("game.8o").write_text(f": main jump far :org 0xFFE : far clear\n{code}")
+
+    assert cli("asm", "game.8o").stderr.count("game.8o:2:") == 1
+    assert not Path("game.ch8").exists()
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_mnemonics_get_one_error(cli, case):
+    Path("count.asm").write_text(case('; 5" tall\nstart:\n\tld v3, 7\nspin: add v3,1\n\tjp spin\n'))
+
+    message = cli("asm", "count.asm").stderr
+
+    assert message.startswith("count.asm:3:2: error: this source is in mnemonics")
+    assert message.count("error:") == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "encoding", "warns"),
+    [
+        (':stringmode s "é" { :byte CHAR } s "é"', "cp1252", True),
+        (':stringmode s "é" { :byte CHAR } s "é"', "utf-8", False),
+        (':byte { strlen "café" }', "cp1252", True),
+        (':breakpoint "café" # café', "cp1252", False),
+    ],
+)
+def test_windows_1252_is_named_if_it_decides_a_byte(cli, code, encoding, warns):
+    Path("game.8o").write_text(f": main\n\tclear\n\t{code}\n", encoding=encoding)
+
+    result = cli("asm", "game.8o")
+
+    assert (result.exit_code, "read as Windows-1252" in result.stderr) == (0, warns)

@@ -104,11 +104,13 @@ class Editor:
 
 
 @asynccontextmanager
-async def started(folder, *options):
+async def started(folder, *options, plain=False):
     command = [sys.executable, "-m", "chip8", "lsp", *options]
     client = await ClientServerConfig(command).start()
     capabilities = client_capabilities("visual-studio-code")
     capabilities.workspace.did_change_watched_files = None  # This client cannot register watchers.
+    if plain:
+        capabilities.text_document.hover = capabilities.text_document.document_symbol = None
     workspace = types.WorkspaceFolder(folder.as_uri(), "games")
     await client.initialize_session(
         types.InitializeParams(capabilities, workspace_folders=[workspace])
@@ -123,12 +125,12 @@ async def started(folder, *options):
 @pytest.fixture
 def start_editor(tmp_path):
     """For a server of its own, with options."""
-    return lambda *options: started(tmp_path.resolve(), *options)
+    return lambda *options, folder="", **how: started(tmp_path.resolve() / folder, *options, **how)
 
 
 @pytest.fixture(scope="session")
 async def shared_editor(tmp_path_factory):
-    async with started(tmp_path_factory.mktemp("work space é").resolve()) as editor:
+    async with started(tmp_path_factory.mktemp("C# games é").resolve()) as editor:
         yield editor
 
 

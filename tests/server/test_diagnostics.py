@@ -142,7 +142,7 @@ async def test_options_set_names_and_the_platform(start_editor):
     [
         (":macro again! { again! }\n: main again!", "calls itself without end"),
         (':include "game.8o"', "includes itself"),
-        (':include "\0"', "cannot include"),
+        (':include "\0"' + " " * 100, "cannot include"),
         (': main "\ud83d', "no closing quote"),
     ],
     ids=["macro", "include", "null", "surrogate"],

@@ -29,7 +29,7 @@ from chip8.cli.output import (
     write_new,
     write_output,
 )
-from chip8.loading.files import Input, input_from
+from chip8.loading.files import Input, input_from, named_platform
 from chip8.loading.files.finding import RawInput, bundled_games, read_raw
 from chip8.loading.files.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
 from chip8.storage.files import numbered, read_bytes
@@ -135,7 +135,7 @@ def command(
             options_file=options_file,
             defines=defines,
             preprocess=not no_preprocess,
-            target=platform,
+            check_target=True,
         )
         if is_export:
             product = _export(suffix, input, name, options_file)
@@ -153,7 +153,8 @@ def command(
     diagnostics = input.program.warnings if input.program else ()
     for note in input.notes:
         say(note)
-    room = room_left(input, product, platform)
+    target = named_platform(raw, name, options_file, input.options) if input.program else platform
+    room = room_left(input, product, target)
     report(written, room, diagnostics, warnings)
     if product.advice:
         say(product.advice)

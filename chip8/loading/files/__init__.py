@@ -8,9 +8,9 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from chip8.loading.files.finding import RawInput, read_raw
 from chip8.loading.files.kinds import PAGE_DATA
@@ -18,6 +18,9 @@ from octo.errors import InputError
 from octo.filetypes import decode_text, foreign_format, opening_text
 from octo.opcodes import MAX_ROM_SIZE, ORIGIN
 from octo.program import Program
+
+if TYPE_CHECKING:
+    from chip8.machine.platforms import Platform
 
 _VIP_INTERPRETER = b"\x91\xbb\xff\x01"  # How the two pages below a VIP's program begin.
 
@@ -76,33 +79,51 @@ def _assembled(
         from octo.cartridge import read_cartridge
 
         source, options = read_cartridge(raw.data, raw.name)
-    if not how.get("target"):
-        how = layout_for(raw, platform, options_file, options) | how
-    if source is None and raw.path and not raw.inner_name:
-        program = assemble_content(raw.data, raw.path, **how)
+    how = {"check_target": False, **assembler_options(raw, platform, options_file, options), **how}
+    if source is None:
+        program = assemble_content(raw.data, raw.name, None if raw.inner_name else raw.path, **how)
     else:
-        text = decode_text(raw.data, raw.name) if source is None else source
-        program = assemble(text, filename=raw.name, **how)
+        program = assemble(source, filename=raw.name, **how)
     return Input(raw, program.rom, program.origin, program, options or program.options or None)
 
 
-def layout_for(
+def assembler_options(
     raw: RawInput, name: str | None, options_file: Path | None, carried: Mapping[str, object] | None
-) -> dict[str, int]:
-    """What the assembler must know of the platform that a flag or any options name."""
-    with suppress(InputError):  # Bad options are for a command that runs the program to report.
-        if not name and (options_file or carried or any(raw.option_files())):
-            from chip8.loading.settings.options import stated_layers
+) -> dict[str, Any]:
+    """What lets the assembler check `:config`, and find the platform that the settings name."""
 
-            layers = stated_layers(raw, carried, options_file)
-            first = next((layer for layer in layers if layer.platform), None)
-            name = first.platform if first and not first.as_in_octo else None
-    if not name:
-        return {}
+    def check_option(name: str, value: object) -> None:
+        from chip8.loading.settings.options import check_option
 
+        check_option(name, value)
+
+    def target_for(config: Mapping[str, object]) -> "Platform | None":
+        return named_platform(raw, name, options_file, carried or config)
+
+    return {"check_option": check_option, "target_for": target_for}
+
+
+def named_platform(
+    raw: RawInput, name: str | None, options_file: Path | None, carried: Mapping[str, object] | None
+) -> "Platform | None":
+    """The one that a flag or any options name. One that Octo's options only imply is none."""
+    if not (name or options_file or carried or any(raw.option_files())):
+        return None  # Most sources have no settings, and need not wait for these imports.
+
+    from chip8.loading.settings.options import stated_layers
     from chip8.machine.platforms import PLATFORMS
 
-    return {"origin": PLATFORMS[name].origin, "plane_count": PLATFORMS[name].plane_count}
+    if name:
+        return PLATFORMS[name]
+    fields: dict[str, Any] = {}
+    for layer in stated_layers(raw, carried, options_file):
+        fields = {**layer.fields, **fields}
+        if layer.platform:
+            base = PLATFORMS[layer.platform]
+            with suppress(ValueError):  # A VIP's fields cannot change.
+                base = replace(base, **fields)
+            return None if layer.as_in_octo else base
+    return None
 
 
 def _rom(raw: RawInput) -> Input:

@@ -9,7 +9,7 @@ from typing import Any
 
 from chip8.loading.files.finding import RawInput
 from chip8.loading.settings.layers import Layer
-from chip8.loading.settings.presentation import OCTO_COLORS, presentation_of
+from chip8.loading.settings.presentation import OCTO_COLORS, TOUCH_MODES, presentation_of
 from chip8.machine.fonts import FONT_STYLES
 from chip8.machine.platforms import (
     CHOICES,
@@ -24,7 +24,7 @@ from chip8.machine.quirks import Tool, as_flag, as_number, options_of
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
 from octo.filetypes import decode_text, opening_text
-from octo.text import closest
+from octo.text import closest, did_you_mean
 
 VERSION = 1
 REMEMBERED = "your choice"  # The origin of what was chosen in the window.
@@ -160,6 +160,21 @@ def layer_from_options(options: Mapping[str, object], origin: str, file: str) ->
         return Layer(origin, platform, fields, presentation_of(options), as_in_octo, options)
     except ValueError as error:
         raise InputError(f"{file}: {error}") from None
+
+
+def check_option(name: str, value: object) -> None:
+    """Raise ValueError for an option in `:config`, which is checked as strictly as code."""
+    if name not in OPTION_NAMES:
+        raise ValueError(
+            f"there is no option called {name!r:.40}{did_you_mean(name, OPTION_NAMES)}"
+        )
+    try:
+        layer = layer_from_options({name: value}, "", "':config'")
+    except InputError as error:
+        raise ValueError(str(error).removeprefix("':config': ")) from None
+    if name in ("touchInputMode", "maxSize") and not layer.presentation:
+        allowed = "a number" if name == "maxSize" else f"one of {', '.join(TOUCH_MODES)}"
+        raise ValueError(f"{name} must be {allowed}, not {value!r:.40}")
 
 
 def _platform(options: Mapping[str, object]) -> str | None:

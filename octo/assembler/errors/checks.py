@@ -1,31 +1,78 @@
-"""Checks on a program that assembled: known traps, and what its platform lacks."""
+"""Checks on a whole program: its language, known traps, and what its platform lacks."""
 
+import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.errors import Finding
 from octo.assembler.memory import truncate
-from octo.assembler.preprocess.project import Target
-from octo.assembler.source import Note, SourceError, quote
+from octo.assembler.preprocess.project import Project, Target
+from octo.assembler.source import Note, Source, SourceError, Span, quote
+from octo.errors import Diagnostic
+from octo.filetypes import foreign_text, is_binary
 from octo.opcodes import EXTENSION_TITLES, decode, matches, operands, size_of
 
+BINARY = "binary data; if it is a ROM, give it the extension .ch8, or else save it as UTF-8"
 
-def find_warnings(assembly: Assembly) -> Iterator[Finding]:
-    yield from _constants_called(assembly)
-    yield from _partial_skips(assembly)
-    for word, expansion, target in assembly.control.wrapped_jumps:
+# A line for another assembler, such as `ld v3, 7` or `spin: JP spin`, and a line of Octo.
+_MNEMONIC = r"(?im)^[ \t]*(?:\w+:[ \t]*)?([a-z]+[ \t]+(?:v[0-9a-f]|i)[ \t]*,|(?:cls|ret|jp|jmp)\b)"
+_OCTO = r"(?m)^[ \t]*(?::[a-z]*|\S+[ \t]+[-+:]=)[ \t]"
+
+
+def not_a_source(name: str, what: str) -> Diagnostic:
+    return Diagnostic("error", f"this is not Octo source, but {what}", name, 1, 1)
+
+
+def check_language(source: Source) -> list[Diagnostic]:
+    """For a source that has errors: one to show in their place, if it never was Octo."""
+    if what := BINARY if is_binary(source.text) else foreign_text(source.text):
+        return [not_a_source(source.name, what)]
+    mnemonics = [match.span(1) for match in re.finditer(_MNEMONIC, source.text)]
+    if len(mnemonics) <= len(re.findall(_OCTO, source.text)):
+        return []
+    message = (
+        "this source is in mnemonics, for another assembler; "
+        "Octo writes 'v3 := 7' for 'LD V3, 7', and `chip8 disasm` turns a ROM into Octo"
+    )
+    return [Span(source, *mnemonics[0]).diagnose("error", message)]
+
+
+def check_jumps(assembly: Assembly) -> Iterator[Finding]:
+    """Octo lets a loop's or branch's jump wrap around. After the first, all the rest do too."""
+    for word, expansion, target in assembly.control.wrapped_jumps[:1]:
         message = (
-            f"this '{word.value}' needs a jump to 0x{target:X}, but jumps only reach 0xFFF, "
-            f"so it goes to 0x{target & 0xFFF:03X}"
+            f"this '{word.value}' needs a jump to 0x{target:X}, but jumps only reach 0xFFF; "
+            "move data behind the code, as with ':segment data'"
         )
         yield Finding(SourceError(message, word.span), expansion)
+
+
+def find_warnings(assembly: Assembly, project: Project) -> Iterator[Finding]:
+    yield from _constants_called(assembly)
+    yield from _partial_skips(assembly)
+    if any(source.is_windows_1252 for source in project.sources.values()):
+        yield from islice(_guessed_characters(assembly), 1)
     for word, expansion, value, other in assembly.calculator.rounding_hazards:
         message = (
             f"this comes to {value!r}, so a last digit decides between {truncate(value)} and "
             f"{truncate(other)}, and Octo may differ; round it, as with 'floor 0.5 + ...'"
         )
         yield Finding(SourceError(message, word.span), expansion)
+
+
+def _guessed_characters(assembly: Assembly) -> Iterator[Finding]:
+    """The strings that become bytes, and that another encoding would have read differently."""
+    for before, word in pairwise(assembly.words):
+        if str(word.value).isascii() or before.value in (":assert", ":breakpoint"):
+            continue
+        is_text = word.span.text.startswith('"') or before.value in assembly.macros.string_modes
+        if is_text and word.span.source.is_windows_1252:
+            message = (
+                f"this file is not UTF-8, so it was read as Windows-1252, where this text is "
+                f"{quote(word.value)}; save it as UTF-8 to be sure of its bytes"
+            )
+            yield Finding(SourceError(message, word.span), None)
 
 
 def _constants_called(assembly: Assembly) -> Iterator[Finding]:

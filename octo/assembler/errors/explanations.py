@@ -46,7 +46,7 @@ _HINTS = {
     r".+[-+:|&^=!<>]=.*|[-+:|&^=!<>]=.+|[{(].+|.+[})]|.+;": "put spaces between words",
     r"[\w-]+[+*/]\w+|[0-9]+-\w+": "put spaces around an operator, inside { }",
     r"[vV][0-9a-fA-F](\+\+|--)": "write '+= 1' or '-= 1'",
-    r"CLS|RET|JP|LD|SN?E|DRW|RND|SKN?P|SH[LR]": "Octo has 'clear' and 'v0 := 5', not mnemonics",
+    r"(?i)CLS|RET|JP|LD|SN?E|DRW|RND|SKN?P|SH[LR]": "Octo has 'v0 := 5', not mnemonics",
     r"[{}]": "braces belong to :macro, :calc and other directives",
 }
 

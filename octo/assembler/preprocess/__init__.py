@@ -7,7 +7,6 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -236,15 +235,35 @@ class _File:
 
     def _read_config(self, span: Span) -> None:
         """Chiplet's `:config { "options": { ... } }` holds settings as a cartridge does."""
-        if self._take(r"\s*(?=\{)"):
-            with suppress(ValueError, RecursionError):
-                config, self._position = json.JSONDecoder().raw_decode(
-                    self._source.text, self._position
+        source, expected = (
+            self._source,
+            '\':config\' takes JSON, as in { "options": { "tickrate": 30 } }',
+        )
+        if not self._take(r"\s*(?=\{)"):
+            raise FatalError(expected, span)
+        try:
+            config, self._position = json.JSONDecoder().raw_decode(source.text, self._position)
+        except json.JSONDecodeError as error:
+            place = Span(source, error.pos, error.pos + 1)
+            raise FatalError(f"':config' is not valid JSON: {error.msg}", place) from None
+        except (ValueError, RecursionError):  # A huge number, or endless brackets.
+            raise FatalError(expected, span) from None
+        _require(
+            list(config) == ["options"] and isinstance(config["options"], dict), expected, span
+        )
+        for name, value in config["options"].items():
+            try:
+                if self._project.check_option:
+                    self._project.check_option(name, value)
+                self._project.options[name] = value
+            except ValueError as error:
+                key = re.compile(rf'"{re.escape(name)}"(?=\s*:)').search(
+                    source.text, span.end, self._position
                 )
-                if isinstance(options := config.get("options"), dict):
-                    self._project.options |= options
-                return
-        raise FatalError("':config' takes a JSON object", span)
+                place = Span(source, *key.span()) if key else span
+                self._preprocessor.mistakes.append(SourceError(str(error), place))
+                if len(self._preprocessor.mistakes) >= MAX_DIAGNOSTICS:
+                    return
 
     def _include(self, directive: Span) -> None:
         span = self._take(r""""[^"\n]+"|'[^'\n]+'""")
@@ -266,7 +285,7 @@ class _File:
         if text is None or is_binary(text):
             raise SourceError(f"{written} is {NOT_TEXT}", span)
         _require(not (what := foreign_text(text)), f"{written} is {what}", span)
-        source = Source(source_name(path), normalize(text), span)
+        source = Source(source_name(path), normalize(text), span, data)
         self._project.sources.setdefault(source.name, source)
         self._preprocessor.read(source, path)
 

@@ -2,6 +2,7 @@
 
 import errno
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
@@ -34,10 +35,10 @@ class Target(Protocol):
 
 
 class Project:
-    def __init__(self, main_file: Source, path: Path | None, size: int | None = None) -> None:
+    def __init__(self, main_file: Source, path: Path | None) -> None:
         self.main_file = main_file
         self.path = path  # None for bare text, which may not include files.
-        self._main_size = size or len(main_file.text)  # The limit counts bytes, not characters.
+        self.check_option: Callable[[str, object], None] | None = None
         self.restart()
 
     def aim_at(self, target: Target | None, origin: int | None, plane_count: int | None) -> None:
@@ -59,7 +60,7 @@ class Project:
         self._words: dict[str, list[Word]] = {"code": [], "data": []}  # By segment.
         self._texts: dict[str, list[str]] = {"code": [], "data": []}
         self.options: dict[str, object] = {}  # Octo's emulator settings, from `:config`.
-        self.size = self._main_size
+        self.size = len(self.main_file.data or self.main_file.text)
         self._data_size = 0
         # What the preprocessor took out of the text, which an editor still shows.
         self.directives: list[Span] = []
