@@ -157,6 +157,11 @@ class Machine:
         _overwrite("flags", self.flags, values)
 
     @property
+    def flag_saves(self) -> int:
+        """How often FX75 has run since this machine was made or restored."""
+        return self._core.flag_saves
+
+    @property
     def pc(self) -> int:
         return self._core.get_register(PC)
 

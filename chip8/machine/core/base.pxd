@@ -17,7 +17,7 @@ cdef class Core:
     cdef public size_t ipf, spent
     cdef public uint32_t keys, tested_keys, random_state
     cdef public bint waiting, halted, dropped_a_call
-    cdef public uint64_t frames, instructions
+    cdef public uint64_t frames, instructions, flag_saves
     cdef readonly Speaker speaker
 
     cdef bint counts_cycles

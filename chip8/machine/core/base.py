@@ -48,6 +48,7 @@ class Core:
         self.waiting = False  # For a key, in FX0A.
         self.halted = False
         self.dropped_a_call = False  # Only for a message, so snapshots leave it out.
+        self.flag_saves = 0  # How often FX75 has run. Snapshots leave that out too.
         self.random_state = 0
         self.speaker = Speaker(platform)
 

@@ -611,6 +611,7 @@ def save_flags(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """FX75, `saveflags vx`: store v0 to vX where they outlast the program."""
     for register in range(min(x(opcode) + 1, cpu.flag_registers)):
         cpu.flags[register] = cpu.v[register]
+    cpu.flag_saves += 1
     return proceed(cpu, pc, i, left)
 
 
