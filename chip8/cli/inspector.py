@@ -1,7 +1,5 @@
 """The stepping engine with what the window's pause panel shows."""
 
-import re
-
 from chip8.debug import views
 from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.stepper import Stepper, own_breakpoints
@@ -10,18 +8,12 @@ from chip8.machine.machine import Machine
 from chip8.player.view.scene import Inspection, Monitors, Place
 
 _SOURCE_RADIUS = 30  # More lines than a panel has room for.
-_FLAG_OPCODES = re.compile(rb"[\xF0-\xFF][\x75\x85]")  # Data that looks like one does no harm.
 
 
 class PanelInspector(Stepper):
     def __init__(self, game: Game) -> None:
         program = game.program
         super().__init__(ProgramNames(program), *own_breakpoints(program), in_real_time=True)
-
-    def follow(self, machine: Machine) -> None:
-        if machine is not self._machine:
-            self.return_before(found.start() for found in _FLAG_OPCODES.finditer(machine.memory))
-        super().follow(machine)
 
     def inspect(self, machine: Machine) -> Inspection:
         return inspection(self.names, machine)

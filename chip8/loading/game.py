@@ -1,5 +1,6 @@
 """The one loader: from a command's FILE to a program that is ready to run."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,17 @@ class Game:
     def files(self) -> list[Path]:
         """Every file that was read."""
         return [*self.input.files, *self.settings.files]
+
+    @property
+    def identity(self) -> str:
+        """What all versions of the game share, and no other game does. Empty if nothing is known.
+
+        It is the option `id`, or else the path of the source, which may lie beside a ROM.
+        """
+        path = None if self.input.raw.archive else self.input.path
+        source = path and (path if path.suffix.lower() == ".8o" else path.with_suffix(".8o"))
+        place = os.path.realpath(source) if source and os.path.isfile(source) else ""  # noqa: PTH113
+        return str(self.settings.options.get("id") or place)
 
     def machine(self) -> Machine:
         if self.settings.refusal:

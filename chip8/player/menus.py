@@ -15,7 +15,7 @@ from chip8.player.screens.settings import SettingsScreen
 from chip8.player.view.painter import Link
 from chip8.player.window import GameWindow
 
-_WITH_A_GAME = (*COMMAND_GROUPS["Play"], *COMMAND_GROUPS["Debug"], "looks_wrong")
+_WITH_A_GAME = (*COMMAND_GROUPS["Play"], *COMMAND_GROUPS["Debug"], "looks_wrong", "front")
 _GUESS_SECONDS = 6
 
 

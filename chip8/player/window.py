@@ -181,7 +181,7 @@ class GameWindow:
             panel_keys=panel_keys,
             status=status,
             notice=self._notice if self.clock.now() < self._notice_ends else None,
-            recording_gif=self._captures.gif_path is not None,
+            recording_gif=self._captures.is_recording,
             inspection=inspection,
             monitors=monitors,
             report=report,
@@ -235,6 +235,8 @@ class GameWindow:
             self.dropped_file = event.file
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
             self.screens.is_stale = True
+        elif event.type == pygame.WINDOWFOCUSGAINED:
+            self.queue.give("front")
         elif event.type == pygame.WINDOWLEAVE:
             self.screens.handle_mouse(event, _NOWHERE)
         elif event.type in _MOUSE:
@@ -290,10 +292,11 @@ class GameWindow:
             case "screenshot":
                 path = self._captures.save_screenshot(self._phosphor.screen, self._settings)
                 self.notify(f"Saved {path}")
-            case "gif" if self._captures.gif_path:
+            case "gif" if self._captures.is_recording:
                 self.notify(f"Saved {self._captures.end_gif()}")
             case "gif":
-                self.notify(f"Recording {self._captures.start_gif(self._settings)}")
+                self._captures.start_gif(self._settings)
+                self.notify("Recording a GIF")
             case "quieter" | "louder" | "mute" if not self._device.present:
                 self.notify("There is no sound device")
             case _:

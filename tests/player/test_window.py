@@ -169,7 +169,7 @@ OUTCOMES = {
     "keypad": "Keypad on",
     **dict.fromkeys(["quieter", "louder", "mute"], "There is no sound device"),
     "screenshot": "Saved game-001.png",
-    "gif": "Recording game-001.gif",
+    "gif": "Recording a GIF",
     **dict.fromkeys(["interrupt", "step", "step_over", "step_out"], "Interrupted"),
     "monitors": "This program has no :monitor",
     "in_place": "Saving the file now replays your keys and carries on",
@@ -204,9 +204,11 @@ def test_screenshots_and_gifs_replace_nothing(user):
     assert user.notice == "Saved game-002.png"
     user.tap("f9", "w")
     user.tick(10)
+    Path("game-001.gif").write_text("another window's")
     user.quit()  # Which ends the GIF.
     assert Path("game-001.png").read_text() == "mine"
-    with Image.open("game-002.png") as png, Image.open("game-001.gif") as gif:
+    assert Path("game-001.gif").read_text() == "another window's"
+    with Image.open("game-002.png") as png, Image.open("game-002.gif") as gif:
         assert png.convert("RGB").getpixel((0, 0)) == FILL
         assert gif.n_frames == 2
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
@@ -14,17 +14,12 @@ from chip8.player.game.flags import FlagKeeper
 from chip8.player.game.inspection import Inspector, Pause
 from chip8.storage.recording import Recording
 from chip8.storage.saves import Saved, version_of
-from octo.opcodes import matches, operands
 
 _HISTORY_SECONDS = 60
 _SNAPSHOTS_PER_SECOND = 15  # At 68 kB each, that is at most 62 MB.
 _PAGE = 2048
 
 Note = TypeVar("Note")
-
-# For so long after `saveflags` a program reads back its own flags and not the disk's, since some
-# park registers in them for a moment.
-_PARKING_FRAMES = 10
 
 
 class History(Generic[Note]):
@@ -53,12 +48,13 @@ class History(Generic[Note]):
 
 
 @dataclass
-class _Session:
+class Session:
     """The play since a reset or a loaded state. Rewinding drops its latest events."""
 
     start: Recording
     sha1: str  # Of the game's version. A state may hold an earlier one.
     events: list[Event] = field(default_factory=list)
+    states_seen: dict[int | str, bytes] = field(default_factory=dict)  # Loaded or saved, by slot.
 
 
 class Playthrough:
@@ -67,34 +63,33 @@ class Playthrough:
         self.in_frame = False  # Has this frame had its key events?
         self._inspector = inspector
         self._flags = flags
-        self._stored_flags: bytes | None = None  # Once this frame has read them.
-        self._history: History[tuple[_Session, int]] = History()
+        self._history: History[tuple[Session, int]] = History()
         self.reset(game.seed)
-        self._first_session = self._session
+        self._first_session = self.session
 
     def reset(self, seed: int) -> None:
         platform, rom = self.game.settings.platform, self.game.input.rom
-        flags = self._flags.current(version_of(rom))
+        flags = self._flags.read(version_of(rom))
         start = Recording(rom=rom, platform=platform, seed=seed, frames=0, flags=flags)
-        self._adopt(start.machine(), _Session(start, version_of(rom)))
+        self._adopt(start.machine(), Session(start, version_of(rom)))
 
     def state(self) -> Saved:
-        return Saved(self.machine.snapshot(), self._session.sha1)
+        return Saved(self.machine.snapshot(), self.session.sha1)
 
     def restore(self, state: Saved) -> None:
         machine = Machine.restore(state.content)
-        start = replace(self._session.start, platform=machine.platform, start=state.content)
-        self._adopt(machine, _Session(start, state.sha1))
+        start = replace(self.session.start, platform=machine.platform, start=state.content)
+        self._adopt(machine, Session(start, state.sha1))
 
     def catch_up_with(self, earlier: "Playthrough", limit: int, is_late: Callable[[], bool]) -> str:
         """Replay the keys of the program's last version, `limit` instructions at a time.
 
         Returns why that failed, if it did; then the game is still at its start.
         """
-        old, end = earlier._session, earlier.machine.frames
+        old, end = earlier.session, earlier.machine.frames
         if old.start.start:
             return "the play began from a saved state"
-        start = replace(self._session.start, seed=old.start.seed, flags=old.start.flags)
+        start = replace(self.session.start, seed=old.start.seed, flags=old.start.flags)
         machine, script = start.machine(), Script(each for each in old.events if each.frame < end)
         try:
             while (frame := machine.frames) < end:
@@ -109,17 +104,16 @@ class Playthrough:
             return "the new platform lacks keys or a speed that were used"
         if machine.halted and not earlier.machine.halted:
             return "the program ended during the replay"
-        self._first_session = _Session(start, self._session.sha1, script.events[:])
+        self._first_session = Session(start, self.session.sha1, script.events[:])
         self._adopt(machine, self._first_session)
-        if not any(self._flags.current(self._session.sha1)):  # A new version has none on disk.
-            earned = {index: flag for index, flag in enumerate(machine.flags) if flag}
-            self._flags.change(self._session.sha1, earned)
+        if not any(self._flags.read(self.session.sha1)):  # This version has found none to inherit.
+            self._save_flags()
         return ""
 
     @property
     def restarted(self) -> bool:
         """Does the present come from a reset or a loaded state?"""
-        return self._session is not self._first_session
+        return self.session is not self._first_session
 
     @property
     def has_past(self) -> bool:
@@ -139,8 +133,7 @@ class Playthrough:
         machine = self.machine
         if not self.in_frame:
             self._begin_frame(key_events(machine))
-        self._offer_flags()
-        frame, flags = machine.frames, bytes(machine.flags)
+        frame, flag_saves = machine.frames, machine.flag_saves
         try:
             return self._inspector.run(machine, limit)
         except MachineError:
@@ -148,62 +141,45 @@ class Playthrough:
             raise
         finally:
             self.in_frame = machine.frames == frame
-            self._keep_flags(flags)
+            if machine.flag_saves != flag_saves:
+                self._save_flags()
+
+    def take_newer_flags(self) -> None:
+        """If another window has saved, the machine gets those flags at its next frame."""
+        self._newer_flags = self._flags.read_newer(self.session.sha1) or self._newer_flags
 
     def recording(self) -> Recording:
         """A recording that leads to the present machine. It includes the frame of a fault."""
-        start = self._session.start
+        start = self.session.start
         frames = self.machine.frames - start.machine().frames + self.faulted
-        return replace(start, frames=frames, script=Script(self._session.events))
+        return replace(start, frames=frames, script=Script(self.session.events))
 
-    def _adopt(self, machine: Machine, session: _Session) -> None:
+    def _adopt(self, machine: Machine, session: Session) -> None:
         self.machine = machine
         self.in_frame = False
         self.faulted = False
-        self._session = session
-        self._parked_until = machine.frames + _PARKING_FRAMES
+        self.session = session
+        self._flags_seen = bytes(machine.flags)
+        self._newer_flags = b""
         self._next_snapshot = machine.frames
 
-    def _offer_flags(self) -> None:
-        """Give the machine those of the disk's flags that its next instruction reads.
-
-        So its own are always what the program last read or saved, and any change to them is news.
-        """
-        machine = self.machine
-        frame, opcode = machine.frames, int.from_bytes(machine.memory[machine.pc : machine.pc + 2])
-        if machine.waiting:
-            return
-        if matches("FX75", opcode):
-            self._parked_until = frame + _PARKING_FRAMES
-        elif matches("FX85", opcode) and frame >= self._parked_until:
-            # The disk is read once a frame, so a replay may set the flags at that frame's start.
-            if self._stored_flags is None:
-                self._stored_flags = self._flags.glance(self._session.sha1) or b""
-            self._apply(
-                Event(frame, "flag", index << 8 | flag)
-                for index, flag in enumerate(self._stored_flags[: operands(opcode).x + 1])
-                if flag != machine.flags[index]
-            )
-
-    def _keep_flags(self, before: bytes) -> None:
-        if (flags := self.machine.flags) != before:
-            changes = {index: flag for index, flag in enumerate(flags) if flag != before[index]}
-            self._flags.change(self._session.sha1, changes)
-
-    def _apply(self, events: Iterable[Event]) -> None:
-        for event in events:
-            event.apply(self.machine)
-            self._session.events.append(event)
+    def _save_flags(self) -> None:
+        seen, self._flags_seen = self._flags_seen, bytes(self.machine.flags)
+        self._flags.save(Saved(self._flags_seen, self.session.sha1), seen)
 
     def _begin_frame(self, events: list[Event]) -> None:
         machine = self.machine
         if machine.frames >= self._next_snapshot and not machine.halted:
-            self._history.add(machine.snapshot(), (self._session, len(self._session.events)))
+            self._history.add(machine.snapshot(), (self.session, len(self.session.events)))
             interval = math.ceil(machine.platform.frame_rate / _SNAPSHOTS_PER_SECOND)
             self._next_snapshot = machine.frames + interval
         wanted = self.game.settings.platform  # The settings hold the one speed, which may change.
         has_speed = not (wanted.counts_cycles or machine.platform.counts_cycles)
         if has_speed and machine.ipf != wanted.ipf:
-            events = [*events, Event(machine.frames, "ipf", wanted.ipf)]
-        self._apply(events)
-        self._stored_flags = None
+            events.append(Event(machine.frames, "ipf", wanted.ipf))
+        # They do not count as seen, since the program may never read its flags again.
+        flags, self._newer_flags = enumerate(self._newer_flags), b""
+        events += (Event(machine.frames, "flag", index << 8 | flag) for index, flag in flags)
+        for event in events:
+            event.apply(machine)
+        self.session.events += events

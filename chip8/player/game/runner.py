@@ -10,7 +10,7 @@ from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer, instructions
 from chip8.player.game.playthrough import Playthrough
 from chip8.player.game.slots import SaveSlots
 from chip8.player.window import GameWindow
-from chip8.storage.saves import Storage
+from chip8.storage.saves import Saved, Storage
 from octo.errors import InputError
 
 FAST_FORWARD = 5  # Times the normal speed.
@@ -27,7 +27,7 @@ _REPLAY_SECONDS = 2.0  # The window stands still meanwhile.
 class GameRunner:
     def __init__(self, config: GameConfig, window: GameWindow, host: Host) -> None:
         game, self.config = config.game, config
-        storage = Storage(game.input.rom, game.settings.earlier_versions)
+        storage = Storage(game.input.rom, game.settings.earlier_versions, game.identity)
         self._flags = FlagKeeper(storage, window.clock, window.show_error)
         self._inspector = host.inspector_for(game)
         self.play = Playthrough(game, self._inspector, self._flags)
@@ -133,10 +133,23 @@ class GameRunner:
                 notify(self.slots.save())
             case "load_state":
                 notify(self.slots.load())
+            case "front":
+                self.play.take_newer_flags()
             case "resume":
                 notify(self.slots.resume())
         if self.play.machine is not machine:
             self._take_new_machine()
+
+    def bring_back(self, earlier: Saved) -> None:
+        """Load an earlier state, or start the game again with earlier flags."""
+        text = "Brought back the earlier save"
+        if earlier.is_flags:
+            self._flags.save(Saved(earlier.content, self.slots.storage.sha1), seen=b"")
+            self.run_command("reset")
+        else:
+            text = self.slots.restore(earlier, "earlier", text)
+            self._take_new_machine()
+        self._window.notify(text)
 
     def _status(self) -> str:
         machine = self.play.machine

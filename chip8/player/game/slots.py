@@ -18,43 +18,56 @@ class SaveSlots:
 
     def __init__(self, storage: Storage, play: Playthrough, say: Callable[[str], None]) -> None:
         self.slot = 1
-        self._storage = storage
+        self.storage = storage
         self._play = play
         self._say = say
 
     def choose_next(self) -> str:
         self.slot = self.slot % SLOTS + 1
-        return f"Slot {self.slot}{'' if self._storage.read_state(self.slot) else ': empty'}"
+        return f"Slot {self.slot}{'' if self.storage.read_state(self.slot) else ': empty'}"
 
     def save(self) -> str:
-        self._storage.write_state(self.slot, self._play.state())
+        self._write(self.slot)
         return f"Saved to slot {self.slot}"
 
     def save_for_resuming(self) -> None:
-        machine = self._play.machine
+        play, session = self._play, self._play.session
         # A game that has faulted or ended cannot be continued, so the last good state stays.
-        if machine.frames and not (self._play.faulted or machine.halted):
-            self._storage.write_state(RESUME, self._play.state())
+        if not play.machine.frames or play.faulted or play.machine.halted:
+            return
+        # It also stays if the game was only opened, and not played.
+        was_played = session.start.start or any(each.action == "press" for each in session.events)
+        if was_played or not (self.storage.folder / f"{RESUME}.state").exists():
+            self._write(RESUME)
 
     def load(self) -> str:
-        return self._load(self.slot, f"Loaded slot {self.slot}") or f"Slot {self.slot} is empty"
+        state = self.storage.read_state(self.slot)
+        text = f"Loaded slot {self.slot}"
+        return self.restore(state, self.slot, text) if state else f"Slot {self.slot} is empty"
 
     def resume(self) -> str:
-        return self._load(RESUME, "Resumed") or "There is no earlier play of this ROM to resume"
+        state = self.storage.read_state(RESUME)
+        text = "There is no earlier play of this ROM to resume"
+        return self.restore(state, RESUME, "Resumed") if state else text
 
-    def _load(self, slot: int | str, text: str) -> str | None:
-        play, state = self._play, self._storage.read_state(slot)
-        if not state:
-            return None
+    def restore(self, state: Saved, slot: int | str, text: str) -> str:
+        """Returns the text, with anything more that the user should know."""
+        play = self._play
         play.restore(self._as_lenient_as_the_game(state))
+        play.session.states_seen[slot] = state.content
         # A state cannot change its platform, so say if that is not the one that was asked for.
         saved, wanted = play.machine.platform, play.game.settings.platform
-        if state.sha1 != self._storage.sha1:
+        if state.sha1 != self.storage.sha1:
             text += ", from an earlier version of the game; a reset starts the new one"
         elif differ_beyond_speed(saved, wanted):
             text += f", with the {saved.name} settings that it was saved with"
             self._say(f"{text}; the {wanted.name} settings apply after a reset")
         return text
+
+    def _write(self, slot: int | str) -> None:
+        state, seen = self._play.state(), self._play.session.states_seen
+        self.storage.write_state(slot, state, seen.values())
+        seen[slot] = state.content
 
     def _as_lenient_as_the_game(self, state: Saved) -> Saved:
         """Old states do not tolerate a full stack or 0000. They take that from the settings."""

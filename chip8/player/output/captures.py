@@ -1,8 +1,7 @@
 """Screenshots and GIFs, numbered in the current folder so that none replaces another."""
 
-import os
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
@@ -19,39 +18,49 @@ class Captures:
     """Each method may raise InputError. A GIF is then over, and has left no file."""
 
     def __init__(self) -> None:
-        self.gif_path: Path | None = None  # While one is in the making.
+        self._gif: GifWriter | None = None
         self._unfinished = ExitStack()
+        self._saved_as = Path()
+
+    @property
+    def is_recording(self) -> bool:
+        return self._gif is not None
 
     def save_screenshot(self, screen: NDArray[np.uint8], settings: Settings) -> Path:
-        path = _free_path(settings.title, ".png")
-        with replacing(path) as file:
+        with replacing(_plain_name(settings, ".png"), self._number) as file:
             picture(screen, settings).save(file, "PNG")
-        return path
+        return self._saved_as
 
-    def start_gif(self, settings: Settings) -> Path:
-        path = _free_path(settings.title, ".gif")
+    def start_gif(self, settings: Settings) -> None:
         with ExitStack() as stack:
-            self._writer = GifWriter(stack.enter_context(replacing(path)), settings)
-            self.gif_path, self._unfinished = path, stack.pop_all()
-        return path
+            file = stack.enter_context(replacing(_plain_name(settings, ".gif"), self._number))
+            self._gif, self._unfinished = GifWriter(file, settings), stack.pop_all()
 
     def add_to_gif(self, machine: Machine) -> None:
         """Add the frame that has just ended to the GIF, if there is one."""
-        path, self.gif_path = self.gif_path, None
-        if path:
+        gif, self._gif = self._gif, None
+        if gif:
             with self._unfinished as stack:
-                self._writer.add(machine)
-                self.gif_path, self._unfinished = path, stack.pop_all()
+                gif.add(machine)
+                self._gif, self._unfinished = gif, stack.pop_all()
 
-    def end_gif(self) -> Path | None:
-        path, self.gif_path = self.gif_path, None
-        if path:
+    def end_gif(self) -> Path:
+        gif, self._gif = self._gif, None
+        if gif:
             with self._unfinished:
-                self._writer.close()
-        return path
+                gif.close()
+        return self._saved_as
+
+    def _number(self, path: Path) -> Path:
+        """Create the first free name of a finished file, so that no other window can take it."""
+        for number in count(1):
+            self._saved_as = path.with_stem(f"{path.stem}{number:03}")
+            with suppress(FileExistsError):
+                self._saved_as.touch(exist_ok=False)
+                break
+        return self._saved_as
 
 
-def _free_path(title: str, suffix: str) -> Path:
-    stem = re.sub(r"\W+", "_", title.lower())[:40].strip("_") or "chip8"
-    names = (f"{stem}-{number:03}{suffix}" for number in count(1))
-    return Path(next(name for name in names if not os.path.lexists(name)))
+def _plain_name(settings: Settings, suffix: str) -> Path:
+    stem = re.sub(r"\W+", "_", settings.title.lower())[:40].strip("_") or "chip8"
+    return Path(f"{stem}-{suffix}")
