@@ -1,19 +1,46 @@
-"""The stepping engine with what the window's pause panel shows."""
+"""The debugger as the window uses it: breakpoints, steps, the pause panel and fault reports."""
+
+from collections.abc import Callable
 
 from chip8.debug import views
+from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
 from chip8.debug.names import ProgramNames, SourcePlace
-from chip8.debug.stepper import Stepper, own_breakpoints
+from chip8.debug.stepper import Goal, Stepper, Stop, own_breakpoints
+from chip8.debug.timeline import ReplaySearch, Timeline
 from chip8.loading.game import Game
+from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
+from chip8.player.game.inspection import Past, StepKind
 from chip8.player.view.scene import Inspection, Monitors, Place
 
 _SOURCE_RADIUS = 30  # More lines than a panel has room for.
 
 
-class PanelInspector(Stepper):
+class PanelInspector:
     def __init__(self, game: Game) -> None:
-        program = game.program
-        super().__init__(ProgramNames(program), *own_breakpoints(program), in_real_time=True)
+        self.names = ProgramNames(game.program)
+        self._stepper = Stepper(self.names, *own_breakpoints(game.program))
+
+    def run(self, machine: Machine, limit: int) -> Stop | None:
+        if self._stepper.points or self._stepper.goal != Goal():
+            return self._stepper.run(machine, limit)
+        machine.advance(limit)  # With nowhere to stop, the plain loop is several times as fast.
+        return None
+
+    def aim(self, machine: Machine, move: StepKind | None) -> None:
+        self._stepper.aim(machine, move)
+
+    def explain(
+        self, machine: Machine, error: MachineError | None, past: Past, poll: Callable[[], None]
+    ) -> ExplainedError | None:
+        timelines = [Timeline(Machine.restore(each), past.script) for each in past.snapshots]
+        timeline = timelines[0]
+        timeline.checkpoints = [each.checkpoints[0] for each in timelines]
+        timeline.machine = machine
+        search = ReplaySearch(timeline, self.names, poll)
+        if error:
+            return explain_fault(self.names, machine, error, search)
+        return explain_halt(self.names, machine, search)
 
     def inspect(self, machine: Machine) -> Inspection:
         return inspection(self.names, machine)

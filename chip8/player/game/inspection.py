@@ -6,10 +6,18 @@ from typing import Literal, NamedTuple, Protocol
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
+from chip8.machine.script import Script
 from chip8.player.view.scene import Inspection, Monitors
 from octo.errors import InputError
 
 StepKind = Literal["step", "over", "out"]
+
+
+class Past(NamedTuple):
+    """What a replay needs."""
+
+    snapshots: list[bytes]  # The earliest first. Each is from before its frame's events.
+    script: Script
 
 
 class Pause(Protocol):
@@ -24,10 +32,7 @@ class Inspector(Protocol):
     """Runs one game. The machine may be swapped between any two calls."""
 
     def run(self, machine: Machine, limit: int) -> Pause | None:
-        """Run up to `limit` instructions of this frame. Returns why it stopped, if it did.
-
-        It also returns just before `saveflags` and `loadflags`.
-        """
+        """Run up to `limit` instructions of this frame. Returns why it stopped, if it did."""
 
     def aim(self, machine: Machine, move: StepKind | None) -> None:
         """Make `run` stop after one instruction, after a whole call, or once this one returns."""
@@ -36,10 +41,13 @@ class Inspector(Protocol):
 
     def monitors(self, machine: Machine) -> Monitors: ...
 
-    def explain(self, machine: Machine, error: MachineError) -> InputError: ...
+    def explain(
+        self, machine: Machine, error: MachineError | None, past: Past, poll: Callable[[], None]
+    ) -> InputError | None:
+        """Replay the past to find the cause of a fault, or of a halt that looks like an accident.
 
-    def explain_halt(self, machine: Machine) -> InputError | None:
-        """A report, if the machine seems to have halted by accident."""
+        `poll` is called often, and may raise to end the search.
+        """
 
 
 class Host(NamedTuple):

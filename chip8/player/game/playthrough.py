@@ -11,7 +11,7 @@ from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
 from chip8.player.game.flags import FlagKeeper
-from chip8.player.game.inspection import Inspector, Pause
+from chip8.player.game.inspection import Inspector, Past, Pause
 from chip8.storage.recording import Recording
 from chip8.storage.saves import Saved, version_of
 
@@ -45,6 +45,11 @@ class History(Generic[Note]):
     def pop(self) -> tuple[bytes, Note]:
         pages, note = self._entries.pop()
         return b"".join(reversed(pages)), note
+
+    def each_second(self) -> list[tuple[bytes, Note]]:
+        """The latest entry and one for each second before it, the earliest first."""
+        entries = list(self._entries)[::-_SNAPSHOTS_PER_SECOND]
+        return [(b"".join(reversed(pages)), note) for pages, note in reversed(entries)]
 
 
 @dataclass
@@ -147,6 +152,11 @@ class Playthrough:
     def take_newer_flags(self) -> None:
         """If another window has saved, the machine gets those flags at its next frame."""
         self._newer_flags = self._flags.read_newer(self.session.sha1) or self._newer_flags
+
+    def past(self) -> Past:
+        session = self.session
+        recent = [each for each, (its, _) in self._history.each_second() if its is session]
+        return Past([session.start.machine().snapshot(), *recent], Script(session.events))
 
     def recording(self) -> Recording:
         """A recording that leads to the present machine. It includes the frame of a fault."""

@@ -3,9 +3,10 @@
 from chip8.machine.engine import COMPILED, describe_core
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import seed_or_random
+from chip8.machine.script import Script
 from chip8.player.game.config import GameConfig
 from chip8.player.game.flags import FlagKeeper
-from chip8.player.game.inspection import Host, StepKind
+from chip8.player.game.inspection import Host, Past, StepKind
 from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer, instructions_in
 from chip8.player.game.playthrough import Playthrough
 from chip8.player.game.slots import SaveSlots
@@ -247,7 +248,7 @@ class GameRunner:
                 stop = play.advance(_SLICE, window.key_events)
             except MachineError as error:
                 self.fault = error
-                self._fail(self._inspector.explain(play.machine, error))
+                self._explain()
                 break
             if not play.in_frame:
                 frames += 1
@@ -256,15 +257,28 @@ class GameRunner:
             if stop:
                 reason = f"Breakpoint {stop.breakpoint}" if stop.breakpoint else "Step"
                 self._pause(reason, inspect=True)
-            if play.machine.halted and not was_halted:
-                self._fail(self._inspector.explain_halt(play.machine))
+            if play.machine.ran_off and not was_halted:
+                self._explain()
             if window.clock.now() > deadline:
                 break
         if self.problem:
             self._frames_owed = 0
         return frames
 
-    def _fail(self, problem: InputError | None) -> None:
+    def _explain(self) -> None:
+        """Report a fault, or a halt on empty memory. A cause that lies far back is left out."""
+        clock, machine = self._window.clock, self.play.machine
+        deadline = clock.now() + _REPLAY_SECONDS
+
+        def poll() -> None:
+            if clock.now() > deadline:
+                raise TimeoutError
+
+        try:
+            problem = self._inspector.explain(machine, self.fault, self.play.past(), poll)
+        except TimeoutError:
+            no_past = Past([machine.snapshot()], Script())
+            problem = self._inspector.explain(machine, self.fault, no_past, lambda: None)
         if problem:
             self.problem = problem
             self.inspecting = self.play.faulted and (self._has_source or self.inspecting)
