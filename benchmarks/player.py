@@ -28,6 +28,7 @@ from chip8.player.window import GameWindow
 import pygame  # isort: skip  (After the player, which hides its banner.)
 
 WARM_UP_SECONDS = 2.5  # Until the first notice has gone.
+SIEVE = Path(__file__).parent / "workloads/sieve.8o"
 
 # It changes the picture in every frame, and spends the rest of the frame on sums.
 BUSY = """
@@ -107,17 +108,19 @@ def measure(files: list[str], seconds: float, folder: Path) -> None:
         ("busy, 15 a frame", str(busy), "chip8", 15),
         ("busy, 30 a frame, 64 Hz", str(busy), "schip11", 30),
         ("busy, 200,000 a frame", str(busy), "schip", 200_000),
+        ("sieve, 200,000 a frame", str(SIEVE), "xochip", 200_000),
     ]
     print(f"{'':26}{'chip8 play':>24}{'the usual loop':>26}")
-    print(f"{'':26}" + f"{'frames/s':>12}{'CPU':>7}{'gaps':>6}" * 2)
+    print(f"{'':26}" + f"{'frames/s':>12}{'CPU':>7}{'gaps':>6}" * 2 + f"{'CPU a frame':>14}")
     for name, file, platform, ipf in cases:
-        row = f"{name:26}"
+        row, costs = f"{name:26}", []
         for player in (ours, usual):
             meter = Meter(seconds)
             player(file, platform, ipf, meter)
             rate, cpu = meter.results()
-            row += f"{rate:12.2f}{cpu:7.1%}{count_gaps(sound) if platform else '-':>6}"
-        print(row, flush=True)
+            row += f"{rate:12.2f}{cpu:7.1%}{count_gaps(sound) if file == str(busy) else '-':>6}"
+            costs.append(cpu / rate)
+        print(f"{row}{costs[0] / costs[1]:13.2f}x", flush=True)
 
 
 def main() -> None:

@@ -57,7 +57,7 @@ def command(
     """Play FILE in a window; without FILE, Mini Lights Out.
 
     A folder, or a ZIP of several games, opens in the library. The keypad is 1234 / QWER / ASDF /
-    ZXCV. F1 shows the other keys, and Escape quits.
+    ZXCV. F1 shows the other keys, and Escape opens the pause menu.
     """
     # Not at the top, where `chip8 --help` would pay for pygame.
     from chip8.cli.inspector import PanelInspector

@@ -127,6 +127,8 @@ class Player:
 
     def _open_chosen(self, file: str) -> None:
         self._begin(file, self._other_overrides, self._load(file, self._other_overrides))
+        if self._runner and not self._runner.play.machine.frames:  # Or --resume has done it.
+            self._menus.offer_to_continue(self._runner)
 
     def _open_dropped(self, file: str) -> None:
         """If a game is playing and the dropped file does not run, ask before switching."""
@@ -171,7 +173,8 @@ class Player:
         if game.input.path:  # Standard input cannot be read twice.
             self._watcher.watch(game.files)
         if self._runner:
-            self._runner.close(resumable=False)
+            # New settings restart the same ROM, whose place is worth keeping. An edit's is not.
+            self._runner.close(resumable=config is self._runner.config)
         self._window.configure(game.settings)
         self._window.controls.bindings.learn(game)
         self._runner = GameRunner(config, self._window, self._host)

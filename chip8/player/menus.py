@@ -11,11 +11,15 @@ from chip8.player.input.keymap import COMMAND_GROUPS
 from chip8.player.library.screen import LibraryScreen
 from chip8.player.screens.dialogs import FaultDialog, MessageDialog
 from chip8.player.screens.looks import LooksScreen
+from chip8.player.screens.pause import ContinueMenu
+from chip8.player.screens.saves import SavesScreen, picture_of_save, time_of
 from chip8.player.screens.settings import SettingsScreen
 from chip8.player.view.painter import Link
 from chip8.player.window import GameWindow
+from chip8.storage.saves import RESUME
 
-_WITH_A_GAME = (*COMMAND_GROUPS["Play"], *COMMAND_GROUPS["Debug"], "looks_wrong", "front")
+_KEYLESS = ("looks_wrong", "front", "save_menu", "load_menu", "resume")
+_WITH_A_GAME = (*COMMAND_GROUPS["Play"], *COMMAND_GROUPS["Debug"], *_KEYLESS)
 _GUESS_SECONDS = 6
 
 
@@ -25,7 +29,7 @@ class Menus:
         self._library = LibraryScreen(window.queue, play)
         self._download: AsyncResult[int] | None = None  # Of the ROM database, while it runs.
         self._lacks_database = not database.has_database()
-        self._config: GameConfig | None = None
+        self._runner: GameRunner | None = None
         self._fault: MachineError | None = None
         self._fault_dialog: FaultDialog | None = None
 
@@ -38,6 +42,18 @@ class Menus:
         """Say that the settings are a guess, unless the user has been through them already."""
         if config.game.settings.guessed and not config.choices:
             self._window.toolbar.wake(_GUESS_SECONDS)
+
+    def offer_to_continue(self, runner: GameRunner) -> None:
+        """Raises InputError if the resume point cannot be read."""
+        self.update(runner, has_error=False)
+        if saved := runner.slots.storage.read_state(RESUME):
+            title, picture = (
+                runner.config.game.settings.title,
+                picture_of_save(self._window, runner, saved),
+            )
+            self._window.screens.push(
+                ContinueMenu(title, picture, time_of(saved), self._window.queue)
+            )
 
     def close_game_screens(self) -> None:
         """Close all but the library, since they belong to a game that has been replaced."""
@@ -52,19 +68,24 @@ class Menus:
 
     def run_command(self, command: str) -> bool:
         """Returns False if the command is not about a screen."""
-        window, screens, config = self._window, self._window.screens, self._config
+        window, screens, runner = self._window, self._window.screens, self._runner
         match command:
             case "library" if not self._library.has_game_behind:
                 screens.clear(but=self._library)
             case "library":
                 if not screens.return_to(LibraryScreen):
                     self.browse(None)
-            case "settings" if config:
+            case "settings" if runner:
                 if not screens.return_to(SettingsScreen):
-                    screens.push(SettingsScreen(window, config))
-            case "looks_wrong" if config:
+                    screens.push(SettingsScreen(window, runner.config))
+            case "looks_wrong" if runner:
                 if not screens.return_to(LooksScreen):
-                    screens.push(LooksScreen(window, config, has_faulted=bool(self._fault)))
+                    screens.push(LooksScreen(window, runner.config, has_faulted=bool(self._fault)))
+            case "save_menu" | "load_menu" if runner:
+                screens.push(SavesScreen(window, runner, is_saving=command == "save_menu"))
+            case "reset" | "resume":
+                screens.clear()
+                return False  # The game's runner does the rest.
             case "database" if not self._download:
                 pool = ThreadPool(1)  # Unlike an executor's thread, it does not delay quitting.
                 self._download = pool.apply_async(database.download, [database.URL])
@@ -76,7 +97,7 @@ class Menus:
 
     def update(self, runner: GameRunner | None, *, has_error: bool) -> None:
         """Offer the commands and dialogs that suit the game's state. Call it in every frame."""
-        window, self._config = self._window, runner.config if runner else None
+        window, self._runner = self._window, runner
         self._library.has_game_behind = bool(runner) or has_error
         window.attempt(self._take_database)
         settings = runner.config.game.settings if runner else None
@@ -104,9 +125,9 @@ class Menus:
         count = download.get()  # This raises the download's error, if it failed.
         self._lacks_database, text = False, f"The database has {count:,} ROMs"
         self._library.previewer.stop()  # So that it starts afresh, with the database.
-        if self._config and self._config.game.settings.guessed:
-            self._config.resolve_again()
-            settings = self._config.game.settings
+        if self._runner and self._runner.config.game.settings.guessed:
+            self._runner.config.resolve_again()
+            settings = self._runner.config.game.settings
             text += f", {'but not' if settings.guessed else 'and knows'} {settings.title}"
         self._window.notify(text)
 

@@ -11,13 +11,14 @@ from chip8.machine.machine import Machine
 from chip8.machine.script import Event
 from chip8.player.game import pacing
 from chip8.player.input.controls import MOVE, Controls
-from chip8.player.input.keymap import COMMAND_GROUPS
+from chip8.player.input.keymap import COMMAND_GROUPS, Keymap
 from chip8.player.output.audio import SoundDevice, SoundQueue
 from chip8.player.output.captures import Captures
 from chip8.player.output.colors import Phosphor
 from chip8.player.preferences import WindowOptions, WindowPreferences
 from chip8.player.screens.commands import CommandQueue, Toolbar
 from chip8.player.screens.help import HelpScreen, HelpTopic
+from chip8.player.screens.pause import PauseMenu
 from chip8.player.sdl import quietly
 from chip8.player.view.canvas import Canvas
 from chip8.player.view.scene import Inspection, KeypadState, Monitors, Notice, Scene
@@ -104,10 +105,14 @@ class GameWindow:
     def configure(self, settings: Settings) -> None:
         """Take on a game's title, colours, rotation and controls."""
         self._game_settings = settings
-        self._key_labels = self.keymap.keypad_labels(settings.platform.keypads)
+        self.use_keymap(self.keymap)
         self.controls.bindings.adopt(settings)
         self.canvas.adapt(settings)
         self._recolor()
+
+    def use_keymap(self, keymap: Keymap) -> None:
+        self.keymap = self.controls.keymap = keymap
+        self._key_labels = keymap.keypad_labels(self._game_settings.platform.keypads)
 
     def poll(self) -> list[str]:
         """Handle what the user has done, and return the commands that are the caller's."""
@@ -246,7 +251,9 @@ class GameWindow:
         else:
             if event.type in _PRESSES:
                 self.screens.pointer = None  # Otherwise an idle mouse would take the focus back.
-            self.queue.waiting += self.controls.handle(event)
+            self.queue.waiting += self.controls.handle(
+                event, (self.screens.top or Screen()).take_press
+            )
 
     def _handle_mouse(self, event: pygame.Event) -> None:
         if event.type != pygame.MOUSEWHEEL:
@@ -281,6 +288,11 @@ class GameWindow:
                 self.open = False
             case "no_arrows":
                 self.notify(self.controls.keys_in_words())
+            case "menu":
+                if not self.screens.return_to(PauseMenu):
+                    self.screens.push(
+                        PauseMenu(self._settings.title, self._phosphor.picture, self.queue)
+                    )
             case "help":
                 if not self.screens.return_to(HelpScreen):
                     bindings = self.controls.bindings

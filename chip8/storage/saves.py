@@ -86,7 +86,7 @@ class Storage:
 
     def earlier_saves(self) -> list[Saved]:
         """Flags and states that have been replaced, the newest first. Damaged ones are left out."""
-        found = {}
+        found: dict[bytes, Saved] = {}
         for sha1 in {*self._homes, *self._versions}:
             for path in folder_of(sha1).glob("earlier/*"):
                 with suppress(InputError):

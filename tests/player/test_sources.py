@@ -127,6 +127,27 @@ def test_a_fault_names_its_line_and_who_overwrote_it_and_can_be_rewound(user):
     assert user.quit().stderr.count("error:") == 1
 
 
+LATE_FAULT = ": main\n i := victim v0 := 0xFF save v1\n v1 := key\n: victim\n v2 := 1 loop again"
+
+
+@pytest.mark.parametrize("from_a_state", [False, True])
+def test_a_replay_finds_an_overwrite_from_before_the_minute_of_rewinding(user, from_a_state):
+    user.play(": main v3 := key\n" + LATE_FAULT.removeprefix(": main\n"))
+    user.tap(*["f5", "f7"] * from_a_state, "w")
+    user.hold("tab", 800)
+    user.tap("v")
+    user.tick(10)
+    assert "game.8o:2:25: note: in frame" in user.scene.report
+
+
+def test_a_replay_that_would_freeze_the_window_is_given_up(user):
+    user.play(LATE_FAULT).tick(20)
+    user.cost_of_a_glance = 3
+    user.tap("v")
+    user.tick(10)
+    assert "something overwrote victim" in user.scene.report
+
+
 def test_a_program_that_ends_says_so(user):
     assert user.play(": main exit").scene.status == "The program has ended"
     assert user.quit().exit_code == 0

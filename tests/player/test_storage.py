@@ -1,5 +1,7 @@
 """Flag registers and save states."""
 
+import hashlib
+import json
 import os
 import shutil
 import signal
@@ -10,9 +12,10 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pygame
 import pytest
 
-from chip8.storage.saves import Storage
+from chip8.storage.saves import Saved, Storage
 from octo import assemble, assemble_file
 from octo.errors import InputError
 
@@ -62,7 +65,7 @@ def test_going_back_in_time_does_not_take_a_high_score_away(user, storage):
 
 
 def test_headless_runs_neither_read_nor_write_them(cli, storage):
-    storage.change_flags(dict(enumerate(FLAGS[::-1])))
+    storage.write_flags(Saved(FLAGS[::-1], storage.sha1))
     assert '"v": [5,' in cli("run", TALLY, "--keys", "5@2", "--json").stdout
     assert storage.read_flags() == FLAGS[::-1]
 
@@ -121,7 +124,7 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(user, storage, monkeypatc
     add(user.start(TALLY), "1")
     user.tap("f5")
     user.quit()
-    before = {path: path.read_bytes() for path in storage.folder.iterdir()}
+    before = {path: path.read_bytes() for path in storage.folder.rglob("*") if path.is_file()}
     monkeypatch.setattr(os, "fsync", disk_full)
     user.start(TALLY).tap("f5")
     assert "No space left" in user.notice
@@ -130,7 +133,9 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(user, storage, monkeypatc
     assert all(
         f"{name}: cannot write it" in errors for name in ("flags", "1.state", "resume.state")
     )
-    assert {path: path.read_bytes() for path in storage.folder.iterdir()} == before
+    assert {
+        path: path.read_bytes() for path in storage.folder.rglob("*") if path.is_file()
+    } == before
 
 
 def test_a_data_folder_that_cannot_be_made_gives_a_message(user, data_folder):
@@ -154,7 +159,7 @@ def test_damaged_files_are_reported_and_then_set_aside(user, storage):
 
 
 def test_any_cut_or_changed_byte_is_noticed(storage):
-    storage.change_flags(dict(enumerate(FLAGS)))
+    storage.write_flags(Saved(FLAGS, storage.sha1))
     path = storage.folder / "flags"
     whole = path.read_bytes()
     for index, byte in enumerate(whole):
@@ -170,74 +175,148 @@ def test_a_newer_releases_file_is_never_replaced(storage):
     newer = body + zlib.crc32(body).to_bytes(4)
     (storage.folder / "flags").write_bytes(newer)
     with pytest.raises(InputError, match="version 2; upgrade"):
-        storage.change_flags(dict(enumerate(FLAGS)))
+        storage.write_flags(Saved(FLAGS, storage.sha1))
     assert (storage.folder / "flags").read_bytes() == newer
 
 
-# W scores and Q counts in another flag. Each saves both, from memory or after reading them again.
-SCORING = """
+# W saves 2,5 and Q saves 0,7. E saves the flags as the machine has them.
+SAVING = """
 : main
-    loadflags v1
     loop
-        v2 := key  {}
-        if v2 == 5 then v0 += 1
-        if v2 == 4 then v1 += 1
+        loadflags v1  v2 := key  loadflags v1
+        if v2 == 5 begin v0 := 2 v1 := 5 end
+        if v2 == 4 begin v0 := 0 v1 := 7 end
         saveflags v1
     again
 """
 
 
-@pytest.mark.parametrize("reading", ["", "loadflags v1"])
-@pytest.mark.parametrize("pause", [5, 30])
+def stored(source=SAVING):
+    """The first two flags, and those of each earlier save."""
+    storage = Storage(assemble(source).rom)
+    earlier = [tuple(each.content[:2]) for each in storage.earlier_saves() if each.is_flags]
+    return tuple(storage.read_flags()[:2]), earlier
+
+
+def save_in_another_window(*flags):
+    storage = Storage(assemble(SAVING).rom)
+    storage.write_flags(Saved(bytes(flags).ljust(16, b"\0"), storage.sha1))
+
+
 @pytest.mark.parametrize("rewinds", [False, True])
-def test_a_score_outlasts_another_flag_that_is_saved_in_the_past(user, reading, pause, rewinds):
-    source = SCORING.format(reading)
-    user.play(source).tap("f5")
+@pytest.mark.parametrize(("key", "flags"), [("q", (0, 7)), ("e", (0, 0))])
+def test_flags_are_written_whole_and_a_lost_future_is_kept(user, rewinds, key, flags):
+    user.play(SAVING).tap("f5")
+    user.tick(12)
     add(user, "w")
-    user.hold("backspace", 10) if rewinds else user.tap("f7")
-    for _ in range(2):
-        user.tick(pause)
-        add(user, "q")
+    user.hold("backspace", 6) if rewinds else user.tap("f7")
+    user.tick()
+    assert user.machine.flags == bytes(16)
+    add(user, key)
     user.quit()
-    assert Storage(assemble(source).rom).read_flags()[:2] == bytes([1, 2])
+    assert stored() == (flags, [(2, 5)])
 
 
-@pytest.mark.parametrize(("reading", "presses"), [("loadflags v0", 1), ("", 2)])
-def test_a_setting_that_is_switched_back_after_a_load_is_kept(user, reading, presses):
-    source = f": main loadflags v0 loop v2 := key {reading} v1 := 1 v0 ^= v1 saveflags v0 again"
-    user.play(source).tap("f5")
-    add(user, "w")
-    user.tap("f7")
-    for _ in range(presses):
-        user.tick(30)
-        add(user, "w")
-    assert user.machine.v[0] == 0
-    user.quit()
-    assert Storage(assemble(source).rom).read_flags()[0] == 0
+def test_a_save_that_the_machine_has_seen_is_simply_replaced(user):
+    for keys in ("wq", "wqw"):
+        user.play(SAVING)
+        for key in keys:
+            add(user, key)
+        user.quit()
+    assert stored() == ((2, 5), [])
 
 
-def test_a_score_outlasts_going_back_twice(user):
-    source = SCORING.format("")
-    user.play(source).tap("f5")
-    add(user, "w")
-    user.tap("f7")
-    user.tick(30)
-    user.tap("f5", "f7")
+def test_another_windows_save_is_kept_when_this_one_replaces_it(user):
+    user.play(SAVING)
+    save_in_another_window(40, 3)
     add(user, "q")
     user.quit()
-    assert Storage(assemble(source).rom).read_flags()[:2] == bytes([1, 1])
+    assert stored() == ((0, 7), [(40, 3)])
 
 
-def test_a_game_takes_up_what_another_window_saves_and_its_recording_too(user, cli):
-    source = SCORING.format("loadflags v0 loadflags v1")
-    user.play(source, "--record", "play.json")
-    other_window = Storage(assemble(source).rom)
-    other_window.change_flags({0: 40, 1: 3, 7: 7})
+def test_a_window_that_returns_to_the_front_takes_a_newer_save_and_records_that(user, cli):
+    user.play(SAVING, "--record", "play.json")
+    save_in_another_window(40, 3)
+    user.tick(30)
+    assert user.machine.flags == bytes(16)
+    user.post(pygame.WINDOWFOCUSGAINED)
+    add(user, "e")
+    assert user.machine.v[:2] == bytes([40, 3])
+    user.quit()
+    assert stored() == ((40, 3), [])
+    assert '"v": [40, 3,' in cli("run", "game.8o", "--replay", "play.json", "--json").stdout
+
+
+def test_returning_to_the_front_leaves_a_loaded_states_flags_alone(user):
+    user.play(SAVING).tap("f5")
+    add(user, "w")
+    user.tap("f7")
+    user.post(pygame.WINDOWFOCUSGAINED)
+    user.tick(2)
+    assert user.machine.flags == bytes(16)
+
+
+def test_a_register_that_is_parked_across_a_key_wait_comes_back_with_a_state(user):
+    user.play(": main loop v0 += 1 saveflags v0 v0 := key loadflags v0 again").tap("f5")
+    for _ in range(3):
+        add(user, "w")
+    user.tap("f7")
     user.tick(30)
     add(user, "w")
+    assert user.machine.v[0] == 2
+
+
+def test_a_source_keeps_its_flags_through_edits_and_shares_them_with_its_rom(user, cli):
+    add(user.play(SAVING), "w")
+    Path("game.8o").write_text(SAVING + "1")
+    user.tick(20)
+    assert (user.notice, user.machine.v[1]) == ("Reloaded game.8o", 5)
+    add(user, "q")
     user.quit()
-    assert other_window.read_flags()[:8] == bytes([41, 3, 0, 0, 0, 0, 0, 7])
-    assert '"v": [41, 3,' in cli("run", "game.8o", "--replay", "play.json", "--json").stdout
+    assert user.play(SAVING).machine.v[1] == 7
+    user.quit()
+    Path("game.8o").write_text(SAVING + "2")
+    cli("asm", "game.8o")
+    assert user.start("game.ch8").machine.v[1] == 7
+
+
+def test_flags_from_before_there_were_identities_outlast_the_first_edit(user):
+    save_in_another_window(40, 3)
+    user.play(SAVING).quit()
+    assert user.play(SAVING + "1").machine.v[0] == 40
+
+
+@pytest.mark.parametrize(("ids", "score"), [(("a", "a"), 5), (("a", "b"), 0), (None, 0)])
+def test_roms_share_their_flags_by_their_id_and_never_by_their_name(user, ids, score):
+    for version in (0, 1):
+        Path("game.ch8").write_bytes(assemble(f"{SAVING} {version + 1}").rom)
+        Path("game.json").write_text(json.dumps({"id": ids[version]} if ids else {}))
+        found = user.start("game.ch8", "--platform", "schip").machine.v[1]
+        add(user, "w")
+        user.quit()
+    assert found == score
+
+
+def test_the_flags_of_an_identity_open(user, data_folder):
+    folder = data_folder / "saves" / hashlib.sha1(b"id:tally").hexdigest()
+    folder.mkdir(parents=True)
+    shutil.copy(SAMPLES / "flags-of-id-v1.bin", folder / "flags")
+    Path("game.json").write_text('{"id": "tally"}')
+    assert user.play(SAVING).machine.flags == FLAGS
+
+
+def test_a_resume_point_outlasts_opening_the_game_and_playing_it_afresh(user, storage):
+    add(user.start(TALLY), "3")
+    user.quit()
+    first = storage.read_state("resume")
+    user.start(TALLY).tick(30)
+    user.quit()
+    assert storage.read_state("resume") == first
+    add(user.start(TALLY), "1")
+    user.quit()
+    add(user.start(TALLY, "--resume"), "1")
+    user.quit()
+    assert storage.earlier_saves() == [first]
 
 
 def test_registers_that_are_parked_in_the_flags_come_back_after_a_rewind(user):
@@ -249,14 +328,12 @@ def test_registers_that_are_parked_in_the_flags_come_back_after_a_rewind(user):
     assert not user.machine.halted
 
 
-def test_writers_of_different_flags_lose_nothing(storage):
-    def write(index):
-        for value in range(1, 6):
-            Storage(assemble_file(TALLY).rom).change_flags({index: value})
-
+def test_writers_at_the_same_time_lose_nothing(storage):
+    saves = [Saved(bytes([number]) * 16, storage.sha1) for number in range(12)]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(write, range(4)))
-    assert storage.read_flags()[:5] == bytes([5, 5, 5, 5, 0])
+        list(pool.map(storage.write_flags, saves))
+    kept = [storage.read_flags(), *(each.content for each in storage.earlier_saves())]
+    assert sorted(kept) == [each.content for each in saves]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

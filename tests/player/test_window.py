@@ -25,12 +25,12 @@ def extent(pixels, color):
     return (xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1) if len(xs) else None
 
 
-def test_without_a_file_it_plays_mini_lights_out_until_escape(user):
+def test_without_a_file_it_plays_mini_lights_out_until_ctrl_q(user):
     user.start()
     user.tick(30)
     assert user.window.title.startswith("Mini Lights Out")
     assert user.machine.screen.any()
-    user.tap("escape")
+    user.tap("q", mod=pygame.KMOD_LCTRL)
     assert (user.result.exit_code, user.result.output) == (0, "")
 
 
@@ -177,7 +177,7 @@ OUTCOMES = {
 
 
 @pytest.mark.parametrize(
-    "command", sorted(COMMANDS.keys() - {"help", "quit", "library", "settings"})
+    "command", sorted(COMMANDS.keys() - {"help", "menu", "quit", "library", "settings"})
 )
 def test_each_command_says_what_it_did(user, command):
     user.play(IDLE)

@@ -55,6 +55,7 @@ class GameConfig:
 
     def choose(self, changes: Changes) -> None:
         """A choice that cannot be stored still holds for this play."""
+        self._speed_was_chosen |= SPEED in changes
         self.game, self.choices = self.trying(changes), amended(self.choices, changes)
         try:
             change_choices(self.game.input.rom, changes)
@@ -69,9 +70,7 @@ class GameConfig:
         slower = speeds[max(bisect_left(speeds, ipf) - 1, 0)]
         faster = speeds[min(bisect_right(speeds, ipf), len(speeds) - 1)]
         chosen = {"slower": slower, "faster": faster}.get(command, normal)
-        changes = {SPEED: None if chosen == normal else chosen}
-        self._speed_was_chosen = True
-        self.game, self.choices = self.trying(changes), amended(self.choices, changes)
+        self.choose({SPEED: None if chosen == normal else chosen})
         return normal
 
     def resolve_again(self) -> None:
@@ -88,10 +87,8 @@ class GameConfig:
         overrides = replace(self.overrides, remembered=lambda _: choices)
         settings = resolve(self.game.input, overrides)
         if self._speed_was_chosen and (ipf := choices.get("quirks", {}).get("ipf")):
-            platform, origins = (
-                replace(settings.platform, ipf=ipf),
-                {**settings.origins, "ipf": CHOSEN},
-            )
+            platform = replace(settings.platform, ipf=ipf)
+            origins = {**settings.origins, "ipf": CHOSEN}
             settings = replace(settings, platform=platform, origins=origins)
         game = replace(self.game, settings=settings)
         game.machine()  # Refuses a ROM that does not fit.

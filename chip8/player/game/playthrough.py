@@ -68,6 +68,7 @@ class Playthrough:
         self.in_frame = False  # Has this frame had its key events?
         self._inspector = inspector
         self._flags = flags
+        self._newer_flags = b""  # From another window, for the next frame.
         self._history: History[tuple[Session, int]] = History()
         self.reset(game.seed)
         self._first_session = self.session

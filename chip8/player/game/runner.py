@@ -36,6 +36,7 @@ class GameRunner:
         self.shows_monitors = False
         self.paused = False
         self.inspecting = False
+        self.is_closed = False
         self.problem: InputError | None = None  # A fault, or a halt that looks like one.
         self.fault: MachineError | None = None
         self._has_source = game.input.program is not None  # Only then is a fault the user's to fix.
@@ -49,6 +50,7 @@ class GameRunner:
         self._settle_keys()
 
     def close(self, *, resumable: bool) -> None:
+        self.is_closed = True
         self._flags.close()
         if resumable:
             self._window.attempt(self.slots.save_for_resuming)

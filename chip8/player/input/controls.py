@@ -1,6 +1,6 @@
 """From the keyboard, the mouse and gamepads to keypad keys, commands and moves in a screen."""
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from chip8.player.view.scene import KEYPAD_ROWS
 
 _BUTTON_NAMES = {button: name for name, button in GAMEPAD_BUTTONS.items()}
 _STICK = {0: ("dpad_left", "dpad_right"), 1: ("dpad_up", "dpad_down")}
+_TRIGGERS = {4: "lefttrigger", 5: "righttrigger"}
 _PLAIN_BUTTONS = dict(enumerate("abxy"))  # Of a joystick whose layout SDL does not know.
 # A stick must go further to press than to stay pressed, or it would chatter at the edge.
 _PRESS_TILT, _HOLD_TILT = 0.5, 0.35
@@ -74,7 +75,7 @@ class Gamepads:
                 yield button, down
 
     def _states(self, event: pygame.Event) -> Iterator[tuple[Button, bool]]:
-        device = getattr(event, "instance_id", -1)
+        device, number = getattr(event, "instance_id", -1), f"button_{getattr(event, 'button', 0)}"
         match event.type:
             case pygame.JOYDEVICEADDED:
                 self._open(event.device_index)
@@ -84,14 +85,16 @@ class Gamepads:
                 self._used = [other for other in self._used if other != device]
                 yield from ((button, False) for button in self._down if button.device == device)
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
-                button = Button(device, "button", _BUTTON_NAMES.get(event.button, ""))
+                button = Button(device, "button", _BUTTON_NAMES.get(event.button, number))
                 yield button, event.type == pygame.CONTROLLERBUTTONDOWN
+            case pygame.CONTROLLERAXISMOTION if event.axis in _TRIGGERS:
+                yield Button(device, "button", _TRIGGERS[event.axis]), event.value > 2**14
             case pygame.CONTROLLERAXISMOTION:
                 yield from self._tilt(device, "stick", event.axis, event.value / 32768)
             case _ if device in self._mapped:
                 pass  # Each of its moves comes a second time, as a joystick's.
             case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP:
-                button = Button(device, "button", _PLAIN_BUTTONS.get(event.button, ""))
+                button = Button(device, "button", _PLAIN_BUTTONS.get(event.button, number))
                 yield button, event.type == pygame.JOYBUTTONDOWN
             case pygame.JOYAXISMOTION:
                 yield from self._tilt(device, "stick", event.axis, event.value)
@@ -119,7 +122,7 @@ class Controls:
     def __init__(self, keymap: Keymap, clock: Clock) -> None:
         self.keypad = Keypad()
         self.bindings = Bindings()
-        self._keymap = keymap
+        self.keymap = keymap
         self._clock = clock
         self._gamepads = Gamepads()
         self._held: dict[Hashable, Action] = {}
@@ -150,9 +153,13 @@ class Controls:
             (pygame.key.start_text_input if takes_text else pygame.key.stop_text_input)()
         self._allowed, self._takes_text = allowed, takes_text
 
-    def handle(self, event: pygame.Event) -> Iterator[str]:
-        """The commands and moves that this event gives."""
+    def handle(self, event: pygame.Event, take_press: Callable[[str, str], bool]) -> Iterator[str]:
+        """The commands and moves that this event gives. A screen may take a press for itself."""
         match event.type:
+            case pygame.KEYDOWN if event.scancode not in self._held and take_press(
+                "keyboard", KEY_NAMES.get(event.scancode, "")
+            ):
+                self._held[event.scancode] = ""  # So that its repeats do nothing.
             case pygame.KEYDOWN:
                 move = MENU_KEYS.get(KEY_NAMES.get(event.scancode, ""))
                 if self._takes_text and event.scancode == pygame.KSCAN_SPACE:
@@ -168,7 +175,7 @@ class Controls:
             case _:
                 for button, down in self._gamepads.changes(event):
                     self.release(button)
-                    if down:
+                    if down and not take_press("gamepad", button.name):
                         action = self._action_of_button(button)
                         yield from self.press(
                             button, self._choose(action, MENU_BUTTONS.get(button.name))
@@ -209,14 +216,14 @@ class Controls:
 
     def _action_of_button(self, button: Button) -> Action | None:
         """In a game for two, every gamepad but the first is the second player's."""
-        action = self._keymap.gamepad.get(button.name)
+        action = self.keymap.gamepad.get(button.name)
         second = f"{SECOND}{action}"
         is_for_two = any(control.startswith(SECOND) for control in self.bindings.keys)
         is_second = is_for_two and not self._gamepads.is_first(button.device)
         return second if is_second and second in CONTROLS else action
 
     def _action_of_key(self, event: pygame.Event) -> Action | None:
-        keyboard, place = self._keymap.keyboard, KEY_NAMES.get(event.scancode, "")
+        keyboard, place = self.keymap.keyboard, KEY_NAMES.get(event.scancode, "")
         # A command is remembered by its letter, so that counts too, wherever the layout puts it.
         letter = chr(event.key) if pygame.K_a <= event.key <= pygame.K_z else place
         if place == "return" and event.mod & pygame.KMOD_ALT:

@@ -1,13 +1,14 @@
 """What each key and button does, and the file that changes it."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pygame
 
 from chip8.player.view.scene import KEYPAD_ROWS
+from chip8.storage.documents import changing, write_document
 from chip8.storage.files import data_folder, parse_json, read_bytes
 from octo.errors import InputError
 from octo.filetypes import decode_text
@@ -45,7 +46,8 @@ COMMAND_GROUPS = {
         "mute": ("f8", "Mute"),
         "screenshot": ("f12", "Screenshot"),
         "gif": ("f9", "Start or end a GIF"),
-        "quit": ("escape", "Quit"),
+        "menu": ("escape", "Pause menu"),
+        "quit": ("ctrl+q", "Quit"),
     },
     "Debug": {
         "interrupt": ("i", "Interrupt, continue"),
@@ -90,6 +92,7 @@ SCANCODES = {
     for name, code in vars(pygame.constants).items()
     if name.startswith("KSCAN_") and code
 }
+SCANCODES |= {f"key_{code}": code for code in range(1, 512) if code not in SCANCODES.values()}
 # Some keys have two names, such as kp0 and kp_0. We use the longer.
 KEY_NAMES = {SCANCODES[name]: name for name in sorted(SCANCODES, key=len)}
 GAMEPAD_BUTTONS = {
@@ -97,6 +100,8 @@ GAMEPAD_BUTTONS = {
     for name, button in vars(pygame.constants).items()
     if name.startswith("CONTROLLER_BUTTON_") and not name.endswith(("INVALID", "MAX"))
 }
+# The triggers are axes, and a button that SDL has no name for goes by its number.
+_BUTTONS = (*GAMEPAD_BUTTONS, "lefttrigger", "righttrigger", *(f"button_{n}" for n in range(256)))
 
 _PUNCTUATION = {
     "minus": "-",
@@ -115,6 +120,10 @@ _LABELS = _PUNCTUATION | {
     "escape": "Esc",
     "return": "Enter",
     "lshift": "Shift",
+    "leftshoulder": "LB",
+    "rightshoulder": "RB",
+    "lefttrigger": "LT",
+    "righttrigger": "RT",
     "kp_plus": "Num +",
     "kp_minus": "Num -",
     "kp_multiply": "Num *",
@@ -143,7 +152,7 @@ _GAMEPAD: dict[str, Action] = {
     **{f"dpad_{direction}": direction for direction in _ARROWS},
     **dict.fromkeys(("a", "y"), "button_a"),
     **dict.fromkeys(("b", "x"), "button_b"),
-    "start": "pause",
+    "start": "menu",
     "back": "help",
     "guide": "library",
     "leftshoulder": "rewind",
@@ -161,9 +170,30 @@ class Keymap:
     def label(self, action: Action) -> str:
         """The name of a key that does this, for the user. Empty if there is none."""
         name = next((name for name, its in self.keyboard.items() if its == action), "")
-        chord, _, name = name.rpartition("+")
-        plain = _LABELS.get(name, name.replace("kp_", "num ").replace("_", " ").title())
-        return f"{chord.title()}+{plain}" if chord else plain
+        return _label(name)
+
+    def labels(self, action: Action) -> list[str]:
+        """Those of all the keys and gamepad buttons that do this."""
+        keys = [_label(name) for name, its in self.keyboard.items() if its == action]
+        buttons = (
+            name.removeprefix("dpad_") for name, its in self.gamepad.items() if its == action
+        )
+        return [*keys, *(f"Pad {_label(name)}" for name in buttons)]
+
+    def with_binding(self, device: str, name: str, action: Action) -> "Keymap":
+        """The new one comes first, so that the help shows it."""
+        return replace(self, **{device: {name: action} | getattr(self, device) | {name: action}})
+
+    def with_usual(self, action: Action) -> "Keymap":
+        """The action gets its usual keys back, and those that it had taken get their usual jobs."""
+
+        def undone(now: Mapping[str, Action], usual: Mapping[str, Action]) -> dict[str, Action]:
+            kept = {name: its for name, its in now.items() if its != action}
+            return kept | {
+                name: its for name, its in usual.items() if action in (its, now.get(name))
+            }
+
+        return Keymap(undone(self.keyboard, _KEYBOARD), undone(self.gamepad, _GAMEPAD))
 
     def keypad_labels(self, keypads: int) -> tuple[str, ...]:
         return tuple(map(self.label, range(16 * keypads)))
@@ -171,6 +201,12 @@ class Keymap:
     def hints(self, words: Mapping[str, str]) -> str:
         """A line that names the key of each of these commands."""
         return "     ".join(f"{key}: {words[name]}" for name in words if (key := self.label(name)))
+
+
+def _label(name: str) -> str:
+    chord, _, name = name.rpartition("+")
+    plain = _LABELS.get(name, name.replace("kp_", "num ").replace("_", " ").title())
+    return f"{chord.title()}+{plain}" if chord else plain
 
 
 def key_name(key: int) -> str:
@@ -193,14 +229,35 @@ def read_keymap(path: Path | None) -> Keymap:
             _known(section, ("version", "keyboard", "gamepad"), "section")
         return Keymap(
             _changed(_KEYBOARD, content.get("keyboard", {}), SCANCODES, "key"),
-            _changed(_GAMEPAD, content.get("gamepad", {}), GAMEPAD_BUTTONS, "button"),
+            _changed(_GAMEPAD, content.get("gamepad", {}), _BUTTONS, "button"),
         )
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
 
 
+def change_stored_keymap(change: Callable[[Keymap], Keymap]) -> None:
+    """Rewrite keymap.json in the data folder. If it cannot be read, it is left alone."""
+    path = data_folder() / "keymap.json"
+    with changing(path, lambda: None):
+        keymap = change(read_keymap(None))
+        keyboard, gamepad = (
+            _differences(keymap.keyboard, _KEYBOARD),
+            _differences(keymap.gamepad, _GAMEPAD),
+        )
+        write_document(path, VERSION, {"keyboard": keyboard, "gamepad": gamepad})
+
+
+def _differences(now: Mapping[str, Action], usual: Mapping[str, Action]) -> dict[str, str | None]:
+    """A section of a keymap file."""
+    texts: dict[Action | None, str] = {
+        key: f"{'second_' * (key // 16)}{key % 16:X}" for key in range(32)
+    }
+    actions = {name: now.get(name) for name in (*now, *usual) if now.get(name) != usual.get(name)}
+    return {name: its if isinstance(its, str) else texts.get(its) for name, its in actions.items()}
+
+
 def _changed(
-    usual: Mapping[str, Action], changes: object, codes: Mapping[str, int], kind: str
+    usual: Mapping[str, Action], changes: object, names: Collection[str], kind: str
 ) -> dict[str, Action]:
     if not isinstance(changes, dict):
         raise ValueError(f'each {kind} needs an action, as in {{"x": "4"}}')
@@ -209,8 +266,8 @@ def _changed(
         text = written.strip().lower()
         name = text.removeprefix(CHORD) if kind == "key" else text
         chord = text.removesuffix(name)
-        name = _known(_SYNONYMS.get(name, name), codes, kind)
-        chosen[chord + (KEY_NAMES[codes[name]] if kind == "key" else name)] = action
+        name = _known(_SYNONYMS.get(name, name), names, kind)
+        chosen[chord + (KEY_NAMES[SCANCODES[name]] if kind == "key" else name)] = action
     # The user's choices come first, so that the help shows them.
     actions = {name: _action(action) for name, action in chosen.items() if action is not None}
     return actions | {name: action for name, action in usual.items() if name not in chosen}

@@ -19,7 +19,14 @@ _LABELS = {
     "pause": "Pause",
     "looks_wrong": "Looks wrong?",
     "database": "Get the database",
-    "reset": "Start again",
+    "menu": "Menu",
+    "resume": "Continue",
+    "save_menu": "Save",
+    "load_menu": "Load",
+    "quit": "Quit",
+    "slower": "Too fast",
+    "faster": "Too slow",
+    "reset": "Restart",
     "interrupt": "Debug",
 }
 
@@ -62,7 +69,7 @@ class Toolbar(Screen):
 
     def draw(self, painter: Painter) -> None:
         pad, pitch = painter.em(GAP), painter.em(BUTTON_HEIGHT + GAP)
-        places = self._queue.links("pause", "keypad", "library", "settings", "help")
+        places = self._queue.links("pause", "menu", "keypad", "library", "settings", "help")
         if self.is_paused:
             places[0] = places[0]._replace(label="Continue")
         remedies = self._queue.links("database", "looks_wrong") if self.remark else []

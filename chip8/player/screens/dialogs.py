@@ -1,6 +1,6 @@
 """The two small screens that others open: a message with answers, and a list to pick from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -28,10 +28,11 @@ class MessageDialog(Screen):
         self._answers = answers
 
     def draw(self, painter: Painter) -> None:
+        painter.hotspot_behind(self.close)
         width = min(painter.em(31), painter.box.width - painter.em(3))
         lines = painter.plain.wrap(self._text, width, _MOST_LINES)
         answers, pitch = self._answers(), painter.em(BUTTON_HEIGHT + GAP)
-        columns = min(len(answers), 3)
+        columns = min(len(answers), 3) or 1
         height = len(lines) * painter.plain.line_height + painter.em(GAP)
         room = painter.dialog(self._title, width, height + pitch * -(-len(answers) // columns))
         top = painter.lines(lines, room.left, room.top, DIM, painter.plain) + painter.em()
@@ -45,7 +46,7 @@ class FaultDialog(MessageDialog):
     """The player's keys still work under it, since rewinding or loading a state is a remedy too."""
 
     stops_game = False
-    commands = COMMANDS.keys() - {"quit"}
+    commands = COMMANDS.keys() - {"menu"}
 
     def __init__(self, fault: MachineError, queue: CommandQueue) -> None:
         text = (
@@ -62,6 +63,7 @@ class Option(NamedTuple):
     note: str = ""
     swatches: Sequence[Color] = ()
     is_current: bool = False
+    shortcuts: Collection[str] = ()  # Keyboard keys that choose it at once.
 
 
 class PickerDialog(Screen):
@@ -96,6 +98,12 @@ class PickerDialog(Screen):
                 painter.line(option.note, rest, DIM, painter.small)
                 painter.swatches(option.swatches, inner)
         self._is_new = False
+
+    def take_press(self, device: str, name: str) -> bool:
+        for option in self._options:
+            if device == "keyboard" and name in option.shortcuts:
+                self._choose(option)
+        return not self.is_open
 
     def _choose(self, option: Option) -> None:
         self.close()

@@ -18,9 +18,9 @@ from chip8.machine.robot import Demo
 from chip8.player.game.config import GameConfig
 from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
-from chip8.player.view.painter import GAP, Grid, Link, Painter
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import ACCENT, ERROR, TEXT
+from chip8.player.view.text import ACCENT, DIM, ERROR, TEXT
 from chip8.player.window import GameWindow
 from chip8.storage.preferences import Changes
 from octo.errors import InputError
@@ -141,7 +141,10 @@ class LooksScreen(Screen):
         if self._frames % _LOOP_FRAMES == 0:
             self._demos = deepcopy(self._starts)
         self._frames += 1
+        platform = self._config.game.settings.platform
         for demo in self._demos:
+            if not (platform.counts_cycles or demo.machine.platform.counts_cycles):
+                demo.machine.ipf = platform.ipf  # So that a change of speed can be judged here.
             demo.play(1, instructions_in(_MILLISECONDS_PER_FRAME))
         return True
 
@@ -149,6 +152,8 @@ class LooksScreen(Screen):
         links = self._window.queue.links("database", "settings")
         body = painter.page("Looks wrong?", Link("Back", self.close), links)
         top = painter.paragraph(self._advice(), body) + painter.em(GAP)
+        body.height -= painter.em(BUTTON_HEIGHT + GAP)
+        self._draw_speed(painter, Rect(body.bottomleft, (body.width, painter.em(BUTTON_HEIGHT))))
         room = Rect(body.left, top, body.width, body.bottom - top - painter.em(0.7))
         for index, box in enumerate(_tiles(room, len(self._demos), painter)):
             variant, demo = self._variants[index], self._demos[index]
@@ -162,6 +167,13 @@ class LooksScreen(Screen):
             color = ERROR if variant.film.fault else TEXT if index else ACCENT
             painter.caption(label, caption.inflate(-painter.em(0.4), 0), color)
 
+    def _draw_speed(self, painter: Painter, row: Rect) -> None:
+        platform = self._config.game.settings.platform
+        if not platform.counts_cycles:
+            left = painter.buttons(self._window.queue.links("faster", "slower"), *row.topleft)
+            words = row.move(left - row.left + painter.em(GAP), 0).clip(row)
+            painter.line(f"{platform.ipf:,} instructions a frame", words, DIM)
+
     def _advice(self) -> str:
         if not self._demos:
             return "Trying the game under other settings…"
@@ -170,10 +182,7 @@ class LooksScreen(Screen):
         overrides = self._config.overrides
         if overrides.platform or overrides.fields or overrides.options_file:
             return "No other setting changes the picture, while the command line's options hold."
-        return (
-            "No other setting changes the picture in half a minute of play. If the game is too "
-            "fast or too slow, change its speed in the settings."
-        )
+        return "No other setting changes the picture in half a minute of play."
 
     def _choose(self, variant: Variant) -> None:
         if variant.changes:

@@ -15,7 +15,7 @@ from chip8.loading.settings.presentation import (
 from chip8.machine.platforms import PLATFORMS
 from chip8.machine.quirks import QUIRKS
 from chip8.player.game.config import CHOSEN, GameConfig, speeds_with
-from chip8.player.input.keymap import CONTROLS, SECOND, key_name
+from chip8.player.input.keymap import CONTROLS, MENU_KEYS, SECOND, key_name
 from chip8.player.output.colors import PALETTES, palette_name, recolored
 from chip8.player.preferences import WindowPreferences
 from chip8.player.screens.dialogs import Option
@@ -115,12 +115,17 @@ class GameRows:
         current = bindings.keys.get(control)
         usual = "the keys that the game reads" if current is not None else "default"
         origin = self._settings.origins.get(_origin_name(name), usual)
-        what = f"button {word.upper()}" if word in ("a", "b") else word
-        label = f"Player 2 {what}" if is_second else what[0].upper() + what[1:]
+        label, what = control_name(control), control_name(control.removeprefix(SECOND))
         pad = "the second gamepad" if is_second else "the gamepad"
         explanation = f"What is pressed by the {keymap.label(control)} key, and by {what} on {pad}."
         value = "None" if current is None else keys.get(current, "None")
         options, reset = self._options(name, keys, current, notes), self._config.undoing(name)
+        for key, option in enumerate(options):
+            names = [name for name, action in keymap.keyboard.items() if action == key]
+            note = ". ".join(
+                filter(None, [f"Press {keymap.label(key)}" * bool(names), option.note])
+            )
+            options[key] = option._replace(note=note, shortcuts=set(names) - MENU_KEYS.keys())
         return SettingRow(label, value, origin, explanation, options, reset)
 
     def _options(
@@ -136,6 +141,11 @@ class GameRows:
         self._config.choose({name: value})
         if self._config.game.settings.origins.get(_origin_name(name)) != CHOSEN:
             self._window.notify("Remembered, but the command line's options hold for this play")
+
+
+def control_name(control: str) -> str:
+    words = control.replace(SECOND, "Player 2 ").replace("_a", " A").replace("_b", " B")
+    return words[0].upper() + words[1:]
 
 
 def _origin_name(choice: str) -> str:

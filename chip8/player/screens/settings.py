@@ -9,6 +9,7 @@ from chip8.player.game.config import CHOSEN, GameConfig
 from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
 from chip8.player.screens.dialogs import PickerDialog
+from chip8.player.screens.rebinding import binding_rows
 from chip8.player.screens.rows import GameRows, SettingRow, window_rows
 from chip8.player.view.painter import GAP, Link, Painter
 from chip8.player.view.stack import Screen
@@ -16,7 +17,7 @@ from chip8.player.view.text import ACCENT, DIM, TEXT
 from chip8.player.window import GameWindow
 
 _TABS = {"Game": GameRows.basics, "Quirks": GameRows.quirks, "Keys": GameRows.keys}
-_FOR_ALL = "All games"
+_BINDINGS, _FOR_ALL = "Bindings", "All games"
 _ROW = 3.3
 _HEAD_START, _DEMO_FRAMES = 3 * 60, 45 * 60
 _MILLISECONDS_PER_FRAME = 4
@@ -43,11 +44,14 @@ class SettingsScreen(Screen):
         queue, game = self._window.queue, self._config.game
         body = painter.page("Settings", Link("Back", self.close), queue.links("library", "help"))
         tabs = [
-            Link(tab, partial(self._turn_to, tab), tab == self._tab) for tab in (*_TABS, _FOR_ALL)
+            Link(tab, partial(self._turn_to, tab), tab == self._tab)
+            for tab in (*_TABS, _BINDINGS, _FOR_ALL)
         ]
         body = painter.tabs(tabs, queue.links("database", "looks_wrong"), body)
         if self._tab == _FOR_ALL:
             rows = window_rows(self._window)
+        elif self._tab == _BINDINGS:
+            rows = binding_rows(self._window, game.settings.platform.keypads)
         else:
             rows = _TABS[self._tab](GameRows(self._window, self._config))
 
@@ -90,7 +94,7 @@ class SettingsScreen(Screen):
     def _change(self, row: SettingRow) -> None:
         if not row.options:
             self._window.notify(row.explanation)
-        elif len(row.options) == 2:
+        elif len(row.options) <= 2:
             next(option for option in row.options if not option.is_current).choose()
         else:
             self._window.screens.push(PickerDialog(row.label, row.options))

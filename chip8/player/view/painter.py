@@ -95,9 +95,11 @@ class Painter:
     def is_pointed_at(self, box: Rect) -> bool:
         return bool(self._pointer and box.collidepoint(self._pointer))
 
-    def picture(self, picture: Picture, box: Rect) -> None:
+    def picture(self, picture: Picture, box: Rect) -> Rect:
+        """Returns the part of the box that it fills."""
         image = enlarged(picture, box.size)
-        self.surface.blit(image, image.get_rect(center=box.center))
+        self.surface.blit(image, place := image.get_rect(center=box.center))
+        return place
 
     def swatches(self, colors: Sequence[Color], box: Rect) -> int:
         """At the right of the box. Returns where the room beside them ends."""

@@ -9,7 +9,7 @@ from chip8.player.view.focus import Focus, Position
 from chip8.player.view.painter import Painter
 
 _BAR_SCALE = 0.85
-_BAR_WIDTH = 29  # In its ems.
+_BAR_WIDTH = 34  # In its ems.
 
 
 class Screen:
@@ -19,7 +19,7 @@ class Screen:
     stops_game = True
     takes_text = False
     # The commands whose keys still work while the screen is on top.
-    commands: Collection[str] = ("help", "library", "settings", "fullscreen", "mute")
+    commands: Collection[str] = ("help", "library", "settings", "fullscreen", "mute", "quit")
 
     def __init__(self) -> None:
         self.focus = Focus()
@@ -34,6 +34,10 @@ class Screen:
 
     def write(self, text: str) -> None:
         """What the user has typed, if it `takes_text`."""
+
+    def take_press(self, device: str, name: str) -> bool:
+        """A key or button, as a keymap names it. Returns True to keep it from its usual job."""
+        return False
 
     def erase(self) -> None:
         """Backspace."""
