@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from multiprocessing.pool import AsyncResult, ThreadPool
 
-from chip8.loading.settings import Settings, database
+from chip8.loading.settings import database
 from chip8.machine.faults import MachineError
 from chip8.player.game.config import GameConfig
 from chip8.player.game.runner import GameRunner
@@ -108,15 +108,11 @@ class Menus:
             if self._library.shows_guesses if is_browsing else is_guessed:
                 offered.append("database")
         window.offer(offered)
-        window.toolbar.remark = self._remark(settings) if settings and is_guessed else ""
+        window.toolbar.remark = (
+            f"{settings.platform.title} is a guess" if settings and is_guessed else ""
+        )
         window.toolbar.is_paused = bool(runner and runner.paused)
         self._show_fault(runner)
-
-    def _remark(self, settings: Settings) -> str:
-        remark = f"{settings.platform.title} is a guess for this game."
-        if self._lacks_database:
-            return f"{remark} An online database has the settings of most games."
-        return remark
 
     def _take_database(self) -> None:
         if not (self._download and self._download.ready()):

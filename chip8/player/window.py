@@ -180,6 +180,7 @@ class GameWindow:
         panel_keys = self.keymap.hints(_RECOVERING if report else _STEPPING) if inspection else ""
         scene = Scene(
             picture=self._phosphor.picture,
+            lines=self.preferences.values.lines,
             surround=self._settings.quiet,
             buzzer=self._settings.buzz if buzzing else None,
             keypad=keypad if shows["keypad"] else None,

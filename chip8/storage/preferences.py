@@ -26,6 +26,7 @@ class Preferences:
     volume: int = 70
     palette: str = "game"
     fade: bool = False
+    lines: str = "none"  # Between the pixels: "grid" or "scan".
     window_size: tuple[int, ...] = ()  # Once the user has changed it.
     recent: tuple[str, ...] = ()  # Games, the latest first.
 
@@ -34,6 +35,7 @@ _IS_VALID: dict[str, Callable[[Any], bool]] = {
     "volume": lambda value: type(value) is int and 0 <= value <= 100,
     "palette": lambda value: type(value) is str,
     "fade": lambda value: type(value) is bool,
+    "lines": lambda value: value in ("none", "grid", "scan"),
     "window_size": lambda value: type(value) is list and list(map(type, value)) == [int, int],
     "recent": lambda value: type(value) is list and all(type(file) is str for file in value),
 }

@@ -25,7 +25,7 @@ from chip8.machine.faults import MachineError
 from chip8.machine.platforms import Platform
 from chip8.machine.robot import Demo
 from chip8.player.game.pacing import instructions_in
-from chip8.player.output.colors import picture_of
+from chip8.player.output.colors import picture_of, recolored
 from chip8.player.view.scene import Picture
 from chip8.storage.preferences import read_choices
 from octo.errors import AssemblyError, InputError
@@ -73,7 +73,7 @@ def _best_picture(game: Game) -> tuple[Picture | None, str]:
             best = screen  # It may still be drawing.
         elif look >= _LOOKS_WITHOUT_KEYS and _detail(best) >= _ENOUGH_DETAIL:
             break
-    return picture_of(best, game.settings), ""
+    return picture_of(best, recolored(game.settings, "game")), ""
 
 
 def _detail(screen: NDArray[np.uint8]) -> int:

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chip8.loading.settings import Settings
-from chip8.machine.platforms import palette_of
+from chip8.machine.platforms import OCTO_PALETTE, palette_of
 from chip8.player.view.scene import Picture, shape_of
 
 # Background, the two planes, both planes, the buzzer and the surround.
 PALETTES = {
     "game": "",
+    "slate": "141A22 D5DEE8 5E8FBF D9A860 3D5068 090C10",
     "white": "000000 FFFFFF 9A9A9A 555555 777777 141414",
     "green": "06170B 4DFF88 1F9E4F C9FFDA 1F9E4F 020804",
     "amber": "1A0F00 FFB000 A85F00 FFE2A3 A85F00 0A0600",
@@ -32,8 +33,10 @@ def palette_name(name: str) -> str:
 
 
 def recolored(settings: Settings, palette: str) -> Settings:
+    """With the palette `game`, one that has no colours of its own gets calmer ones than Octo's."""
     if not PALETTES[palette]:
-        return settings
+        has_own = settings.palette != OCTO_PALETTE or settings.origins.keys() & settings.colors
+        return settings if has_own else recolored(settings, "slate")
     *colors, buzz, quiet = palette_of(PALETTES[palette])
     if len(settings.palette) > len(colors):  # Then each becomes a shade, by its brightness.
         shares = np.dot(settings.palette, _BRIGHTNESS)[:, None]

@@ -52,7 +52,7 @@ class Toolbar(Screen):
         super().__init__()
         self.is_open = False
         self.is_paused = False
-        self.remark = ""  # A sentence on a second row, above the buttons that help with it.
+        self.remark = ""  # A sentence at the left, before the buttons that help with it.
         self._queue = queue
         self._clock = clock
         self._closes_at = 0.0
@@ -68,21 +68,18 @@ class Toolbar(Screen):
         return self.is_open != was_open
 
     def draw(self, painter: Painter) -> None:
-        pad, pitch = painter.em(GAP), painter.em(BUTTON_HEIGHT + GAP)
+        pad, height = painter.em(GAP), painter.em(BUTTON_HEIGHT)
+        row = Rect(pad, min((painter.box.height - height) // 2, pad), 0, height)
         places = self._queue.links("pause", "menu", "keypad", "library", "settings", "help")
         if self.is_paused:
             places[0] = places[0]._replace(label="Continue")
         remedies = self._queue.links("database", "looks_wrong") if self.remark else []
-        width = max(painter.width_of(places), painter.width_of(remedies))
-        lines = painter.plain.wrap(self.remark, width - 2 * pad, 3) if self.remark else []
-        below = len(lines) * painter.plain.line_height + pad + pitch if lines else 0
-        card = Rect(0, pad, width + 2 * pad, pad + pitch + below)
-        card.right = painter.box.right - pad
-        painter.card(card)
-        painter.buttons(places, card.left + pad, card.top + pad)
-        if lines:
-            top = painter.lines(
-                lines, card.left + 2 * pad, card.top + pad + pitch, DIM, painter.plain
-            )
-            painter.buttons(remedies, card.left + pad, top + pad)
-        self._is_hovered = painter.is_pointed_at(card)
+        left = painter.box.right - pad - painter.width_of(places)
+        painter.buttons(places, left, row.top)
+        room = left - painter.width_of(remedies) - 4 * pad
+        if remedies and room > 0:
+            row.width = min(painter.plain.width(self.remark) + 2 * pad, room)
+            painter.card(row)
+            painter.line(self.remark, row.inflate(-2 * pad, 0), DIM)
+            painter.buttons(remedies, row.right + pad, row.top)
+        self._is_hovered = painter.is_pointed_at(painter.box)

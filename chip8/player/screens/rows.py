@@ -27,6 +27,7 @@ _FIXED = (
     "platform CHIP-8 of 1977."
 )
 _ON_OFF = {True: "On", False: "Off"}
+_LINES = {"none": "None", "grid": "Pixel grid", "scan": "Scan lines"}
 _RESTARTS = " Changing it starts the game again."
 
 _NAMES = "black navy maroon green grey red orange gold lime cyan violet silver ivory white"
@@ -195,7 +196,7 @@ class ColorRows:
         return SettingRow(label, "", self._origin(ours), explanation, options, reset, (shown,))
 
     def _origin(self, color: str) -> str:
-        if self._shown.colors != self._own.colors:
+        if self._shown.colors != recolored(self._own, "game").colors:
             return "the palette for all games"
         return self._own.origins.get(color, "default")
 
@@ -233,6 +234,7 @@ def window_rows(window: GameWindow) -> list[SettingRow]:
         remembered("volume", "Volume", "How loud games are.", {at: f"{at}%" for at in volumes}),
         remembered("palette", "Palette", "For games without colours of your choice.", palettes),
         remembered("fade", "Phosphor fade", fading, _ON_OFF),
+        remembered("lines", "Lines", "Fine dark lines between the pixels.", _LINES),
         switch("fullscreen", "Full screen", "A window's size is remembered.", is_fullscreen),
         switch("keypad", "Keypad", "Sixteen keys to click, beside the game.", has_keypad),
     ]

@@ -15,7 +15,8 @@ from chip8.player.view.widgets import draw_notice, keypad_keys
 from octo.errors import InputError
 from octo.text import printable
 
-MARGIN = 16  # Around the screen in a new window. The visual buzzer shows there.
+_MARGIN = 16  # Beside the screen in a new window. The visual buzzer shows there.
+_HINT_ROOM = 20  # Above and below it, plus one pixel of the game.
 
 _INVISIBLE_DRIVERS = ("dummy", "offscreen", "evdev")
 _SMALLEST_SIZE = (128, 64)
@@ -99,21 +100,18 @@ class Canvas:
         before = self._drawn if surface.size == self._drawn_size and not screens.is_stale else None
         if scene == before:
             return
-        covered = (
-            scene.notice or scene.status or scene.recording_gif or has_text or screens.is_showing
-        )
         only_pixels_differ = before and scene == before._replace(picture=scene.picture)
         fonts = text.get_fonts(self._font_size(surface))
-        if self._layout and only_pixels_differ and not covered:
-            draw_screen(surface, self._layout, scene, fonts.size)
+        if self._layout and only_pixels_differ and not screens.top:
+            draw_screen(surface, self._layout, scene)
         else:
             self._layout = arrange(surface.get_rect(), scene, _fineness(self._settings), fonts)
             if not screens.hides_game:
-                draw_scene(surface, self._layout, scene, fonts)
-            screens.draw(surface, self._page_font_size(surface), self._layout.game_right)
-            if scene.notice:
-                place = surface.get_rect() if screens.top else self._layout.stage
-                draw_notice(surface, place, scene.notice, fonts)
+                shown = scene._replace(notice=None) if screens.top else scene
+                draw_scene(surface, self._layout, shown, fonts)
+            screens.draw(surface, self._page_font_size(surface), fonts.size, self._layout.header)
+            if scene.notice and screens.top:
+                draw_notice(surface, surface.get_rect(), scene.notice, fonts)
             has_use = screens.is_showing or scene.keypad or self._settings.keypad_rect
             pygame.mouse.set_visible(bool(has_use) or not self.is_fullscreen)
         self._drawn, self._drawn_size = scene, surface.size
@@ -203,7 +201,7 @@ def _first_size(settings: Settings, scale: int | None) -> tuple[int, int]:
         scale = max(int(most), 2)
     if _fineness(settings) == 2:
         scale = max(scale // 2, 1) * 2  # High resolution needs half of it to be whole.
-    return width * scale + 2 * MARGIN, height * scale + 2 * MARGIN
+    return width * scale + 2 * _MARGIN, height * scale + 2 * (_HINT_ROOM + scale)
 
 
 def _icon() -> Surface:

@@ -43,6 +43,7 @@ class KeypadState(NamedTuple):
 
 class Scene(NamedTuple):
     picture: Picture
+    lines: str  # Between the pixels: "none", "grid" or "scan".
     surround: Color
     buzzer: Color | None  # The colour of the frame around the screen, while it sounds.
     keypad: KeypadState | None

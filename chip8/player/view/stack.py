@@ -3,13 +3,12 @@
 from collections.abc import Collection
 
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from chip8.player.view.focus import Focus, Position
 from chip8.player.view.painter import Painter
 
-_BAR_SCALE = 0.85
-_BAR_WIDTH = 34  # In its ems.
+_BAR_SIZE = (36, 2.1)  # The least that the toolbar needs, in ems.
 
 
 class Screen:
@@ -17,6 +16,7 @@ class Screen:
 
     is_opaque = True  # If not, it is a dialog, and what lies beneath it shows dimmed.
     stops_game = True
+    is_dense = False  # If so, its font stays small, and a large window shows more of it.
     takes_text = False
     # The commands whose keys still work while the screen is on top.
     commands: Collection[str] = ("help", "library", "settings", "fullscreen", "mute", "quit")
@@ -131,18 +131,17 @@ class ScreenStack:
         screen.focus.handle_mouse(event, pointer)
         return is_taken
 
-    def draw(self, surface: Surface, font_size: int, game_right: int) -> None:
-        """The bar ends at `game_right` if it fits, so that a keypad or the panel stays clear."""
+    def draw(self, surface: Surface, font_size: int, dense_size: int, header: Rect) -> None:
         top = self.top
         opaque = [index for index, screen in enumerate(self._screens) if screen.is_opaque]
         for screen in self._screens[max(opaque, default=0) :]:
-            screen.draw(Painter(surface, font_size, screen.focus, self.pointer, screen is top))
+            size = min(dense_size, font_size) if screen.is_dense else font_size
+            screen.draw(Painter(surface, size, screen.focus, self.pointer, screen is top))
         if self.bar and self.is_showing and not top:
             spot = self.bar.focus.at(self.pointer) if self.pointer else None
             self.bar.focus.name = spot and spot.name
-            size = round(font_size * _BAR_SCALE)
-            right = min(max(game_right, _BAR_WIDTH * size), surface.width)
-            room = surface.subsurface(0, 0, right, surface.height)
+            fitting = min(header.width / _BAR_SIZE[0], header.height / _BAR_SIZE[1])
+            size, room = max(min(dense_size, round(fitting)), 4), surface.subsurface(header)
             self.bar.draw(Painter(room, size, self.bar.focus, self.pointer, is_top=True))
         # Which control has the focus at first is known only once they have been drawn.
         self.is_stale = top is not None and top.focus.settle(self.pointer)

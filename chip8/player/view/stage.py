@@ -9,13 +9,16 @@ from chip8.loading.settings.presentation import Color
 from chip8.player.view.panels import Panel, draw_tray, least_panel_height, panel_width, tray_height
 from chip8.player.view.scene import Scene
 from chip8.player.view.text import ACCENT, ERROR, Fonts
-from chip8.player.view.widgets import draw_badge, draw_keypad
+from chip8.player.view.widgets import draw_badge, draw_keypad, draw_notice, notice_height
+
+_LINE_SHADE = (150, 150, 150)  # It multiplies the pixels' colours.
 
 
 class Layout(NamedTuple):
     stage: Rect  # The screen, the keypad and what surrounds them.
     screen: Rect
-    game_right: int  # Where a keypad or the panel starts, or the window ends.
+    header: Rect  # Above the screen, for the toolbar.
+    footer: Rect  # Below it, for the status and notices.
     keypads: list[Rect]
     panel: Rect | None
     tray: Rect | None  # For a report or the monitors.
@@ -34,19 +37,29 @@ def arrange(window: Rect, scene: Scene, fineness: int, fonts: Fonts) -> Layout:
     if scene.report or scene.monitors:
         most = stage.height * (3 if scene.report else 2) // 5
         tray_box = _cut_bottom(stage, min(tray_height(scene, stage.width, fonts), most))
-    room, keypads = stage.copy(), list[Rect]()
+    # Hints have room of their own at all times, so the picture is never covered and never jumps.
+    # Only a long error may take more.
+    strip = needed = min(fonts.size * 5 // 3, stage.height // 5)
+    if scene.notice and scene.notice.is_error:
+        needed = min(notice_height(scene.notice, stage.width, fonts), stage.height // 3)
+    room, keypads = stage.inflate(0, -2 * strip), list[Rect]()
+    room.height -= max(needed - strip, 0)
+    inner = room.copy()
     if scene.keypad:
-        room, keypads = _make_room_for_keypads(
-            stage, grid, fonts.size, len(scene.keypad.labels) // 16
-        )
+        count = len(scene.keypad.labels) // 16
+        room, keypads = _make_room_for_keypads(inner, grid, fonts.size, count)
     screen = _largest_screen(room, grid)
     if screen.width < grid[0]:
         screen = _largest_screen(room, scene.picture.shape)
     if keypads and keypads[0].left >= room.right:
         screen.centerx = (stage.left + keypads[0].left) // 2
     elif keypads:
-        screen.centery = (stage.top + keypads[0].top) // 2
-    return Layout(stage, screen.clamp(stage), room.right, keypads, panel_box, tray_box)
+        screen.centery = (inner.top + keypads[0].top) // 2
+    screen.clamp_ip(inner)
+    used = screen.unionall(keypads)
+    header = Rect(stage.topleft, (stage.width, used.top - stage.top))
+    footer = Rect(stage.left, used.bottom, stage.width, stage.bottom - used.bottom)
+    return Layout(stage, screen, header, footer, keypads, panel_box, tray_box)
 
 
 def _make_room_for_keypads(
@@ -84,7 +97,9 @@ def _cut_bottom(box: Rect, height: int) -> Rect:
 
 def draw_scene(surface: Surface, layout: Layout, scene: Scene, fonts: Fonts) -> None:
     surface.fill(scene.surround, layout.stage)
-    draw_screen(surface, layout, scene, fonts.size)
+    draw_screen(surface, layout, scene)
+    if scene.buzzer:
+        _draw_buzzer(surface, layout, scene.buzzer, fonts.size * 2 // 3)
     if scene.keypad:
         for number, box in enumerate(layout.keypads):
             draw_keypad(surface, box, scene.keypad, number)
@@ -93,27 +108,41 @@ def draw_scene(surface: Surface, layout: Layout, scene: Scene, fonts: Fonts) -> 
     if layout.panel and scene.inspection:
         panel = Panel(surface, layout.panel, fonts)
         panel.draw(scene.inspection, scene.status, bool(scene.report), scene.panel_keys)
-    elif scene.status:
-        draw_badge(surface, layout.stage, scene.status, ERROR if scene.report else ACCENT, fonts)
+    room = layout.footer.copy()
+    if scene.status and not layout.panel:
+        draw_badge(surface, room, scene.status, ERROR if scene.report else ACCENT, fonts)
     if scene.recording_gif:
-        draw_badge(surface, layout.stage, "GIF", ERROR, fonts, right=True)
+        draw_badge(surface, room, "GIF", ERROR, fonts)
+    if scene.notice:
+        draw_notice(surface, room, scene.notice, fonts)
 
 
-def draw_screen(surface: Surface, layout: Layout, scene: Scene, font_size: int) -> None:
+def draw_screen(surface: Surface, layout: Layout, scene: Scene) -> None:
     screen = layout.screen
     if not screen:
         return
     pixels = pygame.image.frombuffer(scene.picture.pixels, scene.picture.size, "RGB")
     pygame.transform.scale(pixels.convert(surface), screen.size, surface.subsurface(screen))
-    if scene.buzzer:
-        _draw_buzzer(surface, layout, scene.buzzer, font_size * 2 // 3)
+    if scene.lines != "none":
+        _draw_lines(surface, screen, scene.picture.size, scene.lines == "grid")
+
+
+def _draw_lines(surface: Surface, screen: Rect, size: tuple[int, int], is_grid: bool) -> None:
+    """Darken the lower edge of each row of pixels, and for a grid the right of each column."""
+    width, height = screen.width / size[0], screen.height / size[1]
+    if height < 3:
+        return
+    thick = max(int(height / (10 if is_grid else 3)), 1)
+    ends = [round((row + 1) * height) for row in range(size[1])]
+    lines = [Rect(0, end - thick, screen.width, thick) for end in ends]
+    ends = [round((column + 1) * width) for column in range(size[0] if is_grid else 0)]
+    lines += [Rect(end - thick, 0, thick, screen.height) for end in ends]
+    for line in lines:
+        surface.fill(_LINE_SHADE, line.move(screen.topleft), pygame.BLEND_RGB_MULT)
 
 
 def _draw_buzzer(surface: Surface, layout: Layout, color: Color, thickness: int) -> None:
-    """A frame around the screen, or a fine one within it where it fills the window."""
     frame = layout.screen.inflate(2 * thickness, 2 * thickness)
-    if frame.clip(layout.stage) == layout.screen:
-        frame, thickness = layout.screen, 2
     surface.set_clip(layout.stage)
     pygame.draw.rect(surface, color, frame, thickness)
     surface.set_clip(None)

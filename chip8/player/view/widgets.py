@@ -74,24 +74,35 @@ def draw_keypad(surface: Surface, box: Rect, look: KeypadState, number: int) -> 
             small.center(surface, f"{key % 16:X}", faint, cap.move(0, cap.height // 4))
 
 
-def draw_notice(surface: Surface, stage: Rect, notice: Notice, fonts: Fonts) -> None:
-    face, pad = fonts.plain, fonts.size
-    lines = face.wrap(notice.text, stage.width - 4 * pad, _MOST_NOTICE_LINES)
-    box = Rect(0, 0, max(map(face.width, lines)) + 2 * pad, len(lines) * face.line_height + pad)
-    box.midbottom = stage.centerx, stage.bottom - pad * 2 // 3
-    draw_card(surface, box, pad // 2, PANEL, ERROR if notice.is_error else EDGE)
+def notice_height(notice: Notice, width: int, fonts: Fonts) -> int:
+    lines = fonts.plain.wrap(notice.text, width - 2 * fonts.size, _MOST_NOTICE_LINES)
+    return len(lines) * fonts.plain.line_height + fonts.size // 3
+
+
+def draw_notice(surface: Surface, room: Rect, notice: Notice, fonts: Fonts) -> None:
+    """At the foot of the room, in as many lines as fit there."""
+    face, pad = fonts.plain, fonts.size * 2 // 3
+    most = min(room.height // face.line_height, _MOST_NOTICE_LINES)
+    lines = face.wrap(notice.text, room.width - 2 * fonts.size, most)
+    box = _card_at_foot(room, max(map(face.width, lines)), len(lines) * face.line_height, pad)
+    draw_card(surface, box, fonts.size // 2, PANEL, ERROR if notice.is_error else EDGE)
+    top = box.centery - len(lines) * face.line_height // 2
     for index, line in enumerate(lines):
-        y = box.top + pad // 2 + index * face.line_height
-        face.draw(surface, line, TEXT, box.left + pad, y)
+        face.draw(surface, line, TEXT, box.left + pad, top + index * face.line_height)
 
 
-def draw_badge(
-    surface: Surface, stage: Rect, text: str, color: Color, fonts: Fonts, *, right: bool = False
-) -> None:
-    """A lasting state, in a top corner."""
+def draw_badge(surface: Surface, room: Rect, text: str, color: Color, fonts: Fonts) -> None:
+    """A lasting state, at the left of the room, which shrinks by as much."""
     face, pad = fonts.bold, fonts.size * 2 // 3
-    text = face.fit(text, stage.width - 4 * pad)
-    box = Rect(0, stage.top + pad, face.width(text) + 2 * pad, face.line_height + pad)
-    box.left = stage.right - pad - box.width if right else stage.left + pad
+    text = face.fit(text, room.width - 4 * pad)
+    box = _card_at_foot(room, face.width(text), face.line_height, pad)
+    box.left = room.left + pad
     draw_card(surface, box, fonts.size // 2, PANEL)
     face.center(surface, text, color, box)
+    room.left, room.width = box.right, room.right - box.right
+
+
+def _card_at_foot(room: Rect, width: int, height: int, pad: int) -> Rect:
+    box = Rect(0, 0, width + 2 * pad, min(height + pad, room.height))
+    box.midbottom = room.centerx, room.bottom - min((room.height - box.height) // 2, pad)
+    return box
