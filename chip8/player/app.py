@@ -22,7 +22,7 @@ from chip8.player.menus import Menus
 from chip8.player.preferences import WindowOptions
 from chip8.player.window import GameWindow
 from chip8.storage.files import replacing
-from chip8.storage.preferences import add_recent
+from chip8.storage.preferences import change_list
 from octo.errors import AssemblyError, InputError
 
 _TRIAL_FRAMES, _TRIAL_MILLISECONDS = 60, 30  # For a dropped file.
@@ -166,7 +166,7 @@ class Player:
         self._resumes = False
         if loaded.game.input.path not in (None, *bundled_games().values()):
             with suppress(InputError):  # A list of recent games is not worth a complaint.
-                add_recent(os.path.abspath(file))  # noqa: PTH100 (keeps symbolic links)
+                change_list("recent", os.path.abspath(file))  # noqa: PTH100 (keeps symbolic links)
 
     def _start(self, config: GameConfig) -> GameRunner:
         game, self._error = config.game, None

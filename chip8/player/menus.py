@@ -34,9 +34,11 @@ class Menus:
         self._fault_dialog: FaultDialog | None = None
 
     def browse(self, folder: str | None) -> None:
-        """Raises InputError if the folder cannot be read."""
+        """A folder is added to the library too. Raises InputError if it cannot be read."""
         self._library.open(folder)
         self._window.screens.push(self._library)
+        if folder:
+            self._window.attempt(self._library.add_folder)
 
     def mention_guess(self, config: GameConfig) -> None:
         """Say that the settings are a guess, unless the user has been through them already."""

@@ -251,6 +251,7 @@ class GameWindow:
             self.screens.write(event.text)
         else:
             if event.type in _PRESSES:
+                self.screens.is_stale |= bool(self.screens.top)
                 self.screens.pointer = None  # Otherwise an idle mouse would take the focus back.
             self.queue.waiting += self.controls.handle(
                 event, (self.screens.top or Screen()).take_press

@@ -29,6 +29,12 @@ class Preferences:
     lines: str = "none"  # Between the pixels: "grid" or "scan".
     window_size: tuple[int, ...] = ()  # Once the user has changed it.
     recent: tuple[str, ...] = ()  # Games, the latest first.
+    favourites: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()  # Those that were added to the library.
+
+
+def _is_list_of_paths(value: object) -> bool:
+    return type(value) is list and all(type(path) is str and "\0" not in path for path in value)
 
 
 _IS_VALID: dict[str, Callable[[Any], bool]] = {
@@ -37,7 +43,7 @@ _IS_VALID: dict[str, Callable[[Any], bool]] = {
     "fade": lambda value: type(value) is bool,
     "lines": lambda value: value in ("none", "grid", "scan"),
     "window_size": lambda value: type(value) is list and list(map(type, value)) == [int, int],
-    "recent": lambda value: type(value) is list and all(type(file) is str for file in value),
+    **dict.fromkeys(("recent", "favourites", "folders"), _is_list_of_paths),
 }
 
 
@@ -57,11 +63,13 @@ def change_preferences(changes: Changes) -> None:
         write_document(path, VERSION, amended(read_document(path, VERSION), changes))
 
 
-def add_recent(file: str) -> None:
+def change_list(name: str, file: str, *, is_listed: bool = True) -> None:
+    """Put a file at the front of `recent`, `favourites` or `folders`, or take it out."""
     path = _preferences_path()
     with changing(path, read_preferences):
-        recent = list(dict.fromkeys([file, *read_preferences().recent]))[:MOST_RECENT]
-        write_document(path, VERSION, read_document(path, VERSION) | {"recent": recent})
+        others = [other for other in getattr(read_preferences(), name) if other != file]
+        files = ([file] * is_listed + others)[: MOST_RECENT if name == "recent" else None]
+        write_document(path, VERSION, read_document(path, VERSION) | {name: files})
 
 
 def read_choices(rom: bytes) -> Document:

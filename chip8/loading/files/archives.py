@@ -128,7 +128,7 @@ def programs_in(file: str, *, deep: bool = False) -> list[str]:
     found = []
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = [name for name in subfolders if deep and not name.startswith(".")]
-        found += [str(Path(folder, name)) for name in names if _is_program(Path(folder, name))]
+        found += [str(Path(folder, name)) for name in names if is_program(Path(folder, name))]
     return sorted(found, key=str.casefold)
 
 
@@ -136,7 +136,7 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
 
 
-def _is_program(path: Path) -> bool:
+def is_program(path: Path) -> bool:
     if path.name.startswith(".") or not os.path.isfile(path):  # noqa: PTH113 (this never raises)
         return False
     if path.suffix:

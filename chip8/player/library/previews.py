@@ -6,6 +6,7 @@ A thread would have to share the interpreter with the drawing, and scrolling wou
 import multiprocessing
 import os
 import signal
+import zlib
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import replace
@@ -17,7 +18,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.loading.files.archives import is_collection, programs_in
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.about import About
@@ -43,13 +43,11 @@ class Preview(NamedTuple):
     picture: Picture | None = None
     problem: str = ""  # Why it cannot run.
     is_guessed: bool = False
-    programs: int = 0  # In a ZIP of several.
+    checksum: tuple[int, int] | None = None  # The ROM's size and CRC-32.
 
 
 def preview_of(file: str) -> Preview:
     try:
-        if is_collection(file):
-            return Preview(About.from_name(file), programs=len(programs_in(file)))
         game = load(file, Overrides(remembered=read_choices))
         game.machine()  # Refuses a ROM that does not fit.
     except InputError as error:
@@ -57,7 +55,8 @@ def preview_of(file: str) -> Preview:
     except OSError as error:
         return Preview(About.from_name(file), problem=f"Cannot read it: {error.strerror}")
     about = replace(game.settings.about, instructions="")
-    return Preview(about, game.settings.platform, *_best_picture(game), game.settings.guessed)
+    settings, checksum = game.settings, (len(game.input.rom), zlib.crc32(game.input.rom))
+    return Preview(about, settings.platform, *_best_picture(game), settings.guessed, checksum)
 
 
 def _best_picture(game: Game) -> tuple[Picture | None, str]:

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,19 +12,25 @@ from string import ascii_uppercase, digits
 from pygame import Rect
 
 from chip8.loading.files.archives import is_collection
+from chip8.loading.files.finding import bundled_games
 from chip8.loading.settings.about import About
 from chip8.player.library.previews import Preview, Previewer
-from chip8.player.library.shelves import Shelf, folder_shelves, home_shelves
-from chip8.player.library.tiles import draw_folder, draw_game, draw_search, game_height
+from chip8.player.library.shelves import Entry, Scan, Shelf, completions, games_among, places
+from chip8.player.library.tiles import draw_folder, draw_game, draw_search, draw_star, game_height
 from chip8.player.screens.commands import CommandQueue
 from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM
+from chip8.storage.preferences import Preferences, change_list, read_preferences
+from octo.errors import InputError
 
 _NARROWEST_TILE = 11
-_MOST_COLUMNS = 5
 _HEADING, _FOLDER, _GUTTER = 1.9, 2.6, 0.6
-_LONGEST_QUERY = 60
+_LONGEST_QUERY = 300
+_FILES_AT_FIRST, _FILES_PER_FRAME = 1000, 100  # That a scan looks at.
+_FRAMES_PER_LISTING = 20  # Sorting thousands of games in every frame would be too slow.
+_FOLDERS = "Folders"
+_ADDING = ("Add to library", "Remove from library")
 _LETTERS = ascii_uppercase + digits
 _NARROWEST_LETTER = 2.2
 
@@ -32,6 +39,7 @@ class LibraryScreen(Screen):
     """It is kept while games play, so that it opens where it was left."""
 
     takes_text = True
+    is_dense = True
 
     def __init__(self, queue: CommandQueue, play: Callable[[str], None]) -> None:
         super().__init__()
@@ -40,9 +48,13 @@ class LibraryScreen(Screen):
         self._queue = queue
         self._play = play
         self.previewer = Previewer()
+        self._stored = Preferences()  # For its lists of games and folders.
+        self._scans: dict[str, Scan] = {}  # Of the open folder, and of those that were added.
         self._folder: Path | None = None  # None on the library's home page.
         self._shelves: list[Shelf] = []
-        self._found: list[Shelf] = []  # The shelves with only the files that match the search.
+        self._count = 0  # Of the different games on them.
+        self._wanted: list[str] = []  # All that need a preview, the most urgent first.
+        self._frames_to_listing: int | None = None  # Once something has changed.
         self._in_view: list[str] = []
         self._query = ""
         self._shows_letters = False  # For searching by mouse or gamepad.
@@ -53,8 +65,13 @@ class LibraryScreen(Screen):
             self._browse(Path(os.path.abspath(folder)))  # noqa: PTH100 (keeps symbolic links)
         else:
             is_there = self._folder and os.path.exists(self._folder)  # noqa: PTH110 (never raises)
-            self._list(self._folder if is_there else None)
+            self._scan(self._folder if is_there else None)
         self.is_open = True
+
+    def add_folder(self, *, is_listed: bool = True) -> None:
+        """Add the open folder to the library, or take it out."""
+        change_list("folders", str(self._folder), is_listed=is_listed)
+        self._stored = read_preferences()
 
     @property
     def shows_guesses(self) -> bool:
@@ -71,16 +88,31 @@ class LibraryScreen(Screen):
             self._leave()
 
     def write(self, text: str) -> None:
-        self._search((self._query + text).lstrip()[:_LONGEST_QUERY])
+        if text == "*":
+            self._toggle_favourite()
+        else:
+            self._search((self._query + text).lstrip()[:_LONGEST_QUERY])
+
+    def take_press(self, device: str, name: str) -> bool:
+        if (device, name) == ("gamepad", "y"):
+            self._toggle_favourite()
+        return False
 
     def erase(self) -> None:
         self._search(self._query[:-1])
 
     def update(self) -> bool:
-        games = (shelf.files for shelf in self._shelves if not shelf.holds_folders)
-        has_news = self.previewer.work_on(chain(self._in_view, *games))
-        if has_news and self._query:
-            self._filter()
+        has_news = self.previewer.work_on(chain(self._in_view, self._wanted))
+        scan = next((scan for scan in self._scans.values() if not scan.is_done), None)
+        if scan:
+            scan.advance(_FILES_PER_FRAME)
+        if self._frames_to_listing is not None:
+            self._frames_to_listing -= 1
+        elif scan or has_news:
+            self._frames_to_listing = _FRAMES_PER_LISTING
+        if self._frames_to_listing == 0:
+            self._list()
+            return True
         return has_news
 
     def draw(self, painter: Painter) -> None:
@@ -101,14 +133,20 @@ class LibraryScreen(Screen):
                 links.append(Link("Up", partial(self._browse, self._folder.parent)))
         left, right = painter.buttons(links, *body.topleft), body.right
         extras = self._queue.links("database")
+        if self._folder:
+            is_added = str(self._folder) in self._stored.folders
+            label, other = _ADDING[::-1] if is_added else _ADDING
+            extras.insert(0, Link(label, partial(self.add_folder, is_listed=not is_added)))
+            if self.focus.name == other:  # It is the same button, just pressed.
+                self.focus.name = label
         if self._shows_letters:
             extras = [self._key("Space", partial(self.write, " ")), self._key("Erase", self.erase)]
         if extras:
             right -= painter.width_of(extras) + painter.em(GAP)
         field = Rect(left, body.top, right - left, painter.em(BUTTON_HEIGHT))
         lit = painter.hotspot("search", field, self._toggle_letters)
-        count = _game_count(self._found)
-        draw_search(painter, field, self._query, f"{count:,} game{'s' * (count != 1)}", lit)
+        count = f"{self._count:,} game{'s' * (self._count != 1)}"
+        draw_search(painter, field, self._query, count, lit)
         painter.buttons(extras, right + painter.em(GAP), body.top)
         return field.bottom + painter.em(GAP)
 
@@ -137,11 +175,10 @@ class LibraryScreen(Screen):
 
     def _draw_shelves(self, painter: Painter, view: Rect) -> None:
         gap, heading = painter.em(_GUTTER), painter.em(_HEADING)
-        fitting = max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1)
-        columns = min(fitting, _MOST_COLUMNS, max(_game_count(self._shelves), 3))
+        columns = max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1)
         width = (view.width + gap) // columns - gap
         grids, bottom = [], 0
-        for shelf in self._found:
+        for shelf in self._shelves:
             height = painter.em(_FOLDER) if shelf.holds_folders else game_height(painter, width)
             grids.append(Grid(Rect(view.left, bottom + heading, width, height), columns, gap))
             bottom = grids[-1].bottom(len(shelf.files))
@@ -149,33 +186,43 @@ class LibraryScreen(Screen):
         self._in_view = []
         near = view.inflate(0, 2 * view.height)  # As far as a key can take the focus at once.
         with painter.scrolling(view, bottom) as top:
-            for shelf, grid in zip(self._found, grids, strict=True):
+            for shelf, grid in zip(self._shelves, grids, strict=True):
                 grid.first.move_ip(0, top)
                 title = Rect(view.left, grid.first.top - heading, view.width, heading)
                 painter.line(shelf.title, title, ACCENT, painter.bold)
                 for index in grid.within(near, len(shelf.files)):
                     self._draw_item(painter, shelf, shelf.files[index], grid.box(index), view)
-        if not self._found:
+        if not self._shelves:
             text = "Nothing here matches that." if self._query else "There are no games here."
             painter.plain.center(painter.surface, text, DIM, view)
 
     def _draw_item(self, painter: Painter, shelf: Shelf, file: str, box: Rect, view: Rect) -> None:
-        lit = painter.hotspot((shelf.title, file), box, partial(self._choose, file))
+        name = shelf.title, file
+        lit = painter.hotspot(name, box, partial(self._choose, file))
         if not box.colliderect(view):
             return
         if shelf.holds_folders:
-            draw_folder(painter, box, Path(file).name or file, lit)
+            draw_folder(painter, box, Path(file).name or file, lit, file in self._stored.folders)
         else:
             self._in_view.append(file)
             # Until the preview arrives, the file's name stands in for it.
             preview = self.previewer.previews.get(file) or Preview(About.from_name(file))
             draw_game(painter, box, preview, lit)
+            star = draw_star(painter, box, file in self._stored.favourites, lit)
+            painter.hotspot(name, star, self._toggle_favourite, is_part=True)
 
     def _choose(self, file: str) -> None:
         if is_collection(file):
             self._browse(Path(file))
         else:
             self._play(file)
+
+    def _toggle_favourite(self) -> None:
+        match self.focus.name:
+            case (title, str(file)) if title != _FOLDERS:
+                change_list("favourites", file, is_listed=file not in self._stored.favourites)
+                self._stored = read_preferences()
+                self._list()
 
     def _leave(self) -> None:
         if self.has_game_behind:
@@ -184,37 +231,60 @@ class LibraryScreen(Screen):
             self._queue.give("quit")
 
     def _browse(self, folder: Path | None) -> None:
-        self._list(folder)
+        if folder and not (os.access(folder, os.R_OK) and is_collection(str(folder))):
+            raise InputError(f"{folder}: this is not a folder that can be read")
+        self._query = ""
+        self._scan(folder)
         self._end_search()
 
     def _end_search(self) -> None:
         self._shows_letters = False
         self._search("")
 
-    def _list(self, folder: Path | None) -> None:
-        self._shelves = folder_shelves(folder) if folder else home_shelves()
+    def _scan(self, folder: Path | None) -> None:
         self._folder = folder
-        self._filter()
+        with suppress(InputError):  # The window has said so.
+            self._stored = read_preferences()
+        roots = dict.fromkeys([*([str(folder)] if folder else []), *self._stored.folders])
+        self._scans = {root: Scan(root, self._scans.get(root)) for root in roots}
+        for scan in self._scans.values():
+            scan.advance(max(_FILES_AT_FIRST // len(roots), _FILES_PER_FRAME))
+        self._list()
 
     def _search(self, query: str) -> None:
         self._query = query
-        self._filter()
-        self.focus.to_top()
+        self._list()
+        # With no match, Enter must not fall on the button that quits.
+        self.focus.to_top(None if self._shelves else "search")
 
-    def _filter(self) -> None:
-        words = self._query.casefold().split()
-
-        def matches(file: str) -> bool:
-            text = file.rpartition(os.sep)[2]
-            if preview := self.previewer.previews.get(file):
-                about, platform = preview.about, preview.platform
-                names = (platform.name, platform.title) if platform else ()
-                text = " ".join([text, about.title, about.author, about.year, *names])
-            return all(word in text.casefold() for word in words)
-
-        found = (each._replace(files=list(filter(matches, each.files))) for each in self._shelves)
-        self._found = [shelf for shelf in found if shelf.files]
-
-
-def _game_count(shelves: list[Shelf]) -> int:
-    return sum(len(shelf.files) for shelf in shelves if not shelf.holds_folders)
+    def _list(self) -> None:
+        stored, query, previews = self._stored, self._query, self.previewer.previews
+        ours = list(map(str, bundled_games().values()))
+        scanned = [entry for scan in self._scans.values() for entry in scan.entries]
+        if query.startswith("~") or "/" in query or os.sep in query:
+            folders, games = completions(query)
+            shelves = [Shelf(_FOLDERS, folders, holds_folders=True), Shelf("Games", games)]
+        elif query:
+            others = map(Entry.of, (*stored.favourites, *stored.recent, *ours))
+            games = games_among([*scanned, *others], previews, query)
+            shelves = [Shelf("Games", games)]
+        elif self._folder:
+            games = games_among(self._scans[str(self._folder)].entries, previews)
+            folders = completions(f"{self._folder}{os.sep}")[0][1:]
+            shelves = [Shelf(_FOLDERS, folders, holds_folders=True), Shelf("Games", games)]
+        else:
+            folders = list(dict.fromkeys([*stored.folders, *places(stored.recent)]))
+            shelves = [
+                Shelf(_FOLDERS, folders, holds_folders=True),
+                Shelf("Favourites", list(stored.favourites)),
+                Shelf("Recent", list(stored.recent)),
+                Shelf("Our games", ours),
+                Shelf("In your folders", games_among(scanned, previews)),
+            ]
+        if self.focus.name == "search" and not (self._shelves or self._shows_letters):
+            self.focus.name = None if any(shelf.files for shelf in shelves) else "search"
+        self._shelves = [shelf for shelf in shelves if shelf.files]
+        listed = [file for shelf in shelves if not shelf.holds_folders for file in shelf.files]
+        self._count, self._frames_to_listing = len(set(listed)), None
+        doubtful = (entry.file for entry in scanned if entry.is_doubtful)
+        self._wanted = [*doubtful, *listed, *(entry.file for entry in scanned)]

@@ -13,7 +13,7 @@ from chip8.player.view.text import ACCENT, BACKDROP, DIM, ERROR, NAME, TEXT
 _PAD, _TITLE, _LINE = 0.4, 1.5, 1.2
 _ICON = 96  # The size at which icons are drawn, to be scaled down smoothly.
 
-_thumbnail = lru_cache(64)(enlarged)
+_thumbnail = lru_cache(256)(enlarged)
 
 
 def game_height(painter: Painter, width: int) -> int:
@@ -34,10 +34,6 @@ def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
     elif preview.problem:
         painter.paragraph(preview.problem, picture.inflate(-2 * pad, -pad), DIM, painter.small)
         kind, color = "Cannot run", ERROR
-    elif preview.programs:
-        icon = _folder_icon(picture.height // 2, DIM)
-        painter.surface.blit(icon, icon.get_rect(center=picture.center))
-        kind = f"ZIP of {preview.programs:,} programs"
 
     line = Rect(
         picture.left + pad // 2, picture.bottom + pad, picture.width - pad, painter.em(_TITLE)
@@ -45,7 +41,7 @@ def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
     is_long = painter.bold.width(about.title) > line.width
     painter.line(about.title, line, TEXT, painter.small_bold if is_long else painter.bold)
     line.top, line.height = line.bottom, painter.em(_LINE)
-    painter.line(about.author, line, DIM, painter.small)
+    painter.line(about.author, line.move(-painter.em(1.4), 0).clip(line), DIM, painter.small)
     line.top = line.bottom
     year = Rect(line.right - painter.small.width(about.year), line.top, line.width, line.height)
     painter.line(about.year, year, DIM, painter.small)
@@ -53,9 +49,19 @@ def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
     painter.line(kind, line, color, painter.small)
 
 
-def draw_folder(painter: Painter, box: Rect, name: str, lit: bool) -> None:
+def draw_star(painter: Painter, tile: Rect, is_favourite: bool, lit: bool) -> Rect:
+    """In a game's tile, beside the author. Returns the part that can be clicked."""
+    box = Rect(0, 0, painter.em(1.8), painter.em(1.8))
+    box.center = tile.right - painter.em(1.1), tile.bottom - painter.em(_PAD + 1.6 * _LINE)
+    if is_favourite or lit:
+        star = _star_icon(painter.em(1.1), ACCENT if is_favourite else DIM)
+        painter.surface.blit(star, star.get_rect(center=box.center))
+    return box
+
+
+def draw_folder(painter: Painter, box: Rect, name: str, lit: bool, is_added: bool) -> None:
     painter.card(box, lit=lit)
-    icon = _folder_icon(painter.em(1.1), ACCENT)
+    icon = _folder_icon(painter.em(1.1), ACCENT if is_added else DIM)
     place = icon.get_rect(midleft=(box.left + painter.em(0.6), box.centery))
     painter.surface.blit(icon, place)
     left = place.right + painter.em(0.5)
@@ -71,7 +77,11 @@ def draw_search(painter: Painter, box: Rect, query: str, count: str, lit: bool) 
     painter.line(count, Rect(right, box.top, inner.width, box.height), DIM, painter.small)
     left = inner.left + painter.em(1.6)
     room = Rect(left, box.top, right - left - painter.em(), box.height)
-    end = painter.line(query or "Type to search", room, TEXT if query else DIM)
+    while painter.plain.width(query) > room.width and len(query) > 2:
+        query = "…" + query[2:]  # The end of a long path matters most.
+    end = painter.line(
+        query or "Type to search, or a path. * marks a favourite", room, TEXT if query else DIM
+    )
     if query:
         painter.surface.fill(ACCENT, (end + 1, box.centery - painter.em(0.6), 2, painter.em(1.2)))
 
@@ -89,6 +99,14 @@ def _lens_icon(size: int, color: Color) -> Surface:
     icon = _blank_icon(color)
     pygame.draw.circle(icon, color, (40, 40), 36, 11)
     pygame.draw.line(icon, color, (62, 62), (90, 90), 16)
+    return pygame.transform.smoothscale(icon, (size, size))
+
+
+@lru_cache(8)
+def _star_icon(size: int, color: Color) -> Surface:
+    icon = _blank_icon(color)
+    rays = [pygame.Vector2(0, -21 if at % 2 else -50).rotate(36 * at) for at in range(10)]
+    pygame.draw.polygon(icon, color, [ray + (48, 52) for ray in rays])  # noqa: RUF005
     return pygame.transform.smoothscale(icon, (size, size))
 
 

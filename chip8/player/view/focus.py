@@ -21,6 +21,7 @@ class Hotspot(NamedTuple):
     box: Rect
     press: Callable[[], object]
     scrolls: bool
+    takes_focus: bool  # If not, it is a part of another with its name, and only for the mouse.
 
 
 class Focus:
@@ -149,7 +150,8 @@ class Focus:
             rows = 0 if across else abs(spot.box.centery - here.centery)
             return leaves_list, rows, abs(spot.box.left - here.left)
 
-        return min(filter(is_ahead, self.hotspots), key=distance, default=None)
+        spots = (spot for spot in self.hotspots if spot.takes_focus and is_ahead(spot))
+        return min(spots, key=distance, default=None)
 
     def _current(self) -> Hotspot | None:
         return next((spot for spot in self.hotspots if spot.name == self.name), None)

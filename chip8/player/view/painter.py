@@ -28,7 +28,7 @@ BUTTON_HEIGHT = 2.0
 GAP = 0.5
 
 _SHADE = (70, 70, 70)
-_WIDEST_PAGE = 76
+_WIDEST_PAGE = 130
 
 
 class Grid(NamedTuple):
@@ -83,9 +83,11 @@ class Painter:
     def em(self, count: float = 1) -> int:
         return round(count * self.fonts.size)
 
-    def hotspot(self, name: Hashable, box: Rect, press: Callable[[], object]) -> bool:
+    def hotspot(
+        self, name: Hashable, box: Rect, press: Callable[[], object], *, is_part: bool = False
+    ) -> bool:
         """Make this box pressable. Should it be lit?"""
-        self._focus.hotspots.append(Hotspot(name, box, press, self._is_scrolling))
+        self._focus.hotspots.append(Hotspot(name, box, press, self._is_scrolling, not is_part))
         return self._is_top and name == self._focus.name
 
     def hotspot_behind(self, press: Callable[[], object]) -> None:
