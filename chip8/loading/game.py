@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from chip8.loading.files import Input, read_input
+from chip8.loading.files.kinds import SOURCE_SUFFIXES
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.layers import with_fields
 from chip8.loading.settings.resolving import resolve
@@ -44,9 +45,11 @@ class Game:
         It is the option `id`, or else the path of the source, which may lie beside a ROM.
         """
         path = None if self.input.raw.archive else self.input.path
-        source = path and (path if path.suffix.lower() == ".8o" else path.with_suffix(".8o"))
+        source = path and (
+            path if path.suffix.lower() in SOURCE_SUFFIXES else path.with_suffix(".8o")
+        )
         place = os.path.realpath(source) if source and os.path.isfile(source) else ""  # noqa: PTH113
-        return str(self.settings.options.get("id") or place)
+        return self.settings.id or place
 
     def machine(self) -> Machine:
         if self.settings.refusal:

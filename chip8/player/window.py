@@ -187,7 +187,7 @@ class GameWindow:
             panel_keys=panel_keys,
             status=status,
             notice=self._notice if self.clock.now() < self._notice_ends else None,
-            recording_gif=self._captures.is_recording,
+            recording_gif=self._captures.gif_path is not None,
             inspection=inspection,
             monitors=monitors,
             report=report,
@@ -306,11 +306,10 @@ class GameWindow:
             case "screenshot":
                 path = self._captures.save_screenshot(self._phosphor.screen, self._settings)
                 self.notify(f"Saved {path}")
-            case "gif" if self._captures.is_recording:
+            case "gif" if self._captures.gif_path:
                 self.notify(f"Saved {self._captures.end_gif()}")
             case "gif":
-                self._captures.start_gif(self._settings)
-                self.notify("Recording a GIF")
+                self.notify(f"Recording {self._captures.start_gif(self._settings)}")
             case "quieter" | "louder" | "mute" if not self._device.present:
                 self.notify("There is no sound device")
             case _:

@@ -107,13 +107,16 @@ class User:
     def click(self, target):
         """At a place, or on the first text that starts with these words."""
         if isinstance(target, str):
-            boxes = [box for text, box in self._words if text.startswith(target)]
-            assert boxes, f"{target!r} is not among {self.words}"
-            target = boxes[0].center
+            target = self.box(target).center
         self.post(pygame.MOUSEMOTION, pos=target)
         self.post(pygame.MOUSEBUTTONDOWN, button=1, pos=target)
         self.post(pygame.MOUSEBUTTONUP, button=1, pos=target)
         self.tick(2)
+
+    def box(self, words):
+        boxes = [box for text, box in self._words if text.startswith(words)]
+        assert boxes, f"{words!r} is not among {self.words}"
+        return boxes[0]
 
     def write(self, text):
         self.post(pygame.TEXTINPUT, text=text)

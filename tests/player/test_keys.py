@@ -243,7 +243,7 @@ def test_a_click_on_the_games_own_keypad_presses_its_key(user, rotation, keys):
     Path("game.json").write_text(f'{{"keypadRect": [0, 0, 32, 32], "screenRotation": {rotation}}}')
     user.play(TYPING, "--scale", 10)
     for x, y in [(1, 1), (31, 9), (50, 20), (5, 60)]:
-        user.click((16 + 10 * x, 16 + 10 * y))
+        user.click((16 + 10 * x, 30 + 10 * y))
     assert typed(user, 3) == keys
 
 

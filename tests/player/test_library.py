@@ -1,14 +1,19 @@
 """The library, by mouse, keyboard and gamepad."""
 
+import os
 import sys
 import time
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 from chip8.player.library import previews
+from chip8.player.view.text import ACCENT
+from chip8.storage.preferences import read_preferences
 from octo import assemble
 
 
@@ -55,7 +60,7 @@ def test_thumbnails_arrive_and_a_file_that_cannot_run_says_why(user, pack):
     assert user.sees("The file is empty")
     assert user.sees("stack underflow")
     assert user.sees("1978 CHIP-8")
-    assert (abs(user.pixels - (0xFF, 0xCC, 0)) < 6).all(axis=2).any()
+    assert (abs(user.pixels - (0xD5, 0xDE, 0xE8)) < 6).all(axis=2).any()
     user.click("Empty")
     assert "the file is empty" in user.notice
     user.click("Beta")
@@ -77,7 +82,7 @@ class TestBrowsing:
         user.push("dpad_down", "dpad_right", "a")
         assert user.machine.v[0] == 2
         user.push("back", "dpad_up", "dpad_right", "a")  # From the help to the library.
-        user.push("dpad_right", "a")
+        user.push("dpad_right", "dpad_right", "a")
         assert user.machine.v[0] == 3
 
     def test_typing_searches_and_escape_clears_the_search_before_it_leaves(self, user, pack):
@@ -130,7 +135,7 @@ class TestBrowsing:
             archive.writestr("games/One.ch8", rom(1))
             archive.writestr("games/Two.ch8", rom(2))
         user.start(".").tick(3)
-        assert user.sees("ZIP of 2 programs")
+        assert user.sees("2 games")
         user.quit()
         user.start("two.zip").tick()
         user.click("Two")
@@ -181,3 +186,112 @@ class TestBrowsing:
         user.tap("o", mod=pygame.KMOD_LCTRL)
         user.click("Home")
         assert user.sees("Recent")
+
+
+def write_rom(name, number):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(rom(number))
+
+
+@pytest.mark.usefixtures("instant_previews")
+class TestShelf:
+    def test_added_folders_stay_and_one_search_covers_all_that_is_below_them(self, user, pack):
+        write_rom("second/a/b/Tetris.ch8", 9)
+        write_rom("third/Tetra.ch8", 10)
+        user.start(pack).tick()
+        assert user.sees("4 games")
+        user.write(os.path.abspath("sec"))  # noqa: PTH100
+        user.tap("return")
+        user.click("Add to library")
+        user.post(pygame.DROPFILE, file="third")
+        user.tick()
+        user.quit()
+
+        user.start().tap("o", mod=pygame.KMOD_LCTRL)
+        user.write("tet")
+        assert user.sees("2 games")
+        user.tap("escape")
+        user.click("third")
+        user.click("Remove from library")
+        user.click("Home")
+        user.write("tet")
+        user.tap("return")
+        assert user.machine.v[0] == 9
+
+    def test_a_typed_path_opens_a_game(self, user, pack):
+        user.start(pack).write("pack/more/del")
+        user.tap("return")
+        assert user.machine.v[0] == 4
+
+    def test_copies_show_once_and_are_found_by_any_of_their_names(self, user, pack):
+        write_rom("pack/more/Twin.ch8", 2)
+        with zipfile.ZipFile("pack/two.zip", "w") as archive:
+            archive.writestr("Zipped.ch8", rom(3))
+            archive.writestr("Other.ch8", rom(5))
+        user.start(pack).tick(50)
+        assert user.sees("5 games")
+        user.write("twin")
+        assert user.sees("1 game")
+
+    def test_pictures_and_deep_sources_show_only_if_they_hold_another_game(self, user, cli, pack):
+        source = ": main v0 := {} i := hex v0 sprite v1 v1 5 loop again"
+        for name, text in [
+            ("Copy", source.format(2)),
+            ("New", source.format(8)),
+            ("Part", ": a ;"),
+        ]:
+            (pack / f"more/{name}.8o").write_text(text)
+        Image.new("P", (8, 8)).save(pack / "Screenshot.gif")
+        cli("asm", "-", "-o", pack / "Cartridge.gif", stdin=source.format(7))
+        user.start(pack, "--scale", 20).tick(60)
+        assert (user.sees("6 games"), user.sees("New"), user.sees("Screenshot")) == (
+            True,
+            True,
+            False,
+        )
+
+    def test_the_best_match_comes_first(self, user, pack):
+        for number, name in enumerate(["Breakout (Brix hack)", "Brix 2", "Brix [Al, 1990]"], 7):
+            write_rom(f"pack/{name}.ch8", number)
+        user.start(pack).write("brix")
+        user.tap("return")
+        assert user.machine.v[0] == 9
+
+    def test_enter_without_a_match_does_not_quit(self, user, pack):
+        user.start(pack).write("no such game")
+        user.tap("return")
+        user.tick()
+        assert user.sees("Nothing here matches")
+
+    @pytest.mark.parametrize("device", ["keyboard", "gamepad", "mouse"])
+    def test_a_favourite_is_remembered_until_it_is_unmarked(self, user, pack, device):
+        def mark():
+            if device == "keyboard":
+                user.write("*")
+            elif device == "gamepad":
+                user.push("y")
+            else:
+                _, xs = np.nonzero((user.pixels == ACCENT).all(axis=2)[user.box("Gamma").top :])
+                user.click((xs.max() - 14, user.box("Gamma").bottom + 8))
+
+        user.start(pack).write("gam")
+        mark()
+        user.click("Home")
+        assert user.sees("Favourites Gamma")
+        assert read_preferences().favourites == (str((pack / "Gamma.ch8").absolute()),)
+        user.write("gam")
+        mark()
+        assert read_preferences().favourites == ()
+
+    def test_a_huge_folder_shows_before_it_is_read_and_a_large_window_shows_more(self, user):
+        Path("huge").mkdir()
+        for number in range(1500):
+            Path(f"huge/Z{number:04}.ch8").write_bytes(b"\x12\0" + number.to_bytes(2))
+        user.start("huge").resize(640, 360)
+        assert user.sees("Z0000")
+        assert not user.sees("1,500 games")
+        few = sum(word.startswith("Z") for word in user.words)
+        user.resize(1920, 1080)
+        user.tick(45)
+        assert user.sees("1,500 games")
+        assert sum(word.startswith("Z") for word in user.words) >= 3 * few

@@ -142,7 +142,7 @@ def test_volume_palette_fade_and_size_are_kept_for_all_games_but_flags_are_not(u
     assert user.sees("Each game's own Palette Default")
     assert user.sees("On Phosphor fade")
     user.quit()
-    assert user.start("--scale", 4).window.size == (288, 160)
+    assert user.start("--scale", 4).window.size == (288, 176)
 
 
 def test_version_1_preferences_and_choices_open(user, data_folder):

@@ -361,3 +361,4 @@ def test_a_strict_state_of_a_plain_rom_plays_on(user):
     assert user.notice == "Resumed"
     user.tick(60)
     assert user.machine.v[0] > 20
+    assert "overflowed its stack" in user.notice

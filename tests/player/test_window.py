@@ -16,7 +16,7 @@ from chip8.player.input.keymap import COMMAND_GROUPS, COMMANDS
 IDLE = ": main loop again"
 DOT = ": dot 0x80 : main i := dot sprite v0 v0 1 "
 BLINKING = DOT + "loop v1 := key sprite v0 v0 1 again"
-FILL, BACKGROUND, BUZZ = (0xFF, 0xCC, 0), (0x99, 0x66, 0), (0xFF, 0xAA, 0)
+FILL, BACKGROUND, BUZZ = (0xD5, 0xDE, 0xE8), (0x14, 0x1A, 0x22), (0x3D, 0x50, 0x68)
 
 
 def extent(pixels, color):
@@ -115,6 +115,35 @@ def test_palettes_go_round_and_back_to_the_games_own(user):
     assert extent(user.pixels, BACKGROUND)
 
 
+def test_a_game_with_colours_of_its_own_keeps_them_even_if_they_are_octos(user):
+    Path("game.json").write_text('{"fillColor": "#FFCC00"}')
+    user.play(DOT + "loop again")
+    assert user.scene.picture.pixels[:6] == bytes.fromhex("FFCC00 996600")
+
+
+@pytest.mark.parametrize(("choice", "lit"), [("Pixel grid", (9, 9)), ("Scan lines", (10, 7))])
+def test_lines_between_the_pixels_are_a_remembered_choice(user, choice, lit):
+    user.play(DOT + "loop again", "--scale", 10).tap("comma", mod=pygame.KMOD_LCTRL)
+    for words in ("All games", "Lines", choice):
+        user.click(words)
+    user.quit()
+    user.play(DOT + "loop again", "--scale", 10)
+    assert extent(user.pixels[30:350], FILL) == (16, 0, *lit)
+
+
+@pytest.mark.parametrize("size", [(640, 360), (640, 320), (1920, 1080), (400, 700)])
+def test_no_hint_covers_the_picture(user, size):
+    Path("game.ch8").write_bytes(bytes.fromhex("1200"))
+    user.start("game.ch8").resize(*size)
+    user.tap("f9", "p")
+    user.point((50, 50))
+    user.tick()
+    assert all(map(user.sees, ["Paused", "GIF", "Recording", "Settings"]))
+    _, _, width, height = extent(user.pixels, BACKGROUND)
+    assert width == 2 * height >= 0.8 * size[0]
+    assert (user.pixels == BACKGROUND).all(axis=2).sum() == width * height
+
+
 def test_with_fade_a_pixel_lights_at_once_and_goes_out_slowly(user):
     user.play(BLINKING, "--fade")
     assert tuple(user.scene.picture.pixels[:3]) == FILL
@@ -163,13 +192,13 @@ OUTCOMES = {
     "next_slot": "Slot 2: empty",
     "load_state": "Slot 1 is empty",
     "fullscreen": "Full screen",
-    "palette": "Palette: white",
+    "palette": "Palette: slate",
     "fade": "Phosphor fade on",
     "buzzer": "Visual buzzer off",
     "keypad": "Keypad on",
     **dict.fromkeys(["quieter", "louder", "mute"], "There is no sound device"),
     "screenshot": "Saved game-001.png",
-    "gif": "Recording a GIF",
+    "gif": "Recording game-001.gif",
     **dict.fromkeys(["interrupt", "step", "step_over", "step_out"], "Interrupted"),
     "monitors": "This program has no :monitor",
     "in_place": "Saving the file now replays your keys and carries on",
@@ -203,12 +232,11 @@ def test_screenshots_and_gifs_replace_nothing(user):
     user.tap("f12")
     assert user.notice == "Saved game-002.png"
     user.tap("f9", "w")
+    assert Path("game-001.gif").exists()  # So that no other window takes the name.
     user.tick(10)
-    Path("game-001.gif").write_text("another window's")
     user.quit()  # Which ends the GIF.
     assert Path("game-001.png").read_text() == "mine"
-    assert Path("game-001.gif").read_text() == "another window's"
-    with Image.open("game-002.png") as png, Image.open("game-002.gif") as gif:
+    with Image.open("game-002.png") as png, Image.open("game-001.gif") as gif:
         assert png.convert("RGB").getpixel((0, 0)) == FILL
         assert gif.n_frames == 2
 
@@ -232,8 +260,8 @@ def test_the_picture_has_its_platforms_shape(user, platform, shape):
     user.play(DOT + "loop again", "--platform", platform)
     user.time += 10
     user.tick(5)
-    assert user.window.size == (2 * shape[0] + 32, 2 * shape[1] + 32)
-    assert extent(user.pixels, user.pixels[16, 16]) == (16, 16, 2, 2)
+    assert user.window.size == (2 * shape[0] + 32, 2 * shape[1] + 44)
+    assert extent(user.pixels, user.pixels[22, 16]) == (16, 22, 2, 2)
 
 
 @pytest.mark.parametrize("palette", ["game", "green"])
@@ -243,7 +271,7 @@ def test_sixteen_colours_show_in_any_palette(user, palette):
     user.play(source, "--platform", "xochip16", "--palette", palette)
     user.time += 10
     user.tick(5)
-    assert len(np.unique(user.pixels[16, 16:48], axis=0)) == 16
+    assert len(np.unique(user.pixels[22, 16:48], axis=0)) == 16
 
 
 def test_a_cosmac_has_states_and_rewinding_and_says_why_it_has_no_other_speed(user):

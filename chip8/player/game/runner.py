@@ -45,6 +45,7 @@ class GameRunner:
         self._reason = ""  # Why the game last stopped.
         self._frames_owed = 0
         self._rewind_ticks = 0
+        self._mentioned_overflow = False
         self._seek_status = ""  # What shows during fast-forward and rewinding.
         self._speedometer = Speedometer(window.clock)
         self._settle_keys()
@@ -263,6 +264,9 @@ class GameRunner:
                 self._explain()
             if window.clock.now() > deadline:
                 break
+        if play.machine.dropped_a_call and not self._mentioned_overflow:
+            self._mentioned_overflow = True
+            window.notify("The game's calls overflowed its stack. It plays on.")
         if self.problem:
             self._frames_owed = 0
         return frames

@@ -45,9 +45,9 @@ class Scan:
     def __init__(self, folder: str, earlier: "Scan | None") -> None:
         self._walk = islice(_walk(folder), _MOST_FILES)
         self._found: list[Entry] = []
+        self.is_done: bool = False
         # An earlier scan's games stay until this one has ended, so that the list does not jump.
         self.entries: list[Entry] = earlier.entries if earlier and earlier.is_done else self._found
-        self.is_done = False
 
     def advance(self, count: int) -> None:
         batch = list(islice(self._walk, count))
@@ -63,10 +63,10 @@ def _walk(root: str) -> Iterator[Entry | None]:
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         yield None
         for name in sorted(names, key=str.casefold):
-            yield from _entries(Path(folder, name), is_deep=folder != root) or [None]
+            yield from _entries(Path(folder, name), is_deep=folder != root)
 
 
-def _entries(path: Path, *, is_deep: bool) -> list[Entry]:
+def _entries(path: Path, *, is_deep: bool) -> list[Entry | None]:
     def entry(file: str, checksum: tuple[int, int] | None) -> Entry:
         suffix = os.path.splitext(file)[1].lower()  # noqa: PTH122 (a Path is several times slower)
         is_rom = suffix in ("", *ROM_SUFFIXES)
@@ -75,7 +75,7 @@ def _entries(path: Path, *, is_deep: bool) -> list[Entry]:
 
     with suppress(InputError, OSError):
         if not is_program(path):
-            return []
+            return [None]
         if path.suffix.lower() == ".zip":
             archive = Archive(path, str(path))
             members = {name: archive.members[name] for name in archive.programs()}

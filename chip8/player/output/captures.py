@@ -1,7 +1,8 @@
 """Screenshots and GIFs, numbered in the current folder so that none replaces another."""
 
 import re
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -11,56 +12,44 @@ from numpy.typing import NDArray
 from chip8.export.capture import GifWriter, picture
 from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
-from chip8.storage.files import replacing
+from chip8.storage.files import creating
 
 
 class Captures:
     """Each method may raise InputError. A GIF is then over, and has left no file."""
 
     def __init__(self) -> None:
-        self._gif: GifWriter | None = None
+        self.gif_path: Path | None = None  # While one is in the making.
         self._unfinished = ExitStack()
-        self._saved_as = Path()
-
-    @property
-    def is_recording(self) -> bool:
-        return self._gif is not None
 
     def save_screenshot(self, screen: NDArray[np.uint8], settings: Settings) -> Path:
-        with replacing(_plain_name(settings, ".png"), self._number) as file:
+        with creating(_names(settings.title, ".png")) as (path, file):
             picture(screen, settings).save(file, "PNG")
-        return self._saved_as
+        return path
 
-    def start_gif(self, settings: Settings) -> None:
+    def start_gif(self, settings: Settings) -> Path:
         with ExitStack() as stack:
-            file = stack.enter_context(replacing(_plain_name(settings, ".gif"), self._number))
-            self._gif, self._unfinished = GifWriter(file, settings), stack.pop_all()
+            path, file = stack.enter_context(creating(_names(settings.title, ".gif")))
+            self._writer = GifWriter(file, settings)
+            self.gif_path, self._unfinished = path, stack.pop_all()
+        return path
 
     def add_to_gif(self, machine: Machine) -> None:
         """Add the frame that has just ended to the GIF, if there is one."""
-        gif, self._gif = self._gif, None
-        if gif:
+        path, self.gif_path = self.gif_path, None
+        if path:
             with self._unfinished as stack:
-                gif.add(machine)
-                self._gif, self._unfinished = gif, stack.pop_all()
+                self._writer.add(machine)
+                self.gif_path, self._unfinished = path, stack.pop_all()
 
-    def end_gif(self) -> Path:
-        gif, self._gif = self._gif, None
-        if gif:
+    def end_gif(self) -> Path | None:
+        path, self.gif_path = self.gif_path, None
+        if path:
             with self._unfinished:
-                gif.close()
-        return self._saved_as
-
-    def _number(self, path: Path) -> Path:
-        """Create the first free name of a finished file, so that no other window can take it."""
-        for number in count(1):
-            self._saved_as = path.with_stem(f"{path.stem}{number:03}")
-            with suppress(FileExistsError):
-                self._saved_as.touch(exist_ok=False)
-                break
-        return self._saved_as
+                self._writer.close()
+        return path
 
 
-def _plain_name(settings: Settings, suffix: str) -> Path:
-    stem = re.sub(r"\W+", "_", settings.title.lower())[:40].strip("_") or "chip8"
-    return Path(f"{stem}-{suffix}")
+def _names(title: str, suffix: str) -> Iterator[Path]:
+    stem = re.sub(r"\W+", "_", title.lower())[:40].strip("_") or "chip8"
+    return (Path(f"{stem}-{number:03}{suffix}") for number in count(1))
