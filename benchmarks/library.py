@@ -1,6 +1,6 @@
 """How soon the library shows a large folder, and how smoothly it scrolls as thumbnails arrive.
 
-    python benchmarks/library.py [--count 1000] [--size 1920x1080] [FOLDER ...]
+    python benchmarks/library.py [--count 10000] [--size 1920x1080] [FOLDER ...]
 
 The folder is filled with copies of the ROMs under each FOLDER, by default our own. It opens a real
 window, so on a server run it under `xvfb-run -s "-screen 0 1920x1080x24"`.
@@ -8,7 +8,6 @@ window, so on a server run it under `xvfb-run -s "-screen 0 1920x1080x24"`.
 
 import argparse
 import os
-import shutil
 import tempfile
 import time
 from itertools import cycle, islice
@@ -22,7 +21,8 @@ FRAMES_PER_NOTCH = 6
 def fill(folder: Path, sources: list[Path], count: int) -> None:
     roms = [rom for source in sources for rom in sorted(source.rglob("*.ch8"))]
     for number, rom in enumerate(islice(cycle(roms), count)):
-        shutil.copy(rom, folder / f"{number:04} {rom.name}")
+        content = rom.read_bytes()[:-2] + number.to_bytes(2)  # Or all copies would show as one.
+        (folder / f"{number:05} {rom.name}").write_bytes(content)
 
 
 def measure(folder: Path, size: tuple[int, ...]) -> None:
@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument(
         "folders", nargs="*", type=Path, default=[Path(__file__).parents[1] / "roms"]
     )
-    parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--size", default="1920x1080")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:

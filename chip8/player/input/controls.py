@@ -138,7 +138,7 @@ class Controls:
     def keys_in_words(self) -> str:
         """For a player who has tried an arrow in vain."""
         lit = [key for row in KEYPAD_ROWS for key in row if key in self.bindings.lit]
-        keys = " ".join(map(self._keymap.label, lit))
+        keys = " ".join(map(self.keymap.label, lit))
         return f"This game has no arrows. Its keys are {keys}" if lit else "This game has no arrows"
 
     def is_held(self, command: str) -> bool:
