@@ -4,13 +4,15 @@ Each format imports its own writer, so that no run pays for the others.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from chip8.cli.asm.product import Product
 from chip8.loading.files import Input
+from chip8.loading.game import Game
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.resolving import resolve
 from chip8.machine.platforms import XO_CHIP, Platform
+from chip8.storage.files import pseudonym
 from octo.errors import InputError
 from octo.text import count_of
 
@@ -63,12 +65,17 @@ def _lost_in_octo(size: int, settings: Settings) -> Iterator[str]:
 def _page(input: Input, settings: Settings) -> Product:
     from chip8.web import write_page
 
+    # The page keeps these settings for good, so a guess among them is worth knowing of.
+    warnings = [settings.notice] if settings.guessed and settings.notice else []
+    if not settings.id and (source := Game(input, settings, seed=0).identity):
+        try:
+            settings = replace(settings, id=pseudonym(source))
+        except InputError as error:
+            warnings.append(f"{error}; set the option `id`, or the next version loses the scores")
     try:
         content = write_page(input.rom, settings)
     except ValueError as error:
         raise InputError(f"{input.name}: {error}") from None
-    # The page keeps these settings for good, so a guess among them is worth knowing of.
-    warnings = [settings.notice] if settings.guessed and settings.notice else []
     return Product(content, warnings, settings.word_origins)
 
 
