@@ -69,7 +69,7 @@ def ours(file: str, platform: str | None, ipf: int | None, meter: Meter) -> None
 
     flags = ["--platform", platform, "--ipf", str(ipf)] if platform else []
     with patch.object(GameWindow, "frame_ended", counted):
-        chip8_command(["play", file, "--scale", "16", *flags], standalone_mode=False)
+        chip8_command(["play", file, "--scale", "16", "--no-steady", *flags], standalone_mode=False)
 
 
 def usual(file: str, platform: str | None, ipf: int | None, meter: Meter) -> None:

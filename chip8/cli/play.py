@@ -37,8 +37,9 @@ _file_option = partial(click.option, type=Path, metavar="FILE", shell_complete=f
     help="Colours in place of the game's own.",
 )
 @click.option(
-    "--fade/--no-fade", default=None, help="Let pixels fade like phosphor, against flicker."
+    "--steady/--no-steady", default=None, help="Hide flicker.  [default: as last set, or on]"
 )
+@click.option("--fade/--no-fade", default=None, help="Let pixels fade like phosphor.")
 @click.option("--keypad", is_flag=True, help="Show a keypad that can be clicked.")
 @click.option(
     "--volume", type=click.IntRange(0, 100), metavar="PERCENT", help="[default: as last set, or 70]"

@@ -22,6 +22,7 @@ class WindowOptions:
     scale: int | None = None  # The width of a low-resolution pixel.
     fullscreen: bool = False
     palette: str | None = None
+    steady: bool | None = None
     fade: bool | None = None
     keypad: bool = False
     volume: int | None = None
@@ -31,7 +32,7 @@ class WindowOptions:
 
 class WindowPreferences:
     def __init__(self, options: WindowOptions, show_error: Callable[[InputError], None]) -> None:
-        given = {name: getattr(options, name) for name in ("palette", "fade", "volume")}
+        given = {name: getattr(options, name) for name in ("palette", "steady", "fade", "volume")}
         self.from_command_line = {name for name, value in given.items() if value is not None}
         self.is_muted = options.mute
         self.shows = {"buzzer": True, "keypad": options.keypad}

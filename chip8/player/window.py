@@ -15,6 +15,7 @@ from chip8.player.input.keymap import COMMAND_GROUPS, Keymap
 from chip8.player.output.audio import SoundDevice, SoundQueue
 from chip8.player.output.captures import Captures
 from chip8.player.output.colors import Phosphor
+from chip8.player.output.flicker import FlickerFilter
 from chip8.player.preferences import WindowOptions, WindowPreferences
 from chip8.player.screens.commands import CommandQueue, Toolbar
 from chip8.player.screens.help import HelpScreen, HelpTopic
@@ -85,6 +86,7 @@ class GameWindow:
             self._device = SoundDevice(self._sound)
             stack.callback(self._device.close)
             stack.callback(self.attempt, self._captures.end_gif)
+            self._flicker = FlickerFilter()
             self._phosphor = Phosphor(settings, self.preferences.values.fade)
             self.configure(settings)
             self._closers = stack.pop_all()
@@ -138,9 +140,11 @@ class GameWindow:
         events = self.controls.keypad.events(machine)
         return [event for event in events if event.value < 16 * machine.platform.keypads]
 
-    def frame_ended(self, machine: Machine, *, audible: bool = True) -> None:
+    def frame_ended(self, machine: Machine, *, audible: bool = True, steady: bool = False) -> None:
+        """With `steady` its flicker is hidden, unless the user has turned that off."""
         self._frame_has_ended = True
-        self._phosphor.expose(machine.screen)
+        steady &= self.preferences.values.steady
+        self._phosphor.expose(self._flicker.steady_screen(machine) if steady else machine.screen)
         self.controls.bindings.observe(machine)
         if audible and self._device.present:
             self._sound.add(machine)

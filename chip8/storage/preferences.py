@@ -25,6 +25,7 @@ _GROUPS = ("quirks", "keys")
 class Preferences:
     volume: int = 70
     palette: str = "game"
+    steady: bool = True  # Hide flicker by looking ahead.
     fade: bool = False
     lines: str = "none"  # Between the pixels: "grid" or "scan".
     window_size: tuple[int, ...] = ()  # Once the user has changed it.
@@ -40,7 +41,7 @@ def _is_list_of_paths(value: object) -> bool:
 _IS_VALID: dict[str, Callable[[Any], bool]] = {
     "volume": lambda value: type(value) is int and 0 <= value <= 100,
     "palette": lambda value: type(value) is str,
-    "fade": lambda value: type(value) is bool,
+    **dict.fromkeys(("steady", "fade"), lambda value: type(value) is bool),
     "lines": lambda value: value in ("none", "grid", "scan"),
     "window_size": lambda value: type(value) is list and list(map(type, value)) == [int, int],
     **dict.fromkeys(("recent", "favourites", "folders"), _is_list_of_paths),

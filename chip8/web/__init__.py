@@ -21,7 +21,7 @@ _MODULES = (
     "core/speaker", "core/display", "core/instructions", "core/cpu",
     "player/document", "player/clock", "player/saves", "player/screen", "player/sound",
     "player/keypad", "player/keyboard", "player/gamepads", "player/buttons", "player/touch",
-    "player/help", "player/main",
+    "player/flicker", "player/help", "player/main",
 )  # fmt: skip
 
 

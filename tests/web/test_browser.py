@@ -6,7 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from games.mini_bot import solution
+from player.test_flicker import blinking
 from web.conftest import Visitor
+
+from chip8.loading.game import load
+from chip8.player.output.flicker import FlickerFilter
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
@@ -268,6 +272,33 @@ def test_the_picture_is_turned_coloured_and_of_whole_pixels(visit):
     assert (box["width"], box["height"]) == (128, 256)
 
 
+def test_flicker_is_hidden_unless_that_is_turned_off(visit):
+    visitor = visit(f"jump start {blinking(2).replace(': main', ': start')}", tickrate=100)
+
+    def colors_of_the_dot():
+        return {(visitor.wait(1), visitor.pixel(0, 0)) for _ in range(4)}
+
+    assert len(colors_of_the_dot()) == 1
+    visitor.click("#help")
+    visitor.page.locator("#steady").dispatch_event("click")
+    visitor.open(visitor.page.url)
+    assert len(colors_of_the_dot()) == 2
+
+
+def test_the_page_hides_flicker_exactly_as_the_window_does(visit):
+    moves = "v0 += 3 sprite v0 v1 5 plane 2 v2 -= 1 sprite v2 v2 3 plane 3 sprite v0 v2 4 plane 1"
+    visitor = visit(f"i := main loop {moves} sprite v0 v1 5 sprite v2 v2 3 again", tickrate=3)
+    shown = visitor.page.evaluate("""() => {
+        const machine = player.newMachine(), flicker = new player.flicker.constructor();
+        const next = () => (machine.runFrame(), flicker.steadyScreen(machine).join(""));
+        return Array.from({length: 300}, next);
+    }""")
+    machine, flicker = load("index.html").machine(), FlickerFilter()
+    for screen in shown:
+        machine.run_frames(1)
+        assert (flicker.steady_screen(machine) + ord("0")).tobytes().decode() == screen
+
+
 def flags(visitor):
     return visitor.machine("flags.slice(0, 2).join()")
 
@@ -277,11 +308,12 @@ def save_key(visitor, digit):
     visitor.wait()
 
 
-def test_flags_outlast_a_reload_and_a_restart_but_stay_with_their_game(visit, export):
+def test_flags_outlast_a_reload_a_restart_and_an_edit_but_stay_with_their_game(visit, export):
     visitor = visit(COUNTS_STARTS)
     visitor.open(visitor.page.url)
     visitor.restart()
-    assert flags(visitor) == "3,0"
+    visitor.open(export(f"clear {COUNTS_STARTS}"))
+    assert flags(visitor) == "4,0"
     assert visitor.page.evaluate("player.saves.list().length") == 1
     visitor.open(export(f"hires {COUNTS_STARTS}", name="other"))
     assert flags(visitor) == "1,0"

@@ -10,6 +10,7 @@ from chip8.player.game.inspection import Host, Past, StepKind
 from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer, instructions_in
 from chip8.player.game.playthrough import Playthrough
 from chip8.player.game.slots import SaveSlots
+from chip8.player.output.flicker import FRAMES_AHEAD
 from chip8.player.window import GameWindow
 from chip8.storage.saves import Saved, Storage
 from octo.errors import InputError
@@ -245,6 +246,8 @@ class GameRunner:
         play, window = self.play, self._window
         deadline = window.clock.now() + _WORK_SECONDS
         frames = 0
+        # Like the sound, looking ahead is only for play at full speed. It must also fit in a slice.
+        steady = audible and FRAMES_AHEAD * play.machine.ipf <= _SLICE
         while self._frames_owed and not self.problem:
             was_halted = play.machine.halted
             try:
@@ -256,7 +259,7 @@ class GameRunner:
             if not play.in_frame:
                 frames += 1
                 self._frames_owed -= 1
-                window.frame_ended(play.machine, audible=audible)
+                window.frame_ended(play.machine, audible=audible, steady=steady)
             if stop:
                 reason = f"Breakpoint {stop.breakpoint}" if stop.breakpoint else "Step"
                 self._pause(reason, inspect=True)

@@ -46,7 +46,7 @@ def recolored(settings: Settings, palette: str) -> Settings:
 
 
 class Phosphor:
-    """With `fades`, pixels light at once and go out slowly, which hides XOR drawing's flicker."""
+    """With `fades`, pixels light at once and go out slowly, like an old television's."""
 
     def __init__(self, settings: Settings, fades: bool) -> None:
         self.fades = fades

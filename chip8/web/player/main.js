@@ -5,6 +5,7 @@ import { MachineError } from "../core/instructions.js";
 import { Buttons } from "./buttons.js";
 import { Clock } from "./clock.js";
 import { element, HAS_FINGERS, hex, make } from "./document.js";
+import { colorsOf, FlickerFilter } from "./flicker.js";
 import { gamepadKeys } from "./gamepads.js";
 import { writeHelp } from "./help.js";
 import { listenToKeyboard } from "./keyboard.js";
@@ -15,6 +16,8 @@ import { Sound } from "./sound.js";
 import { Pointers } from "./touch.js";
 
 const MUTED = "chip8-muted-v1";
+const STEADY = "chip8-steady-v1";
+const MOST_STEADY_IPF = 10_000; // Looking ahead can make four times the work.
 const LONGEST_WORK = 40; // Milliseconds. A game too heavy for the device slows down, and no more.
 
 class Player {
@@ -25,6 +28,8 @@ class Player {
     this.clock = new Clock(game.platform.frame_rate);
     this.screen = new GameScreen(/** @type {HTMLCanvasElement} */ (element("screen")), game);
     this.sound = new Sound(game.platform);
+    this.flicker = new FlickerFilter();
+    this.steady = /** @type {HTMLInputElement} */ (element("steady"));
     this.keypad = new Keypad();
     this.buttons = new Buttons(game);
     this.pointers = new Pointers(this.keypad, this.screen, game);
@@ -37,7 +42,7 @@ class Player {
     this.serveBar();
     this.listen();
     writeHelp(game);
-    this.screen.show(this.machine.display);
+    this.screen.show(colorsOf(this.machine.display), this.machine.display);
     element("no-start").remove();
     element("console").hidden = element("bar").hidden = false;
     requestAnimationFrame((now) => this.animate(now));
@@ -65,6 +70,8 @@ class Player {
     toggle("keypad", needsKeypad && !this.pointers.area, (isOn) => {
       element("console").classList.toggle("bare", !isOn);
     });
+    this.steady.checked = recall(STEADY) !== false;
+    this.steady.onchange = () => remember(STEADY, this.steady.checked);
     element("help").onclick = () => showDialog("manual");
     element("restart").onclick = () => this.offerRestart();
     element("again").onclick = () => this.restart();
@@ -169,7 +176,12 @@ class Player {
       this.fault = `The game stopped at 0x${hex(machine.pc, 3)}: ${error.message}.`;
     }
     this.saves.keep(machine.flags);
-    if (count) this.screen.show(machine.display);
+    if (!count) return;
+    // More than two frames at once mean that the device is not keeping up.
+    const canAfford = count <= 2 && machine.platform.ipf <= MOST_STEADY_IPF;
+    const isSteady = this.steady.checked && canAfford && !this.fault;
+    const pixels = isSteady ? this.flicker.steadyScreen(machine) : colorsOf(machine.display);
+    this.screen.show(pixels, machine.display);
   }
 
   showStatus() {

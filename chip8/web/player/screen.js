@@ -30,14 +30,13 @@ export class GameScreen {
     addEventListener("resize", () => this.fit(stage)); // Zooming may leave the stage's size alone.
   }
 
-  /** @param {import("../core/display.js").Display} display */
-  show(display) {
-    const { columns, rows } = display;
+  /** @type {(pixels: Uint8Array, size: {columns: number, rows: number}) => void} */
+  show(pixels, { columns, rows }) {
     const out = new Uint32Array(this.image.data.buffer);
     for (let place = 0; place < out.length; place++) {
       const x = (this.across[place] * columns) | 0;
       const y = (this.down[place] * rows) | 0;
-      out[place] = this.colors[display.pixel(x, y)];
+      out[place] = this.colors[pixels[y * columns + x]];
     }
     this.context.putImageData(this.image, 0, 0);
   }
