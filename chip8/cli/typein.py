@@ -68,16 +68,18 @@ def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> N
     name, inputs = (STANDARD_INPUT, []) if listing == "-" else (listing, [Path(listing)])
     text = _read_text(listing, name)
     refuse_to_overwrite(output, inputs)
-    rom, origin, checks, warnings = type_in(text, name, origin=origin, fill_gaps=fill_gaps)
-    for line, message in warnings:
+    rom, origin, checks, warnings, unchecked = type_in(
+        text, name, origin=origin, fill_gaps=fill_gaps
+    )
+    for line, message, _ in warnings:
         say(f"{name}:{line}: warning: {message}")
     product = _product(Input(RawInput(name, next(iter(inputs), None), rom), rom, origin), output)
     write_output(output, product.content, [*inputs, *product.option_files])
 
     size = count_of(len(rom), "byte") + f" at {origin:04X}" * (origin != ORIGIN)
-    verdict = "no addresses or checksums to check it against"
-    if checks:
-        verdict = f"checked against its {', '.join(checks)}"
+    verdict = f"checked against its {', '.join(checks)}" if checks else "it has no addresses"
+    if unchecked:
+        verdict += f". Nothing could show {', or '.join(unchecked)}"
     say(f"{name}: {size}; {verdict}")
     for warning in product.warnings:
         say(f"{output}: warning: {warning}")

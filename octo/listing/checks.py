@@ -11,11 +11,24 @@ TOTAL = re.compile(
     r"\s*Length\s+([0-9][0-9,]{0,9})\s+bytes?,?\s+CRC-?32:?\s+([0-9A-F]{8})\.?\s*", re.IGNORECASE
 )
 GAP = re.compile(r"\(([0-9A-F]{4})-([0-9A-F]{4}):\s*00\)", re.IGNORECASE)
+_ROW = re.compile(  # An address and its code, or nothing but code.
+    r"""^ [ \t|]*+ (?: 0x | \$ )? ( [0-9A-F]{2,8} ) :? [ \t,|]++
+          (?: \w+:? [ \t]++ )?? (?: 0x )? (?: [0-9A-F]{2} )++ \b
+      | ^ [ \t]*+ (?: [0-9A-F]{4} )++ [ \t\r]* $""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+
+
+def has_total(text: str) -> bool:
+    """Whether this is one of our listings: it has the closing line, and not as a comment."""
+    return any(map(TOTAL.fullmatch, re.findall(r"(?m)^[ \t\f]*Length .*", text)))
 
 
 def is_listing(text: str) -> bool:
-    """Whether this is one of ours: it has the closing line, and not as a source's comment."""
-    return any(map(TOTAL.fullmatch, re.findall(r"(?m)^[ \t\f]*Length .*", text)))
+    """Whether this is ours, or else no Octo source but rows of hex: many, or one for 0200."""
+    rows, lines = _ROW.findall(text), re.findall(r"\S.*", text)
+    has_rows = bool({"200", "0200"} & set(rows)) or len(rows) * 3 > len(lines)
+    return has_total(text) or (has_rows and not re.search(r"(?m)^[ \t]*:\s+main(?!\S)", text))
 
 
 def total_line(rom: bytes) -> str:

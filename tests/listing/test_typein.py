@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from listing.hobbyist import slip, spoil, write_listing
+from listing.hobbyist import spoil, write_listing
 
 import octo
 from octo.errors import InputError
@@ -28,7 +28,7 @@ READABLE = {
                      F090
                      F0
 
-        10 more games next month. Copyright 1979
+        More games next month!
     """,
     "tabs": "0200\t00e0\t; wipe\n0202\tloop\t6a08\n0204\ta20a\n0206\td015\n0208\t1208 f090 f0\n",
     "label first": "main: 0200 00E0\n0202 6A08\nend: 0204 A20A\n0206 D015\n0208 1208\n020A F090F0",
@@ -41,6 +41,19 @@ READABLE = {
     "  08 12 08\n  0A F0 90\n  0C F0",
     "table": "| Addr | Code |\n|---|---|\n| 0x200 | 00E0 6A08 A20A |\n"
     "| 0x206 | D015 1208 F090 F0 |",
+    "viper": """
+        0200 - 020C   -- Main program
+        0200  START:  00E0  ;CLEAR (ALL OF IT)
+          02          6A08  ;LET VA=08
+          04          A20A
+           Little Loops                 10 May 81
+          06          D015  ;SHOW IT @ V0,V1
+          08          1208  ;  "   "
+          0A          F090
+          0C          F0
+        020D - 02FF         ;UNUSED AREA
+                   3.02.09
+    """,
     "dashes": "0200 - 00E0 6A08\n0204 - A20A D015\n0208 - 1208 F090\n020C - F0",
     "touching": "0200:00E0;a\n0202:6A08--b\n0204:A20A..c\n0206:D015//d\n"
     "0208:1208\n020A:F090\n020C:F0",
@@ -85,7 +98,7 @@ READABLE = {
 def problems(text, **options):
     with pytest.raises(ListingError) as caught:
         type_in(text, **options)
-    return dict(caught.value.problems)
+    return {problem.line: problem.message for problem in caught.value.problems}
 
 
 def replaced(name, old, new):
@@ -111,23 +124,26 @@ def test_reads(name):
         ("0200 OOEO\n0202 6A08\n0204 A20A", 1, "letter O"),
         ("0200 00E0\n0202 6A08\n0204 l204", 3, "letter l, probably for the digit 1"),
         ("0200 00E0\n0202 6A08\n0204 A20", 3, "3 digits"),
-        ("0200 00E0 go\n0202 6A08 FACE\n0206 D015 on\n0208 1208", 2, "data or a remark"),
-        ("0200 00E0 go\n0202 ADD1 7001 up\n0204 D015 on\n0206 1206", 2, "has 4 bytes"),
+        ("0200 00E0 go\n0202 6A08 FACE\n0206 D015 on\n0208 1208", 2, "where the code ends"),
+        ("0200 00E0 go\n0202 ADD1 7001 up\n0204 D015 on\n0206 1206", 2, "where the code ends"),
         ("0200 00E0 go\n0202 6A08 up\n0204 D0CZ BEEF", 3, "'Z'"),
-        ("0200 01 02 03 04\n0204 05 06 08\n0208 09 0A 0B 0C\n020C 0D", 2, "has 3 bytes"),
+        ("0200 01 02 03 04\n0204 05 06 08\n0208 09 0A 0B 0C\n020C 0D", 2, "4 bytes, not 3"),
         ("0200 01 02 03 04\n0204 05 6 07 08", 2, "1 digit"),
-        ("0200 00E0\n0202 6A08\n\n12", 4, "data or prose"),
-        ("0200 00E0\n0202 6A08 6B08\n0204 A20A\n0206 D015", 2, "has 4 bytes"),
-        ("0200 00E0\n0202 6A08\n0204", 3, "no data"),
+        ("0200 00E0\n0202 6A08\n\n12", 4, "code or a remark"),
+        ("0200 00E0\n0202 6A08 6B08\n0204 A20A\n0206 D015", 2, "2 bytes, not 4"),
+        ("0200 00E0\n0202 6A08\n0204", 3, "no code"),
         ("0200 00E0\n0202 6A08\n0204 12XZ", 3, "'X'"),
         ("0200 00E0\n0202 6A08\n\n0300:\n     F090", 4, "252 bytes missing"),
-        ("2048\n\n00E0 6A08\n1204", 1, "data or prose"),
+        ("2048\n\n00E0 6A08\n1204", 1, "code or a remark"),
         ("0200 00E0\n0202 BEEF DOCB\n0204 1204", 2, "letter O"),
         ("0200 00E0\n0202 6000\n0204 D005\nO206 OAFF", 4, "letter O"),
-        ("0200 00E0\n0202 6000\n0204 D005 0206 1206", 3, "joined"),
-        ("0200 00E0\n0202 6000 ; clear 0204 1204 ; stop", 2, "joined"),
-        ("0200 00E0\n0202 6000\n* 0204 1204", 3, "stray"),
-        ("0200 00E0\n0202 6000\n02 04 1204", 3, "0204 comes next"),
+        ("0200 00E0\n0202 6000\n0204 D005 0206 1206", 3, "line of its own"),
+        ("0200 00E0\n0202 6000 ; clear 0204 1204 ; stop", 2, "line of its own"),
+        ("0200 00E0\n0202 6000\n* 0204 1204", 3, "code or a remark"),
+        ("0200 00E0\n0202 6000\n02 04 1204", 3, "cannot tell"),
+        ("0080 F090 F090\n\n0200 A080 D005\n0204 1204", 1, "no ROM can hold"),
+        ("0200: 00 E0 ; a\n0202: 12 02 6 ; 2 players", 2, "1 digit"),
+        ("0200 6001 6001 6102 go\n0204 D015 1206 on\n0208 1208", 1, "where the code ends"),
         ("0600 00E0\n0602 6A08", 1, "--origin 600"),
         ("0200 00E0\n0202 1300\n0300 1300", 3, "--fill-gaps"),
         (replaced("two columns", "1208", "l2O8"), 2, "letter l"),
@@ -144,10 +160,9 @@ def test_reads(name):
         (replaced("short addresses and bytes", "  02 6A 08 ; b\n", ""), 2, "2 bytes missing"),
         ("0200 00E0\n0202 6A08\nLOOP: 0204 A2OA\n0206 D015\n0208 1208", 3, "letter O"),
         ("0200 00E0\n0202 6A08\nLOOP: 0206 D015\n0208 1208\n020A F090", 3, "2 bytes missing"),
-        ("200 00E0\n202 6A08\n2044 FACE A20A\n206 D015 ; a\n208 1208", 3, "2044"),
         ("0200 00E0 ; a\n0202 6A08\n0204 1204\n0206 3C42 A51", 4, "3 digits"),
         ("0200 00 E0 ; a\n0202 6A 08\n0204 12 04\n0206 3C 42 AG 81", 4, "'G'"),
-        ("0200 00 E0 ; a\n0202 6A 08\n0204 FACE AG 0A\n0206 D0 15\n0208 12 08", 3, "'G'"),
+        ("0200 00 E0 ; a\n0202 6A 08\n0204 FACE AG 0A\n0206 D0 15\n0208 12 08", 3, "cannot tell"),
         ("0000000 e000 086a\n0000004", 1, "swap the bytes"),
         (replaced("intel", "6A08", "6A09"), 1, "checksum"),
         (replaced("intel", ":00000001FF", ""), 2, "no end record"),
@@ -163,8 +178,10 @@ def test_refuses(text, line, cause):
 @pytest.mark.parametrize(
     ("text", "rom"),
     [
-        ("0200 00E0 FACE", "00E0"),
-        ("0200 0102 0304 ADD\n0204 0506 0708 10", "0102 0304 0506 0708"),
+        ("0200 6102 ADD\n0202 6506 10 lives\n0204 1204", "6102 6506 1204"),
+        ("0200 00 E0 -- a\n0202 12 02-- stop", "00E0 1202"),
+        ("0200 00E0 CLS\n0202 1202 JP 202\n\nEND", "00E0 1202"),
+        ("0200 6001 6102  go\n0204 F20A       fade out", "6001 6102 F20A"),
         ("0200 START: 00E0\n  02        6001\n  04 WIN : 1204", "00E0 6001 1204"),
         ("u8 rom[] = {\n0x00,0xE0,\n/*\n0x60,0x00,\n*/\n0x12,0x02};", "00E0 1202"),
         ("A206 D003 1204\nE0 A0 E0", "A206 D003 1204 E0A0E0"),
@@ -172,7 +189,7 @@ def test_refuses(text, line, cause):
         (":020000020020DC\n:0200000000E01E\n:00000001FF", "00E0"),
         ("0x00E0, 0x1202", "00E0 1202"),
         ("[0x0, 0xe0, 0x12, 0x2]", "00E0 1202"),
-        ("00E0\n0200 1204\n0200", "00E0 0200 1204 0200"),
+        ("00E0 6001\n1204 0000\n0200 1204", "00E0 6001 1204 0000 0200 1204"),
     ],
 )
 def test_reads_short_listings(text, rom):
@@ -180,20 +197,40 @@ def test_reads_short_listings(text, rom):
 
 
 @pytest.mark.parametrize(
-    ("ending", "more"),
+    ("line", "mended"),
     [
-        ("\n0300-03FF display page\nV0 - scratch\nVA 10 lives", ""),
-        ("\nChange 6A08 at 0202 for fewer lives.\n\nPage 12", ""),
-        ("\n1 2 3 C\n4 5 6 D\n7 8 9 E\nA 0 B F", ""),
-        ("0204 20 60 20 20 70", "20 60 20 20 70"),
-        ("0204 2300 DO 0300 - DRAW", "2300"),
-        ("0204 2300 CALL   0300", "2300"),
-        ("0204 00EE -- was 1300 before", "00EE"),
+        ("0204 F20A fade out", ["0204 F20A ; fade out", "0204 F20A fade ; out"]),
+        ("0204 F20A 12O8", ["0204 F20A 1208"]),
+        ("0204 F20A 128", ["0204 F20A 128?", "0204 F20A ; 128"]),
+        ("0204 ADD 1208", ["0204 ADD: 1208"]),
+        ("Copyright in 1979", ["; Copyright in 1979"]),
     ],
 )
-def test_reads_what_follows_the_last_confirmed_line(ending, more):
-    typed = type_in(f"0200 00E0 ERASE\n0202 6A08 VA=08\n{ending}")
-    assert typed.rom == bytes.fromhex(f"00E0 6A08 {more}")
+def test_a_line_that_nothing_confirms_is_shown_as_it_should_be_typed(line, mended):
+    with pytest.raises(ListingError) as caught:
+        type_in(f"0200 650A 2288 two players\n{line}")
+    assert list(caught.value.problems[-1].mended) == mended
+    if not any("?" in each for each in mended):
+        assert all(type_in(f"0200 650A 2288 ; two players\n{each}").rom for each in mended)
+
+
+@pytest.mark.parametrize(
+    ("text", "closing"),
+    [
+        ("0000: 00E0 1202", "warning: addresses start at 0"),
+        ("00E0 1202", "no addresses. Nothing could show one hex digit typed for another, or code"),
+        ("0200 00E0\n0202 1202", "for another, or code that is lost or doubled from line 2 on\n"),
+        (format_listing(octo.assemble(": main ;")), "its addresses, length and CRC-32\n"),
+    ],
+)
+def test_the_closing_line_says_what_nothing_could_check(cli, text, closing):
+    assert closing in cli("typein", "-", "-o", "game.ch8", stdin=text).stderr
+
+
+@pytest.mark.parametrize("line", ["7001", "7001 ; add", "(0200-FFFF: 00)"])
+def test_far_too_much_code_is_refused_before_it_is_read(line):
+    with pytest.raises(InputError, match="more code than"):
+        type_in(f"{line}\n" * 240_000)
 
 
 def test_a_second_column_with_a_slip_is_not_taken_for_remarks():
@@ -211,23 +248,17 @@ def test_hexdump_repeats_a_starred_row():
 def test_gaps_and_other_origins_are_taken_on_request():
     typed = type_in("0600 1610\n0610 1610\n0612 FF", origin=0x600, fill_gaps=True)
     assert typed.rom == b"\x16\x10" + bytes(14) + b"\x16\x10\xff"
-    assert typed.warnings == [(2, "filled 0602-060F with zeros")]
+    assert typed.warnings == [(2, "filled 0602-060F with zeros", ())]
 
 
-@given(st.integers(0, 1499))
-def test_hobbyists_listings_are_read_and_their_slips_refused(seed):
-    listing = write_listing(seed)
-    assert type_in("\n".join(listing.lines)).rom == listing.rom
-    for attempt in range(3):
-        assert problems(spoil(listing, seed * 10 + attempt)[0])
-
-
-@pytest.mark.parametrize("first", range(0, 400, 100))
-def test_no_slip_gives_a_wrong_rom(first):
-    for seed in range(first, first + 100):
-        listing = write_listing(seed, lengths=range(2, 9))
-        for attempt in range(4):
-            text = slip(listing.lines, seed * 10 + attempt)
+@pytest.mark.parametrize("first", range(0, 600, 200))
+def test_no_slip_gives_a_wrong_rom_and_plain_listings_are_read(first):
+    for seed in range(first, first + 200):
+        listing = write_listing(seed, lengths=range(4, 10))
+        texts = [spoil(listing, seed * 10 + attempt) for attempt in range(5)]
+        if listing.is_plain:
+            assert type_in("\n".join(listing.lines)).rom == listing.rom
+        for text in ("\n".join(listing.lines), *texts):
             with contextlib.suppress(InputError):
                 assert type_in(text).rom == listing.rom, text
 
@@ -294,6 +325,7 @@ def test_command_reports_every_slip_and_keeps_the_old_rom(cli, tmp_path):
     assert result.stderr.splitlines() == [
         "game.txt:2: error: '6AO8' has the letter O, probably for the digit 0",
         "     2 | 0202 6AO8",
+        "  type | 0202 6A08",
         "game.txt:4: error: 2 bytes missing here, from 0206: a skipped line, or a wrong address?",
         "     4 | 0208 1208",
     ]
@@ -305,7 +337,6 @@ def test_command_reads_files_as_people_save_them(cli, encoding):
     saved = READABLE["magazine"].replace("\n", "\r\n").replace("  6A08", "\u00a0 6A08")
     result = cli("typein", "-", "-o", "-", stdin=saved.encode(encoding))
     assert result.stdout_bytes == ROM
-    assert "warning: no address vouches for 2 lines" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -320,3 +351,9 @@ def test_command_names_what_is_not_a_listing(cli, content, cause):
     result = cli("typein", "-", "-o", "game.ch8", stdin=content)
     assert result.exit_code == 1
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("name", ["magazine", "tabs", "viper", "bare words", "xxd", "xxd -p"])
+def test_other_commands_read_a_hobbyists_listing(cli, tmp_path, name):
+    (tmp_path / "game.txt").write_text(READABLE[name])
+    assert cli("asm", "game.txt", "-o", "-").stdout_bytes == ROM

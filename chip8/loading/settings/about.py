@@ -68,7 +68,10 @@ def own_words(input: Input) -> Iterator[Layer]:
 
 def _is_prose(file: RawInput) -> bool:
     """game.txt may also be a listing, as `chip8 listing -o game.txt` writes it."""
-    return bool(opening_text(file.data)) and file.kind not in ("listing", "hex")
+    from octo.listing.checks import has_total  # That package brings the disassembler.
+
+    is_text = bool(opening_text(file.data)) and file.kind != "hex"
+    return is_text and not has_total(decode_text(file.data, file.name))
 
 
 def _layer(origin: str, about: About) -> Layer:

@@ -1,17 +1,23 @@
-"""What `hexdump -C`, `xxd` and `od` print. Each row has just one reading."""
+"""Read what tools print: `hexdump -C`, `xxd`, `od`, and `0xNN` arrays as in C or Python."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from statistics import mode
 
-from octo.listing.typein.ledger import TypedLine
-from octo.listing.typein.report import Findings, Numbered
-from octo.listing.typein.words import explain
+from octo.listing.typein.report import Findings, Numbered, Row, explain
 from octo.opcodes import MEMORY_SIZE
 
 _OFFSET = re.compile(r"\s*([0-9A-Fa-f]{2,})(?::\s+\w|\s+\w{1,5}\b)")
-_ROW = re.compile(r"\s*((?:[0Oo]\w|\w[0Oo])\w{4,7})(:?)(?:\s+(.*))?")
-_LIKE_A_ROW = re.compile(r"(?: [0-9a-f]{2,4}){4}|\d{4}\S* +[0-9a-f]{2}|[0-9a-f]{2}  +\|.{1,16}\|$")
+_ROW = re.compile(r"\s*(?=\w*\d\w*\d)(\w{6,9})(:?)(?:\s+(.*))?")
 _HEX = re.compile(r"(?:[0-9A-Fa-f]{2})+")
+_NUMBER = re.compile(r"0[xX]([0-9A-Fa-f]{4}|[0-9A-Fa-f]{1,2})")
+_COMMENT = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|(?://|#|;|--).*")
+_BEFORE_NUMBERS = re.compile(
+    r"""^ (?: .* [{(\[] (?= \ * (?: [0O]x | $ ) )    # unsigned char rom[] = {
+            | \ * (?: :\ +\S+ | \w+: )?              # A label,
+              \ * (?: \.?d[bw]\  | \.byte\  )? )     # and an assembler's directive.""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_dump(lines: Sequence[Numbered]) -> bool:
@@ -22,64 +28,75 @@ def is_dump(lines: Sequence[Numbered]) -> bool:
     return long * 2 > len(offsets)
 
 
-def read_dump(lines: Sequence[Numbered], findings: Findings) -> list[TypedLine]:
-    rows: list[TypedLine] = []
-    star, wants_length = 0, False
+def read_dump(lines: Sequence[Numbered], findings: Findings) -> list[Row]:
+    rows: list[Row] = []
+    star = 0  # The line of a `*`, which repeats the row above it up to the next offset.
     for number, text in lines:
-        match = _ROW.fullmatch(text.rstrip())
-        if text.strip() == "*":  # The row above repeats up to the next offset.
+        if text.strip() == "*":
             star = number
-        elif match and sum(map(str.isdigit, match[1])) > 2:
-            row = _read_row(number, match[1], match[2], match[3] or "")
-            if star and rows and row.address and rows[-1].address and rows[-1].likeliest:
-                room = min(int(row.address, 16), MEMORY_SIZE) - int(rows[-1].address, 16)
-                rows[-1].readings[0] *= max(1, room // len(rows[-1].likeliest))
-            rows.append(row)
-            star, wants_length = 0, text.rstrip().endswith("|") and not match[2]
-        elif _LIKE_A_ROW.search(text):
-            fault = "this looks like a row of the dump, but has no readable offset"
-            rows.append(TypedLine(number, "", [], fault))
+        elif (match := _ROW.fullmatch(text.rstrip())) or re.search("(?: [0-9a-f]{2,4}){2}", text):
+            try:
+                offset, data = _read_row(match)
+            except ValueError as fault:
+                findings.error(number, str(fault))
+                offset, data = None, None
+            if star and offset and rows and (last := rows[-1]).data:
+                times = (min(offset, MEMORY_SIZE) - (last.address or 0)) // len(last.data)
+                rows[-1] = last._replace(data=last.data * max(1, times))
+            rows.append(Row(number, offset, data))
+            star = 0
     if star:
         findings.error(star, "no offset follows to say how often the row repeats")
-    elif wants_length:
-        findings.warn(rows[-1].number, "hexdump's closing offset is missing, and perhaps more rows")
     return rows
 
 
-def _read_row(number: int, offset: str, colon: str, rest: str) -> TypedLine:
-    if not re.fullmatch("[0-9A-Fa-f]+", offset):
-        return TypedLine(number, "", [], f"the offset {explain(offset)}")
-    words, characters = _split_row(rest, colon)
-    if bad := next((word for word in words if not _HEX.fullmatch(word)), None):
-        return TypedLine(number, offset, [], explain(bad))
-    groups = [bytes.fromhex(word) for word in words]
+def _read_row(row: re.Match[str] | None) -> tuple[int, bytes]:
+    if not row or not re.fullmatch("[0-9A-Fa-f]+", row[1]):
+        raise ValueError("this looks like a row of the dump, but has no readable offset")
+    offset, colon, rest = row.groups("")
+    # xxd parts its characters from the hex by two spaces, and hexdump puts them between bars.
+    is_xxd = colon and not re.match(r"(?:\w\w ){8} \w\w( |$)", rest)
+    digits, _, characters = rest.partition("  " if is_xxd else "|")
+    if bad := [word for word in digits.split() if not _HEX.fullmatch(word)]:
+        raise ValueError(explain(bad[0]))
+    groups = [bytes.fromhex(word) for word in digits.split()]
     if len(offset) < 8 and not colon and groups and len(groups[0]) > 1:
-        fault = "plain hexdump and od swap the bytes of each word: use hexdump -C or xxd"
-    elif characters is None or _agree(characters, b"".join(groups)):
-        return TypedLine(number, offset, [b"".join(groups)])
-    elif _agree(characters, b"".join(group[::-1] for group in groups)):
-        fault = "the bytes of each word are swapped, as by xxd -e: use plain xxd"
-    else:
-        fault = "the hex and the characters beside it disagree: a mistyped digit?"
-    return TypedLine(number, offset, [], fault)
+        raise ValueError("plain hexdump and od swap the bytes of each word: use hexdump -C or xxd")
+    shown = re.sub(rb"[^ -~]", b".", b"".join(groups)).decode()
+    forms = (shown, f"{shown}|", f"|{shown}|")
+    if characters and characters.split() not in (form.split() for form in forms):
+        raise ValueError("the hex and its characters disagree: a mistyped digit, or xxd -e?")
+    return int(offset, 16), b"".join(groups)
 
 
-def _split_row(rest: str, colon: str) -> tuple[list[str], str | None]:
-    """A row's groups of digits, and its column of characters if it has one."""
-    if not colon:
-        digits, bar, characters = rest.partition("|")
-        return digits.split(), characters.removesuffix("|") if bar else None
-    digits, gap, characters = rest.partition("  ")
-    is_half = re.fullmatch(r"(?:\w\w ){7}\w\w", digits) and re.match(r"\w\w( |$)", characters)
-    if is_half and len(characters) != 8:
-        more, gap, characters = characters.partition("  ")  # Bytes in two groups of eight.
-        digits += f" {more}"
-    barred = re.fullmatch(r"\s*\|(.*)\|", characters)
-    if barred and len(barred[1]) + 2 > len(digits.replace(" ", "")) // 2:
-        characters = barred[1]
-    return digits.split(), characters if gap else None
+def is_array(text: str) -> bool:
+    """Whether more lines hold `0xNN` than begin with plain hex."""
+    code = _COMMENT.sub(" ", text)
+    return len(re.findall(r"\b0[xX]\w.*", code)) > len(re.findall(r"(?m)^ *[\dA-Fa-f]{2,}\b", code))
 
 
-def _agree(characters: str, data: bytes) -> bool:
-    shown = "".join(chr(byte) if 0x20 <= byte < 0x7F else "." for byte in data)
-    return characters.split() == shown.split()
+def read_array(text: str, findings: Findings) -> Iterator[Row]:
+    code = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
+    numbers = _NUMBER.findall(code)
+    # One digit is a byte only where no number is padded, as in what Python's `hex` prints.
+    is_padded = any(len(digits) > 1 and digits[0] == "0" for digits in numbers)
+    is_padded |= sum(len(digits) == 1 for digits in numbers) < 2
+    widths = {max(2, mode(map(len, numbers or ["00"])))} if is_padded else {1, 2}
+    has_begun = has_ended = False
+    for number, line in enumerate(code.split("\n"), 1):
+        items = re.findall(r"[^\s,{}()\[\]\\]+", _BEFORE_NUMBERS.sub("", line, count=1))
+        digits = [match[1] if (match := _NUMBER.fullmatch(item)) else "" for item in items]
+        unread = [item for item, each in zip(items, digits, strict=True) if len(each) not in widths]
+        is_inside = has_begun and not has_ended and re.match(r"\W*\w*\d", line) and items
+        if is_inside or any(re.match(r"[0Oo][xX]|\w?[xX]\w\w$|0\w{3,4}$", item) for item in items):
+            if unread and re.match("[0Oo][xX]", unread[0]):
+                findings.error(number, explain(unread[0]))
+            elif unread:
+                advice = "Put '#' before a remark; assemble a source instead"
+                findings.error(number, f"'{unread[0][:40]}' is not a 0xNN number. {advice}")
+            elif has_ended:
+                findings.error(number, "a second list of numbers starts here: keep only one")
+            else:
+                yield Row(number, None, bytes.fromhex("".join(each.zfill(2) for each in digits)))
+            has_begun, has_ended = True, False
+        has_ended |= has_begun and line.rstrip(" )").endswith(("}", "]"))

@@ -1,192 +1,205 @@
-"""List each line's possible readings."""
+"""Split the lines of a listing into words, and find which of them begin with an address."""
 
 import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import dropwhile, pairwise, takewhile
+from typing import NamedTuple
 
 from octo.listing.checks import GAP
-from octo.listing.typein import doubts
-from octo.listing.typein.ledger import TypedLine
-from octo.listing.typein.shapes import Fields, LineShape, cut, joined
-from octo.listing.typein.words import Look, TypedWord, explain, is_text, resembles, resolve
+from octo.listing.typein.report import LOOKALIKES, Findings, Row, explain
+from octo.opcodes import ORIGIN
 
-NEARBY = 0x100  # A first word this close to the expected address is taken for an address.
-LONGEST_ROW = 40  # Words. After so many, no remark begins with hex.
+JUMP_REACH = 0x1000  # A larger first word is code, unless the addresses have come that far.
+NEARBY = 0x100
+
+_WORD = re.compile(
+    r"""[\w-]+: (?= \s | [0-9A-F]{2} | $ ) | [A-Z_][\w-]*\ +: (?= \s )    # A label.
+      | (?P<marker> ; | \# | -- | // | /\* | \.\. | \( | \[ (?P<checksum> \S{1,3} ) \] )
+      | (?: (?! -- | // | \.\. ) [^\s,|;\#(\[] )+ | \[""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CODE = re.compile(r"(?:0[xX]|\$)?((?:[0-9A-Fa-f]{2})+)[hH]?")
+_ADDRESS = re.compile(r"(?:0[xX]|\$)?0{0,4}?([0-9A-Fa-f]{2,4})[hH]?[:.)-]?")
+_ADDRESS_AND_CODE = re.compile(
+    r"(?=(0[0-9A-F]{3}|\b[0-9A-F]{2,4})[:\s]+(?:\w+:?\s+)??((?:[0-9A-F]{2})+)\b)", re.IGNORECASE
+)
+_RANGE = re.compile(r"\s*0?([0-9A-F]{3}) *(?:-|to) *0?([0-9A-F]{3})\b", re.IGNORECASE)
 
 
-class LineReader:
-    """Reads down a listing, keeping the address and the columns that should come next."""
+class Word(NamedTuple):
+    text: str
+    column: int
+    data: bytes  # Empty unless it is clean code: whole bytes in hex.
+    resembles_code: bool  # It is code, or one slip away from it: 6AO8, A20, ADD.
+    has_digit: bool
+    address: str  # Its digits, if it has the form of an address.
 
-    def __init__(self, shape: LineShape, origin: int, *, has_addresses: bool) -> None:
-        self.shape = shape
-        self.has_addresses = has_addresses
-        self.origin = self.expected = origin
-        self.address_end = self.data_column = -1
-        self.above: Fields | None = None  # The line just above, if it is code.
-        self.follows_code = False  # With no blank line since.
-        self.lines: list[TypedLine] = []
+    @property
+    def end(self) -> int:
+        return self.column + len(self.text)
 
-    def read(self, number: int, text: str, words: list[TypedWord], *, leads: bool) -> None:
-        """`leads` says that the first word, as an address, would be confirmed by the next."""
-        if gap := GAP.match(text.lstrip()):
-            self.expected = int(gap[2], 16) + 1
-            zeros = bytes(max(self.expected - int(gap[1], 16), 0))
-            self.lines.append(TypedLine(number, gap[1], [zeros]))
-        elif not words or words[0].text == ";":
-            self.above, self.follows_code = None, False
-            if self.has_addresses and (doubt := doubts.doubt_hidden_code(words[2:], self.expected)):
-                self.lines.append(TypedLine(number, "", [b""], doubt))
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    words: Sequence[Word]  # Those before any marker.
+    is_marked: bool = False  # A marker or a checksum follows them.
+    checksum: str = ""
+    address: int | None = None
+
+
+@lru_cache(maxsize=1024)
+def _examine(text: str) -> tuple[bytes, bool, bool, str]:
+    code, address = _CODE.fullmatch(text), _ADDRESS.fullmatch(text)
+    has_digit = any(map(str.isdigit, text))
+    meant = text.translate(LOOKALIKES) if has_digit else text.replace("O", "0")
+    is_close = len(re.findall("[^0-9A-Fa-f]", text)) <= min(1, len(text) - 1)
+    resembles = is_close or (text[0].isdigit() and text.isalnum()) or bool(_CODE.fullmatch(meant))
+    return (
+        bytes.fromhex(code[1] if code else ""),
+        resembles,
+        has_digit,
+        address[1] if address else "",
+    )
+
+
+def split(number: int, text: str) -> Line:
+    if gap := GAP.match(text.lstrip()):  # Spell out the zeros of `(020B-023F: 00)`.
+        text = f"{gap[1]} {'00' * (int(gap[2], 16) + 1 - int(gap[1], 16))}"
+    words: list[Word] = []
+    if (span := _RANGE.match(text)) and span[1].upper() < span[2].upper():
+        return Line(number, text, words, is_marked=True)  # As in `02E0 - 02FF unused`.
+    for match in _WORD.finditer(text):
+        if match["marker"]:
+            return Line(number, text, words, True, (match["checksum"] or "").upper())
+        words.append(Word(match[0], match.start(), *_examine(match[0])))
+    return Line(number, text, words)
+
+
+def code_in(words: Sequence[Word]) -> list[Word]:
+    """The clean code with which these words begin."""
+    return list(takewhile(lambda word: word.data, words))
+
+
+def without_labels(words: Sequence[Word]) -> list[Word]:
+    return list(dropwhile(lambda word: word.text.endswith(":"), words))
+
+
+class _Opening(NamedTuple):
+    """A line's first word as an address, and what would then follow it."""
+
+    address: Word
+    rest: Sequence[Word]
+    code: Sequence[Word]  # Clean or mistyped, after any label.
+
+    @property
+    def value(self) -> int:
+        return int(self.address.address, 16)
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.address.address) == 2
+
+    @property
+    def size(self) -> int:
+        return sum(len(word.data) for word in self.code)
+
+
+def _opening(line: Line) -> _Opening | None:
+    words = line.words
+    if len(words) > 2 and len(words[1].address) > 2 and words[0].text[0].isalpha():
+        is_label = words[0].text.endswith(":") and not (words[0].address and words[0].has_digit)
+        words = words[is_label or (not words[0].resembles_code and bool(words[2].data)) :]
+    if not (words and words[0].address):
+        return None
+    rest = without_labels(words[2:] if words[1:] and words[1].text in "-=:" else words[1:])
+    after_label = rest[1:] if rest and rest[0].text[0].isalpha() else []
+    mistyped = [word for word in (*rest[:1], *after_label[:1]) if word.resembles_code]
+    code = code_in(rest) or code_in(after_label) or [w for w in mistyped if len(w.text) > 2][:1]
+    return _Opening(words[0], rest, code) if code or not rest else None
+
+
+def first_addressed(lines: Sequence[Line], origin: int) -> int | None:
+    """The index of the first line of code, or None if the listing has no addresses.
+
+    It has them if it opens with one, or if the first words of its rows count their bytes.
+    """
+    rows = [(index, row) for index, line in enumerate(lines) if (row := _opening(line))]
+    counting = [
+        (index, row)
+        for (index, row), (_, below) in pairwise(rows)
+        if max(row.value, below.value) < JUMP_REACH
+        and (below.value - row.value) % 0x100 == row.size > 0
+    ]
+    is_chance = len(counting) * 3 < len(rows) or [row.is_short for _, row in counting] == [True]
+    starts = [index for index, _ in counting[:1] if not is_chance]
+    starts += [
+        index
+        for index, row in rows[:1]
+        if row.code and (ORIGIN <= row.value < JUMP_REACH or re.match(r"\d.*:", row.address.text))
+    ]
+    at_origin = [index for index, row in rows if row.value == origin]
+    if starts and dict(rows)[min(starts)].value == 0:
+        return min(starts)  # A file's offsets.
+    if at_origin and (starts or at_origin[0] in dict(rows[:2])):
+        return at_origin[0]
+    return min(starts, default=None)
+
+
+def with_addresses(lines: Sequence[Line], due: int) -> Iterator[Line]:
+    """Take each line's address and labels out of its words. The first line has an address."""
+    above = None
+    for line in lines:
+        if (row := _opening(line)) and (not above or _is_addressed(line, row, above, due)):
+            # Two digits mean the nearest address that ends in them.
+            address = due + (row.value - due + 0x80) % 0x100 - 0x80 if row.is_short else row.value
+            above, due = row, address + row.size
+            yield line._replace(address=address, words=row.rest)
         else:
-            self._read_fields(number, words, self._cut(words, leads))
+            yield line._replace(words=without_labels(line.words))
+            due += sum(len(word.data) for word in code_in(line.words))
 
-    def _read_fields(self, number: int, words: list[TypedWord], fields: Fields) -> None:
-        if fields.address:
-            self.expected = resolve(fields.digits, self.expected)
-            self.address_end = fields.address.end
-            self.data_column = self.address_end + self.shape.indent
-        elif self.above and not self.above.words and fields.run:  # An address on its own line.
-            self.data_column, self.lines[-1].doubt = fields.run[0].column, ""
-        is_code = self._is_code(fields)
-        readings, doubt = self._as_code(fields) if is_code else self._as_prose(fields)
-        if not fields.address and self._has_mistyped_address(words, fields):
-            cause = f"is {words[0].text}" if words[0].data else explain(words[0].text)
-            doubt = f"the address {cause}, where {self.expected:04X} comes next"
-            if len(words[0].data) < 2:  # Else the next address may show that it is data.
-                readings = []
-        check = fields.check if self.shape.checksums else ""
-        line = TypedLine(number, fields.digits, readings, doubt, check)
-        self.expected += len(line.likeliest)
-        if self.has_addresses:
-            passed_over = fields.words[sum(size <= len(line.likeliest) for size in fields.sizes) :]
-            line.doubt = doubt or doubts.doubt_hidden_code(passed_over, self.expected)
-        elif not is_code and not words[0].is_marker:
-            line.doubt = doubt or doubts.doubt_hidden_code(words, None)
-        self.above = fields if is_code or fields.address else None
-        self.follows_code |= is_code
-        self.lines.append(line)
 
-    def _cut(self, words: list[TypedWord], leads: bool) -> Fields:
-        if self.has_addresses:
-            fields = cut(words, self.shape, has_address=True)
-            if self._is_address(words[0], fields, leads):
-                return fields
-            if len(words) > 2 and words[0].look < Look.CODE and not words[0].is_marker:
-                fields = cut(words[1:], self.shape, has_address=True)  # LOOP: 0206 A220
-                skipped = resolve(fields.digits, self.expected) - self.expected
-                is_full = len(fields.digits) >= (2 if self.shape.short_addresses else 3)
-                is_code = fields.has_data or words[0].text.endswith(":")
-                if is_full and is_code and 0 <= skipped <= 2 * self.shape.size:
-                    return fields
-        return cut(words, self.shape, has_address=False, column=self.data_column)
-
-    def _is_address(self, word: TypedWord, fields: Fields, leads: bool) -> bool:
-        """Whether a line's first word is its address, even a wrong one, and not data or prose."""
-        value = resolve(word.address, self.expected)
-        is_due, is_near = value == self.expected, abs(value - self.expected) <= NEARBY
-        if not word.address or (word.is_english and not is_due):
-            return False
-        if word.column == self.data_column and word.end != self.address_end:
-            return leads and is_due and len(word.address) > 2
-        if len(word.address) == 2:
-            if word.end == self.address_end and (is_due or self.shape.short_addresses):
-                return True
-            is_wider = fields.has_data and len(fields.words[0].text) > 2 and not fields.is_sentence
-            is_split = bool(fields.run) and fields.run[0].text == word.text  # As in 02 02.
-            fills_row = max(fields.sizes, default=0) >= self.shape.size and not is_split
-            return is_wider or (fields.has_data and not word.data) or (is_due and fills_row)
-        if not fields.has_data:  # Alone on its line, an address may open a new block.
-            is_round = value % 16 == 0 and self.expected < value < 0x1000
-            return is_due or (is_round and not fields.words)
-        if fields.is_sentence:
-            return is_due or (is_near and self.above is not None)
-        return is_near or leads or self.origin <= value < 0x1000 or not word.data
-
-    def _has_mistyped_address(self, words: list[TypedWord], fields: Fields) -> bool:
-        if self._is_in_column(words[0]) or not self.has_addresses:
-            return False
-        if (
-            self.shape.short_addresses
-            and words[0].end == self.address_end
-            and len(words[0].text) < 3
-        ):
-            return any(word.look == Look.CODE for word in words[1:3])
-        run_together = "".join(word.text for word in fields.words[:3])
-        if re.match(rf"(0x|\$)?0?{self.expected:03X}:?[0-9A-F]{{2}}", run_together, re.IGNORECASE):
-            return True
-        has_data = any(word.look > Look.EITHER for word in words[1:3])
-        return (has_data or bool(fields.label and fields.run)) and resembles(
-            words[0].text, self.expected
-        )
-
-    def _is_in_column(self, word: TypedWord) -> bool:
-        return word.column == self.data_column
-
-    def _is_code(self, fields: Fields) -> bool:
-        """Whether that is likelier than prose."""
-        if not fields.run or fields.address:
-            return bool(fields.run)
-        is_like_above = self.shape.bare_remarks and not (self.has_addresses or fields.label)
-        if self.above and (is_like_above or self._is_in_column(fields.run[0])):
-            return True
-        return not fields.is_sentence and not (fields.has_bare_label and fields.has_text)
-
-    def _as_prose(self, fields: Fields) -> tuple[list[bytes], str]:
-        words = fields.words
-        readings = [b"", joined(fields.run)]
-        is_far_right = self.has_addresses and words and words[0].column > self.data_column + 2
-        if not fields.address and is_text(words[1:]) and is_far_right:
-            return readings, ""  # The remark above goes on.
-        is_placed = self.follows_code or any(map(self._is_in_column, words[:1]))
-        return readings, doubts.doubt_prose(fields, self.shape, is_placed=is_placed)
-
-    def _as_code(self, fields: Fields) -> tuple[list[bytes], str]:
-        run, shape = fields.run, self.shape
-        ends = [
-            end for end in range(1, len(run))[:LONGEST_ROW] if shape.may_begin_remark(fields, end)
-        ]
-        count = next((count for count in ends if shape.begins_remark(fields, count)), len(run))
-        taken, remark = run[:count], fields.words[count:]
-        rival = next((word for word in remark if not word.is_bullet), None)
-        if count == 1 and run[0].is_english and not fields.label and rival and rival.look:
-            return [], explain(rival.text)  # In FACE 6AO2, the first word is the label.
-
-        readings = [joined(run[:end]) for end in (count, len(run), *ends)]
-        if fields.label and fields.label.data:
-            readings.append(joined([fields.label, *run]))
-        if self.has_addresses and self._holds_address(fields):
-            is_usual = len(readings[0]) == shape.size and not fields.has_text
-            return readings[:1] if is_usual else [], doubts.JOINED
-        doubt = doubts.doubt_data(fields, taken, shape) or doubts.doubt_remark(fields, count, shape)
-        if not fields.address and not self._is_in_column(run[0]):
-            if len(run) == 1 and run[0].look < Look.CODE:
-                readings.append(b"")
-            if not (doubt or self._is_like_above(fields)):
-                doubt = doubts.DATA_OR_PROSE
-        return readings, doubt
-
-    def _holds_address(self, fields: Fields) -> bool:
-        """Whether a word inside the line is the address of its own place, or a second column's."""
-        for before, size, word in zip(fields.run, fields.sizes, fields.words[1:-1], strict=False):
-            value = int.from_bytes(word.data) if len(word.data) == 2 else -1
-            here, is_apart = self.expected + size, word.column > before.end + 2
-            if (value > self.expected and value in (here, here - 2)) or (
-                is_apart and here < value < 0x1000
-            ):
-                return True
+def _is_addressed(line: Line, row: _Opening, above: _Opening, due: int) -> bool:
+    """Whether the first word is an address, even a wrong one, and not code or a word of prose."""
+    word = row.address
+    is_under_address = line.words[0].column < above.address.end
+    if not above.code and word.column > above.address.column:
+        return False  # The code for an address that stands alone.
+    if not is_under_address and (not row.code or word.column in (w.column for w in above.code[:1])):
         return False
+    if row.is_short:
+        return word.end == above.address.end or any(len(w.text) > 2 for w in row.code[:1])
+    is_plausible = is_under_address and word.has_digit and row.value < JUMP_REACH
+    return is_plausible or abs(row.value - due) <= NEARBY
 
-    def _is_like_above(self, fields: Fields) -> bool:
-        """Hex outside the data's column may be a title, a page number or the end of a remark."""
-        first, above, is_usual = fields.run[0], self.above, fields.sizes[-1] == self.shape.size
-        if is_text(fields.rest):
-            if self.has_addresses:
-                return above is not None and is_usual and self.shape.bare_remarks
-            return is_usual or (first.look == Look.CODE and not first.text.islower())
-        if len(fields.run) > 1:
-            is_as_wide = len(first.data) == self.shape.width or not self.has_addresses
-            return is_as_wide or fields.run[-1].look == Look.CODE
-        if above and above.rest and not fields.rest:
-            ending = above.rest[-1].text  # Such as `GO` or `V0=`, before a number.
-            is_cut_off = ending.endswith(("=", ",")) or (ending.isupper() and first.text[0] == "0")
-            return not (self.has_addresses or is_cut_off) and (is_usual or first.look == Look.CODE)
-        if self.has_addresses:
-            return first.look == Look.CODE and (is_usual or above is not None)
-        return first.look == Look.CODE or first.text[0] == "0" or bool(above or fields.rest)
+
+def refuse_code_before(lines: Sequence[Line], start: int, origin: int, findings: Findings) -> None:
+    """These lines come before the first address, `start`, so they must be a title or prose."""
+    for line in lines:
+        row, words = _opening(line), line.words
+        if line is lines[-1] and start > origin and code_in(without_labels(words[1:])):
+            cause = "is wrong" if words[0].address else explain(words[0].text)
+            findings.error(
+                line.number, f"the address {cause}", f"{origin:04X}{line.text[words[0].end :]}"
+            )
+        elif row and row.code and re.match(r"0|\$", row.address.text):
+            message = f"the program starts at {start:04X}, so no ROM can hold this row too"
+            findings.error(line.number, message, f"; {line.text}")
+
+
+def refuse_hidden_code(lines: Sequence[Line], rows: Sequence[Row], findings: Findings) -> None:
+    """No address would miss the last row, if it had run into another line."""
+    last = max(index for index, row in enumerate(rows) if row.address is not None)
+    start = rows[last].address or 0
+    end = start + sum(row.size for row in rows[last:])
+    has_short = any(len(word.text) == 2 for line in lines for word in line.words[:1])
+    for line in lines if not findings.errors else ():
+        for address, code in _ADDRESS_AND_CODE.findall(line.text) if line.words else ():
+            is_short = (
+                has_short and len(address) == 2 < len(code) and line.number >= rows[last].line
+            )
+            value = int(address, 16) + (start & ~0xFF if is_short else 0)
+            if (is_short or len(address) > 2) and start < value <= end:
+                findings.error(line.number, f"'{address} {code}' needs a line of its own")
