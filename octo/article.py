@@ -1,4 +1,8 @@
-"""A program's title, author and description, from the comment that opens its source."""
+"""What a source's comments say about the whole program.
+
+The opening comment gives the title, the author and the instructions. Comments that begin with one
+of the marks `@section`, `@change`, `@keys` and `@stack` are for the manual alone.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +13,7 @@ from octo.text import printable
 
 LONGEST_TITLE = 60
 BORDER_REACH = 120  # Characters at a line's end in which to look for a border.
+_MARK = re.compile(r"\s*#\s*@(section|change|keys|stack)\b\s*(.*)")
 _RULE = re.compile(r"[\s#=*~_+/\\|<>-]*")
 _LEFT_BORDER = re.compile(r"[#\s]*#|\s*[-=*~_/]{2,}\s")
 _RIGHT_BORDER = re.compile(r"[#\s]*(?:#|[-=*~_/#]{2,})\s")  # Reversed, to match in one pass.
@@ -30,6 +35,32 @@ class Article(NamedTuple):
     author: str = ""
     # In a paragraph, each string starts a new line and may need wrapping.
     paragraphs: Sequence[Sequence[str]] = ()
+
+
+class Mark(NamedTuple):
+    name: str
+    argument: str  # The rest of its line.
+    line: int
+    body: list[str]  # Only a section has one: the comment lines that follow, without their `#`.
+
+
+def marks_in(source: str) -> list[Mark]:
+    marks: list[Mark] = []
+    for number, line in enumerate(source.split("\n"), 1):
+        last = marks[-1] if marks else Mark("", "", 0, [])
+        if match := _MARK.match(line):
+            marks.append(Mark(match[1], tidy(match[2]), number, []))
+        elif last.name == "section" and number == last.line + len(last.body) + 1:
+            last.body.extend(re.findall(r"^\s*# ?(.*)", line))
+    return marks
+
+
+def without_marks(source: str) -> list[str]:
+    """The source's lines, with a blank one for each that belongs to a mark."""
+    lines = source.split("\n")
+    for mark in marks_in(source):
+        lines[mark.line - 1 : mark.line + len(mark.body)] = [""] * (1 + len(mark.body))
+    return lines
 
 
 def read_article(source: str, name: str) -> Article:
@@ -86,8 +117,7 @@ def _comment_blocks(source: str) -> Iterator[list[str]]:
     """The blocks before any code. A later block that touches the code is about that code."""
     block: list[str] = []
     is_first = True
-    for line in source.split("\n"):
-        line = line.strip()
+    for line in map(str.strip, without_marks(source)):
         if line.startswith("#"):
             text = printable(undecorated(line[1:].expandtabs(4)))
             block.append(text if any(map(str.isalnum, text)) else "")

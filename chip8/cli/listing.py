@@ -10,7 +10,7 @@ from chip8.cli.options import Parsed, load_game, machine_options
 from chip8.cli.output import TEXT, refuse_other_format, refuse_to_overwrite, say, write_output
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
-from chip8.machine.script import Event, Script, parse_keys
+from chip8.machine.script import Event, parse_keys
 from octo.listing import LAYOUTS, format_listing
 
 
@@ -32,6 +32,7 @@ from octo.listing import LAYOUTS, format_listing
     help="Words with labels and remarks; bare words in four columns; or eight bytes a row.",
 )
 @click.option("--checksums", is_flag=True, help="Add a check value to each line.")
+@click.option("--no-listing", is_flag=True, help="Print only the manual's article.")
 @click.option(
     "--paper",
     type=click.Choice(["a4", "letter"], case_sensitive=False),
@@ -43,14 +44,14 @@ from octo.listing import LAYOUTS, format_listing
     "--frames",
     type=click.IntRange(0, 1_000_000),
     metavar="N",
-    help="Take the manual's screenshot after N frames.  [default: the richest picture]",
+    help="Take the picture of play after N frames.  [default: the richest picture]",
 )
 @click.option(
     "--keys",
     type=Parsed(parse_keys),
     default="",
     metavar="LIST",
-    help="Keys to press before the screenshot, as for `chip8 run`: 5@60,a@90-120.",
+    help="Keys to press before that picture, as for `chip8 run`: 5@60,a@90-120.",
 )
 @machine_options
 def command(
@@ -58,6 +59,7 @@ def command(
     output: str,
     layout: str,
     checksums: bool,
+    no_listing: bool,
     paper: str,
     frames: int | None,
     keys: list[Event],
@@ -65,10 +67,13 @@ def command(
 ) -> None:
     """Print FILE as a VIPER-style listing, or typeset its manual.
 
-    --paper, --frames and --keys concern only the manual, whose screenshot comes from a run of FILE.
+    --no-listing, --paper, --frames and --keys concern only the manual, whose pictures come from a
+    run of FILE.
     """
     refuse_other_format(output, (*TEXT, ".hex", ".pdf"), "listing writes text or a .pdf")
     if Path(output).suffix.lower() != ".pdf":
+        if no_listing:
+            raise click.UsageError("--no-listing leaves only the article, so OUT must end in .pdf")
         game = load(file, overrides)
         for note in game.input.notes:
             say(note)
@@ -83,9 +88,9 @@ def command(
     refuse_to_overwrite(output, game.files)
     manual = manual_for(
         game,
-        Script(keys),
+        keys,
         frames,
-        layout=layout,
+        layout=None if no_listing else layout,
         checksums=checksums,
         paper=paper,
         warn=lambda message: say(f"{game.input.name}: warning: {message}"),

@@ -1,6 +1,6 @@
 """A game's manual. `octo.listing.manual` typesets it; here is all that takes a machine to learn."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,13 @@ from chip8.loading.game import Game
 from chip8.loading.settings import Settings
 from chip8.machine.faults import MachineError
 from chip8.machine.platforms import Platform
-from chip8.machine.script import Script
-from octo.article import Article, paragraphs_of, tidy
+from chip8.machine.robot import Demo
+from chip8.machine.script import Event, Script, parse_keys
+from octo.article import Article, marks_in, paragraphs_of, tidy
 from octo.listing.manual import Needs, Picture, make_manual
+from octo.listing.manual.tables import faulty
 from octo.opcodes import VARIANT_AT, decode
+from octo.program import Program
 
 # The screenshot is the richest picture of a short run. A slow program is given more frames to
 # draw it, and one that works very hard fewer.
@@ -36,26 +39,56 @@ Screen = NDArray[np.uint8]
 
 def manual_for(
     game: Game,
-    script: Script,
+    keys: Sequence[Event],
     frames: int | None,
     *,
-    layout: str,
+    layout: str | None,
     checksums: bool,
     paper: str,
     warn: Callable[[str], None],
 ) -> bytes:
-    """The PDF. Its screenshot is taken after `frames`, or else where the picture is richest."""
+    """The PDF. `keys` and `frames` lead to its picture of the game in play."""
     platform, code = game.settings.platform, code_of(game.input, game.settings.platform)
     obstacle, kilobytes = try_on_vip(game.input.rom, platform, code)
-    screen = _screenshot(game, script, frames, warn)
+    title = _screenshot(game, [], None, warn)
+    keys = keys or _marked_keys(game.program)
+    play = (
+        _screenshot(game, keys, frames, warn) if keys or frames is not None else _demo(game, title)
+    )
+    screens = {"At the start": title, "In play": play}
+    if np.array_equal(title, play):
+        del screens["In play"]
+    if not any(map(_detail, screens.values())):
+        warn("no screenshot, as the screen is blank; try --keys")
     return make_manual(
         game.program,
         _article(game),
         Needs(_language(platform, code), obstacle, kilobytes, platform.ipf),
-        _picture(screen, game.settings) if _detail(screen) else None,
+        {name: _picture(each, game.settings) for name, each in screens.items() if _detail(each)},
         layout=layout,
         checksums=checksums,
         paper=paper,
+    )
+
+
+def _marked_keys(program: Program) -> list[Event]:
+    for mark in marks_in(program.standalone_source):
+        try:
+            if mark.name == "keys":
+                return parse_keys(mark.argument)
+        except ValueError as error:
+            raise faulty(program, mark, str(error)) from None
+    return []
+
+
+def _demo(game: Game, title: Screen) -> Screen:
+    """Let the robot play, and take the picture that has least in common with the title."""
+    demo, pictures = Demo(game.input.rom, game.settings.platform, seed=game.seed), [title]
+    while len(pictures) < 120 and demo.play(10, MOST_INSTRUCTIONS // 10) and not demo.fault:
+        pictures.append(demo.machine.screen)
+    return max(
+        pictures,
+        key=lambda each: _detail(each * (title == 0) if each.shape == title.shape else each),
     )
 
 
@@ -89,9 +122,9 @@ def _picture(screen: Screen, settings: Settings) -> Picture:
 
 
 def _screenshot(
-    game: Game, script: Script, frames: int | None, warn: Callable[[str], None]
+    game: Game, keys: Sequence[Event], frames: int | None, warn: Callable[[str], None]
 ) -> Screen:
-    machine = game.machine()
+    machine, script = game.machine(), Script(keys)
     best = machine.screen
     try:
         if frames is None:
@@ -109,8 +142,6 @@ def _screenshot(
     except MachineError as error:
         warn(f"the run for the screenshot ended early: {error}")
         best = max(machine.screen, best, key=_detail)
-    if not _detail(best):
-        warn("no screenshot, as the screen is blank; try --keys")
     return best
 
 

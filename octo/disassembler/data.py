@@ -24,7 +24,8 @@ _BY_WEIGHT = ("table", "buffer", "digits", "sound", "sprite")
 class Use(NamedTuple):
     kind: str  # One of _BY_WEIGHT.
     size: int = 0  # For a sprite, the most bytes that are drawn from here,
-    row_size: int = 1  # and the bytes in each row.
+    row_size: int = 1  # the bytes in each row,
+    height: int = 1  # and the rows in one sprite.
 
 
 def pixels(row: bytes) -> str:
@@ -60,7 +61,7 @@ def _uses_after(
         if Effect.DRAWS in effects:
             height = operands(step.word).n
             size = SHEET_SIZE if indexed else (height or 32) * planes
-            yield Use("sprite", size, 1 if height else 2)
+            yield Use("sprite", size, 1 if height else 2, height or 16)
         if handler in _KINDS:
             yield Use(_KINDS[handler])
         elif Effect.SETS_I not in effects:

@@ -1,12 +1,14 @@
-"""A source's comments as remarks, matched to their statements."""
+"""A source's own words as remarks: its comments and its macro calls, matched to their bytes."""
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
-from octo.article import tidy, undecorated
+from octo.article import tidy, undecorated, without_marks
 from octo.program import Location, Program, Statement
 
 _EMITS_NOTHING = re.compile(r"\s*(?:(?::\s+\S+|:next\s+\S+|loop|end)(?:\s+|$))*(?:#.*)?")
+_DEFINITION = re.compile(r"(?:^|\s)(:|:alias)\s+(\S+)")
 
 
 class CommentPool:
@@ -14,9 +16,17 @@ class CommentPool:
 
     def __init__(self, program: Program) -> None:
         self._comments = program.comments
-        self._lines = {file: text.split("\n") for file, text in program.sources.items()}
+        self._lines = {file: without_marks(text) for file, text in program.sources.items()}
+        self._main_file = next(iter(program.sources), "")
         self._given: set[tuple[str, int]] = set()
         self._passed: set[tuple[str, int]] = set()
+        self._calls: set[tuple[str, int]] = set()
+        self._definitions = {
+            (directive, name): Location(file, number, 1)
+            for file, lines in reversed(self._lines.items())
+            for number, line in enumerate(lines, 1)
+            for directive, name in _DEFINITION.findall(line.partition("#")[0])
+        }
 
     def beside(self, statement: Statement) -> str:
         """The comment at the end of the statement's line, or of its macro call's."""
@@ -25,11 +35,43 @@ class CommentPool:
                 return comment
         return ""
 
+    def is_given(self, statement: Statement) -> bool:
+        """Whether the comment on the statement's own line went to a statement before it."""
+        return not statement.call_site and statement.location[:2] in self._given
+
+    def call(self, statement: Statement) -> str:
+        """The macro call that made the statement, as the author wrote it. Once for each line."""
+        place = statement.call_site
+        if not place or place[:2] in self._calls:
+            return ""
+        self._calls.add((place.file, place.line))
+        rest = self._lines[place.file][place.line - 1][place.column - 1 :]
+        return tidy(
+            " ".join(takewhile(lambda word: word[0] != "#", re.findall(r'".*?"|\S+', rest)))
+        )
+
     def above(self, statement: Statement) -> list[str]:
-        """The comment lines that lead up to the statement."""
+        """The comment lines that lead up to the statement, and those that open its file."""
         place = statement.call_site or statement.location
-        found = [self._take(place.file, line) for line in self._lines_above(place)]
-        return [comment for comment in reversed(found) if comment]
+        numbers = set(self._lines_above(place))
+        if place.file != self._main_file:
+            opening = takewhile(lambda line: line.startswith("#"), self._lines[place.file])
+            numbers |= {number for number, _ in enumerate(opening, 1)}
+        return [text for number in sorted(numbers) if (text := self._take(place.file, number))]
+
+    def of_alias(self, name: str) -> str:
+        place = self._definitions.get((":alias", name))
+        return self._take(place.file, place.line) if place else ""
+
+    def of_label(self, name: str) -> list[str]:
+        """The comments above and beside a label that no statement follows."""
+        place = self._definitions.get((":", name))
+        numbers = [*sorted(self._lines_above(place)), place.line] if place else []
+        return [text for number in numbers if place and (text := self._take(place.file, number))]
+
+    def are_one_paragraph(self, first: Location, second: Location) -> bool:
+        between = self._lines[first.file][first.line : second.line]
+        return first.file == second.file and all(map(str.strip, between))
 
     def _lines_above(self, place: Location) -> Iterator[int]:
         lines = self._lines.get(place.file, [])
@@ -44,10 +86,12 @@ class CommentPool:
             if line.strip() and not line.lstrip().startswith("#"):
                 yield from block
                 block = []
-        # What is left opens the file, and describes the whole program.
+        if place.file != self._main_file:  # Else what is left describes the whole program.
+            yield from block
 
     def _take(self, file: str, line: int) -> str:
-        if (file, line) in self._given or (file, line) not in self._comments:
+        is_mark = not self._lines[file][line - 1]
+        if is_mark or (file, line) in self._given or (file, line) not in self._comments:
             return ""
         self._given.add((file, line))
         return tidy(undecorated(self._comments[file, line]))

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from octo import cdp1802
-from octo.article import tidy
+from octo.article import marks_in, tidy
 from octo.disassembler.data import Use, find_uses, pixels
 from octo.disassembler.flow import RomImage, follow
 from octo.disassembler.native import find_native_code
@@ -15,45 +15,52 @@ from octo.opcodes import spell
 from octo.program import Program, Statement
 
 TALLEST_PICTURE = 80  # In longer data, a word's two rows of pixels stand side by side.
-FEWEST_FOLDED = 12  # Words of zeros.
+FEWEST_FOLDED = 24  # Bytes of zeros.
+WIDEST_FIGURE = 8  # Bytes of pixels, side by side.
+DITTO = '  "'
+CODE, DATA, WORK_AREA = "code", "data", "work area"
 
 
 class Entry(NamedTuple):
-    """A word, or the odd byte that ends a run of data."""
+    """A word, or the odd byte that ends a run of data. In the manual, also a figure or a text."""
 
     address: int
     data: bytes
     remarks: Sequence[str] = ()  # One a line: a sprite has one for each row.
     labels: Sequence[str] = ()
     preface: Sequence[str] = ()  # The comment lines above it.
+    kind: str = CODE
+    figure: Sequence[str] = ()  # Rows of `#` and `.`, to be drawn beside the bytes.
+    is_gap: bool = False  # It is only zeros, which need not be spelled out.
+
+    @property
+    def end(self) -> int:
+        return self.address + len(self.data)
 
 
-class Gap(NamedTuple):
-    """Addresses where the ROM holds only zeros, such as those that `:org` passed over."""
+def entries(program: Program, *, dense: bool = False) -> list[Entry]:
+    """`dense` saves paper: a figure or a text is one entry, and so is a long run of zeros.
 
-    address: int
-    end: int
-
-
-def entries(program: Program, *, dense: bool = False) -> list[Entry | Gap]:
-    """`dense` saves paper: a word of pixels takes one line, and so does a long run of zeros."""
+    The last entries have no bytes, if there are labels after the program's end.
+    """
     items = _Cutter(program, dense).cut()
     return list(_fold_zeros(items) if dense else items)
 
 
-def _fold_zeros(items: Iterable[Entry | Gap]) -> Iterator[Entry | Gap]:
-    for is_blank, group in groupby(items, _is_blank):
-        run = list(group)
-        if is_blank and len(run) >= FEWEST_FOLDED and isinstance(last := run[-1], Entry):
-            yield Gap(run[0].address, last.address + len(last.data))
-        else:
-            yield from run
-
-
-def _is_blank(item: Entry | Gap) -> bool:
-    if isinstance(item, Gap) or any(item.data) or item.labels or item.preface:
-        return False
-    return not "".join(item.remarks).strip(". ")
+def _fold_zeros(items: Iterable[Entry]) -> Iterator[Entry]:
+    run: list[Entry] = []
+    for item in (*items, None):
+        is_blank = item and item.kind != CODE and not any(item.data)
+        is_blank = is_blank and item and not "".join(item.remarks).strip(". ")
+        if run and (not item or not is_blank or item.labels or item.preface):
+            zeros = bytes(run[-1].end - run[0].address)
+            folded = run[0]._replace(data=zeros, remarks=(), is_gap=True)
+            yield from [folded] if len(zeros) >= FEWEST_FOLDED else run
+            run = []
+        if item and is_blank:
+            run.append(item)
+        elif item:
+            yield item
 
 
 class _Cutter:
@@ -75,6 +82,14 @@ class _Cutter:
         self.labels: dict[int, list[str]] = defaultdict(list)
         for name, address in program.labels.items():
             self.labels[address].append(tidy(name).upper().replace(" ", "_"))
+        # `@stack UPPER LOWER` says that the sprites from LOWER on are the others' lower halves.
+        self.stacks = [
+            range(*ends)
+            for mark in marks_in(program.standalone_source)
+            if mark.name == "stack"
+            and len(ends := [program.labels.get(name, 0) for name in mark.argument.split()]) == 2
+            and all(ends)
+        ]
         code = {
             address: step
             for statement in self.statements.values()
@@ -91,8 +106,8 @@ class _Cutter:
         self.uses = find_uses(self.image, code | reached)
         self.uses |= {step.end: Use("table") for step in written.values() if step.arguments}
 
-    def cut(self) -> Iterator[Entry | Gap]:
-        address, use = self.image.origin, None
+    def cut(self) -> Iterator[Entry]:
+        address, use, macro = self.image.origin, None, ""
         while address in self.image.addresses:
             statement = self.statements.get(address)
             if address in self.native:
@@ -104,27 +119,53 @@ class _Cutter:
             elif address in self.variant_code:
                 end, use = address + 2, None
                 yield self._entry(address, end, [self._comment_at(address) or self._spell(address)])
-            else:
-                end = self._end_of_data(address)
-                if address in self.labels or address in self.uses:
+            elif self.program.statement_at(address) or self.image.bytes[address]:
+                # Under a new label, more bytes from the same macro are put to the same use.
+                macro, previous = self._macro_at(address), macro
+                if address in self.uses or (address in self.labels and not macro == previous != ""):
                     use = self.uses.get(address)
-                if self.program.statement_at(address) or any(self.image.bytes[address:end]):
-                    yield from self._data(address, end, use)
-                else:
-                    yield Gap(address, end)
+                end = self._end_of_data(address, is_drawn=bool(use and use.size))
+                yield from self._data(address, end, use)
+            else:
+                end = self._end_of_data(address, is_drawn=False)
+                yield self._reserved(address, end)
             address = end
+        for later in sorted(at for at in self.labels if at >= address):
+            yield self._reserved(later, later)
 
-    def _end_of_data(self, start: int) -> int:
-        """Data runs on across statements, up to a label or a comment that introduces more."""
-        is_written = self.program.statement_at(start) is not None
+    def _macro_at(self, address: int) -> str:
+        statement = self.statements.get(address)
+        place = statement.call_site if statement else None
+        return self.program.source_line(place)[place.column - 1 :].split()[0] if place else ""
+
+    def _end_of_data(self, start: int, *, is_drawn: bool) -> int:
+        """Data runs on across statements, up to a label or a comment that introduces more.
+
+        Macro calls end it too: at each new line, or if they make pictures at each blank line.
+        """
+        first = self.program.statement_at(start)
+        call = first.call_site if first else None
         for end in range(start + 1, self.image.addresses.stop):
             statement = self.program.statement_at(end)
-            if end in self.native or end in self.variant_code or is_written != bool(statement):
+            if end in self.native or end in self.variant_code or bool(first) != bool(statement):
                 return end
-            is_introduced = end in self.labels or end in self.prefaces
-            if statement and statement.address == end and (statement.is_code or is_introduced):
+            if end in self.labels and (not statement or statement.address == end):
                 return end
+            if statement and statement.address == end:
+                call, previous = statement.call_site, call
+                is_apart = (call and call[:2]) != (previous and previous[:2])
+                if is_drawn and is_apart and call and previous:
+                    is_apart = not self.comments.are_one_paragraph(previous, call)
+                if statement.is_code or end in self.prefaces or is_apart:
+                    return end
         return self.image.addresses.stop
+
+    def _reserved(self, start: int, end: int) -> Entry:
+        """Addresses that `:org` passed over, or that lie after the program's end."""
+        names = [name for name, address in self.program.labels.items() if address == start]
+        preface = [line for name in names for line in self.comments.of_label(name)]
+        labels = self.labels.get(start, ())
+        return Entry(start, bytes(end - start), (), labels, preface, WORK_AREA, is_gap=True)
 
     def _native(self, start: int, end: int) -> Iterator[Entry]:
         text = cdp1802.spell(self.image.bytes[start:end], start, self._name)
@@ -146,7 +187,9 @@ class _Cutter:
         start, end = statement.address, statement.address + statement.size
         for address in range(start, end, 2):
             if address == start:
-                remark = self.comments.beside(statement) or tidy(statement.text)
+                call = self.comments.call(statement)
+                own = DITTO if self.comments.is_given(statement) else tidy(statement.text)
+                remark = _with_words(call, self.comments.beside(statement)) or own
             elif self.image.word(address - 2) == 0xF000 and address == start + 2:
                 remark = "(its address)"
             else:
@@ -155,10 +198,68 @@ class _Cutter:
 
     def _data(self, start: int, end: int, use: Use | None) -> Iterator[Entry]:
         block = self.image.bytes[start:end]
-        is_sprite = bool(use.size) if use else any(block)
-        is_wide = use is not None and use.row_size == 2
+        call = self.comments.call(self.statements[start]) if start in self.statements else ""
+        is_sprite = bool(use.size) if use else any(block) and not call
+        height = use.height if use else len(block) if len(block) <= 16 else 8
+        width = use.row_size if use else 1
+        is_sheet = bool(use and use.size) and len(block) >= 2 * height * width
+        if is_sprite and (self.dense or is_sheet):
+            items = list(self._figures(start, end, height, width))
+        elif call and not is_sprite:
+            notes = " ".join(filter(None, map(self._comment_at, range(start, end))))
+            items = list(self._block(start, end, [_with_words(call, notes)]))
+        else:
+            items = list(self._words(start, end, is_sprite, is_wide=width == 2))
+        is_written_to = use.kind in ("buffer", "digits") if use else not any(block)
+        return (item._replace(kind=WORK_AREA if is_written_to else DATA) for item in items)
+
+    def _figures(self, start: int, end: int, height: int, width: int) -> Iterator[Entry]:
+        """Sprites side by side. Macro calls that each make one band of them stand in a stack."""
+        statements = [self.statements[at] for at in range(start, end) if at in self.statements]
+        pattern, size = [(each.location, each.text) for each in statements], height * width
+        if pattern[size + 1 :] == pattern[: -size - 1] and pattern[size:] != pattern[:-size]:
+            size += 1  # A macro adds a byte to each sprite, such as the width of a letter.
+        calls = [len(list(run)) for _, run in groupby(each.call_site for each in statements)]
+        band = step = size * WIDEST_FIGURE // width
+        if len(calls) > 1 and len(set(calls)) == 1 and size < calls[0] <= band:
+            band, step = calls[0], 2 * calls[0]
+        for first in range(start, end, step):
+            last = min(first + step, end)
+            bands = [(top, min(top + band, last)) for top in range(first, last, band)]
+            for upper in self.stacks:
+                if first in upper:
+                    bands += [(top + len(upper), stop + len(upper)) for top, stop in bands]
+                elif first - len(upper) in upper:
+                    bands = []
+            figure = [
+                "".join(
+                    pixels(self.image.bytes[at : min(at + width, stop)])
+                    for at in range(top + row * width, stop, size)
+                )
+                for top, stop in bands
+                for row in range(min(height, -(-(stop - top) // width)))
+            ]
+            notes = list(filter(None, map(self._comment_at, range(first, last))))
+            head, *rest = self._block(first, last, [] if self.dense else figure)
+            drawn = figure if self.dense and any(self.image.bytes[first:last]) else ()
+            yield from (head._replace(preface=[*head.preface, *notes], figure=drawn), *rest)
+
+    def _block(self, start: int, end: int, remarks: Sequence[str]) -> Iterator[Entry]:
+        """Bytes that belong together: one entry if dense, else a word and a remark a line."""
+        if self.dense:
+            yield self._entry(start, end, [*remarks] or [""])._replace(
+                data=self.image.bytes[start:end]
+            )
+            return
+        for line, address in enumerate(range(start, end, 2)):
+            is_last = address + 2 >= end
+            yield self._entry(
+                address, end, [*remarks[line : None if is_last else line + 1]] or [""]
+            )
+
+    def _words(self, start: int, end: int, is_sprite: bool, *, is_wide: bool) -> Iterator[Entry]:
         for address in range(start, end, 2):
-            word = block[address - start : address - start + 2]
+            word = self.image.bytes[address : min(address + 2, end)]
             notes = [self._comment_at(address + offset) for offset in range(len(word))]
             both = " ".join(filter(None, notes))
             statement = self.statements.get(address)
@@ -166,9 +267,9 @@ class _Cutter:
                 remarks = [both or tidy(statement.text)]
             elif is_sprite and is_wide:
                 remarks = [_row(word, both)]
-            elif is_sprite and len(block) <= TALLEST_PICTURE and not self.dense:
+            elif is_sprite and end - start <= TALLEST_PICTURE:
                 remarks = [_row(bytes([byte]), notes[row]) for row, byte in enumerate(word)]
-            elif is_sprite and (self.dense or any(word)):
+            elif is_sprite and any(word):
                 remarks = [" ".join(pixels(bytes([byte])) for byte in word) + f"  {both}".rstrip()]
             else:
                 remarks = [both or ", ".join(map(str, word)) * any(word)]
@@ -189,3 +290,8 @@ class _Cutter:
 
 def _row(row: bytes, comment: str) -> str:
     return f"{pixels(row)}  {comment}".rstrip()
+
+
+def _with_words(call: str, comment: str) -> str:
+    """The comment takes the place of a macro call, unless that call holds a text."""
+    return f"{call}  {comment}".strip() if '"' in call or not comment else comment

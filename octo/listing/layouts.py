@@ -3,16 +3,19 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from octo.listing.checks import gap_mark, line_check, total_line
-from octo.listing.entries import Entry, Gap, entries
+from octo.listing.entries import Entry, entries
 from octo.program import Program
 
 LAYOUTS = ("viper", "columns", "dump")
 COLUMNS = 4
 DUMP_ROW = 8
 LABEL_WIDTH = 7
+LONGEST_UNSPLIT = 128  # Bytes of one entry that stay on one page.
+PIXELS_A_LINE = 3  # How many rows of a figure are as high as a line of type.
 # Longer or stranger labels get a line of their own.
 _INLINE_LABEL = re.compile(r"[\w-]{1,5}:")
 
@@ -24,6 +27,7 @@ class PrintedLine(NamedTuple):
 
     code: str = ""
     remark: str = ""
+    figure: Sequence[str] = ()  # Drawn from this line downwards, where the remarks would stand.
 
     def __str__(self) -> str:
         return (self.code + self.remark).rstrip()
@@ -58,7 +62,9 @@ def paginate(
     if layout == "viper":
         return _viper(entries(program, dense=sheet is not None), checksums, sheet)
     if layout == "columns":
-        return _columns(entries(program), checksums, sheet or PLAIN_SHEET)
+        return _columns(
+            [each for each in entries(program) if each.data], checksums, sheet or PLAIN_SHEET
+        )
     if layout == "dump":
         lines = list(_dump(program, checksums))
         return list(_cut(lines, sheet)) if sheet else [lines]
@@ -75,9 +81,9 @@ def column_heads(layout: str, *, checksums: bool) -> str:
     return "ADDR  " + " ".join(f"+{offset}" for offset in range(DUMP_ROW)) + check
 
 
-def _address(entry: Entry, previous: Entry | Gap | None) -> str:
+def _address(entry: Entry, previous: Entry | None) -> str:
     """In full where the first three digits change, after a gap and at the top of a page."""
-    if isinstance(previous, Entry) and previous.address >> 4 == entry.address >> 4:
+    if previous and not previous.is_gap and previous.address >> 4 == entry.address >> 4:
         return f"  {entry.address & 0xFF:02X}"
     return f"{entry.address:04X}"
 
@@ -87,30 +93,29 @@ def _check(address: int, data: bytes, checksums: bool) -> str:
 
 
 def _word(entry: Entry, checksums: bool) -> str:
-    return f"{entry.data.hex().upper():4}{_check(entry.address, entry.data, checksums)}"
+    return f"{entry.data.hex(' ', -2).upper():4}{_check(entry.address, entry.data, checksums)}"
 
 
-def _viper(items: Sequence[Entry | Gap], checksums: bool, sheet: PageSize | None) -> list[Page]:
+def _viper(items: Sequence[Entry], checksums: bool, sheet: PageSize | None) -> list[Page]:
     pages: list[Page] = [[]]
     previous = None
     for item in items:
         lines = _viper_lines(item, previous, checksums, sheet)
-        if sheet and pages[-1] and len(pages[-1]) + len(lines) > sheet.height_of(len(pages)):
+        room = sheet.height_of(len(pages)) - len(pages[-1]) if sheet else len(lines)
+        if pages[-1] and room < len(lines) and (room < 8 or len(item.data) <= LONGEST_UNSPLIT):
             pages.append([])
             lines = _viper_lines(item, None, checksums, sheet)
         pages[-1] += lines
-        if sheet and len(pages[-1]) > sheet.height_of(len(pages)):  # A very long comment.
+        if sheet and len(pages[-1]) > sheet.height_of(len(pages)):  # A long comment or table.
             pages[-1:] = _cut(pages[-1], sheet._replace(first_height=sheet.height_of(len(pages))))
         previous = item
     return pages
 
 
 def _viper_lines(
-    item: Entry | Gap, previous: Entry | Gap | None, checksums: bool, sheet: PageSize | None
+    item: Entry, previous: Entry | None, checksums: bool, sheet: PageSize | None
 ) -> list[PrintedLine]:
     margin = " " * len("0200 ")
-    if isinstance(item, Gap):
-        return [PrintedLine(margin + gap_mark(*item), " -- Nothing here but zeros")]
 
     def remark_lines(indent: str, remarks: Sequence[str]) -> list[str]:
         if sheet:
@@ -121,18 +126,31 @@ def _viper_lines(
     lines += [PrintedLine(margin, remark) for remark in remark_lines(margin, item.preface)]
 
     labels = [f"{label}:" for label in item.labels]
-    inline = labels.pop() if labels and _INLINE_LABEL.fullmatch(labels[-1]) else ""
+    is_inline = labels and _INLINE_LABEL.fullmatch(labels[-1]) and not item.is_gap
+    inline = labels.pop() if is_inline else ""
     for label in labels:
         too_long = sheet and len(margin + label) > sheet.width
         lines.append(PrintedLine(margin + (f"{label[:40]}...:" if too_long else label)))
 
-    code = f"{_address(item, previous)} {inline:{LABEL_WIDTH}}{_word(item, checksums)} "
-    first, *others = remark_lines(code, item.remarks) or [""]
-    return [
-        *lines,
-        PrintedLine(code, first),
-        *(PrintedLine(" " * len(code), other) for other in others),
-    ]
+    if item.is_gap and not item.data:
+        return [*lines, PrintedLine(margin, f"-- At {item.address:04X}, after the last byte")]
+    if item.is_gap:
+        gap = gap_mark(item.address, item.end)
+        return [*lines, PrintedLine(margin + gap, " -- Nothing here but zeros")]
+
+    codes = []
+    for offset in range(0, len(item.data), DUMP_ROW):
+        row = Entry(item.address + offset, item.data[offset : offset + DUMP_ROW])
+        address = _address(row, previous if len(item.data) <= 2 else None)
+        codes.append(f"{address} {inline * (not offset):{LABEL_WIDTH}}{_word(row, checksums)} ")
+    indent = " " * len(codes[0])
+    remarks = remark_lines(indent, item.remarks)
+    remarks = remarks or [""] * (len(item.figure) // PIXELS_A_LINE + 1)
+    first, *others = (
+        PrintedLine(f"{code:{len(indent)}}", remark)
+        for code, remark in zip_longest(codes, remarks, fillvalue="")
+    )
+    return [*lines, first._replace(figure=item.figure), *others]
 
 
 def _rewrap(remarks: Sequence[str], width: int) -> Iterator[str]:
@@ -153,14 +171,14 @@ def _rewrap(remarks: Sequence[str], width: int) -> Iterator[str]:
         yield rest
 
 
-def _columns(items: Sequence[Entry | Gap], checksums: bool, sheet: PageSize) -> list[Page]:
+def _columns(items: Sequence[Entry], checksums: bool, sheet: PageSize) -> list[Page]:
     pages = []
     for share in _cut(items, sheet, per_line=COLUMNS):
         # A lone row would read as one address and its words, so a few words make one column.
         rows = len(share) if len(share) <= COLUMNS else -(-len(share) // COLUMNS)
         cells = [
-            gap_mark(*item)
-            if isinstance(item, Gap)
+            gap_mark(item.address, item.end)
+            if item.is_gap
             else f"{_address(item, share[index - 1] if index % rows else None)} "
             + _word(item, checksums)
             for index, item in enumerate(share)

@@ -147,3 +147,35 @@ def test_tables_show_values_and_long_pictures_are_dense():
     lines = listing(": main i := table load v1 : table 7 20 : picture" + " 0xF0 0x0F" * 41)
     assert lines[2].endswith("0714 -- 7, 20")
     assert lines[-1].endswith("F00F -- ####.... ....####")
+
+
+def test_strips_that_make_one_picture_stand_side_by_side():
+    lines = listing(": main i := wide sprite v0 v0 2 : wide 0xF0 0x80 0x0F 0x01")
+    assert [line[-16:] for line in lines[2:]] == ["####........####", "#..............#"]
+
+
+def test_a_mark_stacks_upper_halves_on_lower_ones():
+    source = "# @stack top foot\n: main i := top sprite v0 v0 1\n: top 1 2\n: foot 4 8"
+    assert [line[-16:] for line in listing(source)[2:4]] == [".......#......#.", ".....#......#..."]
+
+
+def test_a_text_is_shown_in_the_sources_own_words():
+    source = ':stringmode say "ACEGMV " { :byte { VALUE + 9 } }\n: main ;\n: name say "GEM CAVE"'
+    assert listing(source)[1] == '  02 NAME:  0C0B -- say "GEM CAVE"'
+
+
+def test_reserved_room_keeps_its_label_and_comment():
+    lines = listing(": main ;\n: room # For scores\n:org 0x210\n: last 0\n: past")
+    assert [line.strip() for line in lines[2:5]] == [
+        "-- For scores",
+        "ROOM:",
+        "(0202-020F: 00) -- Nothing here but zeros",
+    ]
+    assert lines[-2:] == ["     PAST:", "     -- At 0211, after the last byte"]
+
+
+@pytest.mark.parametrize("then", ["", "\n", ":const SPEED 2\n"])
+def test_an_included_files_opening_comment_is_kept(tmp_path, then):
+    (tmp_path / "part.8o").write_text(f"# About the part.\n{then}: part ;")
+    (tmp_path / "game.8o").write_text(': main part\n:include "part.8o"')
+    assert "-- About the part." in format_listing(octo.assemble_file(tmp_path / "game.8o"))

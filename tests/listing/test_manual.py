@@ -58,6 +58,12 @@ def test_the_manual_can_be_typed_in(manual, layout, options):
     assert "length and CRC-32" in typed.checks
 
 
+def test_a_manual_with_rows_of_pictures_and_texts_can_be_typed_in(cli):
+    assert cli("listing", "all_lights_off", "-o", "game.pdf").exit_code == 0
+    rom = cli("asm", "all_lights_off", "-o", "-").stdout_bytes
+    assert type_in(text_of(Path("game.pdf").read_bytes())).rom == rom
+
+
 def test_text_stays_text_and_pages_are_headed(manual):
     text = text_of(manual())
     for expected in (
@@ -110,12 +116,93 @@ def test_the_claim_to_run_on_a_vip_is_earned(manual, source, options, said):
     assert ("KEYING IT IN" in text) == ("COSMAC VIP" in text) == ("NOT FOR A VIP" not in text)
 
 
-def test_pixels_take_a_line_a_word_and_zeros_are_folded(manual):
+def test_a_sprite_is_drawn_once_and_zeros_are_folded(manual):
     source = ": main i := face sprite v0 v0 3 loop again : face 0xF0 0 0x81 : room" + " 0" * 501
     text = text_of(manual(source=source + " : last 1"))
-    assert "F000 -- ####.... ........" in text
-    assert "(020B-03FD: 00)" in text
+    assert re.search(r"FACE: +F000 81\n", text)
+    assert re.search(r"ROOM:\s+\(0209-03FD: 00\)", text)
     assert type_in(text).rom == octo.assemble(source + " 1").rom
+
+
+ARTICLE = """\
+# Beeper
+#
+# Listen.
+
+# @section How it began
+#
+# With a <b>beep</b>.
+
+:alias tone v3  # How high
+:alias other v3
+# @change 30 to 60: a longer beep
+:const BEEP 30
+
+: main
+  v0 := BEEP  buzzer := v0  tone := BEEP
+  # @change v0 to v1: silence
+  buzzer := v0  # Once more
+  i := room  save v0
+  loop again
+: table 1 2
+: room :org { HERE + 16 }
+: last 3
+: past
+"""
+
+
+def test_the_article_is_made_from_the_source(manual):
+    text = " ".join(text_of(manual(source=ARTICLE)).split())
+    for expected in (
+        "HOW IT BEGAN With a <b>beep</b>.",
+        "1. For a longer beep, change 0201 from 1E to 3C and 0205 from 1E to 3C.",
+        "2. For silence, change 0206 from F0 to F1.",
+        "V0 Scratch V1 - V2 - V3 TONE - How high OTHER V4 -",
+        "0200-020D Code: MAIN 020E-020F Data: TABLE 0210-021F Work area: ROOM",
+        "0221 on Work area: PAST 06A0-06CF The VIP's stack",
+    ):
+        assert text.count(expected) == 1
+    assert "@" not in text
+    assert text.count("With a") == 1
+
+
+def test_the_instructions_leave_out_the_rest_of_the_article():
+    assert read_article(ARTICLE, "") == Article("Beeper", "", [["Listen."]])
+    assert read_article("# Beeper\n#\n# Listen.\n# @section A\n# B", "").paragraphs == [["Listen."]]
+
+
+@pytest.mark.parametrize(
+    ("mark", "cause"),
+    [
+        ("@change 30", "write it as in"),
+        ("@change 31 to 60: more", "`31` must stand just once"),
+        ("@change 30 to 600: more", "does not assemble"),
+        ("@change 30 to 30 clear: more", "the program's length"),
+        ("@change 30 to 0x1E: more", "changes 0 bytes"),
+        ("@keys 5", "KEY@FRAME"),
+    ],
+)
+def test_a_mark_that_no_longer_fits_is_an_error(cli, mark, cause):
+    Path("game.8o").write_text(f": main\n# {mark}\nv0 := 30 loop again")
+    result = cli("listing", "game.8o", "-o", "game.pdf")
+    assert result.exit_code == 1
+    assert "game.8o:2: " in result.stderr
+    assert cause in result.stderr
+
+
+def test_the_article_can_be_printed_alone_in_its_own_font(manual, cli):
+    pdf = manual("--no-listing", source=ARTICLE)
+    assert "MEMORY MAP" in text_of(pdf)
+    assert "LISTING" not in text_of(pdf)
+    assert pdf.count(b"/FontFile2") == pdf.count(b"/BaseFont") == 2
+    assert cli("listing", "game.8o", "--no-listing").exit_code == 2
+
+
+def test_the_game_is_shown_at_its_start_and_in_play(manual):
+    source = (
+        ": main i := hex v0 sprite v0 v0 5 v0 := key clear i := hex v0 sprite v0 v0 5 v0 := key"
+    )
+    assert re.search("At the start +In play", text_of(manual(source=f"{source} loop again")))
 
 
 def test_the_same_input_gives_the_same_file(manual):
@@ -126,7 +213,7 @@ def test_the_same_input_gives_the_same_file(manual):
 def test_keys_reach_the_screenshot(manual):
     source = ": main v0 := key i := hex v0 sprite v1 v1 5 loop again"
     assert (
-        len({manual(*keys, source=source) for keys in ((), ("--keys", "5@3"), ("--keys", "6@3"))})
+        len({manual(*keys, source=source) for keys in ((), ("--keys", "7@3"), ("--keys", "6@3"))})
         == 3
     )
 

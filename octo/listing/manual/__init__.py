@@ -1,29 +1,28 @@
 """The manual: a typewritten magazine article with the program's listing, as a PDF."""
 
-import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from octo.article import Article, hang_of
+from octo.article import Article, Mark, hang_of, marks_in, paragraphs_of
 from octo.listing.checks import HEADING, total_line
-from octo.listing.layouts import PageSize, PrintedLine, column_heads, paginate
-from octo.listing.manual import figures
+from octo.listing.layouts import PIXELS_A_LINE, PageSize, PrintedLine, column_heads, paginate
+from octo.listing.manual import figures, tables
 from octo.listing.manual.figures import Picture
 from octo.listing.manual.typewriter import BOTTOM_MARGIN, PITCH, WIDTH, Typewriter
 from octo.program import Program
-from octo.text import count_of
+from octo.text import count_of, printable
 
 __all__ = ["Needs", "Picture", "make_manual"]
 
-PROSE_SIZE, PROSE_LEADING = 11, 14
+PROSE_SIZE, PROSE_LEADING = 10.5, 14
 CODE_SIZE, CODE_LEADING = 10, 11.8
 PROSE_COLUMNS = int(WIDTH / (PROSE_SIZE * PITCH))
 CODE_COLUMNS = int(WIDTH / (CODE_SIZE * PITCH))
 HEADS_HEIGHT = 18
 FEWEST_LINES = 14  # With less room than this left, the listing starts on a new page.
 FASTEST_LIKE_A_VIP = 30  # Instructions per frame.
-_PIXELS = re.compile(r"-- ([.#]{8}(?: ?[.#]{8})?)(?:$|  | \()")
 
 
 class Needs(NamedTuple):
@@ -39,20 +38,18 @@ def make_manual(
     program: Program,
     article: Article,
     needs: Needs,
-    screen: Picture | None,
+    screens: Mapping[str, Picture],
     *,
-    layout: str = "viper",
+    layout: str | None = "viper",
     checksums: bool = False,
     paper: str = "a4",
 ) -> bytes:
+    """`screens` has one or two pictures, by caption. Without a layout there is no listing."""
     page = Typewriter(paper, article.title, article.author)
-    machine = (
-        "the COSMAC VIP" if needs.language == "CHIP-8" and not needs.obstacle else needs.language
-    )
-    _masthead(page, article, f"A program for {machine}", len(program.rom))
-    if screen:
-        figures.draw_television(page, page.advance(figures.TELEVISION_HEIGHT + 20), screen)
-        page.advance(8)
+    is_for_vip = needs.language == "CHIP-8" and not needs.obstacle
+    kind = f"A program for {'the COSMAC VIP' if is_for_vip else needs.language}"
+    _masthead(page, article, kind, len(program.rom))
+    _screens(page, screens)
     for paragraph in article.paragraphs:
         _paragraph(page, *paragraph)
 
@@ -61,20 +58,62 @@ def make_manual(
     caption = "The hex keypad, and the same keys on a computer's keyboard."
     page.type(page.middle, page.advance(12), caption, 9, align=0.5)
 
+    marks = [mark for source in program.sources.values() for mark in marks_in(source)]
+    for section in (mark for mark in marks if mark.name == "section"):
+        _section(page, section)
+    if changes := list(tables.modifications(program)):
+        _heading(page, "MODIFICATIONS")
+        for number, change in enumerate(changes, 1):
+            _paragraph(page, f"{number}. {change}")
+    _table(page, "VARIABLES", tables.variables(program))
+    _table(page, "MEMORY MAP", tables.memory_map(program, needs.kilobytes))
+
     if needs.obstacle:
         _heading(page, "NOT FOR A VIP")
         _paragraph(page, f"Play this one on a computer, since {needs.obstacle}.")
-    else:
+    elif layout:
         _keying_in(page, program, needs)
-    _checking(page, layout, checksums)
-    _listing(page, program, layout, checksums)
+    if layout:
+        _checking(page, layout, checksums)
+        _listing(page, program, layout, checksums)
     return page.finish()
+
+
+def _section(page: Typewriter, section: Mark) -> None:
+    _heading(page, textwrap.shorten(section.argument.upper(), 60), keep=4 * PROSE_LEADING)
+    for _, group in groupby(section.body, lambda line: line.startswith("  ")):
+        if (lines := list(group))[0].startswith("  "):  # A diagram: as it is, and on one page.
+            page.advance(0, keep=min(len(lines) + 1, 20) * PROSE_LEADING)
+            _paragraph(page, *map(printable, lines))
+        else:
+            for paragraph in paragraphs_of(lines):
+                _paragraph(page, *paragraph)
+
+
+def _screens(page: Typewriter, screens: Mapping[str, Picture]) -> None:
+    bottom = page.advance(figures.TELEVISION_HEIGHT + 18) if screens else 0
+    for index, (caption, picture) in enumerate(screens.items()):
+        middle = page.middle + (index - (len(screens) - 1) / 2) * (WIDTH - figures.TELEVISION_WIDTH)
+        figures.draw_television(page, middle, bottom, picture)
+        page.type(middle, bottom - 12, caption, 9, align=0.5)
+    page.advance(20 if screens else 0)
+
+
+def _table(page: Typewriter, heading: str, rows: tables.Table) -> None:
+    if rows:
+        _heading(page, heading, keep=(min(len(rows), 16) + 1) * CODE_LEADING)
+        page.advance(6)
+    margin = max((len(key) + 2 for key, _ in rows), default=0)
+    for key, text in rows:
+        for line in textwrap.wrap(text, CODE_COLUMNS - margin, subsequent_indent="  "):
+            page.type(page.left, page.advance(CODE_LEADING), key, CODE_SIZE, bold=True)
+            page.type(page.left + margin * CODE_SIZE * PITCH, page.y, line, CODE_SIZE)
+            key = ""
 
 
 def _masthead(page: Typewriter, article: Article, kind: str, size: int) -> None:
     top = page.top + 8
-    page.canvas.setFont("Helvetica-Bold", 27)
-    page.canvas.drawString(page.left, top, "CHIP-8 TYPE-IN")
+    page.type(page.left, top, "CHIP-8 TYPE-IN", 27, bold=True)
     page.type(page.right, top + 12, kind, 9.5, align=1)
     page.type(page.right, top, count_of(size, "byte"), 9.5, align=1)
     page.rule(top - 9, 3)
@@ -102,8 +141,8 @@ def _paragraph(page: Typewriter, *parts: str) -> None:
         indent = " " * min(hang_of(part), PROSE_COLUMNS // 2)
         lines = textwrap.wrap(part, PROSE_COLUMNS, subsequent_indent=indent, break_on_hyphens=False)
         for number, line in enumerate(lines):
-            # A short paragraph is not split, nor are the first lines of a long one.
-            keep = min(len(lines) - 1, 2) * PROSE_LEADING if number == 0 else 0
+            # No page ends with a paragraph's first line, or begins with its last.
+            keep = min(len(lines) - 1 - number, 2) * PROSE_LEADING * (number in (0, len(lines) - 2))
             page.type(page.left, page.advance(PROSE_LEADING, keep=keep), line, PROSE_SIZE)
 
 
@@ -171,25 +210,18 @@ def _listing(page: Typewriter, program: Program, layout: str, checksums: bool) -
         heads = column_heads(layout, checksums=checksums)
         page.type(page.left, page.advance(HEADS_HEIGHT) + 5, heads, CODE_SIZE)
         page.rule(page.y)
-        _code_lines(page, lines)
+        _code_lines(page, lines, figure_column=38 if checksums else 33)
     # The total may reach into the margin: better that than a page of its own.
     page.rule(page.y - 6)
     page.type(page.left, page.y - 17, total_line(program.rom), CODE_SIZE, bold=True)
 
 
-def _pixels(line: PrintedLine) -> str:
-    """The pixels in a line's remark, if there is room to draw them beside it."""
-    pixels = _PIXELS.match(line.remark)
-    taken = (len(line.code + line.remark) + 1) * CODE_SIZE * PITCH
-    fits = pixels and taken + figures.sprite_width(pixels[1]) * CODE_LEADING <= WIDTH
-    return pixels[1] if pixels and fits else ""
-
-
-def _code_lines(page: Typewriter, lines: Sequence[PrintedLine]) -> None:
+def _code_lines(page: Typewriter, lines: Sequence[PrintedLine], figure_column: int) -> None:
     """Pale bands, as on printer paper, help a typist to keep their place."""
     edges = [0]
     for index, line in enumerate(lines):
-        if index >= edges[-1] + 4 and line.code[:1].isalnum():  # At an address in full.
+        is_inside_figure = any(each.figure for each in lines) and not (line.remark or line.figure)
+        if index >= edges[-1] + 4 and line.code[:1].isalnum() and not is_inside_figure:
             edges.append(index)
     edges.append(len(lines))
     page.canvas.setFillGray(0.94)
@@ -197,5 +229,11 @@ def _code_lines(page: Typewriter, lines: Sequence[PrintedLine]) -> None:
         bottom, height = page.y - end * CODE_LEADING - 3, (end - first) * CODE_LEADING
         page.canvas.rect(page.left - 3, bottom, WIDTH + 6, height, stroke=0, fill=1)
     page.canvas.setFillGray(0)
-    figures.draw_sprite_rows(page, [_pixels(line) for line in lines], CODE_LEADING)
-    page.type_lines(lines, CODE_SIZE, CODE_LEADING)
+    for code, remark, figure in lines:
+        if figure:
+            size = CODE_LEADING / PIXELS_A_LINE
+            left = page.left + figure_column * CODE_SIZE * PITCH
+            figures.draw_figure(page, left, page.y - 4, figure, min(size, (page.right - left) / 64))
+        page.y -= CODE_LEADING
+        page.type(page.left, page.y, code.rstrip(), CODE_SIZE, bold=True)
+        page.type(page.left + len(code) * CODE_SIZE * PITCH, page.y, remark, CODE_SIZE)

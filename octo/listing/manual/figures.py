@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,35 +13,32 @@ class Picture(NamedTuple):
     palette: Sequence[tuple[int, int, int]]
 
 
-TELEVISION_HEIGHT = 164
+TELEVISION_WIDTH, TELEVISION_HEIGHT = 226, 142
 KEYPADS_HEIGHT = 112
 KEYPAD = ("123C", "456D", "789E", "A0BF")
 KEYBOARD = ("1234", "QWER", "ASDF", "ZXCV")
 _KEY, _KEY_STEP = 20, 24
 
 
-def draw_television(page: Typewriter, bottom: float, picture: Picture) -> None:
+def draw_television(page: Typewriter, middle: float, bottom: float, picture: Picture) -> None:
     canvas = page.canvas
-    width, height = 352, TELEVISION_HEIGHT - 4
+    width, height = TELEVISION_WIDTH, TELEVISION_HEIGHT - 4
     canvas.saveState()
-    canvas.translate(page.middle - width / 2, bottom + 4)
+    canvas.translate(middle - width / 2, bottom + 4)
     canvas.setLineWidth(1.4)
-    for foot in (34, width - 64):
-        canvas.rect(foot, -4, 30, 4, fill=1, stroke=0)
-    canvas.roundRect(0, 0, width, height, 9)
-    canvas.roundRect(9, 8, 280, height - 16, 14, fill=1)
-
-    panel = 320
-    canvas.setLineWidth(1)
-    for centre, (dx, dy) in ((height - 30, (7, 9)), (height - 66, (-10, 5))):
-        canvas.circle(panel, centre, 13)
-        canvas.line(panel - dx, centre - dy, panel + dx, centre + dy)
-    for slot in range(14, 70, 6):
-        canvas.line(panel - 18, slot, panel + 18, slot)
+    for foot in (24, width - 48):
+        canvas.rect(foot, -4, 24, 4, fill=1, stroke=0)
+    canvas.roundRect(0, 0, width, height, 8)
+    canvas.roundRect(6, 22, width - 12, height - 28, 10, fill=1)
+    canvas.setLineWidth(0.8)
+    for knob in (width - 22, width - 42):
+        canvas.circle(knob, 11, 6)
+        canvas.line(knob - 3, 6, knob + 3, 16)
+    canvas.lines([(16, slot, 90, slot) for slot in (7, 11, 15)])
 
     rows, columns = len(picture.rows), len(picture.rows[0])
-    size = min(256 / columns, 128 / rows)
-    canvas.translate(149 - columns * size / 2, (height + rows * size) / 2)
+    size = min(192 / columns, 96 / rows)
+    canvas.translate((width - columns * size) / 2, (height + 16 + rows * size) / 2)
     _draw_pixels(page, picture, size)
     canvas.restoreState()
 
@@ -61,35 +57,23 @@ def _draw_pixels(page: Typewriter, picture: Picture, size: float) -> None:
         page.canvas.drawPath(path, stroke=0, fill=1)
 
 
-def draw_sprite_rows(page: Typewriter, lines: Sequence[str], leading: float) -> None:
-    """Each line's `#` and `.` as on squared paper, at the right margin, from `page.y` downwards.
+def draw_figure(
+    page: Typewriter, left: float, top: float, rows: Sequence[str], size: float
+) -> None:
+    """Rows of `#` and `.` on squared paper.
 
-    A 64K ROM may have 65,000 rows, so this writes PDF's operators itself, in units of one line.
+    A 64K ROM may have 65,000 rows, so this writes PDF's operators itself, in units of one pixel.
     """
-    if any(lines):
-        scale = f"{leading} 0 0 {-leading} {page.right:.2f} {page.y - 3:.2f} cm"
-        drawn = " 1 0 0 1 0 1 cm\n".join(map(_line_operators, lines))
-        page.canvas.addLiteral(f"q {scale} 0.2 g 0.7 G 0.03 w\n{drawn} Q")
-
-
-def sprite_width(pixels: str) -> int:
-    """In heights of a line, which holds one row of 16 pixels or two rows of 8."""
-    return 16 if len(pixels) == 16 else 4
-
-
-def _line_operators(pixels: str) -> str:
-    if len(pixels) == 16:
-        return _row_operators(pixels)
-    rows = " 1 0 0 1 0 1 cm ".join(map(_row_operators, pixels.split()))
-    return rows and f"q .5 0 0 .5 0 0 cm {rows} Q"
-
-
-@lru_cache(maxsize=1024)
-def _row_operators(row: str) -> str:
-    left = -len(row)
-    lit = [f"{left + run.start()} 0 {len(run[0])} 1 re f" for run in re.finditer("#+", row)]
-    cells = [f"{x} 0 1 1 re" for x in range(left, 0, 2)]
-    return " ".join([*lit, *cells, f"{left} 0 {-left} 1 re S"])
+    width, height = len(rows[0]), len(rows)
+    grid = [f"{x} 0 m {x} {height} l" for x in range(width + 1)]
+    grid += [f"0 {y} m {width} {y} l" for y in range(height + 1)]
+    lit = [
+        f"{run.start()} {y} {len(run[0])} 1 re"
+        for y, row in enumerate(rows)
+        for run in re.finditer("#+", row)
+    ]
+    scale = f"{size:.3f} 0 0 {-size:.3f} {left:.2f} {top:.2f} cm"
+    page.canvas.addLiteral(f"q {scale} 0.78 G 0.06 w {' '.join(grid)} S 0.1 g {' '.join(lit)} f Q")
 
 
 def draw_keypads(page: Typewriter, bottom: float) -> None:

@@ -2,13 +2,13 @@
 
 import io
 import unicodedata
-from collections.abc import Iterable
 from functools import cache
+from importlib.resources import files
 from itertools import groupby
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFError, TTFont
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 PAPERS = {"a4": A4, "letter": LETTER}
@@ -16,13 +16,7 @@ WIDTH = 468  # Of the type, on either paper.
 TOP_MARGIN = 78
 BOTTOM_MARGIN = 66
 PITCH = 0.6  # A character's width, for a font size of 1.
-_WIDER_FONTS = (  # Plain and bold; those most like Courier come first.
-    ("cour.ttf", "courbd.ttf"),
-    ("Courier New.ttf", "Courier New Bold.ttf"),
-    ("FreeMono.ttf", "FreeMonoBold.ttf"),
-    ("LiberationMono-Regular.ttf", "LiberationMono-Bold.ttf"),
-    ("DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf"),
-)
+PLAIN, BOLD = "IBMPlexMono-Regular", "IBMPlexMono-Bold"
 
 
 class Typewriter:
@@ -30,8 +24,9 @@ class Typewriter:
 
     def __init__(self, paper: str, title: str, author: str) -> None:
         self._file = io.BytesIO()
+        plain, _ = (_font(name).fontName for name in (PLAIN, BOLD))
         # `invariant` leaves out the date, so that the same input gives the same file.
-        self.canvas = Canvas(self._file, pagesize=PAPERS[paper], invariant=True, pageCompression=1)
+        self.canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=plain)
         self.canvas.setTitle(title)
         self.canvas.setAuthor(author)
         self.canvas.setSubject("A CHIP-8 program to type in")
@@ -79,61 +74,33 @@ class Typewriter:
         self, x: float, y: float, text: str, size: float, *, bold: bool = False, align: float = 0
     ) -> None:
         """`align` is 0 to start at `x`, 0.5 to centre on it, and 1 to end there."""
-        text = unicodedata.normalize("NFC", text)
+        if not (text := unicodedata.normalize("NFC", text)):
+            return
         x -= align * len(text) * size * PITCH
-        runs = [(True, text)] if text.isascii() else _runs(text)
-        for is_courier, run in runs:
-            if is_courier:
-                self.canvas.setFont("Courier-Bold" if bold else "Courier", size)
-                self.canvas.drawString(x, y, run)
-            else:
-                self._type_beyond_courier(x, y, run, size, bold)
-            x += len(run) * size * PITCH
-
-    def type_lines(self, lines: Iterable[tuple[str, str]], size: float, leading: float) -> None:
-        """Lines that start in bold. One text object for a page is much faster than one a line."""
-        text = self.canvas.beginText(self.left, self.y - leading)
-        for bold, plain in lines:
-            self.y -= leading
-            if not (bold + plain).isascii():
-                self.type(self.left, self.y, bold, size, bold=True)
-                self.type(self.left + len(bold) * size * PITCH, self.y, plain, size)
-                bold = plain = ""
-            if bold.strip():
-                text.setFont("Courier-Bold", size, leading)
-                text.textOut(bold)
-                bold = ""
-            text.setFont("Courier", size, leading)
-            text.textLine(bold + plain)
-        self.canvas.drawText(text)
-
-    def _type_beyond_courier(self, x: float, y: float, run: str, size: float, bold: bool) -> None:
-        """PDF's own Courier has only Western European letters. Others need a system font."""
-        font = _wider_font(bold)
-        if font and all(ord(character) in font.face.charToGlyph for character in run):
-            self.canvas.setFont(font.fontName, size)
-            self.canvas.drawString(x, y, run)
+        self.canvas.setFont(BOLD if bold else PLAIN, size)
+        if text.isascii() or all(map(_has_glyph, text)):
+            self.canvas.drawString(x, y, text)
             return
         # Show the nearest letters, and keep the true ones for copying and searching.
-        bases = "".join(unicodedata.normalize("NFKD", character)[0] for character in run)
-        self.canvas.setFont("Courier-Bold" if bold else "Courier", size)
-        self.canvas.addLiteral(f"/Span <</ActualText <FEFF{run.encode('utf-16-be').hex()}>>> BDC")
-        self.canvas.drawString(x, y, bases.encode("cp1252", "replace").decode("cp1252"))
-        self.canvas.addLiteral("EMC")
+        for is_known, group in groupby(text, _has_glyph):
+            run = "".join(group)
+            bases = (unicodedata.normalize("NFKD", character)[0] for character in run)
+            shown = "".join(base if _has_glyph(base) else "?" for base in bases)
+            self.canvas.addLiteral(
+                f"/Span <</ActualText <FEFF{run.encode('utf-16-be').hex()}>>> BDC"
+            )
+            self.canvas.drawString(x, y, run if is_known else shown)
+            self.canvas.addLiteral("EMC")
+            x += len(run) * size * PITCH
 
 
-def _runs(text: str) -> list[tuple[bool, str]]:
-    groups = groupby(text, lambda character: bool(character.encode("cp1252", "ignore")))
-    return [(is_courier, "".join(run)) for is_courier, run in groups]
+def _has_glyph(character: str) -> bool:
+    return ord(character) in _font(PLAIN).face.charToGlyph
 
 
 @cache
-def _wider_font(bold: bool) -> TTFont | None:
-    for filenames in _WIDER_FONTS:
-        try:
-            font = TTFont(f"WiderMono{bold:d}", filenames[bold])
-        except (TTFError, OSError):
-            continue
-        registerFont(font)
-        return font
-    return None
+def _font(name: str) -> TTFont:
+    """IBM Plex Mono descends from the Selectric typewriter's type. Its licence is the OFL."""
+    font = TTFont(name, str(files("fontpkg_ibm_plex_mono") / "files" / f"{name}.ttf"))
+    registerFont(font)
+    return font
