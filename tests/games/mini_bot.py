@@ -75,14 +75,14 @@ class MiniBot:
     @property
     def stars(self):
         """The number beside the win screen's star, if it has one."""
-        if not self.screen[18, 8:15].all():
+        if not self.screen[10, 8:15].all():
             return None
-        return int(self.digits.read(self.screen[17:22, 16:39]).replace(" ", ""))
+        return int(self.digits.read(self.screen[9:14, 16:39]).replace(" ", ""))
 
     @property
     def won(self):
-        """The win screen has a message in place of the sixteen sockets."""
-        return not self.screen[3::8, 3:32:8].all() and self.screen[2:14, :32].any()
+        """The win screen has buttons in place of the board."""
+        return self.screen[17, 4:28].all()
 
     def win(self, *, hard):
         """Play the best game, checking the screen after each move. Returns the screens."""

@@ -7,6 +7,7 @@ from games.mini_bot import CROSSES, GAME, HARD, KEYPAD, MiniBot, hard_distances,
 
 import chip8
 from chip8.machine.engine import COMPILED
+from octo.listing.manual.tables import modifications
 
 SEEDS = range(100 if COMPILED else 25)
 
@@ -20,7 +21,7 @@ def new_game(seed=1, key=0x5, platform="chip8"):
 def test_the_normal_game_is_won_at_par():
     boards = set()
     for seed in SEEDS:
-        bot = new_game(seed, key=seed % 15)
+        bot = new_game(seed, key=KEYPAD[seed % 12])
         boards.add(bot.board)
         assert (bot.moves, bot.par) == (0, len(solution(bot.board)))
         bot.win(hard=False)
@@ -115,10 +116,49 @@ def test_a_click_on_any_pixel_of_a_light_is_its_key():
     assert keys == dict.fromkeys(KEYPAD, 32)  # A whole lamp each.
 
 
-def test_a_click_on_the_titles_v_starts_the_hard_game():
-    bot = MiniBot(power_on(GAME, "chip8"))
-    letter = np.argwhere(bot.screen[26:31, 23:30]) + np.array([26, 23])
-    assert {key_under(x, y) for y, x in letter.tolist()} == {HARD}
+@pytest.mark.parametrize("after_a_win", [False, True])
+@pytest.mark.parametrize(("top", "is_hard"), [(17, False), (25, True)])
+def test_a_click_anywhere_on_a_button_does_what_it_says(after_a_win, top, is_hard):
+    def at_the_buttons():
+        bot = new_game() if after_a_win else MiniBot(power_on(GAME, "chip8"))
+        if after_a_win:
+            bot.win(hard=False)
+        return bot
+
+    pixels = np.argwhere(at_the_buttons().screen[top : top + 7, :38]).tolist()
+    keys = {key_under(x, top + y) for y, x in pixels}
+    assert len(keys) == 4
+    for key in keys:
+        bot = at_the_buttons()
+        bot.start(key)
+        assert (bot.moves, bot.par is None) == (0, is_hard)
+
+
+def modified(purpose, seed):
+    """A game with the bytes changed that the manual names."""
+    machine = power_on(GAME, "chip8", seed=seed)
+    (changes,) = [each.changes for each in modifications(program(GAME)) if purpose in each.purpose]
+    for address, old, new in changes:
+        assert machine.memory[address : address + len(old)] == old
+        machine.memory[address : address + len(old)] = new
+    bot = MiniBot(machine)
+    bot.start()
+    return bot
+
+
+def test_the_modification_for_a_longer_beep():
+    plain, longer = new_game(), modified("longer beep", 1)
+    for bot in (plain, longer):
+        bot.win(hard=False)  # It ends a second after the last move.
+    assert (plain.machine.buzzing, longer.machine.buzzing) == (False, True)
+
+
+def test_the_modification_for_easier_puzzles():
+    assert max(new_game(seed).par for seed in range(8)) > 6
+    for seed in range(8):
+        bot = modified("easier puzzles", seed)
+        bot.win(hard=False)
+        assert 1 <= bot.moves == bot.par <= 6
 
 
 def test_the_counter_stops_at_255():

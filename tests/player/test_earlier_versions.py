@@ -65,6 +65,14 @@ def test_an_old_state_plays_on_as_its_own_version_until_a_reset(user, name):
     assert runs_this_version(user, name)
 
 
+def test_a_state_of_the_second_release_opens_too(user, data_folder):
+    with zipfile.ZipFile(ROOT / "tests/samples/mini-lights-out-saves-0.2.0.zip") as archive:
+        archive.extractall(data_folder)
+    start(user, "mini_lights_out").tap("f7")
+    assert "earlier version" in user.notice
+    assert list(user.machine.v[9:11]) == [0, 8]  # No move yet, and a par of 8.
+
+
 def test_an_old_game_is_resumed_and_won(user):
     start(user, "lights_out_classic", "--resume")
     win(user, "lights_out_classic")
