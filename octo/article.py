@@ -5,15 +5,16 @@ of the marks `@section`, `@change`, `@keys` and `@stack` are for the manual alon
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from octo.errors import InputError
 from octo.text import printable
 
 LONGEST_TITLE = 60
 BORDER_REACH = 120  # Characters at a line's end in which to look for a border.
-_MARK = re.compile(r"\s*#\s*@(section|change|keys|stack)\b\s*(.*)")
+_MARK = re.compile(r"(?<!\S)#\s*@(section|change|keys|stack)\b\s*(.*)")
 _RULE = re.compile(r"[\s#=*~_+/\\|<>-]*")
 _LEFT_BORDER = re.compile(r"[#\s]*#|\s*[-=*~_/]{2,}\s")
 _RIGHT_BORDER = re.compile(r"[#\s]*(?:#|[-=*~_/#]{2,})\s")  # Reversed, to match in one pass.
@@ -48,7 +49,7 @@ def marks_in(source: str) -> list[Mark]:
     marks: list[Mark] = []
     for number, line in enumerate(source.split("\n"), 1):
         last = marks[-1] if marks else Mark("", "", 0, [])
-        if match := _MARK.match(line):
+        if match := _MARK.search(line):
             marks.append(Mark(match[1], tidy(match[2]), number, []))
         elif last.name == "section" and number == last.line + len(last.body) + 1:
             last.body.extend(re.findall(r"^\s*# ?(.*)", line))
@@ -56,11 +57,19 @@ def marks_in(source: str) -> list[Mark]:
 
 
 def without_marks(source: str) -> list[str]:
-    """The source's lines, with a blank one for each that belongs to a mark."""
+    """The source's lines, without the comments that belong to marks."""
     lines = source.split("\n")
     for mark in marks_in(source):
-        lines[mark.line - 1 : mark.line + len(mark.body)] = [""] * (1 + len(mark.body))
+        code = _MARK.sub("", lines[mark.line - 1])
+        lines[mark.line - 1 : mark.line + len(mark.body)] = [code] + [""] * len(mark.body)
     return lines
+
+
+def faulty(sources: Mapping[str, str], mark: Mark, cause: str) -> InputError:
+    """An error at the place in the sources where the author wrote this mark."""
+    marks = ((file, each) for file, text in sources.items() for each in marks_in(text))
+    place = next((f"{file}:{each.line}" for file, each in marks if each[:2] == mark[:2]), "source")
+    return InputError(f"{place}: cannot use this @{mark.name}: {cause}")
 
 
 def read_article(source: str, name: str) -> Article:

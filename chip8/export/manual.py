@@ -12,9 +12,8 @@ from chip8.machine.faults import MachineError
 from chip8.machine.platforms import Platform
 from chip8.machine.robot import Demo
 from chip8.machine.script import Event, Script, parse_keys
-from octo.article import Article, marks_in, paragraphs_of, tidy
+from octo.article import Article, faulty, marks_in, paragraphs_of, tidy
 from octo.listing.manual import Needs, Picture, make_manual
-from octo.listing.manual.tables import faulty
 from octo.opcodes import VARIANT_AT, decode
 from octo.program import Program
 
@@ -52,9 +51,8 @@ def manual_for(
     obstacle, kilobytes = try_on_vip(game.input.rom, platform, code)
     title = _screenshot(game, [], None, warn)
     keys = keys or _marked_keys(game.program)
-    play = (
-        _screenshot(game, keys, frames, warn) if keys or frames is not None else _demo(game, title)
-    )
+    is_directed = keys or frames is not None
+    play = _screenshot(game, keys, frames, warn) if is_directed else _demo(game, title)
     screens = {"At the start": title, "In play": play}
     if np.array_equal(title, play):
         del screens["In play"]
@@ -77,7 +75,7 @@ def _marked_keys(program: Program) -> list[Event]:
             if mark.name == "keys":
                 return parse_keys(mark.argument)
         except ValueError as error:
-            raise faulty(program, mark, str(error)) from None
+            raise faulty(program.sources, mark, str(error)) from None
     return []
 
 
@@ -86,10 +84,7 @@ def _demo(game: Game, title: Screen) -> Screen:
     demo, pictures = Demo(game.input.rom, game.settings.platform, seed=game.seed), [title]
     while len(pictures) < 120 and demo.play(10, MOST_INSTRUCTIONS // 10) and not demo.fault:
         pictures.append(demo.machine.screen)
-    return max(
-        pictures,
-        key=lambda each: _detail(each * (title == 0) if each.shape == title.shape else each),
-    )
+    return max(pictures, key=lambda new: _detail(new * (new.shape != title.shape or title == 0)))
 
 
 def _article(game: Game) -> Article:

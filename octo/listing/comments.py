@@ -90,7 +90,7 @@ class CommentPool:
             yield from block
 
     def _take(self, file: str, line: int) -> str:
-        is_mark = not self._lines[file][line - 1]
+        is_mark = "#" not in self._lines[file][line - 1]
         if is_mark or (file, line) in self._given or (file, line) not in self._comments:
             return ""
         self._given.add((file, line))

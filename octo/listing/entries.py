@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from octo import cdp1802
-from octo.article import marks_in, tidy
+from octo.article import faulty, marks_in, tidy
 from octo.disassembler.data import Use, find_uses, pixels
 from octo.disassembler.flow import RomImage, follow
 from octo.disassembler.native import find_native_code
@@ -48,19 +48,30 @@ def entries(program: Program, *, dense: bool = False) -> list[Entry]:
 
 
 def _fold_zeros(items: Iterable[Entry]) -> Iterator[Entry]:
-    run: list[Entry] = []
-    for item in (*items, None):
-        is_blank = item and item.kind != CODE and not any(item.data)
-        is_blank = is_blank and item and not "".join(item.remarks).strip(". ")
-        if run and (not item or not is_blank or item.labels or item.preface):
-            zeros = bytes(run[-1].end - run[0].address)
-            folded = run[0]._replace(data=zeros, remarks=(), is_gap=True)
-            yield from [folded] if len(zeros) >= FEWEST_FOLDED else run
-            run = []
-        if item and is_blank:
-            run.append(item)
-        elif item:
-            yield item
+    for is_blank, group in groupby(items, _is_blank):
+        runs: list[list[Entry]] = []
+        for item in group:
+            if not runs or item.labels or item.preface:
+                runs.append([])
+            runs[-1].append(item)
+        for run in runs:
+            if is_blank and (size := run[-1].end - run[0].address) >= FEWEST_FOLDED:
+                yield run[0]._replace(data=bytes(size), remarks=(), is_gap=True)
+            else:
+                yield from run
+
+
+def _is_blank(item: Entry) -> bool:
+    return item.kind != CODE and not any(item.data) and not "".join(item.remarks).strip(". ")
+
+
+def _upper_halves(program: Program) -> Iterator[range]:
+    """The sprites that `@stack UPPER LOWER` puts on top of as many more, from LOWER on."""
+    for mark in (each for each in marks_in(program.standalone_source) if each.name == "stack"):
+        ends = [program.labels.get(name, -1) for name in mark.argument.split()]
+        if len(ends) != 2 or not 0 <= ends[0] < ends[1]:
+            raise faulty(program.sources, mark, "it must name two labels, the earlier one first")
+        yield range(*ends)
 
 
 class _Cutter:
@@ -82,14 +93,7 @@ class _Cutter:
         self.labels: dict[int, list[str]] = defaultdict(list)
         for name, address in program.labels.items():
             self.labels[address].append(tidy(name).upper().replace(" ", "_"))
-        # `@stack UPPER LOWER` says that the sprites from LOWER on are the others' lower halves.
-        self.stacks = [
-            range(*ends)
-            for mark in marks_in(program.standalone_source)
-            if mark.name == "stack"
-            and len(ends := [program.labels.get(name, 0) for name in mark.argument.split()]) == 2
-            and all(ends)
-        ]
+        self.stacks = list(_upper_halves(program))
         code = {
             address: step
             for statement in self.statements.values()
@@ -247,15 +251,12 @@ class _Cutter:
     def _block(self, start: int, end: int, remarks: Sequence[str]) -> Iterator[Entry]:
         """Bytes that belong together: one entry if dense, else a word and a remark a line."""
         if self.dense:
-            yield self._entry(start, end, [*remarks] or [""])._replace(
-                data=self.image.bytes[start:end]
-            )
+            entry = self._entry(start, end, [*remarks] or [""])
+            yield entry._replace(data=self.image.bytes[start:end])
             return
         for line, address in enumerate(range(start, end, 2)):
-            is_last = address + 2 >= end
-            yield self._entry(
-                address, end, [*remarks[line : None if is_last else line + 1]] or [""]
-            )
+            own = remarks[line:] if address + 2 >= end else remarks[line : line + 1]
+            yield self._entry(address, end, [*own] or [""])
 
     def _words(self, start: int, end: int, is_sprite: bool, *, is_wide: bool) -> Iterator[Entry]:
         for address in range(start, end, 2):

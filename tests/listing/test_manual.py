@@ -140,8 +140,7 @@ ARTICLE = """\
 
 : main
   v0 := BEEP  buzzer := v0  tone := BEEP
-  # @change v0 to v1: silence
-  buzzer := v0  # Once more
+  buzzer := v0  # @change v0 to v1: silence
   i := room  save v0
   loop again
 : table 1 2
@@ -179,6 +178,7 @@ def test_the_instructions_leave_out_the_rest_of_the_article():
         ("@change 30 to 600: more", "does not assemble"),
         ("@change 30 to 30 clear: more", "the program's length"),
         ("@change 30 to 0x1E: more", "changes 0 bytes"),
+        ("@stack main nowhere", "two labels"),
         ("@keys 5", "KEY@FRAME"),
     ],
 )

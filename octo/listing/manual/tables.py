@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from octo.article import Mark, marks_in, tidy
+from octo.article import Mark, faulty, marks_in, tidy
 from octo.assembler import assemble
 from octo.errors import InputError
 from octo.listing.comments import CommentPool
@@ -15,6 +15,7 @@ from octo.program import Program
 
 MOST_AREAS = 16
 MOST_CHANGED_BYTES = 32
+_COMMENT = re.compile(r'("[^"]*")|#.*')  # A `#` in a string begins none.
 _CHANGE = re.compile(r"(.+?) to (.+?): (.+)")
 # At the top of a VIP's memory, by their distance from its end.
 _VIP_AREAS = (
@@ -71,7 +72,7 @@ def memory_map(program: Program, kilobytes: int) -> Table:
         for index in reversed(starts):
             areas[index : index + 2] = [areas[index] + areas[index + 1]]
     owner = "The interpreter (you supply this)" if kilobytes else "The interpreter's own"
-    table = [(_span(0, program.origin), owner), *map(_describe, areas)]
+    table = [(_span(0, program.origin), owner)] * bool(program.origin) + [*map(_describe, areas)]
     top = kilobytes * 1024
     return table + [(_span(top - start, top - end), text) for start, end, text in _VIP_AREAS if top]
 
@@ -97,20 +98,26 @@ def modifications(program: Program) -> Iterator[Modification]:
     for mark in marks_in(program.standalone_source):
         if mark.name == "change":
             if not (match := _CHANGE.fullmatch(mark.argument)):
-                raise faulty(program, mark, "write it as in `@change 30 to 60: a longer beep`")
+                raise faulty(
+                    program.sources, mark, "write it as in `@change 30 to 60: a longer beep`"
+                )
             purposes.setdefault(match[3].rstrip("."), []).append(mark)
     for purpose, marks in purposes.items():
         changed = list(lines)
         for mark in marks:
             old, new, _ = _CHANGE.findall(mark.argument)[0]
-            codes = ((at, changed[at].partition("#")[0]) for at in range(mark.line, len(lines)))
+            codes = (
+                (at, _COMMENT.sub(r"\1", changed[at])) for at in range(mark.line - 1, len(lines))
+            )
             index, code = next((each for each in codes if each[1].strip()), (0, ""))
-            pieces = f" {' '.join(code.split())} ".split(f" {old} ")
+            pieces = re.split(
+                r"(?<!\S)" + r"\s+".join(map(re.escape, old.split())) + r"(?!\S)", code
+            )
             if len(pieces) != 2:
                 raise faulty(
-                    program, mark, f"`{old}` must stand just once in the next line of code"
+                    program.sources, mark, f"`{old}` must stand just once in its line of code"
                 )
-            changed[index] = f" {new} ".join(pieces)
+            changed[index] = new.join(pieces)
         yield Modification(purpose, _differences(program, "\n".join(changed), marks[0]))
 
 
@@ -119,26 +126,19 @@ def _differences(program: Program, source: str, mark: Mark) -> list[tuple[int, b
         rom = assemble(source, origin=program.origin, plane_count=4).rom
     except InputError as error:
         cause = str(error).split("\n")[0].partition("error: ")[2] or str(error)
-        raise faulty(program, mark, f"the changed source does not assemble: {cause}") from None
+        raise faulty(
+            program.sources, mark, f"the changed source does not assemble: {cause}"
+        ) from None
     if len(rom) != len(program.rom):
-        raise faulty(program, mark, "it changes the program's length, so other code would move")
+        raise faulty(
+            program.sources, mark, "it changes the program's length, so other code would move"
+        )
     offsets = [offset for offset, byte in enumerate(rom) if byte != program.rom[offset]]
     if not 0 < len(offsets) <= MOST_CHANGED_BYTES:
         cause = f"it changes {len(offsets)} bytes, and should change 1 to {MOST_CHANGED_BYTES}"
-        raise faulty(program, mark, cause)
+        raise faulty(program.sources, mark, cause)
     runs = ([at for _, at in run] for _, run in groupby(enumerate(offsets), lambda p: p[1] - p[0]))
     return [
         (program.origin + run[0], program.rom[run[0] : run[-1] + 1], rom[run[0] : run[-1] + 1])
         for run in runs
     ]
-
-
-def faulty(program: Program, mark: Mark, cause: str) -> InputError:
-    """An error at the place where the author wrote this mark."""
-    places = (
-        f"{file}:{each.line}"
-        for file, text in program.sources.items()
-        for each in marks_in(text)
-        if each[:2] == mark[:2]
-    )
-    return InputError(f"{next(places, 'the source')}: cannot use this @{mark.name}: {cause}")

@@ -56,12 +56,8 @@ def _examine(text: str) -> tuple[bytes, bool, bool, str]:
     meant = text.translate(LOOKALIKES) if has_digit else text.replace("O", "0")
     is_close = len(re.findall("[^0-9A-Fa-f]", text)) <= min(1, len(text) - 1)
     resembles = is_close or (text[0].isdigit() and text.isalnum()) or bool(_CODE.fullmatch(meant))
-    return (
-        bytes.fromhex(code[1] if code else ""),
-        resembles,
-        has_digit,
-        address[1] if address else "",
-    )
+    data = bytes.fromhex(code[1]) if code else b""
+    return data, resembles, has_digit, address[1] if address else ""
 
 
 def split(number: int, text: str) -> Line:
@@ -181,9 +177,8 @@ def refuse_code_before(lines: Sequence[Line], start: int, origin: int, findings:
         row, words = _opening(line), line.words
         if line is lines[-1] and start > origin and code_in(without_labels(words[1:])):
             cause = "is wrong" if words[0].address else explain(words[0].text)
-            findings.error(
-                line.number, f"the address {cause}", f"{origin:04X}{line.text[words[0].end :]}"
-            )
+            mended = f"{origin:04X}{line.text[words[0].end :]}"
+            findings.error(line.number, f"the address {cause}", mended)
         elif row and row.code and re.match(r"0|\$", row.address.text):
             message = f"the program starts at {start:04X}, so no ROM can hold this row too"
             findings.error(line.number, message, f"; {line.text}")
@@ -197,9 +192,8 @@ def refuse_hidden_code(lines: Sequence[Line], rows: Sequence[Row], findings: Fin
     has_short = any(len(word.text) == 2 for line in lines for word in line.words[:1])
     for line in lines if not findings.errors else ():
         for address, code in _ADDRESS_AND_CODE.findall(line.text) if line.words else ():
-            is_short = (
-                has_short and len(address) == 2 < len(code) and line.number >= rows[last].line
-            )
+            is_short = has_short and len(address) == 2 < len(code)
+            is_short &= line.number >= rows[last].line
             value = int(address, 16) + (start & ~0xFF if is_short else 0)
             if (is_short or len(address) > 2) and start < value <= end:
                 findings.error(line.number, f"'{address} {code}' needs a line of its own")
