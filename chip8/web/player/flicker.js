@@ -31,7 +31,11 @@ export class FlickerFilter {
     const [before] = this.shown;
     const steady = now.slice();
     /** @type {(test: (place: number) => boolean) => number[]} */
-    const where = (test) => [...now.keys()].filter(test);
+    const where = (test) => {
+      const places = [];
+      for (let place = 0; place < now.length; place++) if (test(place)) places.push(place);
+      return places;
+    };
     /** @param {number[]} places */
     const around = (places) => withinReach(places, machine.display);
 
@@ -74,7 +78,10 @@ export class FlickerFilter {
 export function colorsOf(display) {
   const { columns, rows } = display;
   const colors = new Uint8Array(columns * rows);
-  return colors.map((_, place) => display.pixel(place % columns, (place / columns) | 0));
+  for (let y = 0; y < rows; y++) {
+    for (let x = 0; x < columns; x++) colors[y * columns + x] = display.pixel(x, y);
+  }
+  return colors;
 }
 
 /** @type {(places: number[], size: {columns: number, rows: number}) => Uint8Array} */
