@@ -10,6 +10,8 @@ from typing import NamedTuple
 from octo.errors import Diagnostic
 from octo.opcodes import ORIGIN
 
+KIT = Path(__file__).with_name("kit")  # The Octo library, which any program may include.
+
 AliasHistory = Sequence[tuple[str, int]]  # The name and register of each `:alias`, in order.
 
 

@@ -54,3 +54,22 @@ def did_you_mean(name: str, candidates: Iterable[object]) -> str:
     """The end of a message, or nothing."""
     match = closest(name, candidates)
     return f"; did you mean '{match}'?" if match else ""
+
+
+def as_color(value: object, name: str) -> tuple[int, int, int]:
+    """Hex with or without `#`, long or short, or anything else that CSS knows."""
+    text = str(value).strip()
+    if match := re.fullmatch("#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})", text):
+        digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
+        red, green, blue = bytes.fromhex(digits)
+        return red, green, blue
+
+    from PIL import ImageColor
+
+    try:
+        red, green, blue = (min(part, 255) for part in ImageColor.getrgb(text)[:3])
+    except ValueError:
+        raise ValueError(
+            f"{name} must be a colour such as #FFCC00 or gold, not {value!r:.40}"
+        ) from None
+    return red, green, blue

@@ -2,12 +2,17 @@
 
 from collections.abc import Container, Iterator
 from itertools import groupby
+from pathlib import Path
 
 from chip8.debug.names import ProgramNames
+from octo.program import KIT
 
 
 class Coverage:
-    """`str` of it is a summary. A macro's code counts both in its body and at its call."""
+    """`str` of it is a summary. A macro's code counts both in its body and at its call.
+
+    The kit's lines are not the author's to cover, so they do not count.
+    """
 
     def __init__(self, names: ProgramNames, reached: Container[int]) -> None:
         self.names = names
@@ -17,6 +22,8 @@ class Coverage:
         for statement in names.code:
             ran = any(address in reached for address in names.instructions_of(statement))
             for place in filter(None, (statement.location, statement.call_site)):
+                if Path(place.file).parent == KIT:
+                    continue
                 self._ran[place[:2]] = ran or self._ran.get(place[:2], False)
                 self._addresses.setdefault(place[:2], statement.address)
 

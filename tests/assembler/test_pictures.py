@@ -191,3 +191,36 @@ def test_debug_draws_each_sprite_under_its_labels(build):
         "1......2 3.......",
     ]
     assert note.render().endswith("1......2 3.......\n")
+
+
+def test_cells_may_be_narrower_than_a_byte(build):
+    draw("p.png", ["#..###.#.", ".#.#..###"])
+
+    program = build(': main\n:include "p.png" 3x2\n')
+
+    assert program.rom.hex(" ") == "80 40 e0 80 40 e0"
+    assert list(program.labels)[1:] == ["p-0-0", "p-1-0", "p-2-0"]
+
+
+@pytest.mark.parametrize("name", ["p.gif", "p.png"])
+def test_an_animation_gives_all_its_frames(build, name):
+    rows = [b"\x80\x01", b"\xc0\x01", b"\x0f\xf0"]
+    first, *rest = (Image.frombytes("1", (8, 2), frame).convert("RGB") for frame in rows)
+    first.save(name, save_all=True, append_images=rest)
+
+    program = build(f': main\n:include "{name}"\n')
+
+    assert program.rom == b"".join(rows)
+    assert list(program.labels)[1:] == ["p-0-0", "p-0-1", "p-0-2"]
+    with pytest.raises(octo.AssemblyError, match="each frame is 2 pixels high"):
+        build(f': main\n:include "{name}" 8x3\n')
+
+
+def test_the_palette_of_the_settings_can_read_a_picture(build):
+    draw("p.png", [".rb#.rb#"])
+    config = ':config { "options": { "palette": ["black", "C80000", "#0000C8", "#FFF"] } }\n'
+    source = ': main\n:include "p.png" palette\n'
+
+    assert build(config + source).rom == bytes([0b01010101, 0b00110011])
+    with pytest.raises(octo.AssemblyError, match="no ':config' above this line"):
+        build(source + config)

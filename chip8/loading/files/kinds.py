@@ -15,6 +15,7 @@ ROM_SUFFIXES = (
 HEX_SUFFIXES = (".hex", ".ihx")
 CARTRIDGE_SUFFIX = ".gif"
 TAPE_SUFFIX = ".wav"
+TUNE_SUFFIX = ".mml"
 CARRIER_SUFFIXES = (CARTRIDGE_SUFFIX, TAPE_SUFFIX, ".html", ".htm")  # Most hold no program.
 PROGRAM_SUFFIXES = (*ROM_SUFFIXES, *HEX_SUFFIXES, *SOURCE_SUFFIXES, *CARRIER_SUFFIXES, ".gz")
 
@@ -26,7 +27,7 @@ def kind_of(data: bytes, suffix: str) -> Kind:
         return "cartridge"
     if suffix == TAPE_SUFFIX or (data.startswith(b"RIFF") and data.startswith(b"WAVE", 8)):
         return "tape"
-    if suffix in SOURCE_SUFFIXES:
+    if suffix in (*SOURCE_SUFFIXES, TUNE_SUFFIX):
         return "source"
     opening = opening_text(data)
     if re.match(rf"\s*(<.*\n)?{PAGE_DATA}", opening):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from chip8.machine.quirks import as_number
-from octo.text import normalize
+from octo.text import as_color, normalize
 
 Color = tuple[int, int, int]
 
@@ -28,25 +28,6 @@ KEY = "key "  # Begins a control's name, as in `key up`.
 SECOND_PLAYER = "player2"  # As in player2Up.
 
 _ONE_LINERS = ("title", "author", "year", "description", "id")
-
-
-def as_color(value: object, name: str) -> Color:
-    """Hex with or without `#`, long or short, or anything else that CSS knows."""
-    text = str(value).strip()
-    if match := re.fullmatch("#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})", text):
-        digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
-        red, green, blue = bytes.fromhex(digits)
-        return red, green, blue
-
-    from PIL import ImageColor
-
-    try:
-        red, green, blue = (min(part, 255) for part in ImageColor.getrgb(text)[:3])
-    except ValueError:
-        raise ValueError(
-            f"{name} must be a colour such as #FFCC00 or gold, not {value!r:.40}"
-        ) from None
-    return red, green, blue
 
 
 def color_text(color: Color) -> str:

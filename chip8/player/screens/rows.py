@@ -9,7 +9,6 @@ from chip8.loading.settings.presentation import (
     OCTO_COLORS,
     SECOND_PLAYER,
     Color,
-    as_color,
     color_text,
 )
 from chip8.machine.platforms import PLATFORMS
@@ -21,6 +20,7 @@ from chip8.player.preferences import WindowPreferences
 from chip8.player.screens.dialogs import Option
 from chip8.player.window import GameWindow
 from chip8.storage.preferences import Changes, Preferences
+from octo.text import as_color
 
 _FIXED = (
     "A COSMAC VIP runs at its own speed and has its own quirks. To change them, choose the "

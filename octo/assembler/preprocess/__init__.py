@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from octo.assembler import assets
 from octo.assembler.errors import diagnose
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
 from octo.assembler.names import DEFINERS
@@ -91,10 +92,19 @@ class Preprocessor:
         self._open_files: list[tuple[str, set[str]]] = []
 
     def run(self) -> None:
+        main = self.project.main_file
         try:
-            self.read(self.project.main_file, self.project.path)
-        except FatalError as mistake:
+            if assets.is_tune(main.name):
+                self._play_tune(main)
+            else:
+                self.read(main, self.project.path)
+        except SourceError as mistake:
             self.mistakes = [mistake]
+
+    def _play_tune(self, tune: Source) -> None:
+        player = Source(tune.name, ':include "kit/tune_player.8o"')
+        self.project.add_asset("data", assets.tune(tune, "tune"), player.whole)
+        _File(self, player, None).read()
 
     def read(self, source: Source, path: Path | None) -> None:
         visit = os.path.realpath(path) if path else "", set(self.options)
@@ -269,16 +279,16 @@ class _File:
         span = self._take(r""""[^"\n]+"|'[^'\n]+'""")
         if not span:
             raise SourceError("':include' takes a file's name in double quotes", directive)
-        if self._path is None:
-            message = "only a file on disk can include others, not a cartridge, a pipe or a ZIP"
-            raise SourceError(message, span)
-        path, data = read_included(self._project, span, self._path.parent)
+        path, data = read_included(self._project, span, self._path and self._path.parent)
         written, suffix = quote(span.text[1:-1]), path.suffix.lower()
         if suffix in PICTURES:
             self._include_picture(data, path.stem, span, directive)
             return
+        if suffix == ".wav":
+            self._project.add_asset(self._segment, assets.sample(data, path.stem, span), directive)
+            return
         text = None if suffix in BINARIES else decode_or_none(data)
-        if suffix != ".8o" and (text is None or is_binary(text)):
+        if suffix not in (".8o", *assets.TEXT_READERS) and (text is None or is_binary(text)):
             _require(len(data) <= 0x10000, f"{written} is larger than all of memory", span)
             self._project.add_data(self._segment, [(None, data)], directive)
             return
@@ -286,15 +296,18 @@ class _File:
             raise SourceError(f"{written} is {NOT_TEXT}", span)
         _require(not (what := foreign_text(text)), f"{written} is {what}", span)
         source = Source(source_name(path), normalize(text), span, data)
+        if read_asset := assets.TEXT_READERS.get(suffix):
+            self._project.add_asset(self._segment, read_asset(source, path.stem), directive)
+            return
         self._project.sources.setdefault(source.name, source)
         self._preprocessor.read(source, path)
 
     def _include_picture(self, data: bytes, stem: str, span: Span, directive: Span) -> None:
-        from octo.assembler.preprocess.pictures import SpriteSheet  # It brings Pillow.
+        from octo.assembler.assets.pictures import SpriteSheet, read_modifiers  # It brings Pillow.
 
         preprocessor = self._preprocessor
         modifiers = self._take(r"[^\n#:]*[^\s#:]")  # Up to a comment, or the next directive.
-        sheet = SpriteSheet(data, stem, span, modifiers)
+        sheet = SpriteSheet(data, stem, span, read_modifiers(modifiers, self._project.options))
         blocks = sheet.blocks(columns_in_eights=preprocessor.columns_in_eights)
         self._project.add_data(self._segment, blocks, directive)
         in_eights, in_sprites = (sheet.labels(columns_in_eights=way) for way in (True, False))

@@ -6,17 +6,24 @@ from pathlib import Path
 from octo.assembler.limits import MAX_INCLUDES
 from octo.assembler.preprocess.project import Project
 from octo.assembler.source import FatalError, SourceError, Span
+from octo.program import KIT
 from octo.text import did_you_mean
 
 PICTURES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".tga")
 BINARIES = (".bin", ".ch8", ".sc8", ".xo8", ".c8", ".rom", ".raw", ".dat")
 
 
-def read_included(project: Project, quoted: Span, folder: Path) -> tuple[Path, bytes]:
+def read_included(project: Project, quoted: Span, folder: Path | None) -> tuple[Path, bytes]:
+    """Text that is in no folder may include only the kit, so it can read none of a user's files."""
     if len(project.includes) == MAX_INCLUDES:
         raise FatalError(f"there are more includes than the limit of {MAX_INCLUDES:,}", quoted)
     name = quoted.text[1:-1].replace("\\", "/")
-    path = _find(name, folder)
+    in_kit = [part for part in KIT.glob("*.8o") if name == f"kit/{part.name}"]
+    places = [*(_places(name, folder) if folder else ()), *in_kit]
+    if not places:
+        message = "only a file on disk can include others, not a cartridge, a pipe or a ZIP"
+        raise SourceError(message, quoted)
+    path = next(filter(os.path.exists, places), places[0])
     project.includes.append((quoted, path))
     try:
         data = project.read(path)
@@ -35,18 +42,18 @@ def source_name(path: Path) -> str:
     return tidy if os.path.realpath(tidy) == os.path.realpath(path) else str(path)
 
 
-def _find(name: str, folder: Path) -> Path:
+def _places(name: str, folder: Path) -> list[Path]:
     """Beside the including file, or else in the nearest of npm's `node_modules` folders."""
     above = [Path(*[".."] * steps) for steps in range(len(folder.resolve().parts))]
-    places = [folder / name, *(folder / up / "node_modules" / name for up in above)]
-    return next(filter(os.path.exists, places), places[0])
+    return [folder / name, *(folder / up / "node_modules" / name for up in above)]
 
 
 def _hint(name: str, path: Path) -> str:
     if name.startswith("@"):
         package = "/".join(name.split("/")[:2])
         return f" here or in node_modules; has 'npm install {package}' been run?"
+    folder = KIT if name.startswith("kit/") else path.parent
     try:
-        return did_you_mean(path.name, [neighbour.name for neighbour in path.parent.iterdir()])
+        return did_you_mean(path.name, [neighbour.name for neighbour in folder.iterdir()])
     except OSError:
         return ""

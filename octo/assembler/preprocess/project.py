@@ -3,9 +3,11 @@
 import errno
 import re
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
+from octo.assembler.assets import Asset, Block
 from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS, ORIGINS
 from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage, Word
@@ -13,8 +15,8 @@ from octo.opcodes import ORIGIN
 
 # The preprocessor's directives, as a regular expression.
 DIRECTIVES = "include|segment|if|unless|else|end|dump-options|config|pointer16|origin"
-
-Block = tuple[str | None, bytes]  # Included data, with its label.
+# In the order of assembly. The assets' constants come first, so that any code can use them.
+_SEGMENTS = ("constants", "code", "data")
 
 
 class Target(Protocol):
@@ -57,8 +59,8 @@ class Project:
     def restart(self) -> None:
         """Forget all that has been read."""
         self.sources = {self.main_file.name: self.main_file}
-        self._words: dict[str, list[Word]] = {"code": [], "data": []}  # By segment.
-        self._texts: dict[str, list[str]] = {"code": [], "data": []}
+        self._words: dict[str, list[Word]] = {segment: [] for segment in _SEGMENTS}
+        self._texts: dict[str, list[str]] = {segment: [] for segment in _SEGMENTS}
         self.options: dict[str, object] = {}  # Octo's emulator settings, from `:config`.
         self.size = len(self.main_file.data or self.main_file.text)
         self._data_size = 0
@@ -86,12 +88,12 @@ class Project:
 
     @property
     def words(self) -> list[Word]:
-        return self._words["code"] + self._words["data"]
+        return list(chain(*self._words.values()))
 
     @property
     def standalone_source(self) -> str:
         heading = [] if self.origin == ORIGIN else [f":origin 0x{self.origin:X}"]
-        *texts, last = heading + self._texts["code"] + self._texts["data"] or [""]
+        *texts, last = [*heading, *chain(*self._texts.values())] or [""]
         return "".join(text if text.endswith("\n") else text + "\n" for text in texts) + last
 
     def add_passage(self, segment: str, span: Span) -> None:
@@ -102,6 +104,12 @@ class Project:
     def add_word(self, segment: str, word: str, place: Span) -> None:
         """Add a generated word. Messages about it will point at `place`."""
         self._add(segment, [Word(word, Passage(place), 0)], word)
+
+    def add_asset(self, segment: str, asset: Asset, place: Span) -> None:
+        for name, value in asset.constants.items():
+            words = [Word(each, Passage(place), 0) for each in (":const", name, value)]
+            self._add("constants", words, f":const {_quoted_if_needed(name)} {value}")
+        self.add_data(segment, asset.blocks, place)
 
     def add_data(self, segment: str, blocks: list[Block], place: Span) -> None:
         """Add labelled bytes, as if they were written in the place of a directive's name."""

@@ -4,20 +4,20 @@ import re
 import struct
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from itertools import zip_longest
 from math import sqrt
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageSequence
 
+from octo.assembler.assets import Block
 from octo.assembler.limits import MAX_PICTURE_BITS
-from octo.assembler.preprocess.project import Block
 from octo.assembler.source import SourceError, Span, quote
 from octo.errors import Diagnostic
-from octo.text import count_of, did_you_mean
+from octo.text import as_color, count_of, did_you_mean
 
 Color = tuple[int, ...]  # Red, green and blue.
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "TGA")
@@ -41,7 +41,7 @@ class Modifiers:
     columns_in_eights: bool | None = None  # How labels number the columns, if it is stated.
 
 
-def read_modifiers(written: Span | None) -> Modifiers:
+def read_modifiers(written: Span | None, options: Mapping[str, object]) -> Modifiers:
     modifiers = Modifiers()
     if not written:
         return modifiers
@@ -49,11 +49,13 @@ def read_modifiers(written: Span | None) -> Modifiers:
         word, span = match[0].lower(), Span(written.source, *match.span())
         if size := re.fullmatch("([0-9]{1,5})x([0-9]{1,5})", word):
             modifiers.size = width, height = int(size[1]), int(size[2])
-            if not width or width % 8 or not height:
-                message = f"'{word}' is not a sprite size: the width must be a multiple of 8"
+            if not width or not height or (width > 8 and width % 8):
+                message = f"'{word}' is not a sprite size: a width above 8 must be a multiple of 8"
                 raise SourceError(f"{message}, and neither may be 0", span)
+        elif word == "palette":
+            modifiers.palette = _whole_planes(_configured_colors(options, span), span)
         elif word.startswith("["):
-            modifiers.palette = _palette(word, span)
+            modifiers.palette = _whole_planes(_written_colors(word, span), span)
         elif word == "no-labels":
             modifiers.labelled = False
         elif word in ("dithered", "dither"):
@@ -63,29 +65,42 @@ def read_modifiers(written: Span | None) -> Modifiers:
         elif word == "debug":
             modifiers.debug = True
         else:
-            words = ["no-labels", "dithered", "debug", "count-sprites", "count-eights"]
-            known = f"a sprite size, a palette or one of {', '.join(words)}"
+            words = ["palette", "no-labels", "dithered", "debug", "count-sprites", "count-eights"]
+            known = f"a sprite size, colours in brackets, or one of {', '.join(words)}"
             hint = did_you_mean(word, words)
             raise SourceError(f"{quote(word)} is not {known}{hint}", span)
     return modifiers
 
 
-def _palette(text: str, span: Span) -> list[Color]:
+def _configured_colors(options: Mapping[str, object], span: Span) -> list[Color]:
+    colors = options.get("palette")
+    if not isinstance(colors, list):
+        raise SourceError("""no ':config' above this line has a "palette" to use""", span)
+    try:
+        return [as_color(color, "each colour of palette") for color in colors]
+    except ValueError as error:
+        raise SourceError(str(error), span) from None
+
+
+def _written_colors(text: str, span: Span) -> list[Color]:
     colors = text.strip("[]").replace(",", " ").split()
     if not text.endswith("]") or not all(
         re.fullmatch("([0-9a-f]{3}){1,2}", each) for each in colors
     ):
         message = "a palette is colours in hexadecimal, without '#', such as [000 C80000 00F FFF]"
         raise SourceError(message, span)
+    return [as_color(color, color) for color in colors]
+
+
+def _whole_planes(colors: list[Color], span: Span) -> list[Color]:
     if len(colors) not in (2, 4, 8, 16):
         raise SourceError(f"a palette has 2, 4, 8 or 16 colours, not {len(colors)}", span)
-    in_full = [re.sub("(.)", r"\1\1", color) if len(color) == 3 else color for color in colors]
-    return [tuple(bytes.fromhex(color)) for color in in_full]
+    return colors
 
 
 class SpriteSheet:
-    def __init__(self, data: bytes, stem: str, span: Span, modifiers: Span | None) -> None:
-        self.modifiers = read_modifiers(modifiers)
+    def __init__(self, data: bytes, stem: str, span: Span, modifiers: Modifiers) -> None:
+        self.modifiers = modifiers
         self._stem = stem
         self._span = span
         self._palette = self.modifiers.palette or _BLACK_AND_WHITE
@@ -96,6 +111,8 @@ class SpriteSheet:
             with warnings.catch_warnings(action="ignore"):
                 picture: Image.Image = Image.open(BytesIO(data), formats=_FORMATS)
                 self._width, self._height = self._sprite_size(*picture.size)  # Before decoding.
+                if picture.format in ("GIF", "PNG") and getattr(picture, "is_animated", False):
+                    picture = self._film_strip(picture)
                 if picture.mode.startswith("I"):  # Sixteen-bit grey, which Pillow would clip.
                     picture = picture.convert("I").point(lambda level: level / 257).convert("L")
                 self._picture = picture.convert("RGBA")
@@ -172,6 +189,19 @@ class SpriteSheet:
             f"{sprites} of {self._width}x{self._height} in {count_of(len(self._planes), 'plane')}"
         )
         return self._span.diagnose("note", message)._replace(drawing="\n".join(lines))
+
+    def _film_strip(self, animation: Image.Image) -> Image.Image:
+        """The frames, one below the other."""
+        width, height = animation.size
+        if height % self._height:
+            message = f"each frame is {height} pixels high, not a multiple of {self._height}"
+            raise SourceError(message, self._span)
+        frames: list[bytes] = []
+        for frame in ImageSequence.Iterator(animation):
+            frames.append(frame.convert("RGBA").tobytes())
+            if len(frames) * width * height * len(self._planes) > MAX_PICTURE_BITS:
+                raise SourceError(_TOO_LARGE, self._span)
+        return Image.frombytes("RGBA", (width, height * len(frames)), b"".join(frames))
 
     def _sprite_size(self, columns: int, rows: int) -> tuple[int, int]:
         tallest = max(height for height in range(1, 16) if rows % height == 0)
