@@ -23,6 +23,7 @@ COMMANDS = {
     "games": PLAY,
     "info": PLAY,
     "database": PLAY,
+    "new": WRITE,
     "asm": WRITE,
     "debug": WRITE,
     "playtest": WRITE,
