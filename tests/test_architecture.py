@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ("machine", "storage", "loading", "export", "player", "debug", "web", "cli")
+LAYERS = ("machine", "storage", "loading", "export", "player", "debug", "web", "doctor", "cli")
 MAY_IMPORT = {
     "chip8.machine": (),
     "chip8.storage": ("machine",),
@@ -16,6 +16,7 @@ MAY_IMPORT = {
     "chip8.player": ("machine", "storage", "loading", "export"),
     "chip8.debug": ("machine", "loading"),
     "chip8.web": ("machine", "loading"),
+    "chip8.doctor": ("machine",),
 }
 NEVER_IMPORTS = {
     "octo": ("chip8", "numpy", "click"),

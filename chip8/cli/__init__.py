@@ -30,6 +30,7 @@ COMMANDS = {
     "profile": WRITE,
     "portability": WRITE,
     "lsp": WRITE,
+    "doctor": STUDY,
     "run": STUDY,
     "disasm": STUDY,
     "listing": VIP,

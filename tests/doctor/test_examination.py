@@ -1,0 +1,175 @@
+"""Honest emulators, half-written ones, and those that break the protocol."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from chip8 import Machine
+from chip8.doctor import examination
+from chip8.doctor.protocol import Answers, State
+from chip8.doctor.reference import differing_quirks, untimed
+from chip8.machine.faults import MachineError
+from chip8.machine.platforms import MAINLINE_PLATFORMS
+from chip8.machine.quirks import QUIRKS
+
+ONLY_LOADS = ("match op >> 12:", "match op >> 12 if op >> 12 in (1, 6, 10) else None:")
+
+
+@pytest.mark.parametrize(
+    ("platform", "settings", "nearest"),
+    [
+        ("chip8", "logic=1 repeat=0 font=0 garbage=0x5A chatty=1", "vip"),
+        ("chip8", "shift=1 jump=1 advance=0 big=1 stride=8 invert=0x0F key_mask=255", "chip48"),
+        ("schip", "shift=1 jump=1 advance=-1 big=2 double=1 index_mask=0xFFF", "schip"),
+        ("xochip", "wrap=1 big=2", "xochip"),
+    ],
+)
+def test_an_honest_emulator_is_told_its_platform(doctor, emulator, platform, settings, nearest):
+    report = doctor("--platform", platform, "--", *emulator(settings=settings))
+
+    assert (report["bugs"], report["unexamined"], report["warnings"]) == ([], [], [])
+    assert report["platforms"][0] == nearest
+    assert list(report["quirks"]) == list(QUIRKS)
+
+
+def test_a_mixture_of_quirks_gets_a_warning_and_is_no_bug(cli, emulator):
+    result = cli("doctor", "--", *emulator(settings="shift=1 logic=1"))
+
+    assert result.exit_code == 0
+    assert "vX is shifted, and vY is ignored" in result.stdout
+    assert "no platform has this mixture" in result.stdout
+    assert "The nearest is vip, where vY is shifted into vX." in result.stdout
+
+
+class OurMachine:
+    """In place of a process. A fault ends it, as it ends `chip8 run`."""
+
+    def __init__(self, platform, _):
+        self.platform = untimed(platform)
+
+    def stop(self):
+        pass
+
+    def ask(self, commands):
+        with open(commands[0].removeprefix("load "), "rb") as file:  # noqa: PTH123
+            machine, given = Machine(file.read(), self.platform), []
+        for command, *operands in map(str.split, commands[1:]):
+            if command == "state":
+                given.append(State(machine.pc, machine.i, tuple(machine.v)))
+            elif command == "screen":
+                given.append(machine.screen)
+            elif command == "keys":
+                for key in range(16):
+                    (machine.press if int(operands[0], 16) >> key & 1 else machine.release)(key)
+            else:
+                delay = machine.delay
+                try:
+                    machine.advance(1) if command == "step" else None
+                except MachineError:
+                    return Answers(given, ("crash", "ends", ""))
+                if command == "tick" or machine.waiting:
+                    machine.delay = max(delay - (command == "tick"), 0)
+        return Answers(given)
+
+
+@pytest.mark.parametrize("name", MAINLINE_PLATFORMS)
+def test_our_own_platforms_are_clean(monkeypatch, name):
+    monkeypatch.setattr(examination, "Emulator", OurMachine)
+    platform = MAINLINE_PLATFORMS[name]
+
+    report = examination.examine(platform, platform, 1)
+
+    assert (report.bugs, report.unexamined) == ([], [])
+    assert differing_quirks(report.quirks, platform) == []
+    assert len(report.quirks) >= 10
+
+
+def test_a_half_written_emulator_is_told_what_to_write_next(cli, emulator):
+    result = cli("doctor", "--", *emulator(ONLY_LOADS))
+
+    assert result.exit_code == 1
+    assert result.stdout.startswith("Write next: 7XNN (vx += NN) does nothing\n")
+    assert "After that, write: DXYN 3XNN 4XNN" in result.stdout
+    assert "Not examined in full until those work: 00E0 00EE" in result.stdout
+
+
+def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator):
+    command = emulator(
+        ("self.skip(v[x] == nn)", "sys.exit('3XNN is to do')"),
+        ("self.skip(v[x] != nn)", "self.skip(v[x] != nn if nn != 0xFF else sys.exit(3))"),
+        ("self.skip(v[x] == v[y])", "while True: pass"),
+        ("self.skip(v[x] != v[y])", "print('= what')"),
+        ("int(a >= b)", "int(a > b)"),
+    )
+
+    bugs = doctor("--timeout", 2, "--", *command)["bugs"]
+
+    assert [(bug["opcode"], bug["kind"]) for bug in bugs] == [
+        ("3XNN", "missing"),
+        ("4XNN", "crash"),
+        ("5XY0", "hang"),
+        ("9XY0", "malformed"),
+        ("8XY5", "wrong"),
+    ]
+    assert "| 3XNN is to do" in bugs[0]["message"]
+    assert "after 6105 41FF, the emulator ends (exit status 3)" in bugs[1]["message"]
+    assert "after 6105 6205 5120" in bugs[2]["message"]
+    assert "'= what'" in bugs[3]["message"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("flush=True", "flush=False"), "so flush the output"),
+        (("{number:02X}", "{number}"), "print pc in hexadecimal"),
+        (("import random", "import nothing"), "No module named 'nothing'"),
+        (('return "= " + digits', 'return "= " + digits[1:]'), "this has 2,047"),
+    ],
+)
+def test_a_faulty_adapter_is_one_finding(doctor, emulator, monkeypatch, edit, words):
+    monkeypatch.setattr("chip8.doctor.protocol.START_UP_FACTOR", 2)
+
+    (bug,) = doctor("--timeout", 1, "--", *emulator(edit))["bugs"]
+
+    assert words in bug["message"]
+
+
+def test_what_an_emulator_prints_cannot_steer_the_terminal(cli):
+    result = cli("doctor", "--", sys.executable, "-c", r"print('\x1b[2Jbye')")
+
+    assert "\x1b" not in result.stdout
+    assert "[2Jbye" in result.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_no_process_is_left_when_the_doctor_is_killed(tmp_path):
+    """The emulator is a wrapper, whose child holds a pipe open for as long as it lives."""
+    os.mkfifo(pipe := tmp_path / "alive")
+    wrapper = ["sh", "-c", '(echo up; exec sleep 60) > "$0" & wait', pipe]
+    command = [sys.executable, "-m", "chip8", "doctor", "--timeout", "60", "--", *wrapper]
+    with subprocess.Popen(command) as process, pipe.open() as alive:
+        assert alive.readline() == "up\n"
+        process.send_signal(signal.SIGTERM)
+        start = time.monotonic()
+
+        assert alive.read() == ""
+        assert time.monotonic() - start < 50
+
+
+@pytest.mark.parametrize("arguments", ["", "--rom a", "--log a", "--rom a --log b -- c"])
+def test_it_needs_a_command_or_a_log(cli, arguments):
+    result = cli("doctor", *arguments.split())
+
+    assert result.exit_code == 2
+    assert "give either" in result.stderr
+
+
+def test_a_command_that_does_not_exist_is_named(cli):
+    result = cli("doctor", "--", "./no-such-emulator")
+
+    assert result.exit_code == 1
+    assert "./no-such-emulator" in result.stderr
