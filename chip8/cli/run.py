@@ -3,8 +3,9 @@
 import itertools
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +13,7 @@ import click
 
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.arguments import files
-from chip8.cli.options import scripted_run
+from chip8.cli.options import Parsed, scripted_run
 from chip8.cli.output import TEXT, opened_output, refuse_other_format, refuse_to_overwrite, say
 from chip8.cli.runs import Progress, explain_end, screen_text
 from chip8.debug.trace import trace_frame
@@ -20,6 +21,7 @@ from chip8.export.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
+from chip8.machine.quirks import QUIRKS, as_number
 from chip8.storage.recording import Recording
 from octo.errors import InputError
 
@@ -32,8 +34,23 @@ _FORMATS = {
 }
 
 
+def _parse_poke(text: str) -> tuple[int, int]:
+    address, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"{text!r:.40} should be ADDRESS=VALUE, as in 0x1FF=1")
+    return as_number(address, "the address", range(2**24)), as_number(value, "a byte", range(256))
+
+
 @click.command("run")
 @scripted_run
+@click.option(
+    "--poke",
+    "pokes",
+    type=Parsed(_parse_poke),
+    multiple=True,
+    metavar="ADDRESS=VALUE",
+    help="Set a byte of memory before the run, as in 0x1FF=1. Repeatable.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the final state, not the screen.")
 @click.option(
     "--trace", metavar="FILE", shell_complete=files, help="Write a line for each instruction."
@@ -43,13 +60,27 @@ _FORMATS = {
 )
 @click.option("--gif", metavar="FILE", shell_complete=files, help="Record the screen.")
 @click.option("--wav", metavar="FILE", shell_complete=files, help="Record the sound.")
-def command(game: Game, recording: Recording, as_json: bool, **outputs: str | None) -> None:
+def command(
+    game: Game,
+    recording: Recording,
+    pokes: Sequence[tuple[int, int]],
+    as_json: bool,
+    **outputs: str | None,
+) -> None:
     """Run FILE without a window, and print the screen."""
     paths = {kind: path for kind, path in outputs.items() if path}
     for path in paths.values():
         refuse_to_overwrite(path, game.files)
     _check_outputs(paths, as_json, recording)
     machine = recording.machine()
+    for address, value in pokes:
+        if address >= len(machine.memory):
+            raise click.UsageError(f"--poke: memory ends at 0x{len(machine.memory) - 1:X}")
+        machine.memory[address] = value
+    if pokes:  # A fault is explained by running again from the recording's start.
+        recording = replace(recording, start=machine.snapshot())
+    if "trace" in paths:
+        say(_settings_line(machine, recording.seed))
     progress = Progress(recording.frames)
     fault = None
 
@@ -92,6 +123,17 @@ def command(game: Game, recording: Recording, as_json: bool, **outputs: str | No
     if progress.interrupted:
         say(f"interrupted after {machine.frames:,} frames")
         raise click.exceptions.Exit(EXIT_INTERRUPTED)
+
+
+def _settings_line(machine: Machine, seed: int) -> str:
+    """Whoever compares traces must know these, and the database may have changed any of them."""
+    platform = machine.platform
+    settings = {"platform": platform.name, "seed": seed}
+    for name, quirk in QUIRKS.items():
+        if platform.has(quirk.needs):
+            value = getattr(platform, name)
+            settings[name] = ("yes" if value else "no") if isinstance(value, bool) else value
+    return "tracing with " + " ".join(f"{name}={value}" for name, value in settings.items())
 
 
 def _check_outputs(paths: dict[str, str], as_json: bool, recording: Recording) -> None:

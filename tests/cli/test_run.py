@@ -72,6 +72,29 @@ def test_trace_has_the_state_before_each_instruction(run):
     ]
 
 
+def test_a_trace_names_its_settings(run):
+    result = run(BLINK, "--platform", "vip", "--quirk", "wrap", "--seed", 7, "--trace", "-")
+    named = {"platform=vip", "seed=7", "ipf=15", "sprites_wrap=yes", "load_store_advance=x+1"}
+    assert named <= set(result.stderr.split())
+    assert run(BLINK, "--platform", "vip").stderr == ""
+
+
+def test_pokes_come_before_the_run_and_its_explanation(run):
+    source = ": main i := 0x1FE load v1\nif v1 == 3 then return\nloop again"
+    result = run(source, "--poke", "0x1FE=0xFF", "--poke", "511=3", "--json")
+    assert json.loads(result.stdout)["v"][:2] == [0xFF, 3]
+    assert "a.8o:2" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("poke", "words"),
+    [("0x1FF", "ADDRESS=VALUE"), ("1=256", "0 to 255"), ("0x1000=1", "memory ends at 0xFFF")],
+)
+def test_a_bad_poke_is_refused(run, poke, words):
+    result = run(BLINK, "--platform", "vip", "--poke", poke)
+    assert (result.exit_code, words in result.stderr) == (2, True)
+
+
 def test_tracing_changes_nothing(run):
     flags = BLINK, "--frames", 70, "--seed", 1, "--json"
     plain = run(*flags).stdout
@@ -178,7 +201,7 @@ def test_a_signal_finishes_the_files(tmp_path, stop):
         process.stdout.readline()
         process.send_signal(stop)
         _, errors = process.communicate()
-    assert (process.returncode, errors[:17]) == (130, b"interrupted after")
+    assert (process.returncode, errors.splitlines()[1][:17]) == (130, b"interrupted after")
     assert (tmp_path / "a.gif").read_bytes().endswith(b";")
 
 
@@ -186,4 +209,4 @@ def test_a_closed_pipe_is_no_error_message(tmp_path):
     with start(tmp_path, "--trace", "-") as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert process.stderr.readlines()[1:] == []  # The first names the settings.
