@@ -5,7 +5,7 @@ from collections.abc import Callable
 from chip8.debug import views
 from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
 from chip8.debug.names import ProgramNames, SourcePlace
-from chip8.debug.stepper import Goal, Stepper, Stop, own_breakpoints
+from chip8.debug.stepper import Goal, Stepper, own_breakpoints
 from chip8.debug.timeline import ReplaySearch, Timeline
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
@@ -21,11 +21,12 @@ class PanelInspector:
         self.names = ProgramNames(game.program)
         self._stepper = Stepper(self.names, *own_breakpoints(game.program))
 
-    def run(self, machine: Machine, limit: int) -> Stop | None:
-        if self._stepper.points or self._stepper.goal != Goal():
-            return self._stepper.run(machine, limit)
-        machine.advance(limit)  # With nowhere to stop, the plain loop is several times as fast.
-        return None
+    def run(self, machine: Machine, limit: int) -> str:
+        if not self._stepper.points and self._stepper.goal == Goal():
+            machine.advance(limit)  # With nowhere to stop, the plain loop is several times as fast.
+        elif stop := self._stepper.run(machine, limit):
+            return f"Breakpoint {stop.breakpoint}" if stop.breakpoint else "Step"
+        return ""
 
     def aim(self, machine: Machine, move: StepKind | None) -> None:
         self._stepper.aim(machine, move)

@@ -285,13 +285,13 @@ class TestShelf:
 
     def test_a_huge_folder_shows_before_it_is_read_and_a_large_window_shows_more(self, user):
         Path("huge").mkdir()
-        for number in range(1500):
+        for number in range(900):
             Path(f"huge/Z{number:04}.ch8").write_bytes(b"\x12\0" + number.to_bytes(2))
         user.start("huge").resize(640, 360)
         assert user.sees("Z0000")
-        assert not user.sees("1,500 games")
+        assert not user.sees("900 games")
         few = sum(word.startswith("Z") for word in user.words)
         user.resize(1920, 1080)
         user.tick(45)
-        assert user.sees("1,500 games")
+        assert user.sees("900 games")
         assert sum(word.startswith("Z") for word in user.words) >= 3 * few

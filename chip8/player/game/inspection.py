@@ -20,18 +20,10 @@ class Past(NamedTuple):
     script: Script
 
 
-class Pause(Protocol):
-    """Why an inspector has stopped."""
-
-    @property
-    def breakpoint(self) -> str | None:
-        """Its name in quotes, or None at the end of a step."""
-
-
 class Inspector(Protocol):
     """Runs one game. The machine may be swapped between any two calls."""
 
-    def run(self, machine: Machine, limit: int) -> Pause | None:
+    def run(self, machine: Machine, limit: int) -> str:
         """Run up to `limit` instructions of this frame. Returns why it stopped, if it did."""
 
     def aim(self, machine: Machine, move: StepKind | None) -> None:

@@ -11,7 +11,7 @@ from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
 from chip8.player.game.flags import FlagKeeper
-from chip8.player.game.inspection import Inspector, Past, Pause
+from chip8.player.game.inspection import Inspector, Past
 from chip8.storage.recording import Recording
 from chip8.storage.saves import Saved, version_of
 
@@ -134,7 +134,7 @@ class Playthrough:
         self._adopt(Machine.restore(snapshot), session)
         return True
 
-    def advance(self, limit: int, key_events: Callable[[Machine], list[Event]]) -> Pause | None:
+    def advance(self, limit: int, key_events: Callable[[Machine], list[Event]]) -> str:
         """Run up to `limit` instructions of a frame. Returns why the inspector stopped, if so."""
         machine = self.machine
         if not self.in_frame:

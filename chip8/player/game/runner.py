@@ -261,8 +261,7 @@ class GameRunner:
                 self._frames_owed -= 1
                 window.frame_ended(play.machine, audible=audible, steady=steady)
             if stop:
-                reason = f"Breakpoint {stop.breakpoint}" if stop.breakpoint else "Step"
-                self._pause(reason, inspect=True)
+                self._pause(stop, inspect=True)
             if play.machine.ran_off and not was_halted:
                 self._explain()
             if window.clock.now() > deadline:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from string import ascii_uppercase, digits
 
@@ -16,7 +16,7 @@ from chip8.loading.files.finding import bundled_games
 from chip8.loading.settings.about import About
 from chip8.player.library.previews import Preview, Previewer
 from chip8.player.library.shelves import Entry, Scan, Shelf, completions, games_among, places
-from chip8.player.library.tiles import draw_folder, draw_game, draw_search, draw_star, game_height
+from chip8.player.library.tiles import draw_folder, draw_game, draw_search, draw_star, tile_grid
 from chip8.player.screens.commands import CommandQueue
 from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
 from chip8.player.view.stack import Screen
@@ -24,10 +24,9 @@ from chip8.player.view.text import ACCENT, DIM
 from chip8.storage.preferences import Preferences, change_list, read_preferences
 from octo.errors import InputError
 
-_NARROWEST_TILE = 11
-_HEADING, _FOLDER, _GUTTER = 1.9, 2.6, 0.6
+_HEADING, _FOLDER = 1.9, 2.6  # In ems.
 _LONGEST_QUERY = 300
-_FILES_AT_FIRST, _FILES_PER_FRAME = 1000, 100  # That a scan looks at.
+_FILES_AT_FIRST, _FILES_PER_FRAME = 500, 60  # That a scan looks at.
 _FRAMES_PER_LISTING = 20  # Sorting thousands of games in every frame would be too slow.
 _FOLDERS = "Folders"
 _ADDING = ("Add to library", "Remove from library")
@@ -51,9 +50,11 @@ class LibraryScreen(Screen):
         self._stored = Preferences()  # For its lists of games and folders.
         self._scans: dict[str, Scan] = {}  # Of the open folder, and of those that were added.
         self._folder: Path | None = None  # None on the library's home page.
+        self._folders: list[str] = []  # Those to go to from here.
         self._shelves: list[Shelf] = []
         self._count = 0  # Of the different games on them.
         self._wanted: list[str] = []  # All that need a preview, the most urgent first.
+        self._awaits_previews = False  # Of files that may prove to be copies, or no games.
         self._frames_to_listing: int | None = None  # Once something has changed.
         self._in_view: list[str] = []
         self._query = ""
@@ -66,6 +67,7 @@ class LibraryScreen(Screen):
         else:
             is_there = self._folder and os.path.exists(self._folder)  # noqa: PTH110 (never raises)
             self._scan(self._folder if is_there else None)
+            self._list()
         self.is_open = True
 
     def add_folder(self, *, is_listed: bool = True) -> None:
@@ -108,7 +110,7 @@ class LibraryScreen(Screen):
             scan.advance(_FILES_PER_FRAME)
         if self._frames_to_listing is not None:
             self._frames_to_listing -= 1
-        elif scan or has_news:
+        elif scan or (has_news and (self._query or self._awaits_previews)):
             self._frames_to_listing = _FRAMES_PER_LISTING
         if self._frames_to_listing == 0:
             self._list()
@@ -174,13 +176,11 @@ class LibraryScreen(Screen):
         self._shows_letters = not self._shows_letters
 
     def _draw_shelves(self, painter: Painter, view: Rect) -> None:
-        gap, heading = painter.em(_GUTTER), painter.em(_HEADING)
-        columns = max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1)
-        width = (view.width + gap) // columns - gap
-        grids, bottom = [], 0
+        heading, grids, bottom = painter.em(_HEADING), [], 0
         for shelf in self._shelves:
-            height = painter.em(_FOLDER) if shelf.holds_folders else game_height(painter, width)
-            grids.append(Grid(Rect(view.left, bottom + heading, width, height), columns, gap))
+            grids.append(tile_grid(painter, view, bottom + heading))
+            if shelf.holds_folders:
+                grids[-1].first.height = painter.em(_FOLDER)
             bottom = grids[-1].bottom(len(shelf.files))
 
         self._in_view = []
@@ -233,7 +233,6 @@ class LibraryScreen(Screen):
     def _browse(self, folder: Path | None) -> None:
         if folder and not (os.access(folder, os.R_OK) and is_collection(str(folder))):
             raise InputError(f"{folder}: this is not a folder that can be read")
-        self._query = ""
         self._scan(folder)
         self._end_search()
 
@@ -245,11 +244,16 @@ class LibraryScreen(Screen):
         self._folder = folder
         with suppress(InputError):  # The window has said so.
             self._stored = read_preferences()
+        if folder:
+            self._folders = completions(f"{folder}{os.sep}")[0][1:]
+        else:
+            self._folders = list(
+                dict.fromkeys([*self._stored.folders, *places(self._stored.recent)])
+            )
         roots = dict.fromkeys([*([str(folder)] if folder else []), *self._stored.folders])
         self._scans = {root: Scan(root, self._scans.get(root)) for root in roots}
         for scan in self._scans.values():
             scan.advance(max(_FILES_AT_FIRST // len(roots), _FILES_PER_FRAME))
-        self._list()
 
     def _search(self, query: str) -> None:
         self._query = query
@@ -261,30 +265,28 @@ class LibraryScreen(Screen):
         stored, query, previews = self._stored, self._query, self.previewer.previews
         ours = list(map(str, bundled_games().values()))
         scanned = [entry for scan in self._scans.values() for entry in scan.entries]
+        folders = self._folders
         if query.startswith("~") or "/" in query or os.sep in query:
-            folders, games = completions(query)
-            shelves = [Shelf(_FOLDERS, folders, holds_folders=True), Shelf("Games", games)]
+            folders, files = completions(query)
+            games = {"Games": files}
         elif query:
             others = map(Entry.of, (*stored.favourites, *stored.recent, *ours))
-            games = games_among([*scanned, *others], previews, query)
-            shelves = [Shelf("Games", games)]
+            folders, games = [], {"Games": games_among([*scanned, *others], previews, query)}
         elif self._folder:
-            games = games_among(self._scans[str(self._folder)].entries, previews)
-            folders = completions(f"{self._folder}{os.sep}")[0][1:]
-            shelves = [Shelf(_FOLDERS, folders, holds_folders=True), Shelf("Games", games)]
+            games = {"Games": games_among(self._scans[str(self._folder)].entries, previews)}
         else:
-            folders = list(dict.fromkeys([*stored.folders, *places(stored.recent)]))
-            shelves = [
-                Shelf(_FOLDERS, folders, holds_folders=True),
-                Shelf("Favourites", list(stored.favourites)),
-                Shelf("Recent", list(stored.recent)),
-                Shelf("Our games", ours),
-                Shelf("In your folders", games_among(scanned, previews)),
-            ]
+            games = {
+                "Favourites": [*stored.favourites],
+                "Recent": [*stored.recent],
+                "Our games": ours,
+            }
+            games["In your folders"] = games_among(scanned, previews)
+        shelves = [Shelf(_FOLDERS, folders, holds_folders=True), *starmap(Shelf, games.items())]
         if self.focus.name == "search" and not (self._shelves or self._shows_letters):
             self.focus.name = None if any(shelf.files for shelf in shelves) else "search"
         self._shelves = [shelf for shelf in shelves if shelf.files]
-        listed = [file for shelf in shelves if not shelf.holds_folders for file in shelf.files]
+        listed = list(chain(*games.values()))
         self._count, self._frames_to_listing = len(set(listed)), None
-        doubtful = (entry.file for entry in scanned if entry.is_doubtful)
-        self._wanted = [*doubtful, *listed, *(entry.file for entry in scanned)]
+        unknown = [each.file for each in scanned if not (each.checksum or each.file in previews)]
+        self._awaits_previews = bool(unknown)
+        self._wanted = [*unknown, *listed, *(entry.file for entry in scanned)]

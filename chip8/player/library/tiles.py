@@ -7,18 +7,22 @@ from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
 from chip8.player.library.previews import Preview
-from chip8.player.view.painter import Painter, enlarged
+from chip8.player.view.painter import Grid, Painter, enlarged
 from chip8.player.view.text import ACCENT, BACKDROP, DIM, ERROR, NAME, TEXT
 
-_PAD, _TITLE, _LINE = 0.4, 1.5, 1.2
+_NARROWEST_TILE, _GUTTER, _PAD, _TITLE, _LINE = 11, 0.6, 0.4, 1.5, 1.2  # In ems.
 _ICON = 96  # The size at which icons are drawn, to be scaled down smoothly.
 
 _thumbnail = lru_cache(256)(enlarged)
 
 
-def game_height(painter: Painter, width: int) -> int:
-    pad = painter.em(_PAD)
-    return (width - 2 * pad) // 2 + 3 * pad + painter.em(_TITLE) + 2 * painter.em(_LINE)
+def tile_grid(painter: Painter, view: Rect, top: int) -> Grid:
+    """Games' tiles, as many to a row as fit in the view."""
+    gap, pad = painter.em(_GUTTER), painter.em(_PAD)
+    columns = max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1)
+    width = (view.width + gap) // columns - gap
+    height = (width - 2 * pad) // 2 + 3 * pad + painter.em(_TITLE) + 2 * painter.em(_LINE)
+    return Grid(Rect(view.left, top, width, height), columns, gap)
 
 
 def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
@@ -41,7 +45,7 @@ def draw_game(painter: Painter, box: Rect, preview: Preview, lit: bool) -> None:
     is_long = painter.bold.width(about.title) > line.width
     painter.line(about.title, line, TEXT, painter.small_bold if is_long else painter.bold)
     line.top, line.height = line.bottom, painter.em(_LINE)
-    painter.line(about.author, line.move(-painter.em(1.4), 0).clip(line), DIM, painter.small)
+    painter.line(about.author, line.move(-painter.em(1.1), 0).clip(line), DIM, painter.small)
     line.top = line.bottom
     year = Rect(line.right - painter.small.width(about.year), line.top, line.width, line.height)
     painter.line(about.year, year, DIM, painter.small)

@@ -5,23 +5,23 @@ from datetime import date, datetime
 from functools import cache, partial
 from typing import NamedTuple
 
-from pygame import Rect
-
+from chip8.loading.settings.about import About
 from chip8.machine.machine import Machine
 from chip8.machine.robot import Demo
 from chip8.player.game.pacing import instructions_in
 from chip8.player.game.runner import GameRunner
 from chip8.player.game.slots import SLOTS
+from chip8.player.library.previews import Preview
+from chip8.player.library.tiles import draw_game, tile_grid
 from chip8.player.output.colors import picture_of
-from chip8.player.view.painter import Grid, Link, Painter
+from chip8.player.view.painter import Link, Painter
 from chip8.player.view.scene import Picture
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import BACKDROP, DIM, TEXT
+from chip8.player.view.text import DIM
 from chip8.player.window import GameWindow
 from chip8.storage.saves import RESUME, Saved
 from octo.errors import InputError
 
-_NARROWEST_TILE, _GUTTER, _PAD, _LINE = 11, 0.6, 0.4, 1.4  # In ems.
 _TITLE_FRAMES, _TITLE_MILLISECONDS = 120, 20
 
 
@@ -59,27 +59,13 @@ class SavesScreen(Screen):
         view = painter.page("Save" if self._is_saving else "Load", Link("Back", self.close), [])
         if not self._tiles:
             painter.plain.center(painter.surface, "This game has no saves yet.", DIM, view)
-        gap, pad = painter.em(_GUTTER), painter.em(_PAD)
-        columns = min(max((view.width + gap) // (painter.em(_NARROWEST_TILE) + gap), 1), 5)
-        width = (view.width + gap) // columns - gap
-        grid = Grid(
-            Rect(view.left, 0, width, width // 2 + 2 * (pad + painter.em(_LINE))), columns, gap
-        )
+        grid = tile_grid(painter, view, 0)
         with painter.scrolling(view, grid.bottom(len(self._tiles))) as grid.first.top:
             for index in grid.within(view.inflate(0, 2 * view.height), len(self._tiles)):
                 tile, box = self._tiles[index], grid.box(index)
-                painter.card(box, lit=painter.hotspot(index, box, partial(self._choose, tile)))
-                self._draw_tile(painter, tile, box.inflate(-2 * pad, -2 * pad))
-
-    def _draw_tile(self, painter: Painter, tile: _Tile, box: Rect) -> None:
-        picture = Rect(box.topleft, (box.width, box.width // 2))
-        if tile.saved:
-            painter.picture(self._picture(tile.saved), picture)
-        else:
-            painter.surface.fill(BACKDROP, picture.clip(painter.surface.get_clip()))
-        line = Rect(box.left, picture.bottom + painter.em(_PAD), box.width, painter.em(_LINE))
-        painter.line(tile.label, line, TEXT, painter.bold)
-        painter.line(tile.note, line.move(0, line.height), DIM, painter.small)
+                lit = painter.hotspot(index, box, partial(self._choose, tile))
+                picture = tile.saved and self._picture(tile.saved)
+                draw_game(painter, box, Preview(About(tile.label, tile.note), None, picture), lit)
 
     def _slot_tile(self, slot: int | str) -> _Tile:
         try:
