@@ -5,7 +5,8 @@ from pathlib import Path
 
 from chip8.player.game.pacing import Clock
 
-_INTERVAL_SECONDS = 0.1
+# Editors empty or remove a file before they write it, so such a file gets longer to settle.
+_SETTLING_SECONDS, _SETTLING_SECONDS_IF_GONE = 0.01, 0.2
 
 Stamp = tuple[int, int, int] | None
 
@@ -13,7 +14,7 @@ Stamp = tuple[int, int, int] | None
 class Watcher:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._next_look = clock.now()
+        self._changed_at = clock.now()
         self.stamps: dict[Path, Stamp] = {}  # Of each watched file, as it was last loaded.
         self._latest: dict[Path, Stamp] = {}
 
@@ -23,12 +24,14 @@ class Watcher:
         self.stamps = {path: known[path] if path in known else _stamp(path) for path in files}
 
     def saved(self) -> bool:
-        """Has a file changed and come to rest? Editors empty or remove one before they write it."""
-        if self._clock.now() < self._next_look:
-            return False
-        self._next_look = self._clock.now() + _INTERVAL_SECONDS
+        """Has a file changed and come to rest? It is asked once a frame."""
         before, self._latest = self._latest, {path: _stamp(path) for path in self.stamps}
-        if self._latest == self.stamps or self._latest != before:
+        if self._latest != before:
+            self._changed_at = self._clock.now()
+        changed = [stamp for path, stamp in self._latest.items() if stamp != self.stamps[path]]
+        are_whole = all(stamp and stamp[1] for stamp in changed)
+        wait = _SETTLING_SECONDS if are_whole else _SETTLING_SECONDS_IF_GONE
+        if not changed or self._clock.now() < self._changed_at + wait:
             return False
         self.stamps = self._latest
         return True
