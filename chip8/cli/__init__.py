@@ -25,6 +25,7 @@ COMMANDS = {
     "database": PLAY,
     "new": WRITE,
     "asm": WRITE,
+    "size": WRITE,
     "debug": WRITE,
     "playtest": WRITE,
     "profile": WRITE,

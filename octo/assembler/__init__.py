@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TypedDict, TypeVar, Unpack
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.assets import is_tune
@@ -38,6 +38,8 @@ from octo.text import decode_or_none, normalize
 __all__ = ["assemble", "assemble_file"]
 
 _ANY_DIRECTIVE = rf':(?i:{DIRECTIVES})(?![^\s#"])'
+
+AnAssembly = TypeVar("AnAssembly", bound=Assembly)
 
 
 class Options(TypedDict, total=False):
@@ -74,24 +76,35 @@ def assemble_content(
     data: bytes, name: str, path: Path | None, **options: Unpack[Options]
 ) -> Program:
     """`assemble_file` for what has been read already. Without a path, it may include no file."""
+    return assemble_project(open_project(data, name, path), **options)
+
+
+def open_project(data: bytes, name: str, path: Path | None) -> Project:
     text = decode_or_none(data)
     if text is None:
         raise AssemblyError([not_a_source(name, BINARY)], [path] if path else [])
-    return assemble_project(Project(Source(name, normalize(text), data=data), path), **options)
+    return Project(Source(name, normalize(text), data=data), path)
 
 
 def assemble_project(project: Project, **options: Unpack[Options]) -> Program:
+    assembly, remarks = run_project(project, Assembly, **options)
+    warnings = diagnose_all("warning", find_warnings(assembly, project))
+    return build_program(assembly, project, remarks + warnings)
+
+
+def run_project(
+    project: Project, kind: type[AnAssembly], **options: Unpack[Options]
+) -> tuple[AnAssembly, list[Diagnostic]]:
+    """The finished assembly and the preprocessor's remarks, or else an `AssemblyError`."""
     errors, remarks = read_project(project, **options)
     if not errors:
-        assembly = Assembly(project.words, project.origin, project.plane_count)
-        errors = find_errors(
-            assembly, project, project.target if options.get("check_target", True) else None
-        )
+        assembly = kind(project.words, project.origin, project.plane_count)
+        target = project.target if options.get("check_target", True) else None
+        errors = find_errors(assembly, project, target)
     if errors:
         errors = check_language(project.main_file) or errors[:MAX_DIAGNOSTICS]
         raise AssemblyError(errors, project.files)
-    warnings = diagnose_all("warning", find_warnings(assembly, project))
-    return build_program(assembly, project, remarks + warnings)
+    return assembly, remarks
 
 
 def read_project(

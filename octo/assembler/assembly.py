@@ -25,7 +25,7 @@ class Assembly:
         self.names = Names()
         self.memory = Memory(self.stream, self.names, origin)
         self.macros = Macros(self.stream, self.names)
-        self.control = ControlFlow(self.stream, self.memory)
+        self.control = ControlFlow(self.stream, self.names, self.memory)
         self.directives = Directives(self.stream, self.names, self.memory)
         self.instructions = Instructions(self.stream, self.names, self.memory)
         self.terminals = Terminals(self.stream, self.names, self.macros, plane_count)

@@ -77,7 +77,8 @@ class Memory:
     def lacks_main(self) -> bool:
         """Whether a jump to main is needed, but main is undefined or out of its reach."""
         main = self._names.address_of("main")
-        is_unfit = main is None or main < 0 or main > 0xFFF or "main" in self._names.registers
+        is_unfit = main is None or main < 0 or "main" in self._names.registers
+        is_unfit |= (main or 0) > 0xFFF and not self._names.may_overflow
         return self.needs_jump_to_main and is_unfit
 
     def jump_to_main(self) -> None:
@@ -104,7 +105,7 @@ class Memory:
             if clash not in self._clashes:
                 self._clashes.add(clash)
                 raise self._explain_overlap(emission, clash)
-        if end > MEMORY_SIZE:
+        if end > MEMORY_SIZE and not self._names.may_overflow:
             word = emission.word_at(MEMORY_SIZE)
             raise FatalError("the program runs past 0xFFFF, the end of memory", word.span)
         self.bytes[start:end] = content

@@ -62,6 +62,7 @@ class Names:
         self.alias_history: list[tuple[str, int]] = []
         self.references: dict[str, list[Reference]] = {}
         self.definitions: dict[tuple[str, str], Word] = {}  # By kind and name.
+        self.may_overflow = False  # To measure a program, let its labels lie out of reach.
         self._calculated: set[str] = set()
 
     def address_of(self, name: str) -> float | None:
@@ -91,7 +92,7 @@ class Names:
         self.labels[name] = address
         self.definitions["label", name] = word
         for reference in self.references.pop(name, ()):
-            if address > reference.limit:
+            if address > reference.limit and not self.may_overflow:
                 message = (
                     f"label {quote(name)} is at 0x{address:X}, "
                     f"but an earlier use can only reach 0x{reference.limit:X}"

@@ -99,6 +99,8 @@ class Terminals:
             address = self._names.address_of(value)
             if address is None:
                 return None if is_reserved(value) else value
+            if self._names.may_overflow and value in self._names.labels:
+                return int(address) & limit
             value = address
         if value < 0 or value > limit:
             problem = f"does not fit in a {limit.bit_length()}-bit address (0 to 0x{limit:X})"

@@ -71,25 +71,38 @@ class Room(NamedTuple):
     is_whole_file: bool  # Or else the size is not the file's.
 
     def __str__(self) -> str:
-        summary = f"{count_of(self.size, 'byte')}, {self.free:,} free {self.where}"
+        summary = f"{count_of(self.size, 'byte')}, {spare(self.free, self.where)}"
         if not self.is_whole_file:
             summary = f"holds a program of {summary}"
-        if self.code_free in (None, self.free):
+        if self.code_free is None or self.code_free == self.free:
             return summary
+        if self.code_free < 0:
+            return f"{summary}, but its code ends {count_of(-self.code_free, 'byte')} past 0xFFF"
         return f"{summary}, {self.code_free:,} of them for code below 0x1000"
 
 
-def room_left(input: Input, product: Product, platform: "Platform | None") -> Room:
+def spare(free: int, where: str) -> str:
+    return (
+        f"{free:,} free {where}"
+        if free >= 0
+        else f"{-free:,} more than fit {where.replace('of ', 'in ')}"
+    )
+
+
+def free_memory(origin: int, size: int, platform: "Platform | None") -> tuple[int, str]:
     """With no platform named, a ROM is measured against the smaller memory that holds it."""
+    if platform:
+        return platform.capacity - size, f"on {platform.name}"
+    memory = 0x1000 if origin + size <= 0x1000 else 0x10000
+    return memory - origin - size, f"of {memory // 1024}K"
+
+
+def room_left(input: Input, product: Product, platform: "Platform | None") -> Room:
     size = len(input.rom)
-    end = (input.origin or ORIGIN) + size
-    memory = 0x1000 if end <= 0x1000 else 0x10000
-    free, where = memory - end, f"of {memory // 1024}K"
+    free, where = free_memory(input.origin or ORIGIN, size, platform)
     if product.vip_capacity is not None:
-        free, where = max(product.vip_capacity - size, 0), "on a VIP"
-    elif platform:
-        free, where = platform.capacity - size, f"on {platform.name}"
-    code_free = min(free, max(0x1000 - input.program.code_end, 0)) if input.program else None
+        free, where = product.vip_capacity - size, "on a VIP"
+    code_free = min(free, 0x1000 - input.program.code_end) if input.program else None
     return Room(size, free, where, code_free, is_whole_file=product.content == input.rom)
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from octo.assembler.memory import JUMP, Memory
+from octo.assembler.names import Names
 from octo.assembler.parser import Token
 from octo.assembler.source import Note, UnmatchedError
 from octo.assembler.stream import Expansion, Stream
@@ -40,8 +41,9 @@ class Block(NamedTuple):
 
 
 class ControlFlow:
-    def __init__(self, stream: Stream, memory: Memory) -> None:
+    def __init__(self, stream: Stream, names: Names, memory: Memory) -> None:
         self._stream = stream
+        self._names = names
         self._memory = memory
         self.loops: list[Block] = []
         self.branches: list[Block] = []
@@ -96,7 +98,7 @@ class ControlFlow:
                 self._memory.patch_address(jump, target)
 
     def _wrap(self, target: int) -> int:
-        if target > 0xFFF:
+        if target > 0xFFF and not self._names.may_overflow:
             self.wrapped_jumps.append((self._stream.statement[0], self._stream.expansion, target))
         return target & 0xFFF
 
