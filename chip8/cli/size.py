@@ -11,6 +11,7 @@ from octo.assembler import open_project
 from octo.assembler.sizes import Section, Sizes, measure
 from octo.cartridge import read_cartridge
 from octo.errors import InputError
+from octo.program import KIT
 from octo.text import count_of, printable
 
 Row = tuple[int, str]  # A number of bytes, and what they belong to.
@@ -57,7 +58,7 @@ def command(file: str, platform: str | None, defines: tuple[str, ...], top: int)
     lines += _table("By file", files, top)
     lines += _table("By label", list(map(_row, sizes.sections)), top)
     lines += _table("Nothing refers to these by name", unused, top)
-    click.echo(printable("\n".join(lines)))
+    click.echo(printable("\n".join(lines).replace(str(KIT), "kit")))  # As an `:include` names it.
 
 
 def _low_memory(sizes: Sizes) -> str:

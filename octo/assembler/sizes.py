@@ -10,7 +10,7 @@ from octo.assembler.assembly import Assembly
 from octo.assembler.preprocess.includes import source_name
 from octo.assembler.preprocess.project import Project
 from octo.assembler.words import Passage, Word
-from octo.opcodes import Flow, decode
+from octo.opcodes import Flow
 
 _RUNS_ON = (Flow.NEXT, Flow.SKIP, Flow.CALL)
 
@@ -79,8 +79,9 @@ def measure(project: Project, **options: Unpack[Options]) -> Sizes:
     files = Counter({project.main_file.name: 2 * memory.needs_jump_to_main})
     sizes[memory.origin] += 2 * memory.needs_jump_to_main
     for passage, size in passages.items():
-        files[_file_of(passage, project)] += size
-    used = _used_starts(assembly, starts)
+        included = project.included_by(passage)
+        files[source_name(included) if included else passage.span.source.name] += size
+    used = _used_starts(assembly, project, starts)
     sections = [
         Section(assembly.starts.get(at), at, sizes[at], at in used) for at in starts if sizes[at]
     ]
@@ -100,23 +101,7 @@ def _start_of(address: int, starts: list[int]) -> int:
     return starts[max(bisect_right(starts, address) - 1, 0)]
 
 
-def _is_generated(passage: Passage) -> bool:
-    return passage.span.text.lower() == ":include"
-
-
-def _file_of(passage: Passage, project: Project) -> str:
-    """The bytes of a picture or another asset count for its own file."""
-    source, _, end = passage.span
-    if not _is_generated(passage):
-        return source.name
-    return next(
-        source_name(path)
-        for at, path in project.includes
-        if at.source is source and at.start >= end
-    )
-
-
-def _used_starts(assembly: _Measurement, starts: list[int]) -> set[int]:
+def _used_starts(assembly: _Measurement, project: Project, starts: list[int]) -> set[int]:
     """The sections that another one names, jumps into or runs on into."""
     labels = assembly.names.labels
     links = [(here, labels[name]) for name, here in assembly.uses if name in labels]
@@ -126,7 +111,7 @@ def _used_starts(assembly: _Measurement, starts: list[int]) -> set[int]:
     used |= {assembly.memory.origin, labels.get("main", 0)}
     # Programs reach a sheet's other sprites by adding to `i`, so one use counts for all of them.
     sheets = {word.passage for at, word in assembly.starts.items() if at in used}
-    sheets = set(filter(_is_generated, sheets))
+    sheets = set(filter(project.included_by, sheets))
     return used | {at for at, word in assembly.starts.items() if word.passage in sheets}
 
 
@@ -135,16 +120,10 @@ def _branches(assembly: Assembly) -> Iterator[tuple[int, int]]:
     memory = assembly.memory
     may_be_skipped = set()
     for emission in memory.emissions:
-        address = emission.address
-        while emission.kind == "code" and address < emission.address + emission.size:
-            word = memory.opcode_at(address)
-            if not (opcode := decode(word)):
-                break
-            after = address + opcode.size
+        for address, word, _, opcode in memory.instructions(emission):
             if opcode.flow is Flow.SKIP:
-                may_be_skipped.add(after)
+                may_be_skipped.add(address + opcode.size)
             if opcode.flow in _RUNS_ON or address in may_be_skipped:
-                yield address, after
+                yield address, address + opcode.size
             if opcode.flow is Flow.JUMP:  # Those of loops and branches have no label.
                 yield address, opcode.target(word) or 0
-            address = after

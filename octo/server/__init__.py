@@ -4,6 +4,7 @@ session.py    keeps the open texts, runs the work on a thread, and publishes dia
 programs.py   finds the programs that include a file, and keeps their analyses
 analysis.py   assembles a program for an editor, with the help of edited.py and recorder.py
 view.py       converts between the editor's positions and ours
+sprites.py    draws data for hover.py
 the others    answer one kind of request each
 """
 
@@ -14,7 +15,6 @@ from typing import Any
 
 from lsprotocol import types
 
-from octo.assembler.preprocess.includes import BINARIES, PICTURES
 from octo.server import colors, completion, hover, navigation, rename
 from octo.server.programs import OptionsFor, Programs
 from octo.server.session import OutdatedError, Server
@@ -26,6 +26,7 @@ _FEATURES: dict[str, Feature] = {
     types.TEXT_DOCUMENT_DEFINITION: navigation.definitions,
     types.TEXT_DOCUMENT_REFERENCES: navigation.references,
     types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: navigation.outline,
+    types.TEXT_DOCUMENT_FOLDING_RANGE: navigation.folds,
     types.TEXT_DOCUMENT_PREPARE_RENAME: rename.prepare,
     types.TEXT_DOCUMENT_RENAME: rename.rename,
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.semantic_tokens,
@@ -42,7 +43,20 @@ def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) 
     features = _FEATURES | {types.TEXT_DOCUMENT_HOVER: partial(hover.hover, quirk_notes)}
     for method, feature in features.items():
         server.feature(method, _OPTIONS.get(method))(partial(_respond, server, feature))
-    server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([":"]))(_complete)
+    for method, triggers, helper in (
+        (
+            types.TEXT_DOCUMENT_COMPLETION,
+            types.CompletionOptions([":", '"', "/"]),
+            completion.complete,
+        ),
+        (
+            types.TEXT_DOCUMENT_SIGNATURE_HELP,
+            types.SignatureHelpOptions([" "]),
+            completion.signature,
+        ),
+    ):
+        server.feature(method, triggers)(partial(_while_typing, server, helper))
+    server.feature(types.WORKSPACE_SYMBOL)(_workspace_symbols)
     server.command("octo.programsOf")(_programs_of)
     server.feature(types.INITIALIZED)(_watch_files)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_text_changed)
@@ -64,14 +78,18 @@ async def _respond(server: Server, feature: Feature, params: Any) -> object:
     return await server.answer(params.text_document.uri, lambda view: feature(view, params))
 
 
-async def _complete(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
+async def _while_typing(server: Server, helper: Callable[..., object], params: Any) -> object:
     """Answer from the last analysis. A late answer would hide those for the words after it."""
     document = server.workspace.get_text_document(params.text_document.uri)
     path = path_of(document.uri)
     analysis = server.programs.latest.get(path)
     analysis = analysis or await server.answer(document.uri, lambda view: view.program(path))
     lines = Lines(document.source, document.position_codec)
-    return completion.complete(analysis, path, lines, params.position)
+    return helper(analysis, path, lines, params.position)
+
+
+async def _workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> object:
+    return await server.answer("", lambda view: navigation.workspace_symbols(view, params.query))
 
 
 async def _programs_of(server: Server, uri: str) -> list[str]:
@@ -86,7 +104,7 @@ def _watch_files(server: Server, _: types.InitializedParams) -> None:
     workspace = server.client_capabilities.workspace
     watching = workspace and workspace.did_change_watched_files
     if watching and watching.dynamic_registration:
-        suffixes = ",".join(suffix[1:] for suffix in (".8o", ".json", ".rc", *PICTURES, *BINARIES))
+        suffixes = ",".join(suffix[1:] for suffix in (".json", ".rc", *completion.INCLUDABLE))
         options = {"watchers": [{"globPattern": "**/*.{" + suffixes + "}"}]}
         wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(types.RegistrationParams([wish]))

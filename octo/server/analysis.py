@@ -69,7 +69,7 @@ class Analysis:
         **options: Unpack[Options],
     ) -> None:
         self.path = path
-        project = self._project = EditedProject(path, unsaved)
+        project = self.project = EditedProject(path, unsaved)
         try:
             errors, remarks = read_project(project, **options)
         except InputError as error:  # From a file of settings beside the program.
@@ -99,14 +99,14 @@ class Analysis:
     def lexemes(self, path: Path) -> list[Lexeme]:
         if path not in self._lexemes:
             names = [name for name in self.paths if self.paths[name] == path]
-            self._lexemes[path] = self._project.lexemes(names)
+            self._lexemes[path] = self.project.lexemes(names)
         return self._lexemes[path]
 
     @property
     def switches(self) -> set[str]:
         """The names that an `:if` tests, and that only `-D` can set."""
         constants = {each.name for each in self.occurrences if each.kind == "constant"}
-        return {span.text for span in self._project.tested_names} - constants
+        return {span.text for span in self.project.tested_names} - constants
 
     def bodies_around(self, path: Path, offset: int) -> dict[Place, dict[str, Word | None]]:
         """The definitions of macros and string modes that hold a place, with their parameters."""

@@ -1,25 +1,35 @@
-"""Offers the keywords and names that the grammar allows at the cursor."""
+"""Help while typing: the words that the grammar allows, paths, and a macro's parameters."""
 
+import os
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import pairwise
 from os.path import commonprefix
 from pathlib import Path
 
 from lsprotocol import types
 
+from octo.assembler.assets import TEXT_READERS
 from octo.assembler.grammar import keywords
-from octo.assembler.names import KEY_CONSTANTS, REGISTERS
+from octo.assembler.names import DEFINERS, KEY_CONSTANTS, REGISTERS
 from octo.assembler.parser import Prefix, PrefixTrie
+from octo.assembler.preprocess.includes import BINARIES, PICTURES
 from octo.assembler.preprocess.project import DIRECTIVES
-from octo.assembler.words import value_of
+from octo.assembler.words import characters_of, value_of
+from octo.program import KIT
 from octo.server.analysis import CONDITIONALS, Analysis
 from octo.server.edited import Lexeme, Role, split_lexemes
-from octo.server.hover import value_text
+from octo.server.hover import value_text, with_comment
 from octo.server.navigation import ICONS
 from octo.server.recorder import KINDS
 from octo.server.view import Cursor, Lines
+from octo.text import printable
 
 _LOOK_BACK = 200  # Words. If these start inside a statement, the parse recovers within one or two.
+INCLUDABLE = (".8o", *PICTURES, *BINARIES, ".wav", *TEXT_READERS)
+_PATH_SO_FAR = re.compile(r"""(?i):include\s*["'](?P<folder>[^"']*/)?(?P<name>[^"'/]*)$""")
 _NUMBERS = ("DATA", "BYTE", "NIBBLE", "PLANES", "ADDRESS", "LONG_ADDRESS", "VALUE", "OPERAND")
 _ANY_TEXT = ("NAME", "PARAMETER", "TEXT", "FORMAT", "WORD")
 _TERMINALS = [*dict.fromkeys([*KINDS, *_NUMBERS, *_ANY_TEXT, "WORDS"])]
@@ -30,14 +40,17 @@ def complete(
 ) -> list[types.CompletionItem]:
     """The analysis only supplies the names, so it may be some keystrokes behind the text."""
     offset = lines.offset(position)
-    before = split_lexemes(lines.text, 0, offset, Role.SKIPPED)
-    typed = before.pop().text if before and before[-1].end == offset else ""
+    if typing_path := _PATH_SO_FAR.search(
+        lines.text, lines.text.rfind("\n", 0, offset) + 1, offset
+    ):
+        folder, start = typing_path["folder"] or "", typing_path.start("name")
+        return list(_paths(path, folder, lines.range(start, offset)))
+    words, typed = _words_before(lines.text, offset)
     if typed.startswith(("#", '"')) or typed[:1].isdigit():
         return []
     unchanged = commonprefix([analysis.texts[path], lines.text[:offset]])  # noqa: RUF071
     cursor = Cursor(analysis, path, len(unchanged))
     names = _names(cursor)
-    words = [lexeme for lexeme in before[-_LOOK_BACK:] if lexeme.text[0] != "#"]
     keywords, kinds = _allowed(cursor, words, names)
     offers = {name: (kind, detail) for (kind, name), detail in names.items() if kind in kinds}
     offers |= dict.fromkeys(sorted(keywords), ("keyword", ""))
@@ -51,6 +64,61 @@ def complete(
         )
         for name, (kind, detail) in offers.items()
         if name.split() == [name]
+    ]
+
+
+def _words_before(text: str, offset: int) -> tuple[list[Lexeme], str]:
+    """The last whole words before the cursor, and the one that is being typed."""
+    before = split_lexemes(text, 0, offset, Role.SKIPPED)
+    typed = before.pop().text if before and before[-1].end == offset else ""
+    return [lexeme for lexeme in before[-_LOOK_BACK:] if lexeme.text[0] != "#"], typed
+
+
+def _paths(file: Path, folder: str, replaced: types.Range) -> Iterator[types.CompletionItem]:
+    """What may be included from a folder, which is named as it has been typed so far."""
+    entries = {"kit": KIT} if not folder else {}
+    for place in [file.parent / folder, *[KIT] * (folder == "kit/")]:
+        with suppress(OSError, ValueError):
+            entries |= {each.name: each for each in place.iterdir() if each.name[0] != "."}
+    for name, entry in sorted(entries.items()):
+        is_folder = os.path.isdir(entry)  # noqa: PTH112 (this never raises)
+        if entry != file and (is_folder or entry.suffix.lower() in INCLUDABLE):
+            kind = types.CompletionItemKind["Folder" if is_folder else "File"]
+            label = name + "/" * is_folder
+            yield types.CompletionItem(label, kind=kind, text_edit=types.TextEdit(replaced, label))
+
+
+def signature(
+    analysis: Analysis, path: Path, lines: Lines, position: types.Position
+) -> types.SignatureHelp | None:
+    """The parameters of the macro whose arguments are being typed."""
+    words, typed = _words_before(lines.text, lines.offset(position))
+    macros, macro, given = analysis.assembly.macros.macros, None, 0
+    for previous, word in pairwise(["", *_values(words)]):
+        if macro:
+            given += 1
+        elif previous not in DEFINERS:
+            macro, given = macros.get(word), 0
+        if macro and given == len(macro.parameters):
+            macro = None
+    if not macro or typed.startswith("#"):
+        return None
+    label, parameters = printable(str(macro.name.value)), []
+    for name in map(printable, macro.parameters):
+        # The protocol counts in UTF-16, and a parameter's name alone might occur in the macro's.
+        start, label = len(characters_of(label)) + 1, f"{label} {name}"
+        parameters.append(types.ParameterInformation((start, len(characters_of(label)))))
+    source, start, _ = macro.name.span
+    comment = "\n".join(line.lstrip("# ") for line in with_comment(source.text, start)[:-1])
+    shown = types.SignatureInformation(label, printable(comment) or None, parameters)
+    return types.SignatureHelp([shown], 0, given)
+
+
+def _values(lexemes: list[Lexeme]) -> list[str | int]:
+    return [
+        word
+        for lexeme in lexemes
+        for word in (["a string"] if lexeme.text[0] == '"' else map(value_of, lexeme.text.split()))
     ]
 
 
@@ -84,12 +152,7 @@ def _allowed(
         kinds[name].append(kind)
     macros = cursor.analysis.assembly.macros.macros
     arities = {str(name): len(macro.parameters) for name, macro in macros.items()}
-    words = [
-        word
-        for lexeme in before
-        for word in (["a string"] if lexeme.text[0] == '"' else map(value_of, lexeme.text.split()))
-    ]
-    keywords, allowed = _what_may_follow(words[-_LOOK_BACK:], kinds, arities)
+    keywords, allowed = _what_may_follow(_values(before)[-_LOOK_BACK:], kinds, arities)
     if ":macro" in keywords:
         keywords |= {f":{name}" for name in DIRECTIVES.split("|")}
     return keywords, allowed | {"parameter"}

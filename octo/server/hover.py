@@ -8,15 +8,15 @@ from lsprotocol import types
 
 from octo.assembler.memory import Emission
 from octo.assembler.words import Word
-from octo.opcodes import EXTENSION_TITLES, Effect, Opcode, decode, explain, operands, spell
+from octo.opcodes import EXTENSION_TITLES, explain, spell
 from octo.server.analysis import Analysis, Occurrence
 from octo.server.recorder import MAX_VALUES
+from octo.server.sprites import MOST_ROWS, draw_sprite
 from octo.server.view import Cursor, View
 from octo.text import count_of, printable
 
 _MARKDOWN = r"(?s)(```+)\w*\n(.*?)\n\1|\*\*(\w+)\*\*|`([^`]+)`"  # A block, bold, or code.
 _MOST_SHOWN = 8  # Instructions of a macro call.
-_MOST_ROWS = 16  # Of a picture or a comment.
 
 QuirkNotes = Callable[[int], Iterable[str]]  # How platforms differ on an opcode, a line each.
 
@@ -47,7 +47,7 @@ def _about_name(cursor: Cursor) -> Iterator[str]:
     if not names or not (definition := names[0].definition):
         return
     name = names[0]
-    yield _verbatim(_with_comment(analysis.texts[definition.path], definition.start), "octo")
+    yield _verbatim(with_comment(analysis.texts[definition.path], definition.start), "octo")
     shown = value_text(*(each for each in names if each.symbol == name.symbol))
     link = {"label": "at", "constant": "with the value", "alias": "for"}.get(name.kind)
     yield f"{name.kind.capitalize()} {link} {shown}" if shown else name.kind.capitalize()
@@ -55,11 +55,11 @@ def _about_name(cursor: Cursor) -> Iterator[str]:
         yield from _picture(analysis, int(name.values[0]))
 
 
-def _with_comment(text: str, offset: int) -> list[str]:
+def with_comment(text: str, offset: int) -> list[str]:
     """The line that holds an offset, below the comment that leads up to it."""
     *above, start = text[:offset].split("\n")
     comment = list(takewhile(lambda line: line.lstrip().startswith("#"), reversed(above)))
-    lines = [*comment[::-1][:_MOST_ROWS], start + text[offset:].partition("\n")[0]]
+    lines = [*comment[::-1][:MOST_ROWS], start + text[offset:].partition("\n")[0]]
     return [line.strip()[:120] for line in lines]
 
 
@@ -96,17 +96,7 @@ def _about_data(analysis: Analysis, address: int) -> Iterator[str]:
     yield f"{byte} = 0x{byte:02X} = 0b{byte:08b}, at 0x{address:03X}"
     labels = analysis.assembly.names.labels.values()
     start = max((label for label in labels if label <= address), default=0)
-    yield from _picture(analysis, start if address - start < 2 * _MOST_ROWS else address)
-
-
-def _instructions(analysis: Analysis, emission: Emission) -> Iterator[tuple[int, int, int, Opcode]]:
-    """Each one's address, its word, the word after it, and its row in the table."""
-    memory, address = analysis.assembly.memory, emission.address
-    while emission.kind == "code" and address < emission.address + emission.size:
-        word, following = memory.opcode_at(address), memory.opcode_at(address + 2)
-        if opcode := decode(word):
-            yield address, word, following, opcode
-        address += opcode.size if opcode else 2
+    yield from _picture(analysis, start if address - start < 2 * MOST_ROWS else address)
 
 
 def _rows(analysis: Analysis, emission: Emission) -> list[str]:
@@ -114,45 +104,20 @@ def _rows(analysis: Analysis, emission: Emission) -> list[str]:
     data = memory[emission.address : emission.address + emission.size]
     return [
         f"{at:04X}  {memory[at : at + opcode.size].hex(' ', 2).upper():9}  {spell(word, following)}"
-        for at, word, following, opcode in _instructions(analysis, emission)
+        for at, word, following, opcode in analysis.assembly.memory.instructions(emission)
     ] or [f"{emission.address:04X}  {data[:8].hex(' ').upper()}{' ...' * (len(data) > 8)}"]
 
 
 def _meanings(analysis: Analysis, emission: Emission, quirk_notes: QuirkNotes) -> Iterator[str]:
-    for _, word, following, opcode in _instructions(analysis, emission):
+    for _, word, following, opcode in analysis.assembly.memory.instructions(emission):
         needs = f" Needs {EXTENSION_TITLES[opcode.extension]}." * (opcode.extension != "chip8")
         yield f"**{opcode.pattern}** {explain(word, following)}{needs}"
         yield from quirk_notes(word)
 
 
 def _picture(analysis: Analysis, start: int) -> Iterator[str]:
-    """Draw the data up to the next label. 32 bytes are 16 by 16, unless drawn 8 pixels wide."""
-    memory, labels = analysis.assembly.memory, analysis.assembly.names.labels.values()
-    limit, end = min((label for label in labels if label > start), default=0x10000), start
-    for each in sorted(memory.emissions, key=lambda each: each.address):
-        if each.kind != "code" and each.address <= end < each.address + each.size:
-            end = min(each.address + each.size, limit)
-    height = _drawn_height(analysis, start)
-    width = 2 if height == 0 or (height is None and end - start == 32) else 1
-    data = memory.bytes[start : min(end, start + _MOST_ROWS * width)]
-    rows = [data[at : at + width] for at in range(0, len(data), width)]
-    pixels = ["".join(f"{byte:08b}" for byte in row) for row in rows]
-    if rows:
-        yield _verbatim([row.replace("1", "██").replace("0", "· ") for row in pixels])
-    if end - start > len(data):
-        yield f"The first {len(data)} of {end - start:,} bytes."
-
-
-def _drawn_height(analysis: Analysis, address: int) -> int | None:
-    """The N of the first `sprite` that follows an `i :=` of this address."""
-    index = None
-    for emission in analysis.assembly.memory.emissions:
-        for _, word, following, opcode in _instructions(analysis, emission):
-            if Effect.SETS_I in opcode.effects:
-                index = opcode.target(word, following)
-            elif Effect.DRAWS in opcode.effects and index == address:
-                return operands(word).n
-    return None
+    rows, caption = draw_sprite(analysis, start)
+    yield from filter(None, [_verbatim(rows) if rows else "", caption])
 
 
 def _verbatim(lines: list[str], language: str = "") -> str:

@@ -1,10 +1,15 @@
-"""Definitions, references and the outline."""
+"""Definitions, references, the outline, the workspace's symbols, and folding."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from lsprotocol import types
 
-from octo.server.analysis import Analysis, Occurrence, Place
+from octo.assembler.names import DEFINERS
+from octo.assembler.words import COMMENT, STRING
+from octo.server.analysis import CONDITIONALS, Analysis, Occurrence, Place
+from octo.server.edited import Lexeme, Role
 from octo.server.hover import value_text
 from octo.server.programs import Programs
 from octo.server.view import Cursor, View, path_of
@@ -20,6 +25,14 @@ ICONS = {
     "parameter": "TypeParameter",
     "keyword": "Keyword",
 }
+MAX_SYMBOLS = 1_000
+
+_DEFINER = "|".join(map(str, DEFINERS))
+_DEFINITION = re.compile(rf'{COMMENT}|{STRING}|(?<!\S)(?P<definer>{_DEFINER})\s+(?P<name>[^\s"#]+)')
+# Each word that opens a fold, with the one that closes it. Then words that close like another.
+_CLOSERS = {":": ":", "{": "}", "loop": "again", "begin": "end", "else": "end"}
+_CLOSERS |= dict.fromkeys((*CONDITIONALS, ":else"), ":end")
+_CLOSES = {"else": "end", ":else": ":end", ":macro": ":", ":stringmode": ":", ":segment": ":"}
 
 
 def definitions(view: View, params: types.DefinitionParams) -> list[types.Location]:
@@ -97,3 +110,54 @@ def outline(view: View, params: types.DocumentSymbolParams) -> Sequence[object]:
         types.SymbolInformation(types.Location(view.uri(path), each.range), each.name, each.kind)
         for each in reversed(symbols)
     ]
+
+
+def workspace_symbols(view: View, query: str) -> list[types.SymbolInformation]:
+    """The definitions whose names have the query's letters in order.
+
+    They are found by their spelling, since assembling a whole workspace would take too long.
+    """
+    found = []
+    for path in view.programs.sources():
+        view.programs.interrupt()
+        with suppress(OSError):  # It has gone since the search.
+            for match in _DEFINITION.finditer(view.lines(path).text):
+                letters = iter((match["name"] or "").lower())
+                if match["name"] and all(letter in letters for letter in query.lower()):
+                    location = view.location(Place(path, *match.span("name")))
+                    kind = types.SymbolKind[ICONS[DEFINERS[match["definer"]]]]
+                    found.append(types.SymbolInformation(location, printable(match["name"]), kind))
+    return sorted(found, key=lambda each: len(each.name))[:MAX_SYMBOLS]
+
+
+def folds(view: View, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
+    """Blocks, what follows each label, and comments of several lines."""
+    path = path_of(params.text_document.uri)
+    lines = view.lines(path)
+    # The colons in `:config` are no labels. One more label, after the end, closes the last.
+    lexemes = [
+        each for each in view.program(path).lexemes(path) if each[2:] != (":", Role.DIRECTIVE)
+    ]
+    ranges: list[types.FoldingRange] = []
+    blocks: list[tuple[str, int]] = []  # The word that will close each, and its first line.
+    last_line = -1  # Of the last word that is not a comment.
+    for start, end, text, _ in [*lexemes, Lexeme(0, 0, ":", Role.ACTIVE)]:
+        line, word = lines.position(start)[0], text.lower() if text[0] == ":" else text
+        if word[0] == "#":
+            if ranges and ranges[-1].kind == "comment" and ranges[-1].end_line == line - 1:
+                ranges[-1].end_line = line
+            elif line > last_line:
+                ranges.append(types.FoldingRange(line, line, kind="comment"))
+            continue
+        closes = _CLOSES.get(word, word)
+        # A label's fold ends at the next label, unless a block that began after it is still open.
+        while closes in (each for each, _ in (blocks[-1:] if closes == ":" else blocks)):
+            closer, first = blocks.pop()
+            ranges.append(types.FoldingRange(first, last_line if closes == ":" else line - 1))
+            if closer == closes:
+                break
+        if word in _CLOSERS:
+            blocks.append((_CLOSERS[word], line))
+        last_line = lines.position(end)[0]
+    outermost = {each.start_line: each for each in ranges if each.end_line > each.start_line}
+    return list(outermost.values())

@@ -61,6 +61,11 @@ class Programs:
             self.latest[path] = programs[0]
         return programs
 
+    def sources(self) -> list[Path]:
+        """Every source that is open or in the workspace."""
+        on_disk = (path for each in self.folders for path in self._includes_in(each, MAX_FOLDERS))
+        return list(dict.fromkeys([*self.unsaved, *on_disk]))
+
     def _current(self, path: Path) -> Analysis:
         analysis, stamps = self._analyses.get(path, (None, []))
         if not analysis or stamps != list(map(self._stamp, analysis.files)):

@@ -49,6 +49,7 @@ class Server(LanguageServer):
         folders = [each.uri for each in workspace.folders.values()] or [
             *filter(None, [workspace.root_uri])
         ]
+        uris |= {path_of(folder): folder for folder in folders}
 
         def interrupt() -> None:
             if self.revision != revision:

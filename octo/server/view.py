@@ -129,10 +129,8 @@ class View:
 
     @cached_property
     def _links(self) -> dict[Path, Path]:
-        """Each open file and the folders above it, by their real paths."""
-        files = [
-            Path(name) for path in self.programs.unsaved if (name := to_fs_path(self._uris[path]))
-        ]
+        """The open files and folders, and the folders above them, by their real paths."""
+        files = [Path(name) for uri in self._uris.values() if (name := to_fs_path(uri))]
         return {real_path(each): each for file in files for each in (*file.parents, file)}
 
     def client_supports(self, capability: str) -> Any:

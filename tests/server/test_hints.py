@@ -1,6 +1,10 @@
 """Hover, completion and semantic tokens."""
 
+import re
+
 import pytest
+from lsprotocol import types
+from PIL import Image
 
 from octo.server.colors import LEGEND
 
@@ -122,3 +126,106 @@ async def test_semantic_tokens(editor):
         "}=operator, :=keyword, exit=function, m=macro, 😀=variable, exit=keyword, 1 2=number, "
         ':assert=keyword, "a=string, b"=string, :if=keyword, clear=comment, :end=keyword'
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (": main plane 3 i := ‸a sprite v0 v0 1 : a 0xA0 0x60", ["██░░▓▓· · · · · "]),
+        (": f i := ‸a sprite v0 v0 1 ; : main plane 3 f : a 0xA0 0x60", ["██░░▓▓· · · · · "]),
+        (
+            ": main plane 3 plane 2 i := ‸a sprite v0 v0 1 : a 128 1",
+            ["██" + "· " * 7, "· " * 7 + "██"],
+        ),
+        (': main 1 i := ‸p-1-1-0 :include "p.png" [000 F00 00F FFF]', ["· ██░░▓▓· · · · "]),
+        (
+            ': main ‸a : a :include "p.png" 16x1 [000 F00 00F FFF] no-labels',
+            ["· " * 9 + "██░░▓▓" + "· " * 4],
+        ),
+        (': main i := ‸a :stringmode s "hi" { :byte CHAR } : a s "hi"', []),
+        (": main i := ‸a audio : a" + " 255" * 16, []),
+        (': main i := ‸tune :include "tune.mml"', []),
+        (": main i := ‸a : a :pointer main", []),
+    ],
+)
+async def test_hover_draws_sprites_in_all_their_planes_and_nothing_else(editor, text, rows):
+    picture = Image.new("RGB", (16, 1))
+    picture.putdata([(0, 0, 0)] * 9 + [(255, 0, 0), (0, 0, 255), (255, 255, 255)])
+    picture.save(editor.folder / "p.png")
+    editor.save("tune.mml", "c d e")
+    editor.type(text)
+
+    shown = (await editor.ask("hover")).contents.value
+
+    assert "Label at" in shown
+    assert re.findall("(?m)^[·█░▓ ]{16,}$", shown) == rows
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [("", ["art/", "kit/", "tune.mml"]), ("art/sh", ["ship.PNG"]), ("gone/", [])],
+)
+async def test_completion_of_include_paths(editor, typed, expected):
+    for name in "game.8o", "tune.mml", "notes.txt", ".git/a.8o", "art/ship.PNG":
+        editor.save(name, "")
+    editor.type(f':include "{typed}‸"')
+
+    items = await editor.ask("completion")
+
+    assert [item.label for item in items] == expected
+    replaced = {editor.split(editor.uri("game.8o"), item.text_edit.range)[1] for item in items}
+    assert replaced <= {typed.removeprefix("art/")}
+
+
+async def test_completion_of_the_kits_files(editor):
+    editor.type(':include "kit/‸')
+
+    assert "text.8o" in [item.label for item in await editor.ask("completion")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "active"),
+    [("add ‸", "a"), ("add v‸", "a"), ("add 1 ‸", "d"), ("add add ‸", "d"), ("add 1 2 ‸", None)],
+)
+async def test_a_macros_parameters_while_typing(editor, typed, active):
+    editor.type(f"# Adds.\n:macro add a d {{ a += d }}\n: main {typed}")
+
+    found = await editor.ask("signatureHelp")
+
+    if not active:
+        assert found is None
+        return
+    (shown,) = found.signatures
+    start, end = shown.parameters[found.active_parameter].label
+    assert (shown.label, shown.documentation) == ("add a d", "Adds.")
+    assert (start, shown.label[start:end]) == ({"a": 4, "d": 6}[active], active)
+
+
+async def test_folding(editor):
+    lines = ["‸# One.", "# Two.", ":macro m {", "clear", "}", ": main", "loop", ": inner"]
+    lines += ["if v0 key begin", "m", "else", "m", "end", "again", "", "# Art.", ": art", "1", "2"]
+    editor.type("\n".join(lines))
+
+    found = sorted((each.start_line, each.end_line) for each in await editor.ask("foldingRange"))
+
+    assert found == [(0, 1), (2, 3), (5, 13), (6, 12), (7, 12), (8, 9), (10, 11), (16, 18)]
+
+
+async def test_workspace_symbols(editor):
+    editor.save("far/lib.8o", ": quiz-Jump ;\n# : quiz-jump-2\n:const quiz-other 1")
+    editor.type(":macro quizjmp { }")
+
+    found = await editor.client.workspace_symbol_async(types.WorkspaceSymbolParams("qzjmp"))
+
+    assert [editor.show(each.location) for each in found] == [
+        "game.8o:1:quizjmp",
+        "far/lib.8o:1:quiz-Jump",
+    ]
+
+
+async def test_config_folds_as_a_whole(editor):
+    editor.type('‸:config { "options": {\n"title": "A",\n"tickrate": 5\n} }\n: main')
+
+    assert [(each.start_line, each.end_line) for each in await editor.ask("foldingRange")] == [
+        (0, 2)
+    ]

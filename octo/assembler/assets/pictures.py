@@ -125,6 +125,11 @@ class SpriteSheet:
             raise SourceError(message, span) from None
         self._indices = Image.frombytes("L", picture.size, self._color_indices())
 
+    @property
+    def layout(self) -> tuple[int, int, int]:
+        """Each sprite's bytes across, rows and planes."""
+        return (self._width + 7) // 8, self._height, len(self._planes)
+
     def blocks(self, *, columns_in_eights: bool) -> list[Block]:
         """Each sprite's planes, row by row. Pixels below the picture's edge are dark."""
         planes = [

@@ -16,7 +16,7 @@ from octo.assembler.errors import diagnose
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
 from octo.assembler.names import DEFINERS
 from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
-from octo.assembler.preprocess.project import DIRECTIVES, Project
+from octo.assembler.preprocess.project import DIRECTIVES, Project, SpriteLayout
 from octo.assembler.source import FatalError, Note, Source, SourceError, Span, quote
 from octo.assembler.words import COMMENT, STRING, Word, value_of
 from octo.errors import Diagnostic
@@ -310,6 +310,7 @@ class _File:
         sheet = SpriteSheet(data, stem, span, read_modifiers(modifiers, self._project.options))
         blocks = sheet.blocks(columns_in_eights=preprocessor.columns_in_eights)
         self._project.add_data(self._segment, blocks, directive)
+        self._project.sprite_layouts[directive] = SpriteLayout(*sheet.layout)
         in_eights, in_sprites = (sheet.labels(columns_in_eights=way) for way in (True, False))
         if in_eights != in_sprites:
             preprocessor.unsettled_sheets.append((in_eights, in_sprites, span))

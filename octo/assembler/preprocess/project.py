@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from octo.assembler.assets import Asset, Block
 from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS, ORIGINS
@@ -34,6 +34,16 @@ class Target(Protocol):
     def max_rom_size(self) -> int: ...
     @property
     def flag_registers(self) -> int: ...
+
+
+class SpriteLayout(NamedTuple):
+    bytes_across: int
+    height: int
+    planes: int
+
+    @property
+    def size(self) -> int:
+        return self.bytes_across * self.height * self.planes
 
 
 class Project:
@@ -67,6 +77,7 @@ class Project:
         # What the preprocessor took out of the text, which an editor still shows.
         self.directives: list[Span] = []
         self.includes: list[tuple[Span, Path]] = []
+        self.sprite_layouts: dict[Span, SpriteLayout] = {}  # By a picture's `:include`.
         self.tested_names: list[Span] = []
         self.skipped: list[Span] = []
 
@@ -95,6 +106,15 @@ class Project:
         heading = [] if self.origin == ORIGIN else [f":origin 0x{self.origin:X}"]
         *texts, last = [*heading, *chain(*self._texts.values())] or [""]
         return "".join(text if text.endswith("\n") else text + "\n" for text in texts) + last
+
+    def included_by(self, passage: Passage) -> Path | None:
+        """The picture or other file that a passage's words were generated from, if they were."""
+        source, _, end = passage.span
+        if passage.span.text.lower() != ":include":
+            return None
+        return next(
+            (path for at, path in self.includes if at.source is source and at.start >= end), None
+        )
 
     def add_passage(self, segment: str, span: Span) -> None:
         if span.start < span.end:
