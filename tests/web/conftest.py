@@ -81,7 +81,7 @@ class Visitor:
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
     def touch(self, kind, *places):
-        """`places` are those of all the fingers that are down afterwards."""
+        """`places` are those of all the fingers that are down, or for touchEnd, that are lifted."""
         points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
         self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 

@@ -188,9 +188,10 @@ def test_a_swipe_steers(visit):
 def test_pause_works_under_a_second_finger_and_a_tap_resumes(visit):
     visitor = visit(STEERS, phone=True)
     left, pause = visitor.place("[data-key='4']"), visitor.place("#pause")
-    visitor.touch("touchStart", left, pause)
-    visitor.touch("touchEnd")
+    visitor.touch("touchStart", pause, left)
+    visitor.touch("touchEnd", pause)
     assert visitor.message() == "Paused"
+    visitor.touch("touchEnd")
     visitor.page.touchscreen.tap(*visitor.place("#message"))
     assert visitor.message() == ""
     visitor.page.touchscreen.tap(*pause)
