@@ -91,3 +91,12 @@ def test_stepping_by_frames_shows_the_true_screen(user):
         user.tap("n")
         is_lit = user.scene.picture.pixels[:3] != user.scene.picture.pixels[3:6]
         assert is_lit == user.machine.screen[0, 0]
+
+
+def test_the_settings_turn_it_off_for_good(user):
+    user.play(blinking(2)).tap("f1")
+    for label in ("Settings", "All games", "Hide flicker"):
+        user.click(label)
+    user.quit()
+    user.play(blinking(2)).tick(4)
+    assert len(colors_of_the_dot(user)) == 2

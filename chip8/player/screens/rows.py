@@ -228,11 +228,12 @@ def window_rows(window: GameWindow) -> list[SettingRow]:
 
     volumes = sorted({*range(0, 101, 10), preferences.values.volume})
     palettes = {name: palette_name(name) for name in PALETTES}
-    fading = "Pixels go out slowly, like an old television's, which hides flicker."
+    fading = "Pixels go out slowly, like an old television's."
     is_fullscreen, has_keypad = window.canvas.is_fullscreen, preferences.shows["keypad"]
     return [
         remembered("volume", "Volume", "How loud games are.", {at: f"{at}%" for at in volumes}),
         remembered("palette", "Palette", "For games without colours of your choice.", palettes),
+        remembered("steady", "Hide flicker", "Sprites stay in sight while they move.", _ON_OFF),
         remembered("fade", "Phosphor fade", fading, _ON_OFF),
         remembered("lines", "Lines", "Fine dark lines between the pixels.", _LINES),
         switch("fullscreen", "Full screen", "A window's size is remembered.", is_fullscreen),
