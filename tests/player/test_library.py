@@ -56,10 +56,8 @@ def test_thumbnails_arrive_and_a_file_that_cannot_run_says_why(user, pack):
     (pack / "Zeta.8o").write_text(": main\n v0 := 999")
     user.start(pack, "--scale", 20).tick()
     assert user.sees("Alpha Ann Author 1978")
-    await_words(user, "Line 2:")
-    assert user.sees("The file is empty")
-    assert user.sees("stack underflow")
-    assert user.sees("1978 CHIP-8")
+    for words in ("Line 2:", "The file is empty", "stack underflow", "1978 CHIP-8"):
+        await_words(user, words)
     assert (abs(user.pixels - (0xD5, 0xDE, 0xE8)) < 6).all(axis=2).any()
     user.click("Empty")
     assert "the file is empty" in user.notice
@@ -217,6 +215,13 @@ class TestShelf:
         user.write("tet")
         user.tap("return")
         assert user.machine.v[0] == 9
+
+    @pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+    def test_links_to_folders_are_followed_but_not_in_circles(self, user, pack):
+        write_rom("elsewhere/Far.ch8", 9)
+        (pack / "link").symlink_to("../elsewhere")
+        (pack / "more/circle").symlink_to("..")
+        assert user.start(pack).sees("5 games")
 
     def test_a_typed_path_opens_a_game(self, user, pack):
         user.start(pack).write("pack/more/del")

@@ -138,7 +138,7 @@ class LibraryScreen(Screen):
         if self._folder:
             is_added = str(self._folder) in self._stored.folders
             label, other = _ADDING[::-1] if is_added else _ADDING
-            extras.insert(0, Link(label, partial(self.add_folder, is_listed=not is_added)))
+            extras.append(Link(label, partial(self.add_folder, is_listed=not is_added)))
             if self.focus.name == other:  # It is the same button, just pressed.
                 self.focus.name = label
         if self._shows_letters:

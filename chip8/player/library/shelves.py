@@ -59,7 +59,12 @@ class Scan:
 def _walk(root: str) -> Iterator[Entry | None]:
     """None stands for each folder and each file that is no game, since those take time too."""
     yield from _entries(Path(root), is_deep=False)
-    for folder, subfolders, names in os.walk(root):
+    visited: set[str] = set()
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:  # Links may form a circle.
+            subfolders.clear()
+            continue
+        visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         yield None
         for name in sorted(names, key=str.casefold):
