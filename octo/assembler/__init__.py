@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import TypedDict, TypeVar, Unpack
+from typing import TypedDict, Unpack
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.assets import is_tune
@@ -39,8 +39,6 @@ __all__ = ["assemble", "assemble_file"]
 
 _ANY_DIRECTIVE = rf':(?i:{DIRECTIVES})(?![^\s#"])'
 
-AnAssembly = TypeVar("AnAssembly", bound=Assembly)
-
 
 class Options(TypedDict, total=False):
     defines: Iterable[str]  # The names that `:if` finds set.
@@ -49,6 +47,7 @@ class Options(TypedDict, total=False):
     origin: int | None  # Where the ROM loads: by default the target's, `:origin`'s, or 0x200.
     plane_count: int | None  # How many planes `plane` may select: by default the target's, or 2.
     check_target: bool  # If false, the target only gives the origin and the planes.
+    may_overflow: bool  # Only to measure a program: addresses out of reach are no errors.
     # This package knows no settings, so `chip8` lends it these two.
     check_option: Callable[[str, object], None]  # Raises ValueError for a bad one in `:config`.
     target_for: Callable[[Mapping[str, object]], Target | None]  # Given the options in `:config`.
@@ -76,35 +75,24 @@ def assemble_content(
     data: bytes, name: str, path: Path | None, **options: Unpack[Options]
 ) -> Program:
     """`assemble_file` for what has been read already. Without a path, it may include no file."""
-    return assemble_project(open_project(data, name, path), **options)
-
-
-def open_project(data: bytes, name: str, path: Path | None) -> Project:
     text = decode_or_none(data)
     if text is None:
         raise AssemblyError([not_a_source(name, BINARY)], [path] if path else [])
-    return Project(Source(name, normalize(text), data=data), path)
+    return assemble_project(Project(Source(name, normalize(text), data=data), path), **options)
 
 
 def assemble_project(project: Project, **options: Unpack[Options]) -> Program:
-    assembly, remarks = run_project(project, Assembly, **options)
-    warnings = diagnose_all("warning", find_warnings(assembly, project))
-    return build_program(assembly, project, remarks + warnings)
-
-
-def run_project(
-    project: Project, kind: type[AnAssembly], **options: Unpack[Options]
-) -> tuple[AnAssembly, list[Diagnostic]]:
-    """The finished assembly and the preprocessor's remarks, or else an `AssemblyError`."""
     errors, remarks = read_project(project, **options)
     if not errors:
-        assembly = kind(project.words, project.origin, project.plane_count)
+        assembly = Assembly(project.words, project.origin, project.plane_count)
+        assembly.names.may_overflow = options.get("may_overflow", False)
         target = project.target if options.get("check_target", True) else None
         errors = find_errors(assembly, project, target)
     if errors:
         errors = check_language(project.main_file) or errors[:MAX_DIAGNOSTICS]
         raise AssemblyError(errors, project.files)
-    return assembly, remarks
+    warnings = diagnose_all("warning", find_warnings(assembly, project))
+    return build_program(assembly, project, remarks + warnings)
 
 
 def read_project(

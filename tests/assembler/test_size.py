@@ -37,7 +37,7 @@ def test_bytes_by_file_and_by_label(size):
         "5 0x0225 art-1-0 game.8o:3",
         "4 0x0202 draw draw.8o:2",
         "3 0x0206 spare draw.8o:3",
-        "2 0x0200 (before the first label)",
+        "2 0x0200 (before the first label) game.8o:2",
         "Nothing refers to these by name",
         "3 0x0206 spare draw.8o:3",
     ]
@@ -47,13 +47,15 @@ def test_bytes_by_file_and_by_label(size):
     ("source", "is_used"),
     [
         ("clear : it ;", True),
-        ("; : it ;", False),
+        ("; : it loop while v0 != 1 again clear ;", False),
         ("if v0 == 1 then ; : it ;", True),
         ("loop while v0 != 1 again : it ;", True),
-        ("; : it jump it", False),
+        ("if v0 == 1 begin ; end : it ;", True),
+        ("i := long 0x1208 ; 1 2 : it 3", False),
         ("; : it 1 : other :calc a { it } :pointer a", True),
         ("i := inside ; : it :next inside v0 := 0 ;", True),
-        (":macro never { it } ; : it ;", False),
+        (":macro never { :byte { 1 } it } ; : it ;", False),
+        (":macro never { } it ; : it ;", True),
         (":macro point L { i := L } point it ; : it 1", True),
     ],
 )

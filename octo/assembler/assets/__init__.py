@@ -5,7 +5,7 @@ Each becomes bytes under labels that are named after the file.
 
 from typing import NamedTuple
 
-from octo.assembler.assets import maps, sounds, tunes
+from octo.assembler.assets import maps, sounds
 from octo.assembler.source import Source, Span
 
 Block = tuple[str | None, bytes]  # Included data, with its label.
@@ -22,6 +22,8 @@ def is_tune(name: str) -> bool:
 
 
 def tune(source: Source, label: str) -> Asset:
+    from octo.assembler.assets import tunes  # Its imports would add 5% to every `asm` run.
+
     return Asset([(label, b"".join(sounds.encode(*tunes.read_tune(source))))], {})
 
 
