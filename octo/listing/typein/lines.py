@@ -191,9 +191,11 @@ def refuse_hidden_code(lines: Sequence[Line], rows: Sequence[Row], findings: Fin
     end = start + sum(row.size for row in rows[last:])
     has_short = any(len(word.text) == 2 for line in lines for word in line.words[:1])
     for line in lines if not findings.errors else ():
-        for address, code in _ADDRESS_AND_CODE.findall(line.text) if line.words else ():
-            is_short = has_short and len(address) == 2 < len(code)
-            is_short &= line.number >= rows[last].line
+        is_last = line.number >= rows[last].line
+        # Further up, the addresses have confirmed the code, and only a remark can hide any.
+        skipped = 0 if is_last else max((word.end for word in code_in(line.words[1:])), default=0)
+        for address, code in _ADDRESS_AND_CODE.findall(line.text, skipped) if line.words else ():
+            is_short = is_last and has_short and len(address) == 2 < len(code)
             value = int(address, 16) + (start & ~0xFF if is_short else 0)
             if (is_short or len(address) > 2) and start < value <= end:
                 findings.error(line.number, f"'{address} {code}' needs a line of its own")
