@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from octo.article import tidy, undecorated, without_marks
 from octo.program import Location, Program, Statement
+from octo.text import printable
 
 _EMITS_NOTHING = re.compile(r"\s*(?:(?::\s+\S+|:next\s+\S+|loop|end)(?:\s+|$))*(?:#.*)?")
 _DEFINITION = re.compile(r"(?:^|\s)(:|:alias)\s+(\S+)")
@@ -39,16 +40,22 @@ class CommentPool:
         """Whether the comment on the statement's own line went to a statement before it."""
         return not statement.call_site and statement.location[:2] in self._given
 
-    def call(self, statement: Statement) -> str:
-        """The macro call that made the statement, as the author wrote it. Once for each line."""
-        place = statement.call_site
-        if not place or place[:2] in self._calls:
+    def maker(self, statement: Statement | None) -> str:
+        """The macro call or `:include` that made the statement, as the author wrote it."""
+        if not statement:
             return ""
-        self._calls.add((place.file, place.line))
+        place = statement.call_site or statement.location
         rest = self._lines[place.file][place.line - 1][place.column - 1 :]
-        return tidy(
-            " ".join(takewhile(lambda word: word[0] != "#", re.findall(r'".*?"|\S+', rest)))
-        )
+        words = takewhile(lambda word: word[0] != "#", re.findall(r'".*?"|\S+', rest))
+        return tidy(" ".join(words)) if statement.call_site or rest.startswith(":include") else ""
+
+    def call(self, statement: Statement | None) -> str:
+        """The same, but only for the first statement that a line makes."""
+        place = statement and (statement.call_site or statement.location)[:2]
+        if not place or place in self._calls or not (text := self.maker(statement)):
+            return ""
+        self._calls.add(place)
+        return text
 
     def above(self, statement: Statement) -> list[str]:
         """The comment lines that lead up to the statement, and those that open its file."""
@@ -94,4 +101,6 @@ class CommentPool:
         if is_mark or (file, line) in self._given or (file, line) not in self._comments:
             return ""
         self._given.add((file, line))
-        return tidy(undecorated(self._comments[file, line]))
+        text = undecorated(self._comments[file, line])
+        example = re.match(r"\s*# ( {2,})", self._lines[file][line - 1])  # It keeps its shape.
+        return example[1] + printable(text.expandtabs()) if example and text else tidy(text)

@@ -1,5 +1,6 @@
 """Cut a program into the words that a listing shows, each with its labels and remarks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -19,6 +20,9 @@ FEWEST_FOLDED = 24  # Bytes of zeros.
 WIDEST_FIGURE = 8  # Bytes of pixels, side by side.
 DITTO = '  "'
 CODE, DATA, WORK_AREA = "code", "data", "work area"
+SHADES = ".#+o"  # In a figure, a pixel that is lit on no plane, the first, the second, or others.
+_PICTURE_FILE = re.compile(r':include "[^"]*\.(?:png|gif|bmp|jpe?g)"', re.IGNORECASE)
+_TILE = re.compile(r"(.*)-\d+(-\d+-\d+)")  # A colour picture's labels: name, plane, column, row.
 
 
 class Entry(NamedTuple):
@@ -30,7 +34,7 @@ class Entry(NamedTuple):
     labels: Sequence[str] = ()
     preface: Sequence[str] = ()  # The comment lines above it.
     kind: str = CODE
-    figure: Sequence[str] = ()  # Rows of `#` and `.`, to be drawn beside the bytes.
+    figure: Sequence[str] = ()  # Rows of SHADES, to be drawn beside the bytes.
     is_gap: bool = False  # It is only zeros, which need not be spelled out.
 
     @property
@@ -93,6 +97,11 @@ class _Cutter:
         self.labels: dict[int, list[str]] = defaultdict(list)
         for name, address in program.labels.items():
             self.labels[address].append(tidy(name).upper().replace(" ", "_"))
+        tiles = defaultdict(list)
+        for name, address in program.labels.items():
+            if tile := _TILE.fullmatch(name):
+                tiles[tile.groups()].append(address)
+        self.planes = {address: tile for tile in tiles.values() for address in tile}
         self.stacks = list(_upper_halves(program))
         code = {
             address: step
@@ -125,7 +134,10 @@ class _Cutter:
                 yield self._entry(address, end, [self._comment_at(address) or self._spell(address)])
             elif self.program.statement_at(address) or self.image.bytes[address]:
                 # Under a new label, more bytes from the same macro are put to the same use.
-                macro, previous = self._macro_at(address), macro
+                macro, previous = (
+                    self.comments.maker(statement).removeprefix(":include ").partition(" ")[0],
+                    macro,
+                )
                 if address in self.uses or (address in self.labels and not macro == previous != ""):
                     use = self.uses.get(address)
                 end = self._end_of_data(address, is_drawn=bool(use and use.size))
@@ -136,11 +148,6 @@ class _Cutter:
             address = end
         for later in sorted(at for at in self.labels if at >= address):
             yield self._reserved(later, later)
-
-    def _macro_at(self, address: int) -> str:
-        statement = self.statements.get(address)
-        place = statement.call_site if statement else None
-        return self.program.source_line(place)[place.column - 1 :].split()[0] if place else ""
 
     def _end_of_data(self, start: int, *, is_drawn: bool) -> int:
         """Data runs on across statements, up to a label or a comment that introduces more.
@@ -202,16 +209,20 @@ class _Cutter:
 
     def _data(self, start: int, end: int, use: Use | None) -> Iterator[Entry]:
         block = self.image.bytes[start:end]
-        call = self.comments.call(self.statements[start]) if start in self.statements else ""
-        is_sprite = bool(use.size) if use else any(block) and not call
+        statement = self.statements.get(start)
+        maker, call = self.comments.maker(statement), self.comments.call(statement)
+        is_picture = bool(_PICTURE_FILE.match(maker))
+        if is_picture and len(block) == 32 and not use:
+            use = Use("sprite", 32, row_size=2, height=16)
+        is_sprite = bool(use.size) if use else is_picture or (any(block) and not maker)
         height = use.height if use else len(block) if len(block) <= 16 else 8
         width = use.row_size if use else 1
         is_sheet = bool(use and use.size) and len(block) >= 2 * height * width
         if is_sprite and (self.dense or is_sheet):
             items = list(self._figures(start, end, height, width))
-        elif call and not is_sprite:
+        elif maker and not is_sprite:
             notes = " ".join(filter(None, map(self._comment_at, range(start, end))))
-            items = list(self._block(start, end, [_with_words(call, notes)]))
+            items = list(self._block(start, end, [_with_words(call or _texts_in(maker), notes)]))
         else:
             items = list(self._words(start, end, is_sprite, is_wide=width == 2))
         is_written_to = use.kind in ("buffer", "digits") if use else not any(block)
@@ -227,9 +238,11 @@ class _Cutter:
         band = step = size * WIDEST_FIGURE // width
         if len(calls) > 1 and len(set(calls)) == 1 and size < calls[0] <= band:
             band, step = calls[0], 2 * calls[0]
+        planes = self.planes.get(start, [start]) if self.dense else [start]
         for first in range(start, end, step):
             last = min(first + step, end)
             bands = [(top, min(top + band, last)) for top in range(first, last, band)]
+            bands = bands if start == planes[0] else []  # The first plane's figure shows them all.
             for upper in self.stacks:
                 if first in upper:
                     bands += [(top + len(upper), stop + len(upper)) for top, stop in bands]
@@ -237,7 +250,7 @@ class _Cutter:
                     bands = []
             figure = [
                 "".join(
-                    pixels(self.image.bytes[at : min(at + width, stop)])
+                    self._shades([at + plane - start for plane in planes], min(width, stop - at))
                     for at in range(top + row * width, stop, size)
                 )
                 for top, stop in bands
@@ -245,8 +258,19 @@ class _Cutter:
             ]
             notes = list(filter(None, map(self._comment_at, range(first, last))))
             head, *rest = self._block(first, last, [] if self.dense else figure)
-            drawn = figure if self.dense and any(self.image.bytes[first:last]) else ()
+            drawn = figure if self.dense and "".join(figure).strip(".") else ()
             yield from (head._replace(preface=[*head.preface, *notes], figure=drawn), *rest)
+
+    def _shades(self, planes: Sequence[int], size: int) -> str:
+        """A row of a sprite, given its address on each plane."""
+        rows = [pixels(self.image.bytes[address : address + size]) for address in planes]
+        if len(rows) == 1:
+            return rows[0]
+        colours = (
+            sum(1 << n for n, dot in enumerate(dots) if dot == "#")
+            for dots in zip(*rows, strict=False)
+        )
+        return "".join(SHADES[min(colour, 3)] for colour in colours)
 
     def _block(self, start: int, end: int, remarks: Sequence[str]) -> Iterator[Entry]:
         """Bytes that belong together: one entry if dense, else a word and a remark a line."""
@@ -296,3 +320,7 @@ def _row(row: bytes, comment: str) -> str:
 def _with_words(call: str, comment: str) -> str:
     """The comment takes the place of a macro call, unless that call holds a text."""
     return f"{call}  {comment}".strip() if '"' in call or not comment else comment
+
+
+def _texts_in(call: str) -> str:
+    return " ".join(re.findall('".*?"', call))

@@ -4,11 +4,13 @@ import zlib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import octo
 from octo.disassembler import program_for
 from octo.listing import LAYOUTS, format_listing
 from octo.listing.checks import line_check
+from octo.listing.entries import entries
 from octo.listing.typein import type_in
 
 
@@ -179,3 +181,24 @@ def test_an_included_files_opening_comment_is_kept(tmp_path, then):
     (tmp_path / "part.8o").write_text(f"# About the part.\n{then}: part ;")
     (tmp_path / "game.8o").write_text(': main part\n:include "part.8o"')
     assert "-- About the part." in format_listing(octo.assemble_file(tmp_path / "game.8o"))
+
+
+def test_a_text_inside_code_and_an_included_table_are_not_pictures(tmp_path):
+    (tmp_path / "level.csv").write_text("1,2\n3,4\n")
+    (tmp_path / "game.8o").write_text(
+        ':stringmode text "AB" { :byte { VALUE + 1 } }\n:macro say WORDS { return text WORDS }\n'
+        ': main\n# Such as:\n#     say  "A"\nsay "AB"\n:include "level.csv"'
+    )
+    lines = format_listing(octo.assemble_file(tmp_path / "game.8o")).splitlines()
+    remarks = [line.partition("-- ")[2] for line in lines[1:5]]
+    assert remarks == ['    say  "A"', 'say "AB"', '"AB"', ':include "level.csv"']
+
+
+def test_the_planes_of_an_included_picture_make_one_figure(tmp_path):
+    picture = Image.new("L", (8, 1))
+    picture.putdata([0, 85, 170, 255, 0, 0, 0, 0])
+    picture.save(tmp_path / "art.png")
+    source = ': main ;\n:include "art.png" 8x1 [000000, 555555, AAAAAA, FFFFFF]'
+    (tmp_path / "game.8o").write_text(source)
+    items = entries(octo.assemble_file(tmp_path / "game.8o"), dense=True)
+    assert [item.figure for item in items if item.figure] == [[".#+o...."]]

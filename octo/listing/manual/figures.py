@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from octo.listing.entries import SHADES
 from octo.listing.manual.typewriter import Typewriter
 
 
@@ -60,20 +61,20 @@ def _draw_pixels(page: Typewriter, picture: Picture, size: float) -> None:
 def draw_figure(
     page: Typewriter, left: float, top: float, rows: Sequence[str], size: float
 ) -> None:
-    """Rows of `#` and `.` on squared paper.
+    """Rows of pixels on squared paper.
 
     A 64K ROM may have 65,000 rows, so this writes PDF's operators itself, in units of one pixel.
     """
     width, height = len(rows[0]), len(rows)
     grid = [f"{x} 0 m {x} {height} l" for x in range(width + 1)]
     grid += [f"0 {y} m {width} {y} l" for y in range(height + 1)]
-    lit = [
-        f"{run.start()} {y} {len(run[0])} 1 re"
-        for y, row in enumerate(rows)
-        for run in re.finditer("#+", row)
-    ]
+    lit = []
+    for shade, grey in zip(SHADES[1:], (0.1, 0.7, 0.45), strict=True):
+        runs = ((y, run) for y, row in enumerate(rows) for run in re.finditer(f"[{shade}]+", row))
+        boxes = " ".join(f"{run.start()} {y} {len(run[0])} 1 re" for y, run in runs)
+        lit += [f"{grey} g {boxes} f"] * bool(boxes)
     scale = f"{size:.3f} 0 0 {-size:.3f} {left:.2f} {top:.2f} cm"
-    page.canvas.addLiteral(f"q {scale} 0.78 G 0.06 w {' '.join(grid)} S 0.1 g {' '.join(lit)} f Q")
+    page.canvas.addLiteral(f"q {scale} 0.78 G 0.06 w {' '.join(grid)} S {' '.join(lit)} Q")
 
 
 def draw_keypads(page: Typewriter, bottom: float) -> None:

@@ -24,7 +24,7 @@ _ADDRESS = re.compile(r"(?:0[xX]|\$)?0{0,4}?([0-9A-Fa-f]{2,4})[hH]?[:.)-]?")
 _ADDRESS_AND_CODE = re.compile(
     r"(?=(0[0-9A-F]{3}|\b[0-9A-F]{2,4})[:\s]+(?:\w+:?\s+)??((?:[0-9A-F]{2})+)\b)", re.IGNORECASE
 )
-_RANGE = re.compile(r"\s*0?([0-9A-F]{3}) *(?:-|to) *0?([0-9A-F]{3})\b", re.IGNORECASE)
+_RANGE = re.compile(r"\s*0?([0-9A-F]{3}) *(?:-|to) *0?([0-9A-F]{3})(?![\w:])", re.IGNORECASE)
 
 
 class Word(NamedTuple):

@@ -85,7 +85,7 @@ def _is_prose(line: Line) -> bool:
 
 def _table_of(blocks: Sequence[tuple[Line, Sequence[Line], int]], lines: Sequence[Line]) -> Table:
     fitting = (_fitting(head, room) for head, tail, room in blocks if all(map(_is_prose, tail)))
-    confirmed = [readings[0] for readings in fitting if len(readings) == 1]
+    confirmed = [one[0] for one in fitting if len(one) == 1 and not _is_word(one[0].code[0])]
     remarked = [reading for reading in confirmed if reading.remark]
     if not remarked:  # Then go by the remarks that nobody could take for code.
         longest = (_longest(line, -1) for line in [head for head, *_ in blocks] or lines)
@@ -114,7 +114,7 @@ def _divide(line: Line, start: int, count: int | None = None) -> Reading:
 def _longest(line: Line, code_column: int) -> Reading:
     """With as much code as the line holds, after a first word that is plainly a label."""
     words = line.words
-    if len(words) < 2 or words[0].text[0].isdigit():
+    if len(words) < 2 or not re.match(r"[^\W\d]", words[0].text):
         return _divide(line, 0)
     is_before_code = words[1].column == code_column and line.address is not None
     return _divide(line, int(is_before_code or not words[0].resembles_code))
@@ -150,8 +150,8 @@ def _plain(line: Line, table: Table) -> Reading | None:
         if _may_be_a_slip(cut._replace(label=())):
             return None
         if cut.is_set_off or (len(cut.code) == 1 and not cut.remark[0].resembles_code):
-            return cut  # After one word of code, a single space will do.
-    widths = [len(word.data) for word in code]
+            reading, remark = cut, ()  # After one word of code, a single space will do.
+    widths = [len(word.data) for word in reading.code]
     is_even = len(set(widths[:-1])) <= 1 and widths[-1:] <= widths[:1]
     return reading if is_even and not remark else None
 
@@ -210,7 +210,7 @@ def _confirm(
         others = [
             _plain(line, table) or _longest(line, -1)
             for line in lines
-            if line.words[0].column in columns or (takes_all and _plain(line, table))
+            if line.words[0].column in columns or (takes_all and plain and _plain(line, table))
         ]
         size = room - sum(len(reading.data) for reading in others)
         fitting = [plain] if plain and len(plain.data) == size else []
