@@ -157,7 +157,7 @@ def _rewrap(remarks: Sequence[str], width: int) -> Iterator[str]:
     """What is too long for a line runs on into the next, if that goes on with the sentence."""
     rest = ""
     for remark in remarks:
-        if rest and remark[:1].isalpha():
+        if rest[:1].strip() and remark[:1].isalpha():
             remark = f"{rest} {remark}"
         elif rest:
             yield rest
@@ -165,7 +165,10 @@ def _rewrap(remarks: Sequence[str], width: int) -> Iterator[str]:
         if len(remark) <= width:
             yield remark
         else:
-            *full, rest = textwrap.wrap(remark, width, break_on_hyphens=False)
+            hang = " " * min(len(remark) - len(remark.lstrip()), width // 2)
+            *full, rest = textwrap.wrap(
+                remark, width, subsequent_indent=hang, break_on_hyphens=False
+            )
             yield from full
     if rest:
         yield rest
