@@ -49,8 +49,15 @@ def sections(program: Program) -> list[Section]:
     def start_of(address: int) -> int:
         return starts[bisect_right(starts, address) - 1]
 
-    named = program.labels.keys() & {"main", *_used_words(program)}
-    used = {start_of(program.labels[name]) for name in named} | set(_unnamed_targets(program))
+    used, mentions = set(_unnamed_targets(program)), Counter(_used_words(program))
+    for each in program.statements:
+        for name in program.labels.keys() & each.text.split():
+            if start_of(program.labels[name]) == start_of(each.address):
+                mentions[name] -= 1  # A section's use of its own label does not count.
+            else:
+                used.add(start_of(program.labels[name]))
+    mentions["main"] = 1
+    used |= {start_of(address) for name, address in program.labels.items() if mentions[name] > 0}
     owners = [(each.address + at, each) for each in program.statements for at in range(each.size)]
     found = []
     for start, group in groupby(owners, key=lambda owner: start_of(owner[0])):

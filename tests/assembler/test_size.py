@@ -56,6 +56,7 @@ def test_bytes_by_file_and_by_label(size):
         ("i := inside ; : it :next inside v0 := 0 ;", True),
         (":macro never { :byte { 1 } it } ; : it ;", False),
         (":macro never { } it ; : it ;", True),
+        ("; : it i := own :next own v0 := 0 jump it", False),
         (":macro point L { i := L } point it ; : it 1", True),
     ],
 )
