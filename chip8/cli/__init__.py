@@ -31,6 +31,7 @@ COMMANDS = {
     "profile": WRITE,
     "portability": WRITE,
     "lsp": WRITE,
+    "dap": WRITE,
     "doctor": STUDY,
     "run": STUDY,
     "disasm": STUDY,

@@ -1,9 +1,10 @@
 """The debugger: it runs a machine forwards with a Stepper, and backwards with a Timeline."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import partial
 from math import inf
+from operator import setitem
 from typing import Protocol
 
 from chip8.debug.faults import explain_fault, explain_halt
@@ -88,6 +89,18 @@ class Debugger:
         self.stepper.set_points(dict(sorted({**self.stepper.points, number: point}.items())))
         return number
 
+    def remove(self, numbers: Container[int]) -> None:
+        points = self.stepper.points
+        self.stepper.set_points({n: point for n, point in points.items() if n not in numbers})
+
+    def write(self, start: int, content: bytes) -> None:
+        if not 0 <= start <= len(self.machine.memory) - len(content):
+            raise ValueError(
+                f"{len(content)} bytes at {self.names.label(start)} do not fit in memory"
+            )
+        place = slice(start, start + len(content))
+        self.edit(lambda machine: setitem(machine.memory, place, content))
+
     def edit(self, edit: Edit) -> None:
         """Change the machine in a way that the timeline remembers."""
         self.timeline.edit(edit)
@@ -101,8 +114,15 @@ class Debugger:
 
     def go(self, move: Move | None, count: int = 1) -> Stop:
         """Make a move (see `Stepper.aim`). With None, run until something stops the machine."""
+        self.aim(move, count)
+        return self.resume()
+
+    def aim(self, move: Move | None, count: int = 1) -> None:
+        self.stepper.aim(self.machine, move, count, waits_for_key=self.machine.waiting)
+
+    def resume(self) -> Stop:
+        """Carry on with the move that was aimed at, also after an interruption."""
         machine = self.machine
-        self.stepper.aim(machine, move, count, waits_for_key=machine.waiting)
         try:
             stop = self._run()
         except Interruption:
@@ -117,6 +137,11 @@ class Debugger:
         goal = self.machine.instructions - count
         reached = goal >= self.timeline.checkpoints[0].instructions
         return self._go_back(goal, Stop(Reason.DONE if reached else Reason.BEGINNING))
+
+    def back_over(self) -> Stop:
+        """Back to the start of the previous statement, passing over the calls that it made."""
+        start = self._search.last_statement()
+        return self._go_back(start or 0, Stop(Reason.DONE if start else Reason.BEGINNING))
 
     def reverse(self) -> Stop:
         """Back to the last breakpoint, or to just before the last watched change."""

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import groupby, pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -96,6 +97,29 @@ class ProgramNames:
         if statement := self.program.statement_at(address):
             return SourcePlace(address, statement.location, statement.call_site)
         return SourcePlace(address)
+
+    def statement_span(self, address: int) -> range:
+        """The addresses of the statement here, or of the whole macro call that it comes from."""
+        return self._spans.get(address) or range(address, address + 1)
+
+    @cached_property
+    def _spans(self) -> dict[int, range]:
+        spans: dict[int, range] = {}
+        for _, group in groupby(self.code, lambda each: each.call_site or each.address):
+            parts = list(group)
+            span = range(parts[0].address, parts[-1].address + parts[-1].size)
+            spans |= dict.fromkeys(span, span)
+        return spans
+
+    @cached_property
+    def data_lengths(self) -> dict[str, int]:
+        """Each label that is not on code, with the number of bytes up to the next label."""
+        end = self.program.origin + len(self.program.rom)
+        return {
+            name: max(following - start, 1)
+            for (start, name), (following, _) in pairwise([*self._labels, (end, "")])
+            if name in self.program.labels and not self.program.is_code(start)
+        }
 
     def cite(self, address: int) -> str:
         """The place and the statement."""

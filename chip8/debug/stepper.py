@@ -14,7 +14,7 @@ from chip8.debug.expressions import Expression
 from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import MachinePart, word_at
-from chip8.debug.views import current_address
+from chip8.debug.views import backtrace, current_address
 from chip8.machine.core.tracing import BREAK, Probe
 from chip8.machine.engine import COMPILED, hot_module
 from chip8.machine.faults import MachineError
@@ -23,10 +23,11 @@ from chip8.machine.platforms import MAX_IPF
 from octo.opcodes import Flow, flow_of
 from octo.program import Location, Program
 
-Move = Literal["step", "over", "out", "frame"]
+Move = Literal["step", "over", "out", "frame", "statement", "statement over"]
 
 # Above this speed the interpreted probe would drop frames, so it is used only for breakpoints.
 _MOST_IPF_IN_REAL_TIME = MAX_IPF if COMPILED else 1000
+_ANY_DEPTH = 256
 _MOST_STEPS_ON_A_VIP = 1834  # A frame of nothing but machine code.
 
 
@@ -93,6 +94,8 @@ class Goal(NamedTuple):
     depth: int = 0
     call: int = -1  # The number of a call instruction that must have run before `depth` counts.
     waits_for_key: bool = False  # It does not end in the middle of `vx := key`.
+    statement: range = range(0)  # It ends outside these addresses,
+    deepest: int = -1  # once the stack holds at most so many calls.
 
     @property
     def is_open_ended(self) -> bool:
@@ -103,6 +106,7 @@ class Goal(NamedTuple):
             machine.instructions >= self.instructions
             or machine.frames >= self.frames
             or (machine.instructions > self.call and machine.depth < self.depth)
+            or (machine.depth <= self.deepest and current_address(machine) not in self.statement)
         )
 
 
@@ -145,7 +149,7 @@ class Stepper:
     def aim(
         self, machine: Machine, move: Move | None, count: int = 1, *, waits_for_key: bool = True
     ) -> None:
-        """Stop after `count` instructions or frames, after a whole call, or once this one returns.
+        """Stop after `count` instructions or frames, a statement or a call, or once this returns.
 
         None clears the goal. The end of a key wait counts as a step. In main, `out` is one step.
         """
@@ -156,13 +160,26 @@ class Stepper:
             self.goal = Goal(frames=machine.frames + count) if move else Goal()
             return
         self.pass_breakpoint(machine)
-        if move == "out" and depth:
+        if move in ("statement", "statement over"):
+            self.aim_past_statement(machine, depth if move == "statement over" else _ANY_DEPTH)
+        elif move == "out" and depth:
             self.goal = Goal(depth=depth)
         elif move == "over" and calls and not machine.waiting and machine.native_pc is None:
             self.goal = Goal(depth=depth + 1, call=machine.instructions)
         else:
             last = machine.instructions + count - machine.waiting
             self.goal = Goal(instructions=last, waits_for_key=waits_for_key)
+
+    def aim_past_statement(self, machine: Machine, deepest: int) -> None:
+        """Stop at the next statement with at most so many calls on the stack.
+
+        All that one macro call produced is one statement.
+        """
+        self.follow(machine)
+        address = current_address(machine)
+        if machine.depth > deepest:  # It is inside a call, whose statement has yet to end.
+            address = backtrace(self.names, machine)[-1 - deepest][1].address
+        self.goal = Goal(statement=self.names.statement_span(address), deepest=deepest)
 
     def run(self, machine: Machine, limit: int = MAX_IPF) -> Stop | None:
         """`advance`, with a `look` before and after."""
@@ -177,6 +194,9 @@ class Stepper:
         Raises MachineError.
         """
         frame, self.probe.floor = machine.frames, self.goal.depth
+        self.probe.stop_outside(
+            self.goal.statement.start, self.goal.statement.stop, self.goal.deepest
+        )
         limit = int(min(limit, max(self.goal.instructions - machine.instructions, 1)))
         steps = _MOST_STEPS_ON_A_VIP if machine.vip else machine.ipf
         if steps > self._most_probed_ipf and not (self.points or self.goal.depth):

@@ -214,10 +214,29 @@ class ReplaySearch:
 
     def last_change(self, target: MachinePart, last_frame: int) -> Change | None:
         """Nothing is known to change `target` after `last_frame`."""
-        now = self._timeline.machine
-        lately = self._timeline.before(now.instructions - _RECENT_INSTRUCTIONS, self._pulse)
         earlier = (each for each in self.segments() if each[0].moment[0] <= last_frame)
-        return self._last_change(target, chain([(lately, moment_of(now))], earlier))
+        return self._last_change(target, chain([self._recent()], earlier))
+
+    def last_statement(self) -> int | None:
+        """The number of the instruction that began the previous statement, at no greater depth."""
+        now, stepper = self._timeline.machine, Stepper(self._names)
+        for start, end in chain([self._recent()], self.segments()):
+            machine = start if isinstance(start, Machine) else self._timeline.restored(start)
+            stepper.aim_past_statement(machine, now.depth)
+            last = None
+            for _ in self.stops(stepper, machine, end):
+                stepper.aim_past_statement(machine, now.depth)
+                if machine.instructions < now.instructions:
+                    last = machine.instructions
+            if last:
+                return last
+        return None
+
+    def _recent(self) -> tuple[Machine, Moment]:
+        now = self._timeline.machine
+        return self._timeline.before(
+            now.instructions - _RECENT_INSTRUCTIONS, self._poll_user
+        ), moment_of(now)
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """Who gave the byte its present value. Segments that start with that value are skipped."""

@@ -1,6 +1,7 @@
 """What the prompt and the window's pause panel show of a stopped machine."""
 
 import re
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
 from octo import cdp1802
-from octo.opcodes import OPCODES, VARIANT_OPCODES, spell
+from octo.opcodes import OPCODES, VARIANT_OPCODES, size_of, spell
 from octo.program import Location, Monitor
 from octo.text import printable
 
@@ -71,6 +72,35 @@ def instruction_at(names: ProgramNames, machine: Machine, address: int) -> str:
         return cdp1802.spell(machine_code.code_at(machine, address), address, names.label)
     words = word_at(machine, address), word_at(machine, address + 2)
     return spell(*words, names.label, machine.platform.extensions)
+
+
+def instructions(
+    names: ProgramNames, machine: Machine, address: int
+) -> Iterator[tuple[int, str, str]]:
+    """Each instruction from here on, without end: its address, its bytes in hex, and its text."""
+    is_native = _starts_machine_code(names, machine, address)
+    while True:
+        if is_native:
+            code = machine_code.code_at(machine, address)
+            yield (
+                address,
+                code.hex(" ").upper(),
+                cdp1802.spell(code, address, names.label),
+            )
+            address += len(code)
+        else:
+            size = size_of(word_at(machine, address), machine.platform.extensions)
+            words = " ".join(f"{word_at(machine, address + at):04X}" for at in range(0, size, 2))
+            yield address, words, instruction_at(names, machine, address)
+            address += size
+
+
+def _starts_machine_code(names: ProgramNames, machine: Machine, address: int) -> bool:
+    """Is the 1802 here, or does a call or an interrupt lead here?"""
+    if machine.vip is None:
+        return False
+    routines = machine_code.calls(names, machine.platform).values()
+    return address in (machine.native_pc, machine.vip.cpu.r[1], *routines)
 
 
 def is_overwritten(names: ProgramNames, machine: Machine, address: int) -> bool:

@@ -1,6 +1,7 @@
 """What the debugger's prompt says of stops, values and memory."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from chip8.debug import machine_code
 from chip8.debug.debugger import Debugger
@@ -11,14 +12,13 @@ from chip8.debug.views import (
     SourceLine,
     current_address,
     instruction_at,
+    instructions,
     is_overwritten,
     platform_registers,
     registers,
     source_around,
 )
 from chip8.machine.machine import Machine
-from octo import cdp1802
-from octo.opcodes import size_of
 
 _BYTES_PER_ROW = 16
 _SHADES = ".#+@456789ABCDEF"  # By colour.
@@ -26,9 +26,15 @@ _SHADES = ".#+@456789ABCDEF"  # By colour.
 
 def stop_lines(debugger: Debugger, stop: Stop) -> Iterator[str]:
     """Why the machine stopped, and where. A fault's explanation says both itself."""
-    names, machine = debugger.names, debugger.machine
+    yield from reason_lines(debugger, stop)
+    yield from position_lines(debugger.names, debugger.machine)
+    if debugger.machine.waiting:
+        yield waiting_line(debugger)
+
+
+def reason_lines(debugger: Debugger, stop: Stop) -> Iterator[str]:
     for hit in stop.hits:
-        yield _hit_line(names, hit)
+        yield _hit_line(debugger.names, hit)
     headlines = {
         Reason.HALTED: "The program has halted. `back` goes back.",
         Reason.SPINNING: "The program has ended, in a jump to itself.",
@@ -38,9 +44,6 @@ def stop_lines(debugger: Debugger, stop: Stop) -> Iterator[str]:
     }
     if stop.reason in headlines:
         yield headlines[stop.reason]
-    yield from position_lines(names, machine)
-    if machine.waiting:
-        yield waiting_line(debugger)
 
 
 def waiting_line(debugger: Debugger) -> str:
@@ -170,33 +173,15 @@ def instruction_lines(
 ) -> Iterator[str]:
     """Each with its bytes and its line, under its label. An arrow marks the current one."""
     labels = {at: name for name, at in names.program.labels.items()}
-    is_native = _starts_machine_code(names, machine, address)
-    for _ in range(count):
-        if address >= len(machine.memory):
+    for at, code, spelled in islice(instructions(names, machine, address), count):
+        if at >= len(machine.memory):
             return
-        if address in labels:
-            yield f": {labels[address]}"
-        if is_native:
-            code = machine_code.code_at(machine, address)
-            size, words = len(code), code.hex(" ").upper()
-            spelled = cdp1802.spell(code, address, names.label)
-        else:
-            size = size_of(word_at(machine, address), machine.platform.extensions)
-            spelled = instruction_at(names, machine, address)
-            words = " ".join(f"{word_at(machine, address + at):04X}" for at in range(0, size, 2))
-        arrow = "=>" if address == current_address(machine) else ""
-        line = f"{arrow:<2} 0x{address:03X}  {words:<9}  {spelled:<26}"
-        note = " (changed while running)" if is_overwritten(names, machine, address) else ""
-        yield f"{line} {names.place(address).location or ''}{note}".rstrip()
-        address += size
-
-
-def _starts_machine_code(names: ProgramNames, machine: Machine, address: int) -> bool:
-    """Is the 1802 here, or does a call or an interrupt lead here?"""
-    if machine.vip is None:
-        return False
-    routines = machine_code.calls(names, machine.platform).values()
-    return address in (machine.native_pc, machine.vip.cpu.r[1], *routines)
+        if at in labels:
+            yield f": {labels[at]}"
+        arrow = "=>" if at == current_address(machine) else ""
+        line = f"{arrow:<2} 0x{at:03X}  {code:<9}  {spelled:<26}"
+        note = " (changed while running)" if is_overwritten(names, machine, at) else ""
+        yield f"{line} {names.place(at).location or ''}{note}".rstrip()
 
 
 def sprite_lines(machine: Machine, start: int, rows: int) -> Iterator[str]:

@@ -7,6 +7,7 @@ from chip8.cli.options import scripted_run
 from chip8.cli.runs import mention_disassembly
 from chip8.loading.game import Game
 from chip8.storage.recording import Recording
+from octo.errors import InputError
 
 FRAME_LIMIT = 3600
 
@@ -23,21 +24,13 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
     if given["file"] == "-":
         raise click.UsageError("the commands come from standard input, so FILE cannot")
     mention_disassembly(game)
-    frame_limit = given["frames"] or FRAME_LIMIT
-
-    def load_again() -> tuple[Game, Recording]:
-        """Load FILE with the same arguments and seed, so that the same keys do the same."""
-        loaded: list[tuple[Game, Recording]] = []
-        load = scripted_run(lambda game, recording, **_: loaded.append((game, recording)))
-        load(**given | {"seed": recording.seed})
-        return loaded[0]
-
-    if headless:
-        TerminalSession(game, recording, frame_limit, load_again).run()
-    else:
-        from chip8.cli.debug.window import WindowSession  # Only a window needs pygame.
-
-        WindowSession(game, recording, frame_limit, load_again).run()
+    with TerminalSession(game, recording, given, given["frames"] or FRAME_LIMIT) as session:
+        try:
+            if not headless:
+                session.open_window()
+        except InputError as error:
+            raise InputError(f"{error}, as does `chip8 debug --headless`") from None
+        session.run()
 
 
 for _option in command.params:

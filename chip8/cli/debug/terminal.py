@@ -1,37 +1,34 @@
 """The debugger in a terminal: the prompt, and the loop that reads and runs commands."""
 
+import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import click
 
+from chip8.cli.debug.session import REFRESH_SECONDS, Session
 from chip8.cli.output import messages_in_color, report, say
-from chip8.cli.runs import screen_text
 from chip8.debug import commands, wording
 from chip8.debug.commands.command import MAX_LINE_LENGTH, Output, Quit
-from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.faults import ExplainedError
 from chip8.debug.stepper import Reason, Stop
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
-from chip8.machine.script import Event, Script
+from chip8.machine.script import Script
 from chip8.storage.files import data_folder
-from chip8.storage.recording import Recording
 from octo.errors import InputError
 from octo.program import Program
 from octo.text import decode_or_none, normalize, printable
 
 PROMPT = "(chip8) "
 _HISTORY_LENGTH = 500
-
-Loader = Callable[[], tuple[Game, Recording]]
 
 
 class Prompt:
@@ -133,48 +130,14 @@ class Prompt:
             click.echo(PROMPT + ("" if typed.endswith("\n") else typed), nl=False)
 
 
-class TerminalSession:
-    """The debugger's frontend when there is no window."""
-
-    def __init__(self, game: Game, recording: Recording, frame_limit: int, load: Loader) -> None:
-        self.game = game
-        self._load = load
-        self._stamps = _stamps(game)
-        self.seed = recording.seed
-        self.debugger = Debugger(
-            game.program, recording.machine(), recording.script, self, frame_limit
-        )
-        self.prompt = Prompt(lambda before, word: commands.completions(self.debugger, before, word))
-        self.interrupted = False
-        self._repeatable = ""
-
-    @property
-    def has_player(self) -> bool:
-        return False
-
-    def load_again(self) -> tuple[Program, Machine, Script]:
-        self._stamps = _stamps(self.game)
-        self.game, recording = self._load()
-        self._stamps = _stamps(self.game)
-        return self.game.program, recording.machine(), recording.script
-
-    def poll_user(self) -> None:
-        if self.interrupted:
-            self.interrupted = False
-            if self.prompt.is_terminal:
-                click.echo("\r\x1b[K", nl=False)  # The terminal's ^C.
-            raise Interruption
-
-    def frame_ended(self, machine: Machine) -> Iterable[Event]:
-        return ()
+class TerminalSession(Session):
+    """Closing the window leaves the prompt, and the history with it."""
 
     def run(self) -> None:
-        machine = self.debugger.machine
-        speed = "cycle by cycle" if machine.vip else f"{machine.ipf:,} instructions per frame"
-        say(
-            f"{self.game.input.name} on {machine.platform.name}, {speed}, "
-            f"seed {self.seed}. `continue` starts it, and `help` lists the commands."
-        )
+        self.prompt = Prompt(lambda before, word: commands.completions(self.debugger, before, word))
+        self._stamps = _stamps(self.game)
+        self._repeatable = ""
+        say(f"{self.heading} `continue` starts it, and `help` lists the commands.")
         self.show(wording.stop_lines(self.debugger, Stop(Reason.DONE)))
         with suppress(Quit):
             while (line := self.next_line()) is not None:
@@ -184,7 +147,26 @@ class TerminalSession:
                     line = self._or_repeat(line)
                 self.execute(line)
 
+    def load_again(self) -> tuple[Program, Machine, Script]:
+        try:
+            return super().load_again()
+        finally:
+            self._stamps = _stamps(self.game)
+
     def next_line(self) -> str | None:
+        self.interrupted = False
+        with self.noting_ctrl_c():
+            while self.has_player or self.prompt.is_asking:
+                with suppress(Empty):
+                    return self.prompt.poll(0 if self.has_player else REFRESH_SECONDS)
+                if self.interrupted and not self.prompt.is_terminal:
+                    raise KeyboardInterrupt
+                if self.interrupted:  # Only the thread that reads could drop a half-typed line.
+                    self.interrupted = False
+                    with self._above_prompt():
+                        say("Ctrl-U clears the line, and `quit` leaves.")
+                if self.has_player:
+                    self._serve_window()
         while True:
             try:
                 return self.prompt.read()
@@ -193,8 +175,20 @@ class TerminalSession:
                     raise
                 click.echo()
 
+    def _serve_window(self) -> None:
+        was_waiting, lines = self.debugger.machine.waiting, self.idle()
+        if was_waiting and not self.debugger.machine.waiting:
+            hits = self.debugger.stepper.changes(self.debugger.machine)
+            with self._above_prompt():
+                self.show(wording.stop_lines(self.debugger, Stop(Reason.DONE, hits)))
+        for line in lines:
+            with self._above_prompt():
+                click.echo(PROMPT + line)
+                self.execute(line)
+        self._mention_closing()
+
     def execute(self, line: str) -> None:
-        self.interrupted = False
+        self.start_command()
         try:
             with self.noting_ctrl_c():
                 self.show(commands.execute(self.debugger, line))
@@ -202,7 +196,15 @@ class TerminalSession:
             report(error)
         except ValueError as error:
             report(InputError(str(error)))
+        self.interrupted = False
+        self._mention_closing()
         self._mention_changes()
+
+    def _mention_closing(self) -> None:
+        if self.window_was_closed:
+            self.window_was_closed = False
+            with self._above_prompt():
+                say("The window is closed. The prompt carries on, and `quit` leaves.")
 
     def _mention_changes(self) -> None:
         """Say, once for each save, that a source file has changed."""
@@ -221,16 +223,22 @@ class TerminalSession:
         finally:
             signal.signal(signal.SIGINT, previous)
 
+    @contextmanager
+    def _above_prompt(self) -> Iterator[None]:
+        self.prompt.hide()
+        yield
+        self.prompt.redraw()
+
     def show(self, output: Output) -> None:
         for item in output:
-            if isinstance(item, str):
-                click.echo(printable(item))
-            elif isinstance(item, ExplainedError):
+            if isinstance(item, ExplainedError):
                 click.echo(item.render(color=messages_in_color()), nl=False)
             else:
-                click.echo(screen_text(item, self.game.settings))
+                click.echo(self.text_of(item))
 
     def _interrupt(self, *_: object) -> None:
+        if self.prompt.is_terminal and not (self.interrupted or self.prompt.is_asking):
+            os.write(sys.stdout.fileno(), b"\r\x1b[K")  # This erases the terminal's ^C.
         self.interrupted = True
 
     def _or_repeat(self, line: str) -> str:

@@ -7,7 +7,6 @@ from chip8.debug.commands.command import MAX_LINE_LENGTH, Arguments, Output, com
 from chip8.debug.debugger import Debugger
 from chip8.debug.stepper import Hit, Reason, Stop
 from chip8.debug.targets import Register, as_byte
-from chip8.machine.machine import Machine
 from chip8.machine.script import Event
 
 
@@ -33,15 +32,8 @@ def set_(debugger: Debugger, arguments: Arguments) -> Output:
         yield f"{target.name} = {wording.number_text(debugger.names, value)}"
         return
     content = bytes(as_byte(value, "memory") for value in values)
-    start, end = target.start, target.start + len(content)
-    if end > len(debugger.machine.memory):
-        raise ValueError(f"{len(content)} bytes at {target.name} do not fit in memory")
-
-    def write(machine: Machine) -> None:
-        machine.memory[start:end] = content
-
-    debugger.edit(write)
-    yield from wording.memory_lines(debugger.names, debugger.machine, start, len(content))
+    debugger.write(target.start, content)
+    yield from wording.memory_lines(debugger.names, debugger.machine, target.start, len(content))
 
 
 @command("press KEY...")

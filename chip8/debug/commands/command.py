@@ -121,9 +121,8 @@ class Arguments:
         return keys
 
 
-Output = Iterator[str | ExplainedError | NDArray[np.uint8]]
-"""Lines of text, faults' explanations and pictures of the screen, for a terminal to show."""
-
+OutputItem = str | ExplainedError | NDArray[np.uint8]  # A line, a fault's report or the screen.
+Output = Iterator[OutputItem]
 Handler = Callable[[Debugger, Arguments], Output]
 
 

@@ -87,7 +87,7 @@ def delete(debugger: Debugger, arguments: Arguments) -> Output:
     numbers = sorted({arguments.value(word) for word in arguments.words} or points)
     if missing := [number for number in numbers if number not in points]:
         raise ValueError(f"nothing has the number {missing[0]}; `points` lists them")
-    debugger.stepper.set_points({n: point for n, point in points.items() if n not in numbers})
+    debugger.remove(numbers)
     yield f"Deleted {', '.join(map(str, numbers)) or 'nothing'}."
 
 

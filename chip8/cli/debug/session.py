@@ -1,0 +1,137 @@
+"""What the prompt and the editor's adapter share: the loaded game, its debugger and its window."""
+
+import time
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import Any
+
+from chip8.cli.inspector import inspection
+from chip8.cli.options import scripted_run
+from chip8.cli.output import report
+from chip8.cli.runs import screen_text
+from chip8.debug.commands.command import OutputItem
+from chip8.debug.debugger import Debugger, Interruption
+from chip8.debug.faults import ExplainedError
+from chip8.debug.views import current_address, monitors
+from chip8.loading.game import Game
+from chip8.machine.machine import Machine
+from chip8.machine.script import Event, Script
+from chip8.storage.recording import Recording
+from octo.program import Program
+from octo.text import printable
+
+_COMMANDS = {
+    "interrupt": "continue",
+    "pause": "continue",
+    "step": "step",
+    "step_over": "next",
+    "step_out": "finish",
+    "next_frame": "frame",
+}
+REFRESH_SECONDS = 1 / 30
+
+
+class Session(ExitStack):
+    """The debugger's frontend. `options` are the parameters of `chip8 debug`.
+
+    The window stays alive while the program is stopped, and while a long command runs.
+    """
+
+    def __init__(
+        self, game: Game, recording: Recording, options: dict[str, Any], frame_limit: int
+    ) -> None:
+        super().__init__()
+        self.game = game
+        # With the same seed, the same keys do the same after a reload.
+        self._options = options | {"seed": recording.seed}
+        machine = recording.machine()
+        self.debugger = Debugger(self.game.program, machine, recording.script, self, frame_limit)
+        speed = "cycle by cycle" if machine.vip else f"{machine.ipf:,} instructions per frame"
+        self.heading = (
+            f"{self.game.input.name} on {machine.platform.name}, {speed}, seed {recording.seed}."
+        )
+        self.interrupted = self.has_player = self.window_was_closed = False
+        self._keys_down: set[int] = set()  # Those that the window has pressed.
+        self._frames_due = 0
+        self._refreshed = 0.0
+
+    def open_window(self) -> None:
+        from chip8.player.window import GameWindow  # Only a window needs pygame.
+
+        self._window = self.enter_context(GameWindow(self.game.settings, report=report))
+        self.has_player = True
+
+    def load_again(self) -> tuple[Program, Machine, Script]:
+        self.game, recording = load_run(self._options)
+        if self.has_player:
+            self._window.configure(self.game.settings)
+        return self.game.program, recording.machine(), recording.script
+
+    def text_of(self, item: OutputItem) -> str:
+        if isinstance(item, str | ExplainedError):
+            return printable(str(item))
+        return screen_text(item, self.game.settings)
+
+    def start_command(self) -> None:
+        self.interrupted, self._refreshed = False, time.monotonic()
+        if self.has_player:  # Drop the keys that were tapped while the program was stopped.
+            self._window.controls.keypad.settle(frozenset(self._keys_down))
+
+    def poll_user(self) -> None:
+        if self.has_player and time.monotonic() > self._refreshed + REFRESH_SECONDS:
+            self._refresh_while_running()
+        if self.interrupted:
+            raise Interruption
+
+    def frame_ended(self, machine: Machine) -> Iterable[Event]:
+        self._window.frame_ended(machine)
+        self._frames_due -= 1
+        while self._frames_due <= 0 and not self.interrupted:
+            self._refresh_while_running()
+            self._window.wait()
+            self._frames_due = self._window.frames_due()
+        return () if self.interrupted else self._key_events()
+
+    def idle(self) -> list[str]:
+        """Keep the window alive for a frame. Returns the commands whose keys were pressed in it."""
+        names, machine, window = self.debugger.names, self.debugger.machine, self._window
+        place = names.place(current_address(machine))
+        window.show(
+            machine,
+            f"{'Waiting for a key' if machine.waiting else 'Stopped'} at {place}",
+            inspection=inspection(names, machine),
+            monitors=monitors(names, machine),
+        )
+        if machine.waiting:
+            self.debugger.apply_keys(self._key_events())
+        window.wait()
+        window.frames_due()  # They pass unused, so that there is no burst on resuming.
+        return [_COMMANDS[key] for key in self._poll()]
+
+    def _refresh_while_running(self) -> None:
+        self._refreshed = time.monotonic()
+        self._window.show(self.debugger.machine)
+        if {"interrupt", "pause"}.intersection(self._poll()) or not self.has_player:
+            self.interrupted = True
+
+    def _poll(self) -> list[str]:
+        keys = self._window.poll()
+        if not self._window.open:
+            self.has_player, self.window_was_closed = False, True
+            self.close()
+        return [key for key in keys if key in _COMMANDS]
+
+    def _key_events(self) -> list[Event]:
+        events = self._window.key_events(self.debugger.machine)
+        for event in events:
+            if event.action == "press":
+                self._keys_down.add(event.value)
+            else:
+                self._keys_down.discard(event.value)
+        return events
+
+
+def load_run(options: dict[str, Any]) -> tuple[Game, Recording]:
+    loaded: list[tuple[Game, Recording]] = []
+    scripted_run(lambda game, recording, **_: loaded.append((game, recording)))(**options)
+    return loaded[0]

@@ -1,0 +1,310 @@
+"""The Debug Adapter Protocol, through which an editor drives the debugger.
+
+Each request is answered by the method with its name: `stepBack` by `on_step_back`. Those that run
+the program are here, and the others are in `breakpoints.py` and `inspection.py`.
+"""
+
+import json
+import re
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from http.client import parse_headers
+from queue import Empty, SimpleQueue
+from typing import BinaryIO, Protocol, cast
+
+from chip8.debug import commands, wording
+from chip8.debug.adapter.breakpoints import Breakpoints
+from chip8.debug.adapter.inspection import Inspector, Json
+from chip8.debug.commands.command import OutputItem, Quit
+from chip8.debug.debugger import Debugger, Interruption
+from chip8.debug.stepper import Move, Reason, Stop
+from octo.errors import InputError
+
+_FEATURES = """
+    ConfigurationDoneRequest RestartRequest ConditionalBreakpoints FunctionBreakpoints
+    InstructionBreakpoints DataBreakpoints DataBreakpointBytes StepBack SteppingGranularity
+    ExceptionInfoRequest EvaluateForHovers SetVariable CompletionsRequest ReadMemoryRequest
+    WriteMemoryRequest DisassembleRequest
+"""
+_THREAD = {"threadId": 1}
+_STOP_REASONS = {Reason.DONE: "step", Reason.BEGINNING: "entry"}
+_EDITS = ("setVariable", "writeMemory")
+
+
+class Launched(Protocol):
+    """A program that has been loaded, with its window if it has one."""
+
+    debugger: Debugger
+    heading: str
+    window_was_closed: bool
+
+    def start_command(self) -> None: ...
+
+    def idle(self) -> list[str]:
+        """Keep the window alive for a frame. Returns the commands whose keys were pressed in it."""
+
+    def text_of(self, item: OutputItem) -> str: ...
+
+
+class Adapter:
+    """`launch` loads the program that a launch request's arguments name."""
+
+    def __init__(self, output: BinaryIO, launch: Callable[[Json], Launched]) -> None:
+        self._output = output
+        self._launch = launch
+        self._session: Launched | None = None
+        self._requests: SimpleQueue[Json | BaseException] = SimpleQueue()
+        self._sent = 0
+        self._events: list[Json] = []  # They are sent after the response.
+        self._move: Callable[[], Stop] | None = None  # What the program is doing, if it runs.
+        self._is_moving = self._is_configured = self._stops_on_entry = False
+        self._inspector = Inspector(lambda: self._debugger)
+        self._breakpoints = Breakpoints(self._inspector)
+
+    @property
+    def _launched(self) -> Launched:
+        if self._session is None:
+            raise ValueError("no program is running")
+        return self._session
+
+    @property
+    def _debugger(self) -> Debugger:
+        return self._launched.debugger
+
+    def serve(self, input: BinaryIO) -> None:
+        """Answer requests, and run the program between them, until the editor disconnects."""
+        threading.Thread(target=self._read, args=(input,), daemon=True).start()
+        with suppress(Quit):
+            while True:
+                if self._session and self._session.window_was_closed:
+                    self._end()
+                elif self._move and self._requests.empty():
+                    self._run(self._move)
+                elif (
+                    self._session and self._debugger.frontend.has_player and self._requests.empty()
+                ):
+                    self._idle(self._session)
+                else:
+                    with suppress(Empty):  # On Windows, only a timeout lets Ctrl-C through.
+                        self._answer(self._requests.get(timeout=1))
+                while self._events:
+                    self._send(self._events.pop(0))
+
+    def poll(self) -> None:
+        """A request interrupts a move, which carries on once the request is answered."""
+        if self._is_moving and not self._requests.empty():
+            raise Interruption
+
+    def _read(self, input: BinaryIO) -> None:
+        """Each message is a Content-Length header, an empty line, and so many bytes of JSON."""
+        try:
+            while headers := parse_headers(input):
+                self._requests.put(dict(json.loads(input.read(int(headers["Content-Length"])))))
+            self._requests.put(Quit())
+        except Exception as error:  # Whatever it is, the main thread must not wait for ever.
+            self._requests.put(InputError(f"this is not a debug adapter's message: {error}"))
+
+    def _answer(self, request: Json | BaseException) -> None:
+        if isinstance(request, BaseException):
+            raise request
+        name = str(request.get("command"))
+        response = {"type": "response", "request_seq": request.get("seq", 0), "command": name}
+        try:
+            body = self._handler(name)(request.get("arguments") or {})
+            response |= {"success": True, "body": body or {}}
+        except (InputError, OSError, ValueError) as error:
+            response |= {"success": False, "message": str(error), "body": {}}
+        except (AttributeError, LookupError, TypeError) as error:
+            response |= {"success": False, "message": f"bad arguments: {error!r}", "body": {}}
+        self._send(response)
+        if name == "disconnect":
+            raise Quit
+        if name in _EDITS:
+            self._invalidate()
+
+    def _handler(self, name: str) -> Callable[[Json], Json | None]:
+        method = "on_" + re.sub("(?=[A-Z])", "_", name).lower()
+        for part in (self, self._breakpoints, self._inspector):
+            if handler := getattr(part, method, None):
+                return cast(Callable[[Json], Json | None], handler)
+        raise ValueError(f"there is no request {name!r:.40}")
+
+    def _send(self, message: Json) -> None:
+        self._sent += 1
+        content = json.dumps({"seq": self._sent, **message}).encode()
+        self._output.write(b"Content-Length: %d\r\n\r\n%b" % (len(content), content))
+        self._output.flush()
+
+    def _event(self, name: str, **body: object) -> None:
+        self._events.append({"type": "event", "event": name, "body": body})
+
+    def _print(self, text: str, category: str = "console") -> None:
+        self._event("output", category=category, output=f"{text}\n")
+
+    def _invalidate(self) -> None:
+        if self._inspector.client.get("supportsInvalidatedEvent"):
+            self._event("invalidated", areas=["variables"])
+
+    # Starting and ending
+
+    def on_initialize(self, arguments: Json) -> Json:
+        self._inspector.client = arguments
+        self._event("initialized")
+        return {f"supports{feature}": True for feature in _FEATURES.split()}
+
+    def on_launch(self, arguments: Json) -> None:
+        if self._session:
+            raise ValueError("a program has been launched already")
+        self._session = self._launch(arguments)
+        self._stops_on_entry = bool(arguments.get("stopOnEntry"))
+        self._print(f"{self._session.heading} `help` lists the console's commands.")
+        self._place_breakpoints()
+        self._start_if_ready()
+
+    def on_configuration_done(self, _: Json) -> None:
+        self._is_configured = True
+        self._start_if_ready()
+
+    def on_restart(self, _: Json) -> None:
+        self._run_command("restart")
+        self._event("continued", **_THREAD)
+        self._start_if_ready()
+
+    def on_disconnect(self, _: Json) -> None:
+        """`_answer` ends the adapter once it has responded."""
+
+    def on_threads(self, _: Json) -> Json:
+        return {"threads": [{"id": 1, "name": "CHIP-8"}]}
+
+    def _place_breakpoints(self) -> None:
+        for breakpoint in self._breakpoints.place_all():
+            self._event("breakpoint", reason="changed", breakpoint=breakpoint)
+
+    def _start_if_ready(self) -> None:
+        if self._session and self._is_configured and self._stops_on_entry:
+            self._debugger.stepper.pass_breakpoint(self._debugger.machine)
+            self._begin(lambda: Stop(Reason.BEGINNING))
+        elif self._session and self._is_configured:
+            self._forwards(None)
+
+    def _end(self) -> None:
+        self._session = self._move = None
+        self._event("terminated")
+
+    # Moving
+
+    def on_continue(self, _: Json) -> None:
+        self._forwards(None)
+
+    def on_next(self, arguments: Json) -> None:
+        self._forwards("over" if _by_instruction(arguments) else "statement over")
+
+    def on_step_in(self, arguments: Json) -> None:
+        self._forwards("step" if _by_instruction(arguments) else "statement")
+
+    def on_step_out(self, _: Json) -> None:
+        self._forwards("out")
+
+    def on_step_back(self, arguments: Json) -> None:
+        debugger = self._debugger
+        self._begin(
+            (lambda: debugger.back(1)) if _by_instruction(arguments) else debugger.back_over
+        )
+
+    def on_reverse_continue(self, _: Json) -> None:
+        self._begin(self._debugger.reverse)
+
+    def on_pause(self, _: Json) -> None:
+        if self._move:
+            self._stopped(Stop(Reason.INTERRUPTED))
+
+    def _forwards(self, move: Move | None) -> None:
+        self._debugger.aim(move)
+        self._begin(self._debugger.resume)
+
+    def _begin(self, move: Callable[[], Stop]) -> None:
+        self._launched.start_command()
+        self._move = move
+
+    def _run(self, move: Callable[[], Stop]) -> None:
+        self._is_moving = True
+        try:
+            stop = move()
+        except Interruption:
+            stop = Stop(Reason.INTERRUPTED)
+        if stop.reason is not Reason.INTERRUPTED or self._requests.empty():
+            self._stopped(stop)
+        self._is_moving = False
+
+    def _stopped(self, stop: Stop) -> None:
+        self._move, self._inspector.fault = None, (fault := stop.explanation)
+        reason = "exception" if fault else _STOP_REASONS.get(stop.reason, "pause")
+        if stop.hits:
+            reason = "breakpoint" if stop.breakpoint else "data breakpoint"
+        lines = [str(fault)] if fault else [*wording.reason_lines(self._debugger, stop)]
+        if self._debugger.machine.waiting:
+            lines.append(wording.waiting_line(self._debugger))
+        for line in lines:
+            self._print(line, "stderr" if fault else "console")
+        hits = self._breakpoints.ids_of(stop)
+        self._event(
+            "stopped", reason=reason, text="\n".join(lines), hitBreakpointIds=hits, **_THREAD
+        )
+
+    def _idle(self, session: Launched) -> None:
+        was_waiting = self._debugger.machine.waiting
+        for command in session.idle():
+            self._console(command)
+        if was_waiting and not (self._debugger.machine.waiting or self._move):
+            self._stopped(Stop(Reason.DONE, self._debugger.stepper.changes(self._debugger.machine)))
+
+    # The console
+
+    def on_evaluate(self, arguments: Json) -> Json:
+        if arguments.get("context") == "repl":
+            return {"result": self._console(arguments["expression"]), "variablesReference": 0}
+        return self._inspector.evaluate(arguments["expression"])
+
+    def _console(self, line: str) -> str:
+        """Commands that run the program are answered at once, and print when it stops."""
+        command = commands.find(line.split()[0]) if line.split() else None
+        if command and command.repeats:
+            self._event("continued", **_THREAD)
+            if command.name == "continue":
+                self._forwards(None)
+            else:
+                self._begin(lambda: self._move_by_command(line))
+            return ""
+        before = self._position()
+        text = self._run_command(line)
+        if self._position() != before and self._move:
+            self._forwards(None)
+        elif self._position() != before:
+            self._stopped(Stop(Reason.DONE))
+        self._invalidate()
+        return text
+
+    def _position(self) -> object:
+        return self._debugger.machine, self._debugger.machine.pc, self._debugger.machine.waiting
+
+    def _move_by_command(self, line: str) -> Stop:
+        try:
+            self._print(self._run_command(line))
+        except ValueError as error:
+            self._print(str(error), "stderr")
+        return Stop(Reason.DONE)
+
+    def _run_command(self, line: str) -> str:
+        session, names, text = self._launched, self._debugger.names, ""
+        try:
+            text = "\n".join(map(session.text_of, commands.execute(session.debugger, line)))
+        except Quit:
+            self._end()
+        if session.debugger.names is not names:  # The program has been assembled again.
+            self._place_breakpoints()
+        return text
+
+
+def _by_instruction(arguments: Json) -> bool:
+    return arguments.get("granularity") == "instruction"
