@@ -17,6 +17,7 @@ from chip8.cli.runs import Progress, mention_disassembly
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
 from chip8.debug.playtest import Crash, Playtester, Playthrough, PowerOn, strict
+from chip8.debug.playtest.freezes import Freeze, explain_freeze
 from chip8.debug.playtest.shrink import replay, shrink
 from chip8.debug.timeline import explain_run
 from chip8.loading.game import Game
@@ -55,7 +56,7 @@ _INSTRUCTIONS_PER_UPDATE = 200_000 if COMPILED else 2000  # Between looks at the
 def command(
     file: str, seconds: float | None, frames: int | None, record: str | None, overrides: Overrides
 ) -> None:
-    """Play FILE with random keys, in search of faults.
+    """Play FILE with random keys, in search of faults and freezes.
 
     It exits with 1 if it finds any, and lists the lines that it never reached.
     """
@@ -131,7 +132,8 @@ def runs_asked_for(game: Game, recording: Recording, playtest: bool) -> list[Rec
     frames = given["frames"] or min(_SEARCH_FRAMES, _SEARCH_INSTRUCTIONS // platform.ipf)
     if play(tester, platform, frames, None):
         raise KeyboardInterrupt
-    crashes = [crash.playthrough for crash in islice(tester.crashes(), 1)]
+    faults = (crash for crash in tester.crashes() if not isinstance(crash.error, Freeze))
+    crashes = [crash.playthrough for crash in islice(faults, 1)]
     return [_recording(game, platform, each) for each in (*tester.covering_games(), *crashes)]
 
 
@@ -144,14 +146,22 @@ def _distinct(
         if len(causes) == _MOST_FAULTS:
             say(f"These are the first {_MOST_FAULTS} faults; there may be more.")
             return
-        if (cause := _explain(game, power_on, crash).remarks[-1].address) not in causes:
+        if isinstance(crash.error, Freeze):
+            cause = crash.error.address
+        else:
+            cause = _explain(game, power_on, crash).remarks[-1].address
+        if cause not in causes:
             causes.add(cause)
             short = shrink(power_on, crash)
             yield short, _explain(game, power_on, short)
 
 
 def _explain(game: Game, power_on: PowerOn, crash: Crash) -> ExplainedError:
-    seed, events, _ = crash.playthrough
+    seed, events, frames = crash.playthrough
+    if isinstance(crash.error, Freeze):
+        return explain_freeze(
+            ProgramNames(game.program), power_on(seed=seed), Script(events), frames, crash.error
+        )
     end, _ = replay(power_on, crash.playthrough)
     explanation = explain_run(game.program, power_on(seed=seed), Script(events), end, crash.error)
     assert explanation  # A fault always has one.

@@ -189,7 +189,7 @@ class ReplaySearch:
     ) -> None:
         self._timeline = timeline
         self._names = names
-        self._pulse = poll_user
+        self._poll_user = poll_user
         self._end = end
 
     def stops(
@@ -204,7 +204,7 @@ class ReplaySearch:
             if moment_of(machine) >= end:
                 return
             timeline.advance(machine, limit_until(machine, end), stepper)
-            self._pulse()
+            self._poll_user()
 
     def segments(self) -> Iterator[tuple[Checkpoint, Moment]]:
         machine = self._timeline.machine
@@ -220,8 +220,8 @@ class ReplaySearch:
     def last_statement(self) -> int | None:
         """The number of the instruction that began the previous statement, at no greater depth."""
         now, stepper = self._timeline.machine, Stepper(self._names)
-        for start, end in chain([self._recent()], self.segments()):
-            machine = start if isinstance(start, Machine) else self._timeline.restored(start)
+        earlier = ((self._timeline.restored(start), end) for start, end in self.segments())
+        for machine, end in chain([self._recent()], earlier):
             stepper.aim_past_statement(machine, now.depth)
             last = None
             for _ in self.stops(stepper, machine, end):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
+from chip8.debug.playtest.freezes import Freeze, FreezeFinder
 from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.tracing import Scout
 from chip8.machine.engine import hot_module
@@ -37,8 +38,8 @@ class Playthrough(NamedTuple):
 
 
 class Crash(NamedTuple):
-    error: MachineError
-    playthrough: Playthrough  # Its last frame has the fault.
+    error: MachineError | Freeze
+    playthrough: Playthrough  # Its last frame has the fault, or is frozen.
 
     @property
     def kind(self) -> tuple[int, str]:
@@ -100,7 +101,8 @@ class Playtester:
         self._random = Random(seed)
         self._scout: Scout = hot_module("tracing").Scout(waiting_loops(names))
         self._discoveries: list[_Discovery] = []
-        self._crashes: dict[tuple[int, str], tuple[int, MachineError, _KeyLog]] = {}
+        self._crashes: dict[tuple[int, str], tuple[int, MachineError | Freeze, _KeyLog]] = {}
+        self._freezes = FreezeFinder()
         self._begin_game()
 
     def play(self, frames: int) -> None:
@@ -114,7 +116,7 @@ class Playtester:
                 )
             except MachineError as error:
                 self.frames += machine.frames + 1 - start
-                self._note_crash(error)
+                self._note_crash(error, machine.frames + 1)
                 self._begin_game()
                 continue
             self.frames += machine.frames - start
@@ -170,6 +172,9 @@ class Playtester:
                 _Discovery(self._keys, machine.snapshot(), scout.code_found > self._code_known)
             )
         if machine.halted or machine.frames >= self._give_up:
+            frames = machine.frames
+            if freeze := self._freezes.find(machine):
+                self._note_crash(freeze, frames)
             self._begin_game()
         else:
             self._choose_keys()
@@ -180,8 +185,8 @@ class Playtester:
         if len(kept) > _MOST_DISCOVERIES:  # Drop the one that has been restarted most often.
             del kept[max(range(len(kept)), key=lambda n: (not kept[n].has_code, kept[n].restarts))]
 
-    def _note_crash(self, error: MachineError) -> None:
-        kind, frames = (error.address, error.cause), self._machine.frames + 1
+    def _note_crash(self, error: MachineError | Freeze, frames: int) -> None:
+        kind = error.address, error.cause
         self.has_crashed = True
         if kind not in self._crashes or frames < self._crashes[kind][0]:
             self._crashes[kind] = frames, error, self._keys

@@ -1,9 +1,11 @@
-"""Shrinks a long game that ends in a fault to a short one with few keys, by delta debugging."""
+"""Shrinks a long game that ends in a fault or a freeze to one with few keys, by delta debugging."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from chip8.debug.playtest import Crash, Playthrough, PowerOn
+from chip8.debug.playtest.freezes import Freeze, cycle_length
 from chip8.machine.engine import COMPILED
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -31,25 +33,47 @@ def replay(power_on: PowerOn, playthrough: Playthrough) -> tuple[Machine, Machin
 
 def shrink(power_on: PowerOn, crash: Crash) -> Crash:
     """Leave out ever smaller runs of presses, for as long as the same fault still happens."""
-    presses, effort = _presses(crash.playthrough), 0
+    effort = 0
+
+    def repeated(trial: Playthrough) -> Crash | None:
+        nonlocal effort
+        machine, error = replay(power_on, trial)
+        end = machine.frames + bool(error)
+        if isinstance(crash.error, Freeze):
+            is_same = not error and machine.pc in crash.error.loop and cycle_length(machine, set())
+        else:
+            is_same = error is not None and (error.address, error.cause) == crash.kind
+        effort += machine.instructions + _EVENT_COST * (len(trial.events) + 50)
+        effort += _EVENT_COST * (machine.frames - end)  # The frames of a freeze's proof.
+        events = tuple(each for each in trial.events if each.frame < end)
+        return (
+            Crash(error or crash.error, Playthrough(trial.seed, events, end)) if is_same else None
+        )
+
+    def cut_at_freeze() -> Crash:
+        """A fault ends its game, but a freeze began at some earlier frame."""
+        if not isinstance(crash.error, Freeze):
+            return crash
+        whole = crash.playthrough
+        ends = range(1, whole.frames)
+        first = bisect_left(ends, True, key=lambda end: bool(repeated(whole._replace(frames=end))))
+        return repeated(whole._replace(frames=first + 1)) or crash
+
+    presses = _presses(crash.playthrough)
     size = len(presses)
     while size:
         count, start = len(presses), 0
         while start < len(presses) and effort < _EFFORT:
             for fewer in _without(presses, start, start + size):
-                trial = crash.playthrough._replace(events=_events(fewer))
-                machine, error = replay(power_on, trial)
-                effort += machine.instructions + _EVENT_COST * (len(trial.events) + 50)
-                if error and (error.address, error.cause) == crash.kind:
-                    events = tuple(each for each in trial.events if each.frame <= machine.frames)
-                    crash = Crash(error, Playthrough(trial.seed, events, machine.frames + 1))
-                    presses = [each for each in fewer if each.down <= machine.frames]
+                if shorter := repeated(crash.playthrough._replace(events=_events(fewer))):
+                    crash = shorter
+                    presses = [each for each in fewer if each.down < crash.playthrough.frames]
                     break
             else:
                 start += size
         # Removing one press may make an earlier one unnecessary, so single presses are tried again.
         size = 1 if size == 1 and len(presses) < count else size // 2
-    return crash
+    return cut_at_freeze()
 
 
 def _without(presses: list[_Press], start: int, end: int) -> Iterable[list[_Press]]:
