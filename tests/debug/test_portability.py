@@ -318,3 +318,14 @@ def test_a_plain_rom_is_not_excused_for_what_lets_it_play_on(cli):
 
     assert blamed(leak) == {"stack_depth": ALL}
     assert blamed(off) == {"zero_halts": f"vip chip8 {HP_48} schip"}
+
+
+def test_platforms_that_lack_its_instructions_get_one_line(check):
+    output = check(
+        ": main\nv1 := 8 v0 >>= v1 i := hex v0 sprite v0 v0 5\nplane 3 loop again"
+    ).stdout
+    assert [line for line in output.splitlines() if "game.8o:" in line] == [
+        "game.8o:3: instruction_set: there is no `plane 3` on "
+        "vip, chip8, chip48, schip10, schip11, schip."
+    ]
+    assert "Instead" not in output

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
@@ -32,7 +33,13 @@ def report(
         own = [each for each in findings if each.platform.name == name and each.matters]
         yield f"{name:<10}{_verdict(own):<9}{', '.join(each.quirk.name for each in own)}".rstrip()
 
-    yield from _details([each for each in findings if each.matters], coverage.names)
+    # Where a platform lacks the program's instructions, advice on its other quirks is of no use.
+    lacks = [each for each in findings if each.matters and each.quirk.name == "instruction_set"]
+    if lacks:
+        yield ""
+        yield from _lacking_lines(lacks, coverage.names)
+    portable = [each for each in findings if each.platform.name not in failing(lacks)]
+    yield from _details([each for each in portable if each.matters], coverage.names)
     alike = [each for each in platforms if each.name not in failing(findings)]
     asides = [each for each in findings if not each.matters and each.platform in alike]
     notes = [*_details(asides, coverage.names), *_unreached_instructions(alike, coverage)]
@@ -53,6 +60,15 @@ def _verdict(findings: list[Dependence]) -> str:
         return "too big" if any(each.quirk is SIZE for each in findings) else "differs"
     first = min(each.difference for each in findings if each.difference)
     return "faults" if first.kind == "fault" else "differs"
+
+
+def _lacking_lines(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
+    """One line for all the platforms that stop at the same instruction."""
+    for address, group in groupby(findings, lambda each: each.culprit.address):
+        platforms = ", ".join(each.platform.name for each in group)
+        statement = names.program.statement_at(address)
+        what = f"`{statement.text:.40}`" if statement else "such instruction"
+        yield f"{names.place(address)}: instruction_set: there is no {what} on {platforms}."
 
 
 def _details(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
