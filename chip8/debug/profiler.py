@@ -7,7 +7,6 @@ from typing import NamedTuple
 from chip8.debug.coverage import Coverage, percent
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import callee
-from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.tracing import Tally
 from chip8.machine.core.vip.video import FIELD
 from chip8.machine.engine import hot_module
@@ -28,7 +27,7 @@ class Profiler:
     def __init__(self, names: ProgramNames) -> None:
         self.names = names
         self.frames = 0
-        self._tally: Tally = hot_module("tracing").Tally(waiting_loops(names))
+        self._tally: Tally = hot_module("tracing").Tally()
         self._counts_cycles = False
         self._overhang = 0  # The cycles of a long instruction that fall into the next frame.
         self._waited = 0
@@ -41,7 +40,7 @@ class Profiler:
         program = self.names.program
         self._counts_cycles, self._overhang = machine.platform.counts_cycles, 0
         callees = [callee(machine, address - 2) for address in machine.stack]
-        self._tally.begin([program.labels.get("main", program.origin), *callees])
+        self._tally.begin(machine.core, [program.labels.get("main", program.origin), *callees])
 
     def run_frame(self, machine: Machine) -> None:
         """Raises MachineError, after which the counts so far still hold."""
@@ -77,7 +76,7 @@ class Profiler:
 
     def report(self, top: int) -> Iterator[str]:
         """Call it after the last frame. Each table has at most `top` rows."""
-        self._tally.begin([])  # This ends the calls that are still open.
+        self._tally.end()
         unit = "cycles" if self._counts_cycles else "instructions"
         waiting = f", {self._waited:,} of them in loops that only wait" if self._waited else ""
         yield f"{count_of(self.frames, 'frame')}, {self._tally.total:,} {unit}{waiting}"

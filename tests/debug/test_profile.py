@@ -92,7 +92,43 @@ def test_the_end_of_a_wait_hides_no_overrun_after_it(tool, ipf):
 
 
 def test_a_slow_machine_that_only_waits_is_not_overrun(tool):
-    assert full_frames(tool, ": main loop v0 := 5  if v0 -key then again exit", 2) == 1
+    assert full_frames(tool, ": main loop v0 := 5  if v0 -key then again exit", 2) == 2
+
+
+SYNC = ": sync loop vf := delay  if vf == 0 then return again "
+TICK = " : main loop  sync  v0 := 1  delay := v0  again"
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        SYNC,
+        ": time v1 := delay ;  : sync loop time  if v1 != 0 then again ; ",
+        ": cell 0  : sync loop v0 := delay  i := cell  save v0  if v0 != 0 then again ; ",
+        ": sync loop v1 += 64  vf := delay  if vf != 0 then again ; ",
+    ],
+)
+def test_a_loop_of_any_shape_waits_if_its_state_repeats(tool, wait):
+    assert full_frames(tool, wait + TICK, 100) == 0
+
+
+def test_a_vip_waits_by_the_same_rule(tool):
+    output = tool("profile", SYNC + TICK, "--frames", 30, "--platform", "cosmac").stdout
+    assert "whole budget: 0" in output
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        ": n 0  : main loop i := n  load v0  v0 += 1  i := n  save v0  v0 := 0 again",
+        ": main loop v0 := random 1  v0 := 0 again",
+        ": main loop sprite v0 v0 1  sprite v0 v0 1 again",
+        ": f v0 := 0 loop v0 += 1 if v0 != 3 then again ; : main loop f f v1 += 1 again",
+    ],
+    ids=["in memory", "by chance", "on the screen", "under two calls"],
+)
+def test_work_that_leaves_the_registers_alike_is_no_wait(tool, work):
+    assert full_frames(tool, work, 100) == 100
 
 
 def test_frames_that_a_sprite_ends_are_counted(tool):

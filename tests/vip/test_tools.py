@@ -140,7 +140,7 @@ def test_the_profile_is_in_cycles(tool):
 
 
 def test_a_frame_of_arithmetic_is_full(tool):
-    Path("busy.8o").write_text(": main loop v0 += v1 again", encoding="utf-8")
+    Path("busy.8o").write_text(": main v1 := 1 loop v0 += v1 again", encoding="utf-8")
     report = tool("profile", "busy.8o", "--frames", 50, "--platform", "cosmac").stdout
     assert "with 1,836 cycles of a budget of 1,836 (100%)" in report
 

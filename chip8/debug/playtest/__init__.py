@@ -13,7 +13,6 @@ from typing import NamedTuple
 from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
 from chip8.debug.playtest.freezes import Freeze, FreezeFinder
-from chip8.debug.waiting import waiting_loops
 from chip8.machine.core.tracing import Scout
 from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
@@ -99,7 +98,7 @@ class Playtester:
         self._names = names
         self._power_on = power_on
         self._random = Random(seed)
-        self._scout: Scout = hot_module("tracing").Scout(waiting_loops(names))
+        self._scout: Scout = hot_module("tracing").Scout()
         self._discoveries: list[_Discovery] = []
         self._crashes: dict[tuple[int, str], tuple[int, MachineError | Freeze, _KeyLog]] = {}
         self._freezes = FreezeFinder()
@@ -154,6 +153,7 @@ class Playtester:
             self._keys = _KeyLog(random.getrandbits(32), None, 0, [])
             self._machine = self._power_on(seed=self._keys.seed)
         self.games += 1
+        self._scout.waits.begin(self._machine.core)
         self._robot = Robot.with_random_style(random, self._machine.platform)
         self._frame_limit = random.choice(_FRAME_LIMITS)
         self._give_up = self._machine.frames + self._frame_limit

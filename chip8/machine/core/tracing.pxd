@@ -1,11 +1,12 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from .base cimport Core
 
-cdef uint8_t BREAK, WATCH, CODE, IDLE
+cdef uint8_t BREAK, WATCH, CODE
 cdef int NOWHERE
-cdef size_t INDEX, PC, DEPTH, LONG_WAIT
+cdef size_t INDEX, PC, DELAY, DEPTH, RANDOM_MASK, RANDOM_BITS
+cdef uint64_t LOW_64_BITS, MIXER
 cdef int STORES, FILLS_REGISTERS, DRAWS, CHANGES_SCREEN, OUTPUT
 
 
@@ -17,6 +18,8 @@ cdef class Probe:
 
     cdef public uint64_t armed_from
     cdef public size_t floor
+    cdef size_t start, end
+    cdef int deepest
     cdef public uint32_t watched_registers
     cdef public int pixel_x, pixel_y
     cdef public bint stops_at_output, keeps_index
@@ -32,6 +35,9 @@ cdef class Probe:
 
     @cython.locals(frame=uint64_t, _=size_t, pc=size_t)
     cpdef bint run(self, Core core, size_t limit) except -1
+
+    @cython.locals(depth=int)
+    cdef inline bint is_outside(self, Core core) noexcept
 
     @cython.locals(
         memory=cython.p_uchar, mask=size_t, i=size_t, frame=uint64_t, opcode=size_t,
@@ -57,10 +63,34 @@ cdef class Probe:
 
 
 @cython.final
+cdef class WaitFinder:
+    cdef uint64_t period, memory_hash, events, last_state, last_time
+    cdef uint8_t[0x10000] known_memory
+    cdef uint64_t[256] stack_hashes
+    cdef uint64_t[0x10000] states, times
+
+    @cython.locals(address=size_t)
+    cpdef begin(self, Core core)
+
+    @cython.locals(
+        mask=size_t, depth=size_t, new_depth=size_t, opcode=size_t, effects=int, frame=uint64_t,
+        i=size_t, ran=Py_ssize_t, offset=size_t, on_vip=bint,
+    )
+    cdef inline Py_ssize_t step(self, Core core, size_t pc) except -1
+
+    @cython.locals(old=uint8_t, new=uint8_t)
+    cdef inline void note_byte(self, Core core, size_t address) noexcept
+
+    @cython.locals(state=uint64_t, number=size_t, now=uint64_t, entry=uint64_t)
+    cdef void look_up_state(self, Core core) noexcept
+
+
+@cython.final
 cdef class Tally:
-    cdef uint16_t[0x10000] marks, open_calls
+    cdef WaitFinder waits
+    cdef uint16_t[0x10000] open_calls
     cdef readonly uint64_t total, waited
-    cdef bint circling
+    cdef int64_t awaited_inputs
     cdef readonly uint64_t[0x10000] counts, calls, own, inclusive
     cdef uint16_t[256] entries
     cdef uint64_t[256] entered_at
@@ -68,7 +98,7 @@ cdef class Tally:
 
     @cython.locals(
         frame=uint64_t, pc=size_t, depth=uint8_t, cycles=uint64_t, was_waiting=bint, ran=size_t,
-        cost=uint64_t,
+        cost=uint64_t, start=uint64_t, is_circling=bint, polls_keypad=bint,
     )
     cpdef run_frame(self, Core core)
 
@@ -80,7 +110,8 @@ cdef class Tally:
 
 @cython.final
 cdef class Scout:
-    cdef uint8_t[0x10000] waits, pointed_at
+    cdef readonly WaitFinder waits
+    cdef uint8_t[0x10000] pointed_at
     cdef readonly bint[0x10000] reached
     cdef size_t deepest
     cdef readonly uint64_t code_found, all_found
@@ -91,11 +122,13 @@ cdef class Scout:
     @cython.locals(released=uint32_t, pressed=uint32_t, key=int)
     cdef hold(self, Core core, uint32_t held)
 
-    @cython.locals(frame=uint64_t, waited=size_t, pc=size_t)
+    @cython.locals(frame=uint64_t, pc=size_t)
     cdef run_frame(self, Core core)
 
     @cython.locals(depth=size_t, i=size_t)
     cdef inline void note(self, Core core, size_t pc) noexcept
 
 
+cdef inline int64_t inputs_of(Core core) noexcept
+cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept
 cdef inline size_t address_of(Core core) noexcept

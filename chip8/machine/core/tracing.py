@@ -6,15 +6,16 @@ nothing for them.
 
 import numpy as np
 
-from chip8.machine.state import DEPTH, INDEX, PC
-from octo.opcodes import Effect
+from chip8.machine.state import DELAY, DEPTH, INDEX, PC
+from octo.opcodes import Effect, fixed_bits
 
 from .base import Core
 
-# Compiled, these are C variables. The first four are the bits that mark an address.
-BREAK, WATCH, CODE, IDLE = 1, 2, 4, 8
+# Compiled, these are C variables. The first three are the bits that mark an address.
+BREAK, WATCH, CODE = 1, 2, 4
 NOWHERE = -1
-LONG_WAIT = 24  # After so many instructions of waiting, the rest of a frame holds nothing new.
+LOW_64_BITS, MIXER = 2**64 - 1, 0x9E3779B97F4A7C15
+RANDOM_MASK, RANDOM_BITS = fixed_bits("CXNN")
 STORES, FILLS_REGISTERS = Effect.STORES.value, Effect.FILLS_REGISTERS.value
 DRAWS, CHANGES_SCREEN = Effect.DRAWS.value, Effect.CHANGES_SCREEN.value
 OUTPUT = (Effect.DRAWS | Effect.CHANGES_SCREEN | Effect.SOUNDS | Effect.SAVES_FLAGS).value
@@ -30,6 +31,7 @@ class Probe:
 
         self.armed_from = 0  # Breakpoints stop nothing until so many instructions have run.
         self.floor = 0  # Stop when the stack holds fewer calls.
+        self.stop_outside(0, 0, NOWHERE)
         self.watched_registers = 0  # A bit for each.
         self.pixel_x = self.pixel_y = NOWHERE
         self.stops_at_output = False  # After anything that may be seen or heard.
@@ -51,8 +53,12 @@ class Probe:
         self.watched_registers = 0
         self.pixel_x = NOWHERE
 
+    def stop_outside(self, start: int, end: int, deepest: int) -> None:
+        """Stop outside these addresses, once the stack holds at most so many calls."""
+        self.start, self.end, self.deepest = start, end, deepest
+
     def run(self, core: Core, limit: int) -> bool:
-        """Like `Core.run`. Did it stop for a breakpoint, a change or a return?"""
+        """Like `Core.run`. Did it stop early, for any of its reasons?"""
         frame = core.frames
         self.note_registers(core, 0, FILLS_REGISTERS)  # A key, or the user, may have changed one.
         if core.halted or core.waiting:
@@ -64,9 +70,15 @@ class Probe:
                 return True
             if self.step(core, pc) or (self.floor and core.register(DEPTH) < self.floor):
                 return True
+            if self.deepest != NOWHERE and self.is_outside(core):
+                return True
             if core.frames != frame:
                 break
         return False
+
+    def is_outside(self, core: Core) -> bool:
+        depth = core.register(DEPTH)
+        return depth <= self.deepest and not self.start <= address_of(core) < self.end
 
     def step(self, core: Core, pc: int) -> bool:
         """Run the instruction at `pc`. Did it change anything that is watched?"""
@@ -147,14 +159,81 @@ class Probe:
         return self.writers[address], self.write_frames[address] - 1
 
 
+class WaitFinder:
+    """Notices a loop that comes back to the same state within a frame.
+
+    Keys and timers hold still during a frame, so such a loop only waits for the next. States are
+    compared by a 64-bit hash, at each jump backwards. A round that changes nothing counts even if
+    a frame ends in the middle of it, as it may on a slow machine.
+    """
+
+    def __init__(self) -> None:
+        self.period = 0  # If the last step closed such a loop, its instructions or cycles.
+        self.known_memory = [0] * 0x10000
+        self.memory_hash = 0
+        self.stack_hashes = [0] * 256  # By depth.
+        self.events = 0  # How often the program has drawn, sounded, or used chance or machine code.
+        self.last_state = self.last_time = 0  # At the last jump backwards.
+        self.states = [0] * 0x10000  # A hash table, in which a new entry replaces an old one.
+        self.times = [0] * 0x10000
+
+    def begin(self, core: Core) -> None:
+        """Call it for each new core."""
+        self.events += 1
+        for address in range(min(core.memory_mask + 1, 0x10000)):
+            self.known_memory[address] = core.memory[address]
+
+    def step(self, core: Core, pc: int) -> int:
+        """Run the instruction at `pc`, in place of `core.run(1)`."""
+        mask, depth = core.memory_mask, core.register(DEPTH)
+        opcode = core.memory[pc & mask] << 8 | core.memory[(pc + 1) & mask]
+        effects, frame = core.effects_of(opcode), core.frames
+        i = core.register(INDEX) if effects & STORES else 0
+        ran = core.run(1)
+        for offset in range(16 if effects & STORES else 0):
+            self.note_byte(core, (i + offset) & mask)
+        for offset in range(core.change_count):
+            self.note_byte(core, core.changes[offset])
+        # A VIP does not tell when it draws, but its sprites wait for the next frame.
+        on_vip = core.counts_cycles and (core.native_address() >= 0 or core.frames != frame)
+        if effects & OUTPUT or opcode & RANDOM_MASK == RANDOM_BITS or on_vip:
+            self.events += 1
+        self.period, new_depth = 0, core.register(DEPTH)
+        if new_depth > depth:
+            self.stack_hashes[new_depth & 0xFF] = mix(self.stack_hashes[depth & 0xFF], pc)
+        elif ran and new_depth == depth and core.register(PC) <= pc:
+            self.look_up_state(core)
+        return ran
+
+    def note_byte(self, core: Core, address: int) -> None:
+        old, new = self.known_memory[address & 0xFFFF], core.memory[address]
+        if old != new:
+            self.memory_hash ^= mix(mix(1, address), old) ^ mix(mix(1, address), new)
+            self.known_memory[address & 0xFFFF] = new
+
+    def look_up_state(self, core: Core) -> None:
+        state = mix(self.memory_hash ^ self.stack_hashes[core.register(DEPTH) & 0xFF], self.events)
+        for number in range(PC + 1):  # v0 to vF, i and pc.
+            state = mix(state, core.register(number))
+        state = mix(state, inputs_of(core))
+        now = core.cycles if core.counts_cycles else core.instructions
+        entry = mix(state, core.frames)
+        if state == self.last_state:
+            self.period = now - self.last_time
+        elif self.states[entry & 0xFFFF] == entry:
+            self.period = now - self.times[entry & 0xFFFF]
+        self.last_state, self.last_time = state, now
+        self.states[entry & 0xFFFF], self.times[entry & 0xFFFF] = entry, now
+
+
 class Tally:
     """Counts instructions, or on a VIP their cycles, for each address and each subroutine."""
 
-    def __init__(self, marks: bytes) -> None:
-        self.marks = [marks[address] for address in range(0x10000)]
+    def __init__(self) -> None:
+        self.waits = WaitFinder()
         self.total = 0
-        self.circling = False  # Has it gone back to the top of a loop that only waits?
-        self.waited = 0  # Instructions since then, in this frame.
+        self.waited = 0  # The part of this frame that went to waiting.
+        self.awaited_inputs = NOWHERE  # A wait goes on for as long as the keys and timer are these.
         self.counts = [0] * 0x10000
         self.calls = [0] * 0x10000
         self.own = [0] * 0x10000
@@ -164,35 +243,41 @@ class Tally:
         self.entered_at = [0] * 256
         self.open_depths = 0
 
-    def begin(self, entries: list[int]) -> None:
-        """Start a run that is inside these subroutines, outermost first, and close the last run."""
-        while self.open_depths:
-            self.leave(self.open_depths - 1)
-        self.circling = False
+    def begin(self, core: Core, entries: list[int]) -> None:
+        """Start a run that is inside these subroutines, outermost first."""
+        self.end()
+        self.waits.begin(core)
+        self.awaited_inputs = NOWHERE
         for depth, entry in enumerate(entries):
             self.enter(depth, entry)
 
+    def end(self) -> None:
+        """Close the calls that are still open."""
+        while self.open_depths:
+            self.leave(self.open_depths - 1)
+
     def run_frame(self, core: Core) -> None:
-        frame, self.waited = core.frames, 0
+        frame, start, self.waited = core.frames, self.total, 0
+        is_circling = inputs_of(core) == self.awaited_inputs
+        if not is_circling:
+            self.awaited_inputs = NOWHERE
         while core.frames == frame:
             pc, cycles, was_waiting = address_of(core), core.cycles, core.waiting
             depth = core.register(DEPTH)
-            ran = core.run(1)
+            ran = self.waits.step(core, pc)
             cost = core.cycles - cycles if core.counts_cycles else ran
             if not cost:
                 continue
             self.total += cost
             self.counts[pc] += cost
             self.own[self.entries[depth]] += cost
-            if core.counts_cycles and (was_waiting or core.waiting):  # It polls the keypad.
+            polls_keypad = core.counts_cycles and (was_waiting or core.waiting)
+            if is_circling or polls_keypad:
                 self.waited += cost
-            elif not self.marks[pc] & IDLE:
-                # Keys and timers hold still within a frame, so a loop that it left was no wait.
-                self.circling, self.waited = False, 0
-            elif self.circling:
-                self.waited += cost
-            else:
-                self.circling = ran > 0 and core.register(PC) <= pc
+            elif self.waits.period:
+                is_circling = True
+                self.awaited_inputs = inputs_of(core)
+                self.waited = min(self.waited + self.waits.period, self.total - start)
             depth = core.register(DEPTH)
             while self.open_depths <= depth:
                 self.enter(self.open_depths, address_of(core))
@@ -215,8 +300,8 @@ class Tally:
 class Scout:
     """Presses keys, and counts what is new: an instruction, a depth of the stack, a value of i."""
 
-    def __init__(self, waiting_loops: bytes) -> None:
-        self.waits = [waiting_loops[address] != 0 for address in range(0x10000)]
+    def __init__(self) -> None:
+        self.waits = WaitFinder()
         self.reached = [False] * 0x10000
         self.pointed_at = [False] * 0x10000
         self.deepest = 0
@@ -245,16 +330,14 @@ class Scout:
                 core.press(key)
 
     def run_frame(self, core: Core) -> None:
-        frame, waited = core.frames, 0
+        frame = core.frames
         while core.frames == frame:
-            if waited > LONG_WAIT:
-                core.run_frames(1)
-                return
+            pc = address_of(core)
             if not (core.waiting or core.halted):
-                pc = address_of(core)
                 self.note(core, pc)
-                waited = waited + 1 if self.waits[pc] else 0
-            core.run(1)
+            self.waits.step(core, pc)
+            if self.waits.period and core.frames == frame:  # The rest of it holds nothing new.
+                core.run_frames(1)
 
     def note(self, core: Core, pc: int) -> None:
         if not self.reached[pc]:
@@ -268,6 +351,16 @@ class Scout:
         if not self.pointed_at[i]:
             self.pointed_at[i] = True
             self.all_found += 1
+
+
+def inputs_of(core: Core) -> int:
+    return core.register(DELAY) << 32 | core.keys
+
+
+def mix(state: int, value: int) -> int:
+    """A hash of the two."""
+    state = (state ^ value) * MIXER & LOW_64_BITS
+    return state ^ state >> 32
 
 
 def address_of(core: Core) -> int:
