@@ -164,15 +164,15 @@ class ProgramNames:
             raise ValueError(f"{name!r:.60} should be one of the program's files: {known}")
         return found[0]
 
-    def code_from_line(self, file: str, line: int) -> list[int]:
-        """Where this line's code starts, or the next line's that has any.
+    def code_from_line(self, file: str, line: int) -> tuple[int, list[int]]:
+        """The first line from here on that has code, and the addresses at which that starts.
 
         A line in a macro has an address for each use.
         """
         lines = [place for place in self._line_starts if place[0] == file and place[1] >= line]
         if not lines:
             raise ValueError(f"{file} has no code at or after line {line}")
-        return self._line_starts[min(lines)]
+        return min(lines)[1], self._line_starts[min(lines)]
 
     @cached_property
     def _line_starts(self) -> dict[tuple[str, int], list[int]]:

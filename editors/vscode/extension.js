@@ -1,4 +1,4 @@
-// Starts `chip8 lsp`, and runs `chip8` on the program that is being edited.
+// Starts `chip8 lsp` and `chip8 dap`, and runs `chip8` on the program that is being edited.
 
 const path = require("node:path");
 const vscode = require("vscode");
@@ -23,6 +23,18 @@ async function activate(context) {
     vscode.commands.registerCommand("octo.play", () => withProgram((file) => run("play", file))),
     vscode.commands.registerCommand("octo.assemble", () => withProgram((file) => run("asm", file))),
     vscode.commands.registerCommand("octo.export", () => withProgram(exportProgram)),
+    vscode.debug.registerDebugConfigurationProvider("chip8", { resolveDebugConfiguration }),
+    vscode.debug.registerDebugAdapterDescriptorFactory("chip8", {
+      createDebugAdapterDescriptor: () =>
+        new vscode.DebugAdapterExecutable(commandLine("dap").command, ["dap"]),
+    }),
+    // VS Code's own guess at the name under the pointer would end at a hyphen.
+    vscode.languages.registerEvaluatableExpressionProvider("octo", {
+      provideEvaluatableExpression(document, position) {
+        const word = document.getWordRangeAtPosition(position, /[^\s"#]+/);
+        return word && new vscode.EvaluatableExpression(word);
+      },
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("octo")) await stopServerAnd(startServer);
     }),
@@ -94,6 +106,25 @@ async function withProgram(action) {
       ? await vscode.window.showQuickPick(programs, { title: "Which program?" })
       : (programs[0] ?? uri.fsPath);
   if (file) await action(file);
+}
+
+/**
+ * Completes a launch configuration. Without a launch file, F5 passes an empty one.
+ * @param {vscode.WorkspaceFolder | undefined} _folder
+ * @param {vscode.DebugConfiguration} given
+ */
+async function resolveDebugConfiguration(_folder, given) {
+  let program = given.program;
+  if (!program) {
+    await withProgram(async (file) => {
+      if (given.noDebug) await run("play", file);
+      else program = file;
+    });
+  }
+  if (!program) return undefined; // That ends the launch without a message.
+  const args = [...commandLine("dap").args.slice(1), ...(given.args ?? [])];
+  const name = given.name ?? path.basename(program);
+  return { ...given, type: "chip8", request: "launch", name, program, args };
 }
 
 /** @param {string} file */

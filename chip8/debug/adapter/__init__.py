@@ -78,6 +78,7 @@ class Adapter:
         with suppress(Quit):
             while True:
                 if self._session and self._session.window_was_closed:
+                    self._session.window_was_closed = False
                     self._end()
                 elif self._move and self._requests.empty():
                     self._run(self._move)
@@ -189,7 +190,7 @@ class Adapter:
             self._forwards(None)
 
     def _end(self) -> None:
-        self._session = self._move = None
+        self._move = None
         self._event("terminated")
 
     # Moving

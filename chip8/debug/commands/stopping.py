@@ -31,7 +31,8 @@ def breakpoint_for(debugger: Debugger, arguments: Arguments) -> Point:
     names, condition = debugger.names, arguments.take_condition()
     if line := arguments.line():
         native = machine_code.bytes_on_line(names, *line) if debugger.machine.vip else []
-        addresses = native or names.code_from_line(*line)
+        number, addresses = (line[1], native) if native else names.code_from_line(*line)
+        line = line[0], number
     else:
         addresses = [arguments.address(arguments.text or "pc")]
     conditions = {
