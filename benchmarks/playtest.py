@@ -17,6 +17,7 @@ from statistics import mean
 import chip8
 from chip8.debug.names import ProgramNames
 from chip8.debug.playtest import Playtester, strict
+from chip8.debug.playtest.freezes import Freeze
 from chip8.debug.profiler import Profiler
 from chip8.machine.engine import describe_core
 from octo.disassembler import program_for
@@ -44,7 +45,7 @@ def main() -> None:
     arguments = parser.parse_intermixed_args()
     programs = json.loads((arguments.archive / "programs.json").read_text(encoding="utf-8"))
     print(describe_core())
-    before, after, faulty = [], [], 0
+    before, after, faulty, frozen = [], [], 0, 0
     for name in arguments.names or programs:
         rom = (arguments.archive / "roms" / f"{name}.ch8").read_bytes()
         platform = strict(chip8.Platform.from_octo_options(programs[name]["options"]))
@@ -55,11 +56,12 @@ def main() -> None:
             tester.play(100_000 // platform.ipf + 1)
         before.append(unplayed(names, power_on(rom, platform, arguments.seed)))
         after.append(tester.coverage().share)
-        faulty += tester.has_crashed
+        freezes = [isinstance(crash.error, Freeze) for crash in tester.crashes()]
+        faulty, frozen = faulty + (not all(freezes)), frozen + any(freezes)
         causes = "; ".join(sorted({crash.error.cause.split(":")[0] for crash in tester.crashes()}))
         print(f"{name:<28}{after[-1]:>5.0%}{tester.frames:>12,} frames  {causes}", flush=True)
     print(f"\nMean coverage of {len(after)} games: {mean(after):.1%}; unplayed: {mean(before):.1%}")
-    print(f"Games with a fault: {faulty}")
+    print(f"Games with a fault: {faulty}; with a freeze: {frozen}")
 
 
 if __name__ == "__main__":

@@ -39,15 +39,15 @@ class Coverage:
         """Each run of lines that never ran, with the label that it comes under."""
         if self.share < 1:
             yield "Never executed:"
-        yield from (f"  {lines}  {label}" for lines, label in self.runs(False))
+        yield from (f"  {file}:{lines}  {label}" for file, lines, label in self.runs(False))
 
-    def runs(self, reached: bool) -> Iterator[tuple[str, str]]:
-        """Each run of lines that was reached, or was not, as in game.8o:12-20, and its label."""
+    def runs(self, reached: bool) -> Iterator[tuple[str, str, str]]:
+        """The file, the lines (as in 12-20) and the label of each run that was reached, or not."""
         for (file, ran), run in groupby(sorted(self._ran), lambda line: (line[0], self._ran[line])):
             if ran == reached:
                 first, *rest = run
-                lines = f"{first[1]}-{rest[-1][1]}" if rest else first[1]
-                yield f"{file}:{lines}", self.names.label(self._addresses[first])
+                lines = f"{first[1]}-{rest[-1][1]}" if rest else str(first[1])
+                yield file, lines, self.names.label(self._addresses[first])
 
 
 def percent(part: int, whole: int) -> str:

@@ -115,3 +115,79 @@ def test_a_recording_that_cannot_be_written_is_refused_before_the_search(tool, p
     assert result.exit_code == 1
     assert "folder" in result.stderr
     assert "stack underflow" not in result.stderr
+
+
+FEW_FRAMES = "--seed", 1, "--frames", 11_000  # The longest game without a discovery has 10,000.
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "loop v1 += 2 if v1 != 1 then again",
+        "loop v1 += 1 again",
+        "loop v1 := 3 delay := v1  loop v1 := delay if v1 != 0 then again  if v2 == 0 then again",
+        "i := blank loop sprite v1 v1 1 if vf == 0 then again exit : blank 0",
+        "v1 := 9 loop buzzer := v1 if v2 == 0 then again",
+    ],
+    ids=["never equal", "counts", "waits", "draws nothing", "buzzes"],
+)
+def test_a_freeze_is_a_fault(tool, loop):
+    result = tool("playtest", f": main v0 := key\n{loop}", "--ipf", 20, *FEW_FRAMES)
+    assert result.exit_code == 1
+    assert re.findall(r"game.8o:(\d+):\d+: error: the program has frozen", result.stderr) == ["2"]
+    assert "after 1 key" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "loop again",
+        "loop v1 := 3 delay := v1  loop v1 := delay if v1 != 0 then again  again",
+        "loop v1 += 1 if v1 == 0 then v2 += 1 if v2 != 255 then again jump main",
+        "loop v1 += 1 if v1 == 0 then sprite v2 v2 1 again",
+        "loop v1 += 1 if v1 == 0 begin if v2 key then v3 := 0 end again",
+        "loop v1 := random 255 v2 := random 255 v1 |= v2 if v1 != 0 then again jump main",
+    ],
+    ids=[
+        "ends",
+        "ends in waits",
+        "is slow",
+        "draws at times",
+        "reads a key at times",
+        "is unlucky",
+    ],
+)
+def test_what_is_not_proven_or_is_meant_is_no_freeze(tool, loop):
+    result = tool("playtest", f": main i := main v0 := key {loop}", "--ipf", 20, *FEW_FRAMES)
+    assert (result.exit_code, result.stderr) == (0, "")
+
+
+def test_a_vip_freezes_too(tool):
+    source = ": main v0 := key loop v1 += 2 if v1 != 1 then again"
+    assert "has frozen" in tool("playtest", source, "--platform", "cosmac", *FEW_FRAMES).stderr
+
+
+def test_a_freeze_names_who_wrote_what_the_loop_reads(tool):
+    source = """
+        : digits 0 0
+        : terminator 0xFF
+        : find-end
+            loop
+                i := terminator  load v0
+                if v0 != 0xFF then
+            again
+        ;
+        : main
+            loop
+                v1 := key
+                if v1 == 7 begin i := digits  bcd v1 end
+                if v1 == 2 then find-end
+            again
+    """
+    result = tool("playtest", source, "--seed", 1, "--frames", 30_000, "--record", "bug.json")
+    assert "It goes round game.8o:5-7\n" in result.stderr
+    assert re.search(r"game.8o:12:\d+: note: .* last wrote terminator, which", result.stderr)
+    events = json.loads(Path("bug.json").read_text())["events"]
+    assert [key for _, action, key in events if action == "press"] == [7, 2]
+    stopped = tool("debug", source, "--replay", "bug.json", "--headless", stdin="continue\nbt")
+    assert "#0  find-end" in stopped.stdout

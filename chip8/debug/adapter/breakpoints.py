@@ -82,6 +82,7 @@ class Breakpoints:
         except ValueError as error:
             return {"id": id, "verified": False, "message": str(error)}
         line = self._inspector.position(point.place) if isinstance(point.place, Location) else {}
+        line.pop("column", None)  # The editor would take that for a breakpoint within the line.
         return {"id": id, "verified": True, **line}
 
     def _text(self, wanted: Json) -> str:

@@ -6,6 +6,7 @@ things on the way, it will go round that way for ever. Nothing less counts as a 
 
 from collections import defaultdict
 from copy import copy
+from itertools import groupby
 from typing import NamedTuple
 
 from chip8.debug.coverage import Coverage
@@ -33,7 +34,7 @@ _CLOCKS = ("frames", "instructions", "spent", "speaker.phase", "speaker.heard_fr
 
 
 class Freeze(NamedTuple):
-    address: int  # Of a test that never lets the program out of the loop.
+    address: int  # Of a test that never lets the program out of the loop, or else of its end.
     loop: frozenset[int]  # The addresses of its instructions.
     reads: frozenset[int]  # The addresses of the bytes that it reads.
     cause: str = "the program has frozen"
@@ -100,9 +101,10 @@ def _state(machine: Machine) -> object:
 
 
 def _examine_loop(machine: Machine, length: int) -> Freeze | None:
-    """None for a loop that was written to be endless: one with no branch that leads out of it."""
+    """None if the loop is an ending, like `loop again`: it has no way out, and computes nothing."""
     loop: dict[int, Opcode] = {}
     reads: set[int] = set()
+    visits: dict[tuple[int, int], set[bytes]] = defaultdict(set)  # The registers at each place.
     extensions = machine.platform.extensions
     for _ in range(min(length, _MOST_STEPS)):
         word = word_at(machine, machine.pc)
@@ -111,13 +113,19 @@ def _examine_loop(machine: Machine, length: int) -> Freeze | None:
             return None
         loop[machine.pc] = row
         reads.update(range(machine.i, machine.i + _bytes_read(machine, row, word)))
+        visits[-machine.depth, machine.pc].add(bytes(machine.v))
         machine.step()
-    for address, row in sorted(loop.items(), reverse=True):
-        after = address + row.size
+
+    def has_way_out(address: int) -> bool:
+        flow, after = loop[address].flow, address + loop[address].size
         branches = {after, after + size_of(word_at(machine, after), extensions)}
-        if row.flow is Flow.COMPUTED_JUMP or (row.flow is Flow.SKIP and branches - loop.keys()):
-            return Freeze(address, frozenset(loop), frozenset(reads))
-    return None
+        return flow is Flow.COMPUTED_JUMP or (flow is Flow.SKIP and not branches <= loop.keys())
+
+    last = max(visits)  # The outermost `again`.
+    exits = [address for _, address in sorted(visits) if has_way_out(address)]
+    if not exits and len(visits[last]) == 1:
+        return None
+    return Freeze(exits[-1] if exits else last[1], frozenset(loop), frozenset(reads))
 
 
 def _sees_timing(machine: Machine, row: Opcode) -> bool:
@@ -144,10 +152,14 @@ def explain_freeze(
         if machine.pc == freeze.address:
             break
         timeline.advance(machine, 1, stepper)
-    lines = ", ".join(run for run, _ in Coverage(names, freeze.loop).runs(True))
+    runs = Coverage(names, freeze.loop).runs(True)
+    lines = " and ".join(
+        f"{file}:{', '.join(run for _, run, _ in group)}"
+        for file, group in groupby(runs, lambda run: run[0])
+    )
     message = (
-        f"{freeze.cause}: it goes round {lines or 'a loop outside its code'} for ever, "
-        "and never again reads a key or changes its picture or sound"
+        f"{freeze.cause}: it will never again read a key, or change its picture or sound. "
+        f"It goes round {lines or 'a loop outside its code'}"
     )
     # The loop reads its own instructions too, and those may have been overwritten.
     code = {address + offset for address in freeze.loop for offset in (0, 1)}
