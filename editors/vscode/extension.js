@@ -25,8 +25,10 @@ async function activate(context) {
     vscode.commands.registerCommand("octo.export", () => withProgram(exportProgram)),
     vscode.debug.registerDebugConfigurationProvider("chip8", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("chip8", {
-      createDebugAdapterDescriptor: () =>
-        new vscode.DebugAdapterExecutable(commandLine("dap").command, ["dap"]),
+      createDebugAdapterDescriptor() {
+        const { command, options } = commandLine("dap");
+        return new vscode.DebugAdapterExecutable(command, ["dap"], options);
+      },
     }),
     // VS Code's own guess at the name under the pointer would end at a hyphen.
     vscode.languages.registerEvaluatableExpressionProvider("octo", {
