@@ -1,6 +1,7 @@
 """`chip8 dap`: the debug adapter."""
 
 import os
+import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -23,6 +24,9 @@ def command() -> None:
     """
     if sys.stdin.isatty():
         raise click.UsageError("an editor starts this command, as docs/editors.md explains")
+
+    # Neovim sends this as it disconnects, and complains if that spoils the exit status.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     class EditorSession(Session):
         def poll_user(self) -> None:

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from http.client import parse_headers
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import BinaryIO, Protocol, cast
 
 from chip8.debug import commands, wording
@@ -87,8 +87,7 @@ class Adapter:
                 ):
                     self._idle(self._session)
                 else:
-                    with suppress(Empty):  # On Windows, only a timeout lets Ctrl-C through.
-                        self._answer(self._requests.get(timeout=1))
+                    self._answer(self._requests.get())
                 while self._events:
                     self._send(self._events.pop(0))
 
