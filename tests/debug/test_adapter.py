@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -112,12 +113,15 @@ def editor(tmp_path):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/score.8o").write_text(SCORE)
     editor = Editor(tmp_path)
+    watchdog = threading.Timer(120, editor.process.kill)  # An answer that never comes is a failure.
+    watchdog.start()
     with editor.process as process:
         try:
             yield editor
             process.stdin.close()  # An editor that goes away must leave nothing running.
             assert (process.wait(60), process.stderr.read()) == (0, b"")
         finally:
+            watchdog.cancel()
             process.kill()
 
 
@@ -213,13 +217,14 @@ def test_a_fault_stops_at_its_line_with_the_report(editor):
 def test_a_running_program_takes_requests_and_pauses(editor):
     editor.launch(window=True)
     editor.ask("continue", threadId=1)
-    editor.value("set lives 200", "repl")
+    editor.value("set v9 7", "repl")
     assert editor.ask("threads")["threads"]
     editor.move("pause")
     assert editor.stop["reason"] == "pause"
     editor.ask("continue", threadId=1)
-    editor.set_lines("game.8o", {"line": 14, "condition": "lives == 190"})
+    editor.set_lines("game.8o", {"line": 13, "condition": "v9 == 7"})
     assert editor.event("stopped")["reason"] == "breakpoint"
+    editor.set_lines("game.8o")
     editor.ask("continue", threadId=1)  # The fixture then closes the pipe of a running game.
 
 

@@ -91,7 +91,7 @@ def test_a_dependence_is_blamed_on_its_line(check, quirk):
     assert found.pop(quirk) == platforms
     assert set(found) <= {"instruction_set"}
     assert set(re.findall(rf"game.8o:(\d+): {quirk}", output)) == {"2"}
-    assert "Instead, " in output
+    assert ("Instead, " in output) == (quirk != "instruction_set")
 
 
 HARMLESS = {
@@ -321,9 +321,7 @@ def test_a_plain_rom_is_not_excused_for_what_lets_it_play_on(cli):
 
 
 def test_platforms_that_lack_its_instructions_get_one_line(check):
-    output = check(
-        ": main\nv1 := 8 v0 >>= v1 i := hex v0 sprite v0 v0 5\nplane 3 loop again"
-    ).stdout
+    output = check("\nv1 := 8 v0 >>= v1 i := hex v0 sprite v0 v0 5\nplane 3 loop again").stdout
     assert [line for line in output.splitlines() if "game.8o:" in line] == [
         "game.8o:3: instruction_set: there is no `plane 3` on "
         "vip, chip8, chip48, schip10, schip11, schip."
