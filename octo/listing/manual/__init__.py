@@ -10,7 +10,7 @@ from octo.listing.checks import HEADING, total_line
 from octo.listing.layouts import PIXELS_A_LINE, PageSize, PrintedLine, column_heads, paginate
 from octo.listing.manual import figures, tables
 from octo.listing.manual.figures import Picture
-from octo.listing.manual.typewriter import BOTTOM_MARGIN, PITCH, WIDTH, Typewriter
+from octo.listing.manual.typewriter import BOLD, BOTTOM_MARGIN, PITCH, PLAIN, WIDTH, Typewriter
 from octo.program import Program
 from octo.text import count_of, printable
 
@@ -229,11 +229,19 @@ def _code_lines(page: Typewriter, lines: Sequence[PrintedLine], figure_column: i
         bottom, height = page.y - end * CODE_LEADING - 3, (end - first) * CODE_LEADING
         page.canvas.rect(page.left - 3, bottom, WIDTH + 6, height, stroke=0, fill=1)
     page.canvas.setFillGray(0)
+    left = page.left + figure_column * CODE_SIZE * PITCH
+    pixel = min(CODE_LEADING / PIXELS_A_LINE, (page.right - left) / 64)
+    text = page.canvas.beginText(page.left, page.y - CODE_LEADING)  # One for a page is faster.
     for code, remark, figure in lines:
         if figure:
-            size = CODE_LEADING / PIXELS_A_LINE
-            left = page.left + figure_column * CODE_SIZE * PITCH
-            figures.draw_figure(page, left, page.y - 4, figure, min(size, (page.right - left) / 64))
+            figures.draw_figure(page, left, page.y - 4, figure, pixel)
         page.y -= CODE_LEADING
-        page.type(page.left, page.y, code.rstrip(), CODE_SIZE, bold=True)
-        page.type(page.left + len(code) * CODE_SIZE * PITCH, page.y, remark, CODE_SIZE)
+        if not (code + remark).isascii():
+            page.type(page.left, page.y, code, CODE_SIZE, bold=True)
+            page.type(page.left + len(code) * CODE_SIZE * PITCH, page.y, remark, CODE_SIZE)
+            code = remark = ""
+        text.setFont(BOLD, CODE_SIZE, CODE_LEADING)
+        text.textOut(code)
+        text.setFont(PLAIN, CODE_SIZE, CODE_LEADING)
+        text.textLine(remark)
+    page.canvas.drawText(text)
