@@ -20,7 +20,7 @@ from PIL import Image, ImageDraw
 from chip8 import Machine, MachineError, Platform
 from chip8.export.capture import picture
 from chip8.loading.files.archives import programs_in
-from chip8.loading.files.kinds import HEX_SUFFIXES, ROM_SUFFIXES
+from chip8.loading.files.kinds import ROM_SUFFIXES, WRAPPED_SUFFIXES
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.database import import_clone
@@ -154,7 +154,7 @@ def main() -> None:
         file
         for folder in arguments.folders
         for file in programs_in(folder, deep=True)
-        if file.lower().endswith(ROM_SUFFIXES + HEX_SUFFIXES)
+        if file.lower().endswith(ROM_SUFFIXES + WRAPPED_SUFFIXES)
     ]
     if not files:
         parser.error("these folders hold no ROMs")

@@ -15,7 +15,6 @@ _SIGNATURES = {
     b"PK\x03\x04": "a ZIP archive; unpack it first",
     b"7z\xbc\xaf\x27\x1c": "a 7-Zip archive; unpack it first",
     b"Rar!\x1a\x07": "a RAR archive; unpack it first",
-    b"CBF\x00": "a .c8b container of ROMs; use the game's plain .ch8",
     b"HPHP48-": "a file for an HP-48 calculator; a game's ROM is what follows its first 13 bytes",
 }
 _OPENINGS = {

@@ -13,6 +13,8 @@ from chip8.cli.output import say
 from chip8.loading.game import FixedSettingsError, Game, load, load_replay
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.options import parse_quirk
+from chip8.loading.settings.resolving import resolve
+from chip8.machine.faults import MachineError
 from chip8.machine.platforms import MAX_IPF, PLATFORMS
 from chip8.machine.quirks import as_number
 from chip8.machine.script import Event, Script, parse_keys
@@ -36,6 +38,15 @@ class Parsed(click.ParamType[Any]):
             return self.parse(value) if isinstance(value, str) else value
         except ValueError as error:
             self.fail(str(error), param, ctx)
+
+
+class SmallGuessError(Exception):
+    """Holds a larger guess, on which `scripted_run` then starts the command again."""
+
+
+def restart_if_guess_too_small(game: Game, fault: MachineError | None) -> None:
+    if fault and (larger := game.larger_guess(fault)):
+        raise SmallGuessError(larger)
 
 
 def machine_options(command: Command) -> Command:
@@ -159,6 +170,13 @@ def scripted_run(command: Command) -> Command:
             frames=recording.frames if frames is None else frames,
             script=Script([*recording.script.events, *keys]),
         )
-        command(game=game, recording=recording, **others)
+        while True:
+            try:
+                return command(game=game, recording=recording, **others)
+            except SmallGuessError as error:
+                settings = resolve(game.input, replace(overrides, larger_guess=error.args[0]))
+                game = replace(game, settings=settings)
+                recording = recording.moved_to(settings.platform)
+                say(settings.notice or "")
 
     return with_recording

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import click
 
-from chip8.cli.options import Parsed, scripted_run
+from chip8.cli.options import Parsed, restart_if_guess_too_small, scripted_run
 from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for
 from chip8.cli.profile import run_profiler
@@ -72,6 +72,7 @@ def command(
     frames = sum(run.frames for run in runs)
     profiler, progress = Profiler(ProgramNames(game.program)), Progress(frames)
     last, machine, fault = run_profiler(profiler, runs, progress)
+    restart_if_guess_too_small(game, fault)
     if fault:
         say(f"it faults on {own.name}, so there is no run to compare the others with")
         explain_end(game, last, machine, fault)

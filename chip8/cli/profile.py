@@ -3,7 +3,7 @@
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.options import scripted_run
+from chip8.cli.options import restart_if_guess_too_small, scripted_run
 from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for
 from chip8.cli.runs import Progress, explain_end, mention_disassembly
@@ -39,6 +39,7 @@ def command(game: Game, recording: Recording, playtest: bool, top: int) -> None:
     profiler = Profiler(ProgramNames(game.program))
     progress = Progress(sum(run.frames for run in runs))
     last, machine, fault = run_profiler(profiler, runs, progress)
+    restart_if_guess_too_small(game, fault)
     click.echo(printable("\n".join(profiler.report(top))))
     explain_end(game, last, machine, fault)
     if progress.interrupted:

@@ -13,7 +13,7 @@ import click
 
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.arguments import files
-from chip8.cli.options import Parsed, scripted_run
+from chip8.cli.options import Parsed, restart_if_guess_too_small, scripted_run
 from chip8.cli.output import TEXT, opened_output, refuse_other_format, refuse_to_overwrite, say
 from chip8.cli.runs import Progress, explain_end, screen_text
 from chip8.debug.trace import trace_frame
@@ -111,6 +111,7 @@ def command(
             with progress:
                 _run(machine, recording, progress, opened.get("trace"), [w.add for w in writers])
         except MachineError as error:
+            restart_if_guess_too_small(game, error)
             fault = error
         if "screenshot" in opened:
             picture(machine.screen, game.settings).save(opened["screenshot"], "PNG")

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from chip8.loading.files import Input, read_input
 from chip8.loading.files.kinds import SOURCE_SUFFIXES
+from chip8.loading.guess import Guess, larger_guess
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.layers import with_fields
 from chip8.loading.settings.resolving import resolve
+from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine, seed_or_random
 from chip8.storage.recording import Recording, read_recording
 from octo.disassembler import program_for
@@ -50,6 +52,12 @@ class Game:
         )
         place = os.path.realpath(source) if source and os.path.isfile(source) else ""  # noqa: PTH113
         return self.settings.id or place
+
+    def larger_guess(self, fault: MachineError) -> Guess | None:
+        """What to guess in its place, if this fault shows that the guess was too small."""
+        if not self.settings.guessed:
+            return None
+        return larger_guess(self.input.rom, self.settings.platform, fault.address, fault.opcode)
 
     def machine(self) -> Machine:
         if self.settings.refusal:

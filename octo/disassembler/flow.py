@@ -151,7 +151,10 @@ class Walk:
         self._leads_to: dict[int, int] = {}  # The same from every address inside those runs.
 
     def enter(self, start: int, *, trusted: bool = False) -> None:
-        """Add all that is reached from `start`. A trusted first run may end in anything."""
+        """Add all that is reached from `start`. A trusted run may end in anything.
+
+        So may the runs that it jumps to, since they are just as sure to be executed.
+        """
         pending = [start]
         while pending:
             address = pending.pop()
@@ -162,7 +165,7 @@ class Walk:
                 self.broken[address] = bad_word
                 self._leads_to.update((step.address, bad_word) for step in run)
                 continue
-            trusted = False
+            trusted = trusted and bad_word is None and run[-1].opcode.flow is Flow.JUMP
             self.code.update((step.address, step) for step in run)
             if bad_word is None:
                 pending += self._exits(run[-1])

@@ -190,3 +190,48 @@ def test_any_bytes_load_or_are_refused_by_name(cli, data, name):
     else:
         refusal = None
     assert refusal.startswith(name) if refusal else machine.frames == 0
+
+
+def registers_after(cli, rom, *flags):
+    Path("game.ch8").write_bytes(bytes.fromhex(rom))
+    result = cli("run", "game.ch8", "--frames", 30, "--json", *flags)
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)["v"], result.stderr
+
+
+# A computed jump hides what follows it from the guess. The shift before it works in place.
+HIDING = "610C 8106 B206"
+
+
+@pytest.mark.parametrize(
+    ("hidden", "platform"),
+    [("00FF", "schip"), ("00FF F301", "xochip")],
+)
+def test_a_guess_that_proves_too_small_is_enlarged_with_its_quirks(cli, hidden, platform):
+    v, message = registers_after(cli, f"{HIDING} {hidden} 6307 F00A")
+    assert (v[1], v[3], f"moved to {platform} " in message) == (6, 7, True)
+
+
+def test_hidden_machine_code_moves_to_a_vip(cli):
+    v, message = registers_after(cli, "B202 0206 1204 F8F3 A6F8 2A56 D4")
+    assert (v[3], "runs on cosmac" in message) == (42, True)
+
+
+def test_a_platform_that_was_named_is_never_enlarged(cli):
+    Path("game.ch8").write_bytes(bytes.fromhex(f"{HIDING} 00FF F00A"))
+    assert cli("run", "game.ch8", "--platform", "chip8").exit_code == 1
+
+
+def test_a_trial_run_keeps_the_quirks_that_the_code_shows(cli):
+    v, _ = registers_after(cli, "00FF 610C 8106 6408 8406 6204 B20E 1214 FFFF FFFF 6307 1216")
+    assert (v[1], v[4], v[3]) == (6, 4, 7)
+
+
+def test_code_that_the_start_jumps_to_counts_even_if_it_runs_into_zeros(info):
+    assert info("a.ch8", rom=bytes.fromhex("1204 4142 00FF 0000"))["platform"][0] == "schip"
+
+
+def test_machine_code_for_a_6800_is_refused_by_name(cli):
+    Path("game.ch8").write_bytes(bytes.fromhex("0206 6102 1204 862A 9733 39"))
+    result = cli("run", "game.ch8")
+    assert (result.exit_code, "DREAM 6800" in result.stderr) == (1, True)

@@ -73,7 +73,6 @@ def test_a_file_wins_over_a_bundled_game_but_a_folder_does_not():
         (b"7z\xbc\xaf\x27\x1c\0\4", "7-Zip"),
         (b"Rar!\x1a\x07\0", "RAR"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "JPEG"),
-        (b"CBF\0\6\0\1\0\x0c\0\2\0\x12\0", "c8b container"),
         (b"HPHP48-E\x2c\x2a\x90\0\0\x12\0", "HP-48"),
         (SOURCE.encode(), "Octo source"),
         (b"; A counter.\r\nstart:\r\n  LD V0, 1\r\n  JP start\r\n", "but text"),

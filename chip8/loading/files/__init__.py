@@ -63,7 +63,7 @@ def input_from(
         return _assembled(raw, platform, options_file, how)
     if not raw.data:
         raise InputError(f"{raw.name}: the file is empty")
-    input = _READERS[raw.kind](raw)
+    input = _container(raw, platform) if raw.kind == "c8b" else _READERS[raw.kind](raw)
     if not input.rom:
         raise InputError(f"{raw.name}: the program in this file is empty")
     return input
@@ -152,6 +152,13 @@ def _loaded_at(origin: int, raw: RawInput, rom: bytes, notes: tuple[str, ...] = 
             f"xochip, holds {MAX_ROM_SIZE:,}, and MEGA-CHIP programs do not run here"
         )
     return Input(raw, rom, origin or None, notes=notes)
+
+
+def _container(raw: RawInput, platform: str | None) -> Input:
+    from chip8.loading.files.c8b import read_c8b
+
+    rom, options = read_c8b(raw.data, raw.name, platform)
+    return Input(raw, rom, options=options)
 
 
 def _intel_hex(raw: RawInput) -> Input:

@@ -11,10 +11,10 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from chip8.loading.files.kinds import (
     CARRIER_SUFFIXES,
-    HEX_SUFFIXES,
     PROGRAM_SUFFIXES,
     ROM_SUFFIXES,
     SOURCE_SUFFIXES,
+    WRAPPED_SUFFIXES,
 )
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
@@ -46,7 +46,7 @@ class Archive:
         # Hidden files and folders, such as .git, are what some tool added.
         files = [name for name in self.members if not re.search(r"(^|/)\.[^./]", name)]
         suffixes = {name: PurePosixPath(name).suffix.lower() for name in files}
-        kinds = [ROM_SUFFIXES + HEX_SUFFIXES, ("",), SOURCE_SUFFIXES, CARRIER_SUFFIXES]
+        kinds = [ROM_SUFFIXES + WRAPPED_SUFFIXES, ("",), SOURCE_SUFFIXES, CARRIER_SUFFIXES]
         if not set(suffixes.values()).isdisjoint(SOURCE_SUFFIXES):
             # Beside a source, a .bin or a file without an extension is that source's data.
             kinds[:2] = [tuple(set(kinds[0]) - {".bin"})]

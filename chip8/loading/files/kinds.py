@@ -5,7 +5,7 @@ from typing import Literal
 
 from octo.filetypes import decode_text, is_gif, opening_text
 
-Kind = Literal["source", "rom", "cartridge", "page", "hex", "listing", "tape"]
+Kind = Literal["source", "rom", "cartridge", "page", "hex", "listing", "tape", "c8b"]
 
 SOURCE_SUFFIXES = (".8o", ".o8")
 ROM_SUFFIXES = (
@@ -13,11 +13,12 @@ ROM_SUFFIXES = (
     *(".mc8", ".ch10", ".c8e"),  # Known only to be refused by name.
 )
 HEX_SUFFIXES = (".hex", ".ihx")
+WRAPPED_SUFFIXES = (*HEX_SUFFIXES, ".c8b")  # Each of these always holds a ROM.
 CARTRIDGE_SUFFIX = ".gif"
 TAPE_SUFFIX = ".wav"
 TUNE_SUFFIX = ".mml"
 CARRIER_SUFFIXES = (CARTRIDGE_SUFFIX, TAPE_SUFFIX, ".html", ".htm")  # Most hold no program.
-PROGRAM_SUFFIXES = (*ROM_SUFFIXES, *HEX_SUFFIXES, *SOURCE_SUFFIXES, *CARRIER_SUFFIXES, ".gz")
+PROGRAM_SUFFIXES = (*ROM_SUFFIXES, *WRAPPED_SUFFIXES, *SOURCE_SUFFIXES, *CARRIER_SUFFIXES, ".gz")
 
 PAGE_DATA = "<script>data="  # Begins the second line of an exported page.
 
@@ -27,6 +28,8 @@ def kind_of(data: bytes, suffix: str) -> Kind:
         return "cartridge"
     if suffix == TAPE_SUFFIX or (data.startswith(b"RIFF") and data.startswith(b"WAVE", 8)):
         return "tape"
+    if data.startswith(b"CBF\0") or (suffix == ".c8b" and data.startswith(b"CBF")):
+        return "c8b"
     if suffix in (*SOURCE_SUFFIXES, TUNE_SUFFIX):
         return "source"
     opening = opening_text(data)

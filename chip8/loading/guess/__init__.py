@@ -19,6 +19,8 @@ _NOT_RUN = {".mc8": "MEGA-CHIP", ".ch10": "CHIP-10", ".c8e": "CHIP-8E"}
 
 _TWO_PAGE_HEADER = b"\x12\x60\x01\x7a"
 _MEGA_CHIP_ON = 0x0011
+# A routine for the 1802 loads numbers with F8 and returns with D4. One for the 6800 ends in 39.
+_TELLING_BYTES = {0xF8: 1802, 0xD4: 1802, 0x39: 6800}
 _STRAY_JUMP = -4  # A jump that lands in the ROM scores only 1, since chance often gives that.
 
 
@@ -57,6 +59,34 @@ def guess_platform(rom: bytes, suffix: str, origin: int | None = None) -> Guess:
         return Guess(COSMAC, need, code)
     needs = _needs(rom, suffix, code)
     return Guess(*max(needs, key=lambda need: _SMALLEST_FIRST.index(need[0])), code)
+
+
+def larger_guess(rom: bytes, platform: Platform, address: int, word: int) -> Guess | None:
+    """The smallest platform that has an instruction which this one faulted on, if any has."""
+    row, code = decode(word, _LARGEST.extensions), reachable(rom, ORIGIN, _LARGEST.extensions)
+    if not row or not 0 <= address - ORIGIN < len(rom):
+        return None
+    reason = f"{_opcode_at(address, word)}, met while running"
+    if Effect.RUNS_MACHINE_CODE in row.effects:
+        fits = platform.extensions == COSMAC.extensions and len(rom) <= COSMAC.capacity
+        return Guess(COSMAC, reason, code) if fits and _processor(rom, word) == 1802 else None
+    larger = next(each for each in _SMALLEST_FIRST if each.has(row.extension))
+    return Guess(larger, reason, code) if larger.extensions > platform.extensions else None
+
+
+def calls_a_6800(rom: bytes) -> bool:
+    """Whether most of the machine code that the program calls is for the DREAM 6800's processor."""
+    calls = {
+        word for word in reachable(rom).values() if Effect.RUNS_MACHINE_CODE in effects_of(word)
+    }
+    processors = [_processor(rom, address) for address in calls]
+    return processors.count(6800) > processors.count(1802) and not rom.startswith(_TWO_PAGE_HEADER)
+
+
+def _processor(rom: bytes, address: int) -> int | None:
+    """The one that the first telling byte of the routine at this address belongs to."""
+    routine = rom[address - ORIGIN :] if address >= ORIGIN else b""
+    return next((_TELLING_BYTES[byte] for byte in routine if byte in _TELLING_BYTES), None)
 
 
 def machine_not_run(rom: bytes, suffix: str, code: Mapping[int, int]) -> str | None:

@@ -7,7 +7,7 @@ the layers and adds the guess.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from chip8.loading.settings.about import About
 from chip8.loading.settings.options import VERSION
@@ -20,6 +20,9 @@ from chip8.loading.settings.presentation import (
 )
 from chip8.machine.platforms import OCTO_PALETTE, Platform
 
+if TYPE_CHECKING:
+    from chip8.loading.guess import Guess
+
 
 @dataclass(frozen=True, kw_only=True)
 class Overrides:
@@ -30,6 +33,7 @@ class Overrides:
     options_file: Path | None = None
     seed: int | None = None
     defines: Sequence[str] = ()  # The names that a source's `:if` finds set.
+    larger_guess: "Guess | None" = None  # In place of one that has proved too small.
     # From a ROM to the options that were chosen for it in the window.
     remembered: Callable[[bytes], Mapping[str, object]] | None = None
 

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from chip8.loading.files import Input
-from chip8.loading.guess import guess_platform, machine_not_run
+from chip8.loading.guess import Guess, calls_a_6800, guess_platform, machine_not_run
 from chip8.loading.guess.quirks import infer_quirks, survives_trial
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.about import About, own_words, text_beside
@@ -28,6 +28,7 @@ from chip8.machine.platforms import (
     XO_CHIP,
     Platform,
 )
+from octo.opcodes import ORIGIN
 
 GUESSED_XO_CHIP_IPF = 1000
 
@@ -50,7 +51,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         *filter(None, [lookup.layer]),
         *own_words(input),
     ]
-    choice = _choose_platform(input, known)
+    choice = _choose_platform(input, known, overrides.larger_guess)
     platform, origins, warning = merge_platform(choice.layers, input.rom, input.name, has_source)
 
     presentation: dict[str, Any] = {}
@@ -59,7 +60,8 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         origins |= dict.fromkeys(layer.presentation, layer.origin)
 
     not_run = lookup.not_run if choice.is_guess else choice.not_run
-    refusal = _refusal(input, platform, not_run)
+    evidence = frozenset(layer.origin for layer in choice.layers if layer.is_inferred)
+    refusal = _refusal(input, platform, not_run, is_inferred=origins["platform"] in evidence)
     notice = f"{choice.notice}; {lookup.remedy}" if choice.is_guess else choice.notice
     notes = [*input.notes, *(warning for layer in known for warning in layer.warnings)]
     lines = [*notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
@@ -68,7 +70,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         options=merge_options(choice.layers),
         origins=origins,
         guessed=choice.is_guess,
-        evidence=frozenset(layer.origin for layer in choice.layers if layer.is_inferred),
+        evidence=evidence,
         notice="\n".join(filter(None, lines)) or None,
         refusal=refusal,
         files=tuple(layer.path for layer in known if layer.path),
@@ -76,7 +78,16 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
     )
 
 
-def _refusal(input: Input, platform: Platform, not_run: str | None) -> str | None:
+def _refusal(
+    input: Input, platform: Platform, not_run: str | None, is_inferred: bool
+) -> str | None:
+    if (
+        is_inferred
+        and platform.counts_cycles
+        and platform.origin == ORIGIN
+        and calls_a_6800(input.rom)
+    ):
+        return "it calls machine code for a DREAM 6800, and no platform here runs 6800 code"
     if not_run:
         return f"this is a {not_run} program, and no platform here runs those"
     if input.origin and input.origin != platform.origin:
@@ -102,38 +113,43 @@ def _gathered(presentation: dict[str, Any], platform: Platform) -> dict[str, Any
     return presentation | players | {"palette": palette, "about": About(**words)}
 
 
-def _choose_platform(input: Input, layers: Sequence[Layer]) -> Choice:
+def _choose_platform(input: Input, layers: Sequence[Layer], larger: Guess | None) -> Choice:
     """Guess the platform if none is named, or if the implied one lacks an opcode in use."""
     layers = list(layers)
     if input.program:
         layers.append(Layer("Octo's default", XO_CHIP.name, as_in_octo=True))
     rank = next((rank for rank, layer in enumerate(layers) if layer.platform), None)
     if rank is None:
-        return _guessed(input, layers)
+        return _guessed(input, layers, larger)
     layer, notice = layers[rank], None
-    if layer.as_in_octo or layer.origin == DATABASE:
+    if layer.as_in_octo or layer.origin in (DATABASE, "c8b"):
         layers[rank : rank + 1], notice = _checked(input, layer)
     return Choice(layers, notice)
 
 
-def _guessed(input: Input, layers: list[Layer]) -> Choice:
-    guess = guess_platform(input.rom, input.raw.suffix, input.origin)
+def _guessed(input: Input, layers: list[Layer], larger: Guess | None) -> Choice:
+    first = guess_platform(input.rom, input.raw.suffix, input.origin)
+    guess = larger or first
     name = guess.platform.name
     guesses = [Layer(guess.reason, name, is_inferred=True)]
     if not_run := machine_not_run(input.rom, input.raw.suffix, guess.code):
         return Choice([*layers, *guesses], not_run=not_run)
     if guess.is_certain:
         return Choice([*layers, *guesses], f"runs on {name} ({guess.reason})")
-    if not guess.platform.extensions >= XO_CHIP.extensions:  # There the signs mislead.
-        quirks = [
-            Layer(sign.evidence, fields={quirk: sign.value}, is_inferred=True)
-            for quirk, sign in infer_quirks(guess.code).items()
-        ]
-        guesses = _with_trial([*quirks, *guesses], guess.platform, input.rom)
+    if not first.platform.extensions >= XO_CHIP.extensions:  # There the signs mislead.
+        guesses = _with_trial([*_inferred(guess), *guesses], guess.platform, input.rom, guess)
     name = next(layer.platform for layer in guesses if layer.platform)
     if PLATFORMS[name].extensions >= XO_CHIP.extensions:
         guesses.append(Layer("a guessed XO-CHIP ROM", fields={"ipf": GUESSED_XO_CHIP_IPF}))
-    return Choice([*layers, *guesses], f"guessed the platform {name}", is_guess=True)
+    notice = f"moved to {name} ({guess.reason})" if larger else f"guessed the platform {name}"
+    return Choice([*layers, *guesses], notice, is_guess=True)
+
+
+def _inferred(guess: Guess) -> list[Layer]:
+    return [
+        Layer(sign.evidence, fields={quirk: sign.value}, is_inferred=True)
+        for quirk, sign in infer_quirks(guess.code).items()
+    ]
 
 
 def _checked(input: Input, layer: Layer) -> tuple[list[Layer], str | None]:
@@ -142,7 +158,7 @@ def _checked(input: Input, layer: Layer) -> tuple[list[Layer], str | None]:
     guess = guess_platform(input.rom, input.raw.suffix, input.origin)
     implied = PLATFORMS[layer.platform]
     if not (lacked := guess.lacked_by(implied)):
-        return _with_trial([layer], implied, input.rom), None
+        return _with_trial([layer], implied, input.rom, guess), None
     # What is known of the quirks still holds.
     known = {name: getattr(implied, name) for name in ("shifts_in_place", "load_store_advance")}
     kept = replace(layer, platform=None, fields=known | dict(layer.fields))
@@ -151,12 +167,18 @@ def _checked(input: Input, layer: Layer) -> tuple[list[Layer], str | None]:
     return [kept, taken], notice
 
 
-def _with_trial(layers: list[Layer], platform: Platform, rom: bytes) -> list[Layer]:
-    """Move to the platform's fallback if the game crashes with these layers, and not there."""
-    if not (fallback := platform.model.fallback):
-        return layers
-    fields = {name: value for layer in layers for name, value in layer.fields.items()}
-    crashes = not survives_trial(rom, replace(platform, **fields))
-    if crashes and survives_trial(rom, PLATFORMS[fallback]):
-        return [Layer("a trial run", fallback, is_inferred=True), *layers]
+def _with_trial(layers: list[Layer], platform: Platform, rom: bytes, guess: Guess) -> list[Layer]:
+    """Move to the platform's fallback if the game crashes with these layers, and not there.
+
+    The quirks that its code shows move with it, unless it crashes with them too.
+    """
+
+    def survives(base: Platform, changes: list[Layer]) -> bool:
+        fields = {name: value for layer in changes for name, value in layer.fields.items()}
+        return survives_trial(rom, replace(base, **fields))
+
+    if (fallback := platform.model.fallback) and not survives(platform, layers):
+        for kept in (_inferred(guess), []):
+            if survives(PLATFORMS[fallback], kept):
+                return [*kept, Layer("a trial run", fallback, is_inferred=True), *layers]
     return layers
