@@ -45,7 +45,7 @@ class SmallGuessError(Exception):
 
 
 def restart_if_guess_too_small(game: Game, fault: MachineError | None) -> None:
-    if fault and (larger := game.larger_guess(fault)):
+    if fault and (larger := game.larger_guess(fault, game.settings.platform)):
         raise SmallGuessError(larger)
 
 

@@ -13,6 +13,7 @@ from chip8.loading.settings.layers import with_fields
 from chip8.loading.settings.resolving import resolve
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine, seed_or_random
+from chip8.machine.platforms import Platform
 from chip8.storage.recording import Recording, read_recording
 from octo.disassembler import program_for
 from octo.errors import InputError
@@ -53,11 +54,11 @@ class Game:
         place = os.path.realpath(source) if source and os.path.isfile(source) else ""  # noqa: PTH113
         return self.settings.id or place
 
-    def larger_guess(self, fault: MachineError) -> Guess | None:
-        """What to guess in its place, if this fault shows that the guess was too small."""
-        if not self.settings.guessed:
+    def larger_guess(self, fault: MachineError, platform: Platform) -> Guess | None:
+        """What to guess in its place, if this fault on `platform` shows that it was too small."""
+        if not self.settings.guessed or "instruction_set" in self.settings.origins:
             return None
-        return larger_guess(self.input.rom, self.settings.platform, fault.address, fault.opcode)
+        return larger_guess(self.input.rom, platform, fault.address, fault.opcode)
 
     def machine(self) -> Machine:
         if self.settings.refusal:

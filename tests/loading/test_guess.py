@@ -217,9 +217,10 @@ def test_hidden_machine_code_moves_to_a_vip(cli):
     assert (v[3], "runs on cosmac" in message) == (42, True)
 
 
-def test_a_platform_that_was_named_is_never_enlarged(cli):
+@pytest.mark.parametrize("flag", ["--platform=chip8", "--quirk=instruction_set=chip8"])
+def test_a_platform_that_was_named_is_never_enlarged(cli, flag):
     Path("game.ch8").write_bytes(bytes.fromhex(f"{HIDING} 00FF F00A"))
-    assert cli("run", "game.ch8", "--platform", "chip8").exit_code == 1
+    assert cli("run", "game.ch8", flag).exit_code == 1
 
 
 def test_a_trial_run_keeps_the_quirks_that_the_code_shows(cli):

@@ -119,12 +119,8 @@ def command(
         raw = read_raw(file)
         if output and not force:
             refuse_to_replace_source(output)
-        if (
-            raw.kind == "cartridge"
-            and output
-            and suffix in SOURCE_SUFFIXES
-            and not (symbols or platform or options_file)
-        ):
+        only_extracts = suffix in SOURCE_SUFFIXES and not (symbols or platform or options_file)
+        if raw.kind == "cartridge" and output and only_extracts:
             warnings = _extract(raw, output)  # Even one with mistakes, so that they can be mended.
             report(output, None, (), warnings)
             return
@@ -200,9 +196,8 @@ def _default_output(raw: RawInput) -> Path:
     """Beside FILE, and named after the program, which may be one of many in an archive."""
     assert raw.path
     is_bundled = raw.path.is_absolute() and raw.path in bundled_games().values()
-    stem = (
-        re.sub(r'[\x00-\x1f:*?"<>|]', "_", raw.filename.stem) if raw.archive else raw.filename.stem
-    )
+    stem = re.sub(r'[\x00-\x1f:*?"<>|]', "_", raw.filename.stem)  # Windows forbids these in a name.
+    stem = stem if raw.archive else raw.filename.stem
     name = stem + (raw.suffix if raw.kind == "rom" and raw.suffix in ROM_SUFFIXES else ".ch8")
     return Path(name) if is_bundled else raw.path.with_name(name)
 
@@ -233,10 +228,8 @@ def _write_options(source: str, options: Mapping[str, object]) -> list[str]:
     """Put a source's settings beside it. Returns a warning if other settings are there already."""
     if not options:
         return []
-    path, content = (
-        Path(source).with_suffix(".json"),
-        json.dumps(options, indent=2).encode() + b"\n",
-    )
+    path = Path(source).with_suffix(".json")
+    content = json.dumps(options, indent=2).encode() + b"\n"
     if path.is_file() and read_bytes(path) == content:
         return []
     if (written := write_new(path, content)) != str(path):

@@ -1,5 +1,7 @@
 """Runs a game in the window, and pauses, steps, fast-forwards and rewinds it."""
 
+from dataclasses import replace
+
 from chip8.machine.engine import COMPILED, describe_core
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import seed_or_random
@@ -253,8 +255,9 @@ class GameRunner:
             try:
                 stop = play.advance(_SLICE, window.key_events)
             except MachineError as error:
-                self.fault = error
-                self._explain()
+                if not self._enlarge_guess(error):
+                    self.fault = error
+                    self._explain()
                 break
             if not play.in_frame:
                 frames += 1
@@ -272,6 +275,22 @@ class GameRunner:
         if self.problem:
             self._frames_owed = 0
         return frames
+
+    def _enlarge_guess(self, fault: MachineError) -> bool:
+        """If the guessed platform lacks the instruction, go on with one that has it."""
+        play, config = self.play, self.config
+        if not (larger := play.game.larger_guess(fault, play.machine.platform)):
+            return False
+        config.overrides = replace(config.overrides, larger_guess=larger)
+        config.resolve_again()
+        platform = config.game.settings.platform
+        # A VIP cannot take over a running game, so there the new settings start it afresh.
+        if not platform.counts_cycles:
+            play.game = config.game
+            play.restore(Saved(play.machine.moved_to(platform).snapshot(), play.session.sha1))
+            self._window.configure(config.game.settings)
+        self._window.notify(f"This game needs {platform.title}, and now runs on it")
+        return True
 
     def _explain(self) -> None:
         """Report a fault, or a halt on empty memory. A cause that lies far back is left out."""
