@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from chip8.machine import snapshot, sound
 from chip8.machine.core.base import Core
 from chip8.machine.engine import hot_module
+from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS
 from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.machine.state import DELAY, DEPTH, INDEX, PC, SOUND, copy_state
 
@@ -110,6 +111,9 @@ class Machine:
             raise ValueError(f"a machine cannot move from {self.platform.name} to {platform.name}")
         copy_state(self._core, moved._core, self._core.STATE)
         moved._core.adopt_picture(self.screen)
+        if not LARGE_FONTS[self.platform.large_font]:
+            font = LARGE_FONTS[platform.large_font]
+            moved.memory[LARGE_FONT_ADDRESS : LARGE_FONT_ADDRESS + len(font)] = font
         return moved
 
     @contextmanager

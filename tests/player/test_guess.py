@@ -14,9 +14,10 @@ def start(user, hidden):
 
 
 def test_the_game_goes_on_with_a_larger_platform_also_after_a_rewind(user):
-    start(user, "00FF F301 6307 120E")
+    start(user, "00FF F101 6307 F330 D00A 1212")
     machine = user.machine
     assert (machine.platform.name, machine.hires, machine.v[3]) == ("xochip", True, 7)
+    assert machine.screen[0, :8].all()  # The top of a large 7, which chip8 has no font for.
     assert (machine.frames > 20, "XO-CHIP" in user.notice) == (True, True)
 
     user.hold("backspace", 12)
