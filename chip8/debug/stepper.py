@@ -5,18 +5,18 @@ each call it with their own.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from chip8.debug import machine_code
 from chip8.debug.expressions import Expression
-from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
+from chip8.debug.faults import ExplainedError, explain_fault
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import MachinePart, word_at
 from chip8.debug.views import backtrace, current_address
 from chip8.machine.core.tracing import BREAK, Probe
-from chip8.machine.engine import COMPILED, hot_module
+from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
@@ -25,10 +25,7 @@ from octo.program import Location, Program
 
 Move = Literal["step", "over", "out", "frame", "statement", "statement over"]
 
-# Above this speed the interpreted probe would drop frames, so it is used only for breakpoints.
-_MOST_IPF_IN_REAL_TIME = MAX_IPF if COMPILED else 1000
 _ANY_DEPTH = 256
-_MOST_STEPS_ON_A_VIP = 1834  # A frame of nothing but machine code.
 
 
 class Point(NamedTuple):
@@ -87,12 +84,10 @@ class Stop(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """Where a move ends: at so many instructions or frames, or with fewer calls than `depth`."""
+    """Where a move ends: at so many instructions or frames, or outside a statement or a call."""
 
     instructions: float = math.inf
     frames: float = math.inf
-    depth: int = 0
-    call: int = -1  # The number of a call instruction that must have run before `depth` counts.
     waits_for_key: bool = False  # It does not end in the middle of `vx := key`.
     statement: range = range(0)  # It ends outside these addresses,
     deepest: int = -1  # once the stack holds at most so many calls.
@@ -105,7 +100,6 @@ class Goal(NamedTuple):
         return not (self.waits_for_key and machine.waiting) and (
             machine.instructions >= self.instructions
             or machine.frames >= self.frames
-            or (machine.instructions > self.call and machine.depth < self.depth)
             or (machine.depth <= self.deepest and current_address(machine) not in self.statement)
         )
 
@@ -113,11 +107,10 @@ class Goal(NamedTuple):
 class Stepper:
     """Make a new one for a new program. The machine may be swapped between any two calls."""
 
-    def __init__(self, names: ProgramNames, *points: Point, in_real_time: bool = False) -> None:
+    def __init__(self, names: ProgramNames, *points: Point) -> None:
         self.names = names
         self.goal = Goal()
         self.probe: Probe = hot_module("tracing").Probe()
-        self._most_probed_ipf = _MOST_IPF_IN_REAL_TIME if in_real_time else MAX_IPF
         self._machine: Machine | None = None
         self._was_waiting = False
         self._seen: dict[MachinePart, int | bytes] = {}  # What each watched part last held.
@@ -129,16 +122,12 @@ class Stepper:
         self.points = points
         self.probe.disarm(self.names.code_marks)
         for point in points.values():
-            self.return_before(point.addresses)
+            for address in point.addresses:
+                self.probe.marks_buffer[address & 0xFFFF] |= BREAK
             if point.target:
                 point.target.arm(self.probe)
         if self._machine:
             self._remember(self._machine)
-
-    def return_before(self, addresses: Iterable[int]) -> None:
-        """Make the probe end a slice at each of these, until the points are set again."""
-        for address in addresses:
-            self.probe.marks_buffer[address & 0xFFFF] |= BREAK
 
     def follow(self, machine: Machine) -> None:
         """Switch to this machine. If it is a different one, forget the goal."""
@@ -163,9 +152,9 @@ class Stepper:
         if move in ("statement", "statement over"):
             self.aim_past_statement(machine, depth if move == "statement over" else _ANY_DEPTH)
         elif move == "out" and depth:
-            self.goal = Goal(depth=depth)
+            self.goal = Goal(deepest=depth - 1)
         elif move == "over" and calls and not machine.waiting and machine.native_pc is None:
-            self.goal = Goal(depth=depth + 1, call=machine.instructions)
+            self.goal = Goal(statement=range(machine.pc, machine.pc + 2), deepest=depth)
         else:
             last = machine.instructions + count - machine.waiting
             self.goal = Goal(instructions=last, waits_for_key=waits_for_key)
@@ -193,16 +182,10 @@ class Stepper:
 
         Raises MachineError.
         """
-        frame, self.probe.floor = machine.frames, self.goal.depth
-        self.probe.stop_outside(
-            self.goal.statement.start, self.goal.statement.stop, self.goal.deepest
-        )
-        limit = int(min(limit, max(self.goal.instructions - machine.instructions, 1)))
-        steps = _MOST_STEPS_ON_A_VIP if machine.vip else machine.ipf
-        if steps > self._most_probed_ipf and not (self.points or self.goal.depth):
-            machine.advance(limit)
-        else:
-            self.probe.run(machine.core, limit)
+        frame, goal = machine.frames, self.goal
+        self.probe.stop_outside(goal.statement.start, goal.statement.stop, goal.deepest)
+        limit = int(min(limit, max(goal.instructions - machine.instructions, 1)))
+        self.probe.run(machine.core, limit)
         self._hits += self._watch_hits(machine, frame, self.probe.last_pc)
 
     def look(self, machine: Machine) -> Stop | None:
@@ -227,9 +210,6 @@ class Stepper:
 
     def explain(self, machine: Machine, error: MachineError) -> ExplainedError:
         return explain_fault(self.names, machine, error, self)
-
-    def explain_halt(self, machine: Machine) -> ExplainedError | None:
-        return explain_halt(self.names, machine, self)
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         write = self.probe.last_write(address)

@@ -86,11 +86,12 @@ class Session(ExitStack):
     def frame_ended(self, machine: Machine) -> Iterable[Event]:
         self._window.frame_ended(machine)
         self._frames_due -= 1
-        while self._frames_due <= 0 and not self.interrupted:
+        while self._frames_due <= 0 or self._window.screens.stops_game:
             self._refresh_while_running()
+            self.poll_user()
             self._window.wait()
             self._frames_due = self._window.frames_due()
-        return () if self.interrupted else self._key_events()
+        return self._key_events()
 
     def idle(self) -> list[str]:
         """Keep the window alive for a frame. Returns the commands whose keys were pressed in it."""

@@ -9,6 +9,7 @@ import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from http.client import parse_headers
 from queue import SimpleQueue
 from typing import BinaryIO, Protocol, cast
@@ -77,15 +78,14 @@ class Adapter:
         threading.Thread(target=self._read, args=(input,), daemon=True).start()
         with suppress(Quit):
             while True:
-                if self._session and self._session.window_was_closed:
-                    self._session.window_was_closed = False
+                session, is_free = self._session, self._requests.empty()
+                if session and session.window_was_closed:
+                    session.window_was_closed = False
                     self._end()
-                elif self._move and self._requests.empty():
+                elif is_free and self._move:
                     self._run(self._move)
-                elif (
-                    self._session and self._debugger.frontend.has_player and self._requests.empty()
-                ):
-                    self._idle(self._session)
+                elif is_free and session and session.debugger.frontend.has_player:
+                    self._idle(session)
                 else:
                     self._answer(self._requests.get())
                 while self._events:
@@ -204,13 +204,11 @@ class Adapter:
         self._forwards("step" if _by_instruction(arguments) else "statement")
 
     def on_step_out(self, _: Json) -> None:
-        self._forwards("out")
+        self._forwards("out" if self._debugger.machine.depth else "statement over")
 
     def on_step_back(self, arguments: Json) -> None:
-        debugger = self._debugger
-        self._begin(
-            (lambda: debugger.back(1)) if _by_instruction(arguments) else debugger.back_over
-        )
+        one_instruction = partial(self._debugger.back, 1)
+        self._begin(one_instruction if _by_instruction(arguments) else self._debugger.back_over)
 
     def on_reverse_continue(self, _: Json) -> None:
         self._begin(self._debugger.reverse)

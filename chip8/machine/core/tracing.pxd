@@ -17,7 +17,6 @@ cdef class Probe:
     cdef object pin
 
     cdef public uint64_t armed_from
-    cdef public size_t floor
     cdef size_t start, end
     cdef int deepest
     cdef public uint32_t watched_registers

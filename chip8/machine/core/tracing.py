@@ -30,7 +30,6 @@ class Probe:
         self.pin = memoryview(self.marks_buffer)  # It cannot be resized while it has a view.
 
         self.armed_from = 0  # Breakpoints stop nothing until so many instructions have run.
-        self.floor = 0  # Stop when the stack holds fewer calls.
         self.stop_outside(0, 0, NOWHERE)
         self.watched_registers = 0  # A bit for each.
         self.pixel_x = self.pixel_y = NOWHERE
@@ -68,9 +67,7 @@ class Probe:
             pc = address_of(core)
             if self.marks[pc] & BREAK and core.instructions >= self.armed_from:
                 return True
-            if self.step(core, pc) or (self.floor and core.register(DEPTH) < self.floor):
-                return True
-            if self.deepest != NOWHERE and self.is_outside(core):
+            if self.step(core, pc) or (self.deepest != NOWHERE and self.is_outside(core)):
                 return True
             if core.frames != frame:
                 break
