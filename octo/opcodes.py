@@ -96,6 +96,7 @@ class Opcode(NamedTuple):
     flow: Flow = Flow.NEXT
     size: int = 2
     least_x: int = 0
+    direction: int = 0  # For a jump of NN bytes from its own address: 1 forward, or -1 back.
     extension: str = "chip8"  # A platform has the opcode if this is among its `extensions`.
 
     @property
@@ -106,11 +107,14 @@ class Opcode(NamedTuple):
     def matches(self, word: int) -> bool:
         return matches(self.pattern, word) and word >> 8 & 0xF >= self.least_x
 
-    def target(self, word: int, next_word: int = 0) -> int | None:
-        """The address that the instruction names, if it names one."""
+    def target(self, word: int, next_word: int = 0, address: int = 0) -> int | None:
+        """The address that the instruction names, if it names one. `address` is its own."""
+        if self.direction:
+            return address + self.direction * (word & 0xFF)
         if "{address}" not in self.syntax:
             return None
-        return next_word if self.size == 4 else word & 0xFFF
+        digits = word & ~fixed_bits(self.pattern)[0]
+        return digits << 16 | next_word if self.size == 4 else digits
 
 
 def _extension(name: str, *rows: Opcode) -> tuple[Opcode, ...]:
@@ -259,7 +263,7 @@ VARIANT_OPCODES = (
 # fmt: on
 
 # These extend one another, so a word means the same on all that have it. The others reuse words.
-_OCTO_EXTENSIONS = ("chip8", "schip10", "schip11", "xochip", "xochip16")
+OCTO_EXTENSIONS = ("chip8", "schip10", "schip11", "xochip", "xochip16")
 
 
 @cache
@@ -276,7 +280,7 @@ def _rows_starting_with(digit: int) -> list[Opcode]:
 def decode(word: int, extensions: Container[str] = ()) -> Opcode | None:
     """The row for a word, or None. It is Octo's, unless one of the `extensions` has its own."""
     for row in rows_for(word):
-        if row.extension in extensions or row.extension in _OCTO_EXTENSIONS:
+        if row.extension in extensions or row.extension in OCTO_EXTENSIONS:
             return row
     return None
 

@@ -1,17 +1,15 @@
 """Why a core refused an instruction, and which platform would help, if any would."""
 
-import re
 from collections.abc import Callable
 
 from chip8.machine.core.base import Core
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import COSMAC, PLATFORMS, Platform
-from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, rows_for
+from chip8.machine.platforms import PLATFORMS, Platform
+from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, decode, rows_for
 
 _MOST_COMMON_FIRST = ("chip8", "schip", "xochip", "vip", "cosmac")
 
 _NEEDS_RCA = "needs RCA's own interpreter or monitor, which is not included"
-_NOT_RUN = {"001[01]": "MEGA-CHIP", "00ED|0151|0188|5..1|F.(03|1B|4F|E3|E7)": "CHIP-8E"}
 
 
 def diagnose(
@@ -45,10 +43,14 @@ def diagnose(
             f"i passes 0xFFF, which {platform.name} does not allow",
             lambda other: other.extensions >= platform.extensions,
         )
-    for pattern, dialect in _NOT_RUN.items():
-        if re.fullmatch(pattern, f"{opcode:04X}"):
-            return error(f"this instruction belongs to {dialect}, which is not supported")
-    if any(_has_instruction(PLATFORMS[name], opcode) for name in _MOST_COMMON_FIRST):
+    # A variant's 0NNN with an operand is more likely a call into the interpreter.
+    owners = [
+        each.extension
+        for each in rows_for(opcode)
+        if not each.is_octo and not (row and "N" in each.pattern)
+    ]
+    is_common = any(_has_instruction(PLATFORMS[name], opcode) for name in _MOST_COMMON_FIRST)
+    if is_common and (decode(opcode) or not owners):
         cause = f"{platform.name} does not have this instruction"
         return error(cause, lambda other: knows(other, opcode))
     if handler == "call_machine_code" and opcode >= platform.origin:
@@ -56,12 +58,17 @@ def diagnose(
         return error(
             _machine_code(opcode, platform), lambda other: is_there and knows(other, opcode)
         )
-    # These load at another address, so one opcode is too little to advise them on.
-    for origin, extension in VARIANT_AT.items():
-        if any(each.extension == extension for each in rows_for(opcode)):
-            owner = f"{EXTENSION_TITLES[extension]}, whose programs start at 0x{origin:X}"
-            return error(f"this instruction belongs to {owner}")
+    if owners:
+        shown = (other.name for other in PLATFORMS.values() if other.is_shown_by(opcode))
+        cause = f"this instruction belongs to {' and to '.join(map(_title, owners))}"
+        return MachineError(address, opcode, cause, next(shown, None))
     return error(_machine_code(opcode, platform) if row else "unknown opcode")
+
+
+def _title(extension: str) -> str:
+    origins = [origin for origin, name in VARIANT_AT.items() if name == extension]
+    start = f", whose programs start at 0x{origins[0]:X}" if origins else ""
+    return EXTENSION_TITLES[extension] + start
 
 
 def knows(platform: Platform, opcode: int) -> bool:
@@ -81,7 +88,7 @@ def _has_instruction(platform: Platform, opcode: int) -> bool:
 
 def _suits(other: Platform, platform: Platform, core: Core | None) -> bool:
     """Could the program have come this far on the other platform?"""
-    if other.origin != platform.origin:
+    if platform.is_variant or other.origin != platform.origin:
         return False
     if core is None:
         return True
@@ -91,8 +98,8 @@ def _suits(other: Platform, platform: Platform, core: Core | None) -> bool:
 
 def _machine_code(address: int, platform: Platform) -> str:
     call = f"a call to machine code at 0x{address:03X}"
-    if platform.origin != COSMAC.origin and not platform.counts_cycles:
-        computer = f"the {platform.hardware.title}"
+    if platform.is_variant and not platform.counts_cycles:
+        computer = EXTENSION_TITLES[platform.instruction_set]
         place = f"in {computer}'s monitor" if address < platform.origin else f"on {computer}"
         return f"{call} {place}, which is not supported"
     if address < platform.origin:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, final
 
 from chip8.machine.fonts import FONT_STYLES
 from chip8.machine.quirks import QUIRKS, as_flag, as_number, options_of
-from octo.opcodes import ORIGIN, Opcode, matches, rows_for
+from octo.opcodes import OCTO_EXTENSIONS, ORIGIN, Opcode, matches, rows_for
 
 MAX_IPF = len(QUIRKS["ipf"].values)
 OCTO_TICK_RATE = 20
@@ -66,6 +66,7 @@ class Model(NamedTuple):
     database_id: str = ""  # What the community's ROM database calls it.
     suffix: str = ""  # Of the ROM files that are meant for it.
     fallback: str = ""  # The platform to try for a game that crashes on this one.
+    signs: str = ""  # Opcodes that only its programs use, as patterns with spaces between.
     palette: Palette = ()  # If it has colours of its own.
     # The rest is hardware that its instructions drive, so it comes with its instruction set.
     backgrounds: int = 1  # How many of the palette's colours are for unlit pixels.
@@ -197,6 +198,14 @@ class Platform:
     def has(self, instruction_set: str) -> bool:
         """Does it run all of that instruction set?"""
         return instruction_set in self.extensions
+
+    @property
+    def is_variant(self) -> bool:
+        """Does it give some words another meaning than Octo does?"""
+        return not self.extensions.issubset(OCTO_EXTENSIONS)
+
+    def is_shown_by(self, word: int) -> bool:
+        return any(matches(pattern, word) for pattern in self.model.signs.split())
 
     def decode(self, word: int) -> Opcode | None:
         """The row that a word has on this platform, if any."""

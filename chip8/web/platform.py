@@ -18,6 +18,7 @@ def platform_data(platform: Platform) -> dict[str, object]:
             for row in reversed(OPCODES + VARIANT_OPCODES)
             if row.extension in platform.extensions
         ],
+        "is_variant": platform.is_variant,
         "doubles_lores": platform.doubles_lores,
         "largest_screen": platform.largest_screen,
         "small_digits": {"address": SMALL_FONT_ADDRESS, "rows": list(small)},

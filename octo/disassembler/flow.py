@@ -78,7 +78,7 @@ class RomImage:
         opcode = decode(word, self.extensions)
         if opcode is None or address < self.origin or address + opcode.size > len(self.bytes):
             return None
-        target = opcode.target(word, self.word(address + 2))
+        target = opcode.target(word, self.word(address + 2), address)
         arguments = self._arguments(word) if opcode.handler == "call_machine_code" else 0
         return Instruction(address, word, opcode, target, arguments)
 

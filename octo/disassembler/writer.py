@@ -105,7 +105,9 @@ class Writer:
         if step.opcode.flow is Flow.CALL and (target in self.code and target in self.names):
             return self.names[target]
         text = spell(step.word, target, self._name, self.image.extensions)
-        return text if step.opcode.is_octo else f"{_numbers(step.word.to_bytes(2))}  # {text}"
+        if step.opcode.is_octo:
+            return text
+        return f"{_numbers(self.image.bytes[step.address : step.end])}  # {text}"
 
     def _name(self, address: int) -> str:
         return self.names.get(address, f"0x{address:03X}")

@@ -135,24 +135,6 @@ def test_a_speed_for_a_machine_that_counts_cycles_is_ignored_aloud(cli):
     assert (state["v"][3], "ignored --ipf" in result.stderr) == (42, True)
 
 
-@pytest.mark.parametrize(
-    ("name", "rom", "machine"),
-    [
-        ("a.mc8", "1200", "MEGA-CHIP"),
-        ("a.ch8", "1204 FFFF 0011 1206", "MEGA-CHIP"),
-        ("a.ch8", "0011" + "00" * 70_000, "MEGA-CHIP"),
-        ("a.ch10", "1200", "CHIP-10"),
-        ("a.c8e", HYBRID.hex(), "CHIP-8E"),
-    ],
-    ids=range(5),
-)
-def test_a_machine_that_we_lack_is_named_and_no_other_advised(cli, name, rom, machine):
-    Path(name).write_bytes(bytes.fromhex(rom))
-    result = cli("run", name)
-    assert (result.exit_code, machine in result.stderr) == (1, True)
-    assert "--platform" not in result.stderr
-
-
 def test_a_load_address_that_the_platform_does_not_have_is_refused(cli):
     Path("a.hex").write_text(":02060000600098\n:00000001FF\n")
     result = cli("run", "a.hex", "--platform", "vip")

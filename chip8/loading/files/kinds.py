@@ -3,14 +3,15 @@
 import re
 from typing import Literal
 
+from chip8.machine.platforms import PLATFORMS
 from octo.filetypes import decode_text, is_gif, opening_text
 
 Kind = Literal["source", "rom", "cartridge", "page", "hex", "listing", "tape", "c8b"]
 
 SOURCE_SUFFIXES = (".8o", ".o8")
 ROM_SUFFIXES = (
-    *(".ch8", ".c8", ".sc8", ".xo8", ".c8x", ".hc8", ".c8h", ".ch48", ".rom", ".bin"),
-    *(".mc8", ".ch10", ".c8e"),  # Known only to be refused by name.
+    *(".ch8", ".c8", ".hc8", ".c8h", ".ch48", ".rom", ".bin"),
+    *(each.model.suffix for each in PLATFORMS.values() if each.model.suffix),
 )
 HEX_SUFFIXES = (".hex", ".ihx")
 WRAPPED_SUFFIXES = (*HEX_SUFFIXES, ".c8b")  # Each of these always holds a ROM.

@@ -15,10 +15,8 @@ _SMALLEST_FIRST = [PLATFORMS[name] for name in ("chip8", "schip", "xochip", "xoc
 _SMALLEST, _LARGEST = _SMALLEST_FIRST[0], _SMALLEST_FIRST[-1]
 _BY_ORIGIN = {each.origin: each for each in PLATFORMS.values() if each.origin != ORIGIN}
 _BY_SUFFIX = {each.model.suffix: each for each in PLATFORMS.values() if each.model.suffix}
-_NOT_RUN = {".mc8": "MEGA-CHIP", ".ch10": "CHIP-10", ".c8e": "CHIP-8E"}
 
 _TWO_PAGE_HEADER = b"\x12\x60\x01\x7a"
-_MEGA_CHIP_ON = 0x0011
 # A routine for the 1802 loads numbers with F8 and returns with D4. One for the 6800 ends in 39.
 _TELLING_BYTES = {0xF8: 1802, 0xD4: 1802, 0x39: 6800}
 _STRAY_JUMP = -4  # A jump that lands in the ROM scores only 1, since chance often gives that.
@@ -89,24 +87,15 @@ def _processor(rom: bytes, address: int) -> int | None:
     return next((_TELLING_BYTES[byte] for byte in routine if byte in _TELLING_BYTES), None)
 
 
-def machine_not_run(rom: bytes, suffix: str, code: Mapping[int, int]) -> str | None:
-    """The machine that a ROM is for, if it can be recognised as one that we lack."""
-    if name := _NOT_RUN.get(suffix):
-        return name
-    if _MEGA_CHIP_ON.to_bytes(2) not in rom:
-        return None
-    # No platform of ours has this word, so it stands just beyond the reachable code.
-    image = RomImage(rom)
-    steps = filter(None, map(image.instruction, code))
-    beyond = {ORIGIN, *(address for step in steps for address in image.successors(step))}
-    return "MEGA-CHIP" if _MEGA_CHIP_ON in map(image.word, beyond) else None
-
-
 def _particular_machine(rom: bytes, suffix: str, origin: int | None) -> tuple[Platform, str] | None:
     if origin in _BY_ORIGIN:
         return _BY_ORIGIN[origin], f"load address 0x{origin:03X}"
     if (named := _BY_SUFFIX.get(suffix)) and named not in _SMALLEST_FIRST:
         return named, f"extension {suffix}"
+    for platform in (each for each in PLATFORMS.values() if each.model.signs):
+        for address, word in reachable(rom, platform.origin, platform.extensions).items():
+            if platform.is_shown_by(word):
+                return platform, _opcode_at(address, word)
     if origin:
         return None
     scores = {each: _fit(rom, each) for each in _BY_ORIGIN.values() if len(rom) <= each.capacity}

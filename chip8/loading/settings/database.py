@@ -26,7 +26,6 @@ _PLATFORMS = {each.model.database_id: each for each in PLATFORMS.values() if eac
 class Lookup(NamedTuple):
     layer: Layer | None = None
     remedy: str = ""  # What the user can do if it names no platform.
-    not_run: str | None = None  # A machine that it names and we lack.
 
 
 def download(url: str = URL, skip: Callable[[str], None] = lambda _: None) -> int:
@@ -78,8 +77,7 @@ def look_up(rom: bytes) -> Lookup:
         layer = _layer(roms[digest], f"{stored_path()}: {digest}")
     except InputError as error:
         return Lookup(remedy=f"run `chip8 database update` to mend {error}")
-    is_mega = "megachip8" in roms[digest].get("platforms", ())
-    return Lookup(layer, remedy, "MEGA-CHIP" if is_mega else None)
+    return Lookup(layer, remedy)
 
 
 def _store(data: bytes, name: str, skip: Callable[[str], None]) -> int:

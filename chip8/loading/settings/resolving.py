@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from chip8.loading.files import Input
-from chip8.loading.guess import Guess, calls_a_6800, guess_platform, machine_not_run
+from chip8.loading.guess import Guess, calls_a_6800, guess_platform
 from chip8.loading.guess.quirks import infer_quirks, survives_trial
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.about import About, own_words, text_beside
@@ -37,7 +37,6 @@ class Choice(NamedTuple):
     layers: list[Layer]  # Strongest first. At least one has a platform.
     notice: str | None = None
     is_guess: bool = False  # Then the database might know better.
-    not_run: str | None = None  # The machine that the program is really for, if we lack it.
 
 
 def resolve(input: Input, overrides: Overrides) -> Settings:
@@ -59,9 +58,8 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         presentation |= layer.presentation
         origins |= dict.fromkeys(layer.presentation, layer.origin)
 
-    not_run = lookup.not_run if choice.is_guess else choice.not_run
     evidence = frozenset(layer.origin for layer in choice.layers if layer.is_inferred)
-    refusal = _refusal(input, platform, not_run, is_inferred=origins["platform"] in evidence)
+    refusal = _refusal(input, platform, is_inferred=origins["platform"] in evidence)
     notice = f"{choice.notice}; {lookup.remedy}" if choice.is_guess else choice.notice
     notes = [*input.notes, *(warning for layer in known for warning in layer.warnings)]
     lines = [*notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
@@ -78,9 +76,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
     )
 
 
-def _refusal(
-    input: Input, platform: Platform, not_run: str | None, is_inferred: bool
-) -> str | None:
+def _refusal(input: Input, platform: Platform, is_inferred: bool) -> str | None:
     if (
         is_inferred
         and platform.counts_cycles
@@ -88,8 +84,6 @@ def _refusal(
         and calls_a_6800(input.rom)
     ):
         return "it calls machine code for a DREAM 6800, and no platform here runs 6800 code"
-    if not_run:
-        return f"this is a {not_run} program, and no platform here runs those"
     if input.origin and input.origin != platform.origin:
         return (
             f"the file says that it loads at 0x{input.origin:03X}, "
@@ -132,8 +126,6 @@ def _guessed(input: Input, layers: list[Layer], larger: Guess | None) -> Choice:
     guess = larger or first
     name = guess.platform.name
     guesses = [Layer(guess.reason, name, is_inferred=True)]
-    if not_run := machine_not_run(input.rom, input.raw.suffix, guess.code):
-        return Choice([*layers, *guesses], not_run=not_run)
     if guess.is_certain:
         return Choice([*layers, *guesses], f"runs on {name} ({guess.reason})")
     if not first.platform.extensions >= XO_CHIP.extensions:  # There the signs mislead.

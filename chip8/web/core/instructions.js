@@ -449,10 +449,12 @@ export function instructionsFor(cpu) {
     return cpu.i + offset;
   }
 
-  // Decoding: switches for the busiest instructions, which every platform has, and then a table.
+  // Decoding: switches for the busiest instructions, and then a table. A variant may give any word
+  // a new meaning, so it has only the table.
+  const execute = platform.is_variant ? executeFromTable : executeBySwitch;
 
   /** @type {Handler} */
-  function execute(opcode, pc) {
+  function executeBySwitch(opcode, pc) {
     switch (opcode >> 12) {
       case 0x0:
         return opcode === 0x00ee ? op.returnFromCall(opcode, pc) : executeFromTable(opcode, pc);
