@@ -26,6 +26,7 @@ EXTENSION_TITLES = {
     "xochip16": "XO-CHIP with four planes",
     "chip8x": "CHIP-8X",
     "eti660": "the ETI-660",
+    "chip8e": "CHIP-8E",
 }
 """An extension is the instructions that one interpreter added."""
 
@@ -258,6 +259,31 @@ VARIANT_OPCODES = (
                "Switches the display off. Drawing goes on unseen.", Effect.CHANGES_SCREEN),
         Opcode("00FF", "do_nothing", "do nothing", "Does nothing."),
         Opcode("FX00", "set_pitch", "tone := {vx}", "Sets the tone to {vx}.", Effect.SOUNDS),
+    ),
+    *_extension(
+        "chip8e",
+        Opcode("00ED", "halt", "stop", "Ends the program.", flow=Flow.HALT),
+        Opcode("00F2", "do_nothing", "do nothing", "Does nothing."),
+        Opcode("0151", "wait_for_delay", "wait until delay is 0",
+               "Waits until the delay timer is 0.", Effect.READS_DELAY | Effect.WAITS),
+        Opcode("0188", "skip_always", "skip", "Skips the next instruction.", flow=Flow.SKIP),
+        Opcode("5XY1", "skip_if_greater", "skip if {vx} > {vy}",
+               "Skips the next instruction if {vx} is more than {vy}.", flow=Flow.SKIP),
+        Opcode("5XY2", "save_and_advance", "save {vx} to {vy}, moving i",
+               "Stores {vx} to {vy} in memory at i, and moves i past them.", Effect.STORES),
+        Opcode("5XY3", "load_and_advance", "load {vx} to {vy}, moving i",
+               "Loads {vx} to {vy} from memory at i, and moves i past them.",
+               Effect.READS | Effect.FILLS_REGISTERS),
+        Opcode("BBNN", "jump_back", "jump back {nn} bytes",
+               "Jumps back {nn} bytes from this instruction.", flow=Flow.JUMP, direction=-1),
+        Opcode("BFNN", "jump_forward", "jump forward {nn} bytes",
+               "Jumps forward {nn} bytes from this instruction.", flow=Flow.JUMP, direction=1),
+        Opcode("FX03", "do_nothing", "output port := {vx}", "Sends {vx} to an unconnected port."),
+        Opcode("FX1B", "skip_bytes", "skip {vx} bytes", "Skips {vx} bytes.", flow=Flow.SKIP),
+        Opcode("FX4F", "sleep", "wait {vx} frames",
+               "Sets the delay timer to {vx}, and waits until it is 0.", Effect.WAITS),
+        Opcode("FXE3", "read_port", "{vx} := input port, when ready", "Sets {vx} to the port's 0."),
+        Opcode("FXE7", "read_port", "{vx} := input port", "Sets {vx} to the port's 0."),
     ),
 )
 # fmt: on

@@ -24,6 +24,7 @@ INSTRUCTION_SETS = {
     "xochip16": frozenset({"chip8", "schip10", "schip11", "xochip", "xochip16"}),
     "eti660": frozenset({"chip8", "eti660"}),
     "chip8x": frozenset({"chip8", "chip8x"}),
+    "chip8e": frozenset({"chip8", "chip8e"}),
 }
 
 # What each field may hold. Those that are not listed are a plain yes or no.
@@ -434,6 +435,17 @@ _define(
     screen_height=48,
     zero_halts=True,
     small_font="eti660",
+)
+_define(
+    "chip8e",
+    Model(
+        "CHIP-8E",
+        "The VIP's CHIP-8 with fourteen more instructions",
+        suffix=".c8e",
+        signs="00ED 0151 0188 FX1B FX4F",
+    ),
+    _VIP,
+    instruction_set="chip8e",
 )
 COSMAC = _define(
     "cosmac",

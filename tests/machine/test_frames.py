@@ -97,6 +97,8 @@ def test_slowing_down_below_what_is_spent_ends_the_frame():
         ("native 0x0EB", "eti660", 0x600, "ETI-660's monitor", None),
         ("native 0x602 0xD4", "eti660", 0x600, "on the ETI-660, which is not supported", None),
         ("scroll-right", "eti660", 0x600, "eti660 does not have", None),
+        ("0x51 0x21", "chip8", 0x200, "CHIP-8E and to CHIP-8X", None),
+        ("0xF1 0x4F", "chip8", 0x200, "CHIP-8E", "chip8e"),
         ("0xF1 0xF8", "vip", 0x200, "CHIP-8X", None),
         ("clear", "chip8", 0x202, "empty memory", None),
         ("i := 0xFFF save v1", "schip11", 0x202, "i passes 0xFFF", "schip"),

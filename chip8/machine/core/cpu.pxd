@@ -39,6 +39,7 @@ cdef class Cpu(Core):
 
     cdef uint16_t[255] stack
     cdef uint8_t* flags
+    cdef public size_t sleeping_at
     cdef readonly bytearray v_buffer
     cdef Decoder decoder
 
@@ -70,6 +71,7 @@ cdef size_t x(size_t opcode) noexcept
 cdef size_t y(size_t opcode) noexcept
 cdef void drop_oldest_call(Cpu cpu) noexcept
 cdef inline size_t skip_if(Cpu cpu, bint condition, size_t pc, size_t i, size_t left) noexcept
+cdef size_t sleep_while(Cpu cpu, bint condition, size_t pc, size_t i, size_t left) noexcept
 cdef bint is_long(Cpu cpu, size_t pc) noexcept
 cdef bint is_down(Cpu cpu, size_t key) noexcept
 cdef void set_logic(Cpu cpu, size_t register, size_t result) noexcept

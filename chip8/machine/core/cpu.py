@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from chip8.machine.diagnosis import diagnose
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.platforms import Platform
-from chip8.machine.state import BYTE, DELAY, DEPTH, INDEX, PC, WORD, declare
+from chip8.machine.state import BYTE, DELAY, DEPTH, DWORD, INDEX, PC, WORD, declare
 
 from .base import Core
 from .display import Display
@@ -34,6 +34,7 @@ class Cpu(Core):
         delay=BYTE,
         calls=WORD,
         key_register=range(16),
+        sleeping_at=DWORD,
         display=Display.STATE,
     )
 
@@ -48,6 +49,7 @@ class Cpu(Core):
         self.stack = [0] * 255  # The most that any platform allows.
         self.depth = 0  # How many calls have not yet returned.
         self.key_register = 0  # Where FX0A will put the key.
+        self.sleeping_at = 0  # The `pc` after an instruction that is waiting for a timer, or 0.
         self.display = Display(platform, self.memory_buffer)
         self.decoder = decoder_for(platform)
         self.handlers = self.decoder.handlers
@@ -700,7 +702,7 @@ def switch_display_off(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int
 
 
 def do_nothing(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
-    """00FF on the ETI-660."""
+    """Such as 00FF on the ETI-660."""
     return proceed(cpu, pc, i, left)
 
 
@@ -752,6 +754,74 @@ def set_pitch(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """FX3A, `pitch := vx`; and FX00 on the ETI-660."""
     cpu.speaker.pitch = cpu.v[x(opcode)]
     return proceed(cpu, pc, i, left)
+
+
+# CHIP-8E
+
+
+def skip_always(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """0188."""
+    return skip_if(cpu, True, pc, i, left)
+
+
+def skip_if_greater(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """5XY1."""
+    return skip_if(cpu, cpu.v[x(opcode)] > cpu.v[y(opcode)], pc, i, left)
+
+
+def skip_bytes(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """FX1B: pass over vX bytes."""
+    return go_to(cpu, pc + cpu.v[x(opcode)], i, left)
+
+
+def jump_back(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """BBNN: NN bytes from this instruction's own address."""
+    return go_to(cpu, (pc - 2 - (opcode & 0xFF)) & 0xFFFF, i, left)
+
+
+def jump_forward(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """BFNN."""
+    return go_to(cpu, pc - 2 + (opcode & 0xFF), i, left)
+
+
+def save_and_advance(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """5XY2: store vX up to vY, and leave `i` past them."""
+    for register in range(x(opcode), y(opcode) + 1):
+        cpu.memory[i & cpu.memory_mask] = cpu.v[register]
+        i = (i + 1) & cpu.index_mask
+    return proceed(cpu, pc, i, left)
+
+
+def load_and_advance(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """5XY3."""
+    for register in range(x(opcode), y(opcode) + 1):
+        cpu.v[register] = cpu.memory[i & cpu.memory_mask]
+        i = (i + 1) & cpu.index_mask
+    return proceed(cpu, pc, i, left)
+
+
+def read_port(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """FXE3 and FXE7. Nothing is attached to the port."""
+    cpu.v[x(opcode)] = 0
+    return proceed(cpu, pc, i, left)
+
+
+def wait_for_delay(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """0151."""
+    return sleep_while(cpu, cpu.delay > 0, pc, i, left)
+
+
+def sleep(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """FX4F: wait for vX frames, by the delay timer."""
+    if cpu.sleeping_at != pc:
+        cpu.delay = cpu.v[x(opcode)]
+    return sleep_while(cpu, cpu.delay > 0, pc, i, left)
+
+
+def sleep_while(cpu: Cpu, condition: bool, pc: int, i: int, left: int) -> int:
+    """End the frame, and run this instruction again in the next."""
+    cpu.sleeping_at = ((pc - 2) & cpu.pc_mask) + 2 if condition else 0
+    return stop_for_this_frame(cpu, pc - 2, i, left) if condition else proceed(cpu, pc, i, left)
 
 
 # Decoding

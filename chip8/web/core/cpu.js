@@ -29,6 +29,7 @@ export class Cpu {
     this.testedKeys = 0; // and for each that the program has ever asked about.
     this.waiting = false; // For a key, in FX0A.
     this.keyRegister = 0; // Where FX0A will put it.
+    this.sleepingAt = 0; // The `pc` after an instruction that is waiting for a timer, or 0.
     this.halted = false;
     this.randomState = Int32Array.of(seed);
     this.display = new Display(platform, this.memory);

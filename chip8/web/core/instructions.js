@@ -371,7 +371,7 @@ export function instructionsFor(cpu) {
 
     // Waiting, and sound
 
-    /** 00FF on the ETI-660. */
+    /** Such as 00FF on the ETI-660. */
     doNothing(_opcode, pc) {
       return pc;
     },
@@ -414,9 +414,77 @@ export function instructionsFor(cpu) {
       speaker.pitch = v[x(opcode)];
       return pc;
     },
+
+    // CHIP-8E
+
+    /** 0188. */
+    skipAlways(_opcode, pc) {
+      return skip(pc);
+    },
+
+    /** 5XY1. */
+    skipIfGreater(opcode, pc) {
+      return v[x(opcode)] > v[y(opcode)] ? skip(pc) : pc;
+    },
+
+    /** FX1B: pass over vX bytes. */
+    skipBytes(opcode, pc) {
+      return pc + v[x(opcode)];
+    },
+
+    /** BBNN: NN bytes from this instruction's own address. */
+    jumpBack(opcode, pc) {
+      return (pc - 2 - (opcode & 0xff)) & 0xffff;
+    },
+
+    /** BFNN. */
+    jumpForward(opcode, pc) {
+      return pc - 2 + (opcode & 0xff);
+    },
+
+    /** 5XY2: store vX up to vY, and leave `i` past them. */
+    saveAndAdvance(opcode, pc) {
+      for (let register = x(opcode); register <= y(opcode); register++) {
+        memory[cpu.i & memoryMask] = v[register];
+        cpu.i = (cpu.i + 1) & indexMask;
+      }
+      return pc;
+    },
+
+    /** 5XY3. */
+    loadAndAdvance(opcode, pc) {
+      for (let register = x(opcode); register <= y(opcode); register++) {
+        v[register] = memory[cpu.i & memoryMask];
+        cpu.i = (cpu.i + 1) & indexMask;
+      }
+      return pc;
+    },
+
+    /** FXE3 and FXE7. Nothing is attached to the port. */
+    readPort(opcode, pc) {
+      v[x(opcode)] = 0;
+      return pc;
+    },
+
+    /** 0151. */
+    waitForDelay(_opcode, pc) {
+      return sleepWhile(cpu.delay > 0, pc);
+    },
+
+    /** FX4F: wait for vX frames, by the delay timer. */
+    sleep(opcode, pc) {
+      if (cpu.sleepingAt !== pc) cpu.delay = v[x(opcode)];
+      return sleepWhile(cpu.delay > 0, pc);
+    },
   };
 
   // What the handlers share
+
+  /** @type {(condition: boolean, pc: number) => number} It runs again in the next frame. */
+  function sleepWhile(condition, pc) {
+    cpu.sleepingAt = condition ? ((pc - 2) & pcMask) + 2 : 0;
+    return condition ? stopForThisFrame(pc - 2) : pc;
+  }
 
   function dropOldestCall() {
     if (!platform.full_stack_drops_oldest) throw new MachineError("stack overflow");
