@@ -447,6 +447,13 @@ _define(
     _VIP,
     instruction_set="chip8e",
 )
+_define(
+    "chip10",
+    Model("CHIP-10", "The VIP's CHIP-8 on a screen of 128 by 64", suffix=".ch10"),
+    _VIP,
+    screen_width=128,
+    screen_height=64,
+)
 COSMAC = _define(
     "cosmac",
     Model(
