@@ -27,6 +27,7 @@ EXTENSION_TITLES = {
     "chip8x": "CHIP-8X",
     "eti660": "the ETI-660",
     "chip8e": "CHIP-8E",
+    "dream6800": "the DREAM 6800",
 }
 """An extension is the instructions that one interpreter added."""
 
@@ -284,6 +285,13 @@ VARIANT_OPCODES = (
                "Sets the delay timer to {vx}, and waits until it is 0.", Effect.WAITS),
         Opcode("FXE3", "read_port", "{vx} := input port, when ready", "Sets {vx} to the port's 0."),
         Opcode("FXE7", "read_port", "{vx} := input port", "Sets {vx} to the port's 0."),
+    ),
+    *_extension(
+        "dream6800",  # Its interpreter passes over the instructions that RCA never documented.
+        *(Opcode(pattern, "do_nothing", "do nothing", "Does nothing on the DREAM 6800.")
+          for pattern in ("0000", "8XY3", "8XY6", "8XY7", "8XYE")),
+        Opcode("FX18", "sound_and_wait", "sound for {vx} frames, and wait",
+               "Sounds the buzzer for {vx} frames, and waits.", Effect.SOUNDS | Effect.WAITS),
     ),
 )
 # fmt: on

@@ -25,6 +25,7 @@ INSTRUCTION_SETS = {
     "eti660": frozenset({"chip8", "eti660"}),
     "chip8x": frozenset({"chip8", "chip8x"}),
     "chip8e": frozenset({"chip8", "chip8e"}),
+    "dream6800": frozenset({"chip8", "dream6800"}),
 }
 
 # What each field may hold. Those that are not listed are a plain yes or no.
@@ -453,6 +454,24 @@ _define(
     _VIP,
     screen_width=128,
     screen_height=64,
+)
+# These quirks are those of its interpreter, CHIPOS. The speed is an estimate from the same code.
+_define(
+    "dream6800",
+    Model("DREAM 6800", "The Australian kit computer of 1979"),
+    _VIP,
+    instruction_set="dream6800",
+    max_rom_size=3584,
+    stack_depth=16,
+    ipf=25,
+    frame_rate=50,
+    logic_clears_vf=False,
+    sprites_wrap=True,
+    display_wait="never",
+    lores_big_sprite="8x16",
+    small_font="dream6800",
+    key_index_masked=False,
+    least_audible_sound=1,
 )
 COSMAC = _define(
     "cosmac",

@@ -756,7 +756,7 @@ def set_pitch(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     return proceed(cpu, pc, i, left)
 
 
-# CHIP-8E
+# CHIP-8E and the DREAM 6800
 
 
 def skip_always(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
@@ -816,6 +816,13 @@ def sleep(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     if cpu.sleeping_at != pc:
         cpu.delay = cpu.v[x(opcode)]
     return sleep_while(cpu, cpu.delay > 0, pc, i, left)
+
+
+def sound_and_wait(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
+    """FX18 on the DREAM 6800, where nothing runs during a tone."""
+    if cpu.sleeping_at != pc:
+        cpu.speaker.set_timer(cpu.v[x(opcode)])
+    return sleep_while(cpu, cpu.speaker.timer > 0, pc, i, left)
 
 
 def sleep_while(cpu: Cpu, condition: bool, pc: int, i: int, left: int) -> int:

@@ -415,7 +415,7 @@ export function instructionsFor(cpu) {
       return pc;
     },
 
-    // CHIP-8E
+    // CHIP-8E and the DREAM 6800
 
     /** 0188. */
     skipAlways(_opcode, pc) {
@@ -475,6 +475,12 @@ export function instructionsFor(cpu) {
     sleep(opcode, pc) {
       if (cpu.sleepingAt !== pc) cpu.delay = v[x(opcode)];
       return sleepWhile(cpu.delay > 0, pc);
+    },
+
+    /** FX18 on the DREAM 6800, where nothing runs during a tone. */
+    soundAndWait(opcode, pc) {
+      if (cpu.sleepingAt !== pc) speaker.setTimer(v[x(opcode)]);
+      return sleepWhile(speaker.timer > 0, pc);
     },
   };
 
