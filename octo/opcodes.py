@@ -27,6 +27,7 @@ EXTENSION_TITLES = {
     "chip8x": "CHIP-8X",
     "eti660": "the ETI-660",
     "chip8e": "CHIP-8E",
+    "megachip": "MEGA-CHIP",
     "dream6800": "the DREAM 6800",
 }
 """An extension is the instructions that one interpreter added."""
@@ -292,6 +293,30 @@ VARIANT_OPCODES = (
           for pattern in ("0000", "8XY3", "8XY6", "8XY7", "8XYE")),
         Opcode("FX18", "sound_and_wait", "sound for {vx} frames, and wait",
                "Sounds the buzzer for {vx} frames, and waits.", Effect.SOUNDS | Effect.WAITS),
+    ),
+    *_extension(
+        "megachip",
+        Opcode("0010", "leave_mega_mode", "mega off", "Leaves mega mode.", Effect.CHANGES_SCREEN),
+        Opcode("0011", "enter_mega_mode", "mega on",
+               "Switches to 256 by 192 pixels in colour.", Effect.CHANGES_SCREEN),
+        Opcode("00BN", "scroll_up", "scroll-up {n}",
+               "Scrolls the display up by {n} pixels.", Effect.CHANGES_SCREEN),
+        Opcode("01NN", "set_mega_index", "i := long {address}",
+               "Points i at {address}.", Effect.SETS_I, size=4),
+        Opcode("02NN", "load_palette", "load {nn} colours",
+               "Loads colours 1 to {nn} from i, as alpha, red, green and blue.", Effect.READS),
+        Opcode("03NN", "set_sprite_width", "sprite width := {nn}",
+               "Makes sprites {nn} pixels wide; 0 means 256."),
+        Opcode("04NN", "set_sprite_height", "sprite height := {nn}",
+               "Makes sprites {nn} pixels high; 0 means 256."),
+        Opcode("05NN", "do_nothing", "opacity := {nn}", "Asks for a fade, which is ignored."),
+        Opcode("060N", "play_sample", "play sample, mode {n}",
+               "Plays the sample at i, in a loop if N is 0.", Effect.READS | Effect.SOUNDS),
+        Opcode("0700", "stop_sample", "stop sample", "Stops the sample.", Effect.SOUNDS),
+        Opcode("080N", "set_blend_mode", "blend mode := {n}",
+               "Chooses how a sprite mixes with the colours beneath it."),
+        Opcode("09NN", "set_collision_index", "collision colour := {nn}",
+               "Makes drawing over colour {nn} a collision."),
     ),
 )
 # fmt: on

@@ -8,7 +8,12 @@ import chip8
 import octo
 from chip8.machine.platforms import PLATFORMS
 
-UNTIMED_PLATFORMS = {name: each for name, each in PLATFORMS.items() if not each.counts_cycles}
+# Those of the ordinary core, which the web page has too.
+UNTIMED_PLATFORMS = {
+    name: each
+    for name, each in PLATFORMS.items()
+    if not (each.counts_cycles or each.hardware.true_color)
+}
 
 
 def boot(source, platform="xochip", *, ipf=1000, seed=1, **quirks):

@@ -15,7 +15,8 @@ def random_platform(rng, base):
         rng.choice([0, 0, 3, 12]),
     )
     choices = CHOICES | {
-        "instruction_set": [each.instruction_set for each in UNTIMED_PLATFORMS.values()]
+        "instruction_set": [each.instruction_set for each in UNTIMED_PLATFORMS.values()],
+        "memory_size": (0x800, 0x1000, 0x10000),
     }
     return replace(base, **{name: rng.choice(choices.get(name, (True, False))) for name in names})
 

@@ -84,6 +84,17 @@ class Machine:
         """A new array [y, x] of colour indices."""
         return self._core.picture()
 
+    @property
+    def picture(self) -> NDArray[np.uint8] | None:
+        """In MEGA-CHIP's mega mode, a new array [y, x, rgb]. Otherwise None."""
+        return self._core.true_colors()
+
+    @property
+    def shown(self) -> NDArray[np.uint8]:
+        """What a player sees: `picture` if there is one, or else `screen`."""
+        picture = self.picture
+        return self.screen if picture is None else picture
+
     def pixel(self, x: int, y: int) -> int:
         """One colour index of `screen` as drawn so far, which a VIP shows only later. 0 outside."""
         return self._core.pixel(_within("x", x, 0, 0xFFFF), _within("y", y, 0, 0xFFFF))
@@ -107,7 +118,7 @@ class Machine:
         """A copy that carries on under another platform's rules."""
         moved = type(self).__new__(type(self))
         moved._core = _new_core(platform)
-        if type(moved._core) is not type(self._core):
+        if not isinstance(moved._core, type(self._core)):
             raise ValueError(f"a machine cannot move from {self.platform.name} to {platform.name}")
         copy_state(self._core, moved._core, self._core.STATE)
         moved._core.adopt_picture(self.screen)
@@ -179,7 +190,7 @@ class Machine:
 
     @i.setter
     def i(self, value: int) -> None:
-        self._core.set_register(INDEX, _within("i", value, 0, 0xFFFF))
+        self._core.set_register(INDEX, _within("i", value, 0, max(len(self.memory) - 1, 0xFFFF)))
 
     @property
     def delay(self) -> int:
@@ -310,7 +321,11 @@ class Machine:
 
 
 def _new_core(platform: Platform) -> Core:
-    module, name = ("vip.computer", "Computer") if platform.counts_cycles else ("cpu", "Cpu")
+    module, name = "cpu", "Cpu"
+    if platform.counts_cycles:
+        module, name = "vip.computer", "Computer"
+    elif platform.hardware.true_color:
+        module, name = "mega.cpu", "MegaCpu"
     core: Core = getattr(hot_module(module), name)(platform)
     return core
 

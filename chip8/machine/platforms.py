@@ -13,6 +13,8 @@ from octo.opcodes import OCTO_EXTENSIONS, ORIGIN, Opcode, matches, rows_for
 
 MAX_IPF = len(QUIRKS["ipf"].values)
 OCTO_TICK_RATE = 20
+LARGEST_MEMORY = 0x1000000
+LARGEST_ROM = LARGEST_MEMORY - ORIGIN
 
 # Each instruction set, as the extensions that it holds. An extension is the instructions that one
 # interpreter added, and has that interpreter's name.
@@ -26,14 +28,15 @@ INSTRUCTION_SETS = {
     "chip8x": frozenset({"chip8", "chip8x"}),
     "chip8e": frozenset({"chip8", "chip8e"}),
     "dream6800": frozenset({"chip8", "dream6800"}),
+    "megachip": frozenset({"chip8", "schip10", "schip11", "megachip"}),
 }
 
 # What each field may hold. Those that are not listed are a plain yes or no.
 CHOICES: dict[str, Collection[object]] = {
     "instruction_set": tuple(INSTRUCTION_SETS),
     "origin": (ORIGIN, 0x300, 0x600),
-    "memory_size": (0x800, 0x1000, 0x10000),
-    "max_rom_size": range(1, 0x10000 - ORIGIN + 1),
+    "memory_size": (0x800, 0x1000, 0x10000, LARGEST_MEMORY),
+    "max_rom_size": range(1, LARGEST_ROM + 1),
     "frame_rate": range(1, 1001),
     "screen_width": (64, 128),
     "screen_height": (32, 48, 64),
@@ -73,6 +76,7 @@ class Model(NamedTuple):
     # The rest is hardware that its instructions drive, so it comes with its instruction set.
     backgrounds: int = 1  # How many of the palette's colours are for unlit pixels.
     keypads: int = 1
+    true_color: tuple[int, int] | None = None  # The size of `Machine.picture`, if it has one.
     tone_clock: int = 0  # In hertz. Its sound chip divides this by the pitch plus 1.
 
 
@@ -131,6 +135,8 @@ class Platform:
             if type(value) is not field.type or value not in CHOICES.get(field.name, (value,)):
                 wanted = "text" if field.name == "name" else describe_choices(field.name)
                 raise ValueError(f"{field.name} must be {wanted}, not {value!r:.40}")
+        if self.memory_size > 0x10000 and not self.hardware.true_color:
+            raise ValueError(f"{self.instruction_set} cannot reach more than 64K of memory")
         if self.counts_cycles:
             self._check_is_a_vip()
         elif self.has("chip8x"):
@@ -233,6 +239,8 @@ class Platform:
         """The width and height in the highest resolution."""
         if self.counts_cycles:
             return 64, 128
+        if self.hardware.true_color:
+            return self.hardware.true_color
         if self.has("schip10") or self.doubles_lores:
             return 128, 64
         return self.screen_width, self.screen_height
@@ -472,6 +480,28 @@ _define(
     small_font="dream6800",
     key_index_masked=False,
     least_audible_sound=1,
+)
+_define(
+    "megachip",
+    Model(
+        "MEGA-CHIP",
+        "SUPER-CHIP with 256 colours and sampled sound, from 2007",
+        "megachip8",
+        ".mc8",
+        signs="0011",
+        true_color=(256, 192),
+    ),
+    _SUPER_CHIP,
+    instruction_set="megachip",
+    memory_size=LARGEST_MEMORY,
+    max_rom_size=LARGEST_ROM,
+    ipf=3000,
+    index_overflow="continue",
+    jump_adds_vx=False,
+    pc_wraps=False,
+    skips_long_load=True,
+    lores_big_sprite="8x16",
+    large_font="schip10",
 )
 COSMAC = _define(
     "cosmac",

@@ -5,9 +5,11 @@ sections, and the CRC-32 of everything before it.
 
 A section is an 8-bit length and that much ASCII for its name, then a 32-bit length and that many
 bytes. There is one for each attribute in the core's `STATE`, holding its numbers in the fewest of
-1, 2, 4 or 8 bytes that suit their range. State without a section stays as it is when a machine is
-switched on. Version 1 had the same frame around nameless sections. In version 2, a VIP had a
-second copy of its registers.
+1, 2, 4 or 8 bytes that suit their range. Blank blocks of 64K at the end of a larger buffer are left
+out. State without a section stays as it is when a machine is switched on.
+
+Version 1 had the same frame around nameless sections. In version 2, a VIP had a second copy of its
+registers.
 """
 
 import json
@@ -25,6 +27,8 @@ from chip8.machine.state import DELAY, INDEX, PC, SOUND, Slot, slots
 MAGIC = b"CHIP8SNAP"
 VERSION = 3
 _HEADER = struct.Struct(f">{len(MAGIC)}sHH")
+_BLOCK = 0x10000
+_BLANK_BLOCK = bytes(_BLOCK)
 
 
 def dump(core: Core) -> bytes:
@@ -71,7 +75,10 @@ def load(snapshot: bytes, new_core: Callable[[Platform], Core]) -> Core:
 def _encode(slot: Slot) -> bytes | bytearray:
     value = getattr(slot.owner, slot.name)
     if isinstance(value, bytearray):
-        return value
+        end = len(value)
+        while end > _BLOCK and value.endswith(_BLANK_BLOCK, 0, end):
+            end -= _BLOCK
+        return value[:end]
     numbers = (value,) if isinstance(value, int) else value
     return struct.pack(f">{len(numbers)}{_struct_code(slot.allowed)}", *numbers)
 
@@ -79,7 +86,10 @@ def _encode(slot: Slot) -> bytes | bytearray:
 def _decode(slot: Slot, content: bytes) -> None:
     """Checks everything, because the compiled cores trust their state."""
     blank = getattr(slot.owner, slot.name)
-    if not isinstance(blank, tuple) and len(content) != len(_encode(slot)):
+    if isinstance(blank, bytearray) and _BLOCK <= len(content) < len(blank):
+        content = content.ljust(len(blank), b"\0")
+    size = len(blank if isinstance(blank, bytearray) else _encode(slot))
+    if not isinstance(blank, tuple) and len(content) != size:
         raise ValueError(f"{slot.path} cannot have {len(content):,} bytes")
     if isinstance(blank, bytearray):
         blank[:] = content

@@ -16,18 +16,22 @@ _HIGHEST_HERTZ = 20_000
 
 def last_frame(core: Core, rate: int) -> NDArray[np.float32]:
     """The samples of the frame that ended last."""
-    platform, speaker = core.platform, core.speaker
+    platform = core.platform
     # Frames do not last a whole number of samples, so each takes those that fall within it.
     start = max(core.frames - 1, 0) * rate % platform.frame_rate
     lead = -start % platform.frame_rate
     count = -((lead - rate) // platform.frame_rate) if core.frames else 0
-    if not speaker.heard:
-        return np.zeros(count, np.float32)
+    seconds = (np.arange(count) + lead / platform.frame_rate) / rate
+    samples = _buzzer(core, seconds, rate) if core.speaker.heard else np.zeros(count, np.float32)
+    sampled = core.sampled_sound(seconds)
+    return samples if sampled is None else np.clip(samples + sampled, -1, 1).astype(np.float32)
 
+
+def _buzzer(core: Core, seconds: NDArray[np.float64], rate: int) -> NDArray[np.float32]:
+    platform, speaker = core.platform, core.speaker
     pattern = BUZZER_PATTERN if platform.plain_buzzer else bytes(speaker.pattern)
     hertz = repeats_per_second(platform, speaker.pitch)
     wave = _band_limited(pattern, int(min(0.45 * rate, _HIGHEST_HERTZ) / hertz))
-    seconds = (np.arange(count) + lead / platform.frame_rate) / rate
     position = (speaker.heard_from / 2**32 + seconds * hertz) % 1 * _TABLE_SIZE
     index = position.astype(np.intp)
     samples = wave[index] + (wave[index + 1] - wave[index]) * (position - index)

@@ -19,9 +19,7 @@ def find_loops(code: Mapping[int, Instruction]) -> dict[int, int]:
         if step.address != previous_end or step.address in entries:
             block_start = step.address
         previous_end = step.end
-        jumps_to_code = (
-            step.opcode.handler == "jump" and step.target in code
-        )
+        jumps_to_code = step.opcode.handler == "jump" and step.target in code
         if jumps_to_code and step.target and block_start <= step.target <= step.address:
             candidates[step.target] = step.address  # Of several jumps back, the last closes it.
 

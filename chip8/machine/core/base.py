@@ -124,6 +124,14 @@ class Core:
         """The address of the next instruction if that is machine code, or else -1."""
         return -1
 
+    def true_colors(self) -> NDArray[np.uint8] | None:
+        """A new array [y, x, rgb], if indices cannot describe the picture."""
+        return None
+
+    def sampled_sound(self, seconds: NDArray[np.float64]) -> NDArray[np.float64] | None:
+        """Any sound besides the buzzer's, at these times in the frame that ended last."""
+        return None
+
     def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
         """After a move from another platform, redraw its picture if this one's size differs."""
 

@@ -13,11 +13,8 @@ cdef size_t LONGEST_CHAIN, SMALL_FONT_ADDRESS, LARGE_FONT_ADDRESS, INDEX, PC, DE
 
 
 cdef class Decoder:
-    cdef object platform
     cdef Handler[0x10000] handlers
     cdef uint16_t[0x10000] effects
-
-    cdef learn(self, size_t opcode)
 
 
 cdef class Cpu(Core):
@@ -31,7 +28,7 @@ cdef class Cpu(Core):
     cdef bint frame_over, undecoded, refused
     cdef size_t idle_period
 
-    cdef size_t pc_mask, index_mask, index_limit, key_mask
+    cdef size_t pc_limit, pc_mask, index_mask, index_limit, key_mask, long_mask, long_word
     cdef size_t stack_depth, flag_registers, load_store_extra
     cdef bint shifts_in_place, logic_clears_vf, result_overwrites_flag, load_store_advances
     cdef bint jump_adds_vx, skips_long_load, waits_in_lores, waits_in_hires, key_wait_beeps
@@ -46,6 +43,8 @@ cdef class Cpu(Core):
     @cython.locals(before=size_t, goal=size_t, ran=size_t)
     cpdef Py_ssize_t run(self, size_t limit) except -1
 
+    cdef learn(self, size_t opcode)
+    cdef Handler find_handler(self, str name) except NULL
     cdef inline void spend(self, size_t count) noexcept
     cdef inline void pass_idle_rounds(self, size_t left) noexcept
     cdef inline void end_frame(self) noexcept

@@ -16,6 +16,7 @@ from chip8.machine.diagnosis import diagnose
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS, SMALL_FONT_ADDRESS, SMALL_FONTS
 from chip8.machine.platforms import Platform
 from chip8.machine.state import BYTE, DELAY, DEPTH, DWORD, INDEX, PC, WORD, declare
+from octo.opcodes import fixed_bits
 
 from .base import Core
 from .display import Display
@@ -61,9 +62,10 @@ class Cpu(Core):
         self.idle_period = 0
 
         # The platform's fields again, as the C variables that compiled code can read quickly.
-        self.pc_mask = self.memory_mask if platform.pc_wraps else 0xFFFF
+        self.pc_limit = min(self.memory_mask, 0xFFFF)
+        self.pc_mask = self.pc_limit if platform.pc_wraps else 0xFFFF
         self.index_mask = 0xFFF if platform.index_overflow == "wrap" else 0xFFFF
-        self.index_limit = 0xFFF if platform.index_overflow == "fault" else 0xFFFFF  # No limit.
+        self.index_limit = 0xFFF if platform.index_overflow == "fault" else 0xFFFFFFF  # No limit.
         self.key_mask = 0xF if platform.key_index_masked else 0xFF
         self.stack_depth = platform.stack_depth
         self.full_stack_drops_oldest = platform.full_stack_drops_oldest
@@ -75,6 +77,7 @@ class Cpu(Core):
         self.load_store_extra = 1 if platform.load_store_advance == "x+1" else 0
         self.jump_adds_vx = platform.jump_adds_vx
         self.skips_long_load = platform.skips_long_load
+        self.long_mask, self.long_word = fixed_bits("F000")  # The instruction of four bytes.
         self.waits_in_lores = platform.display_wait != "never"
         self.waits_in_hires = platform.display_wait == "always"
         self.zero_halts = platform.zero_halts or platform.running_off_halts
@@ -101,7 +104,7 @@ class Cpu(Core):
                 self.pass_idle_rounds(goal - self.spent)
             elif self.undecoded:
                 self.undecoded = False
-                self.decoder.learn(word_at(self, self.pc))
+                self.learn(word_at(self, self.pc))
             elif self.refused:
                 self.refused = False
                 raise diagnose(self.pc, word_at(self, self.pc), self.platform, self)
@@ -109,6 +112,15 @@ class Cpu(Core):
         if self.frame_over or self.spent >= self.ipf:
             self.end_frame()
         return ran
+
+    def learn(self, opcode: int) -> None:
+        """Look up an opcode that has not been met before."""
+        row = self.platform.decode(opcode)
+        self.decoder.handlers[opcode] = self.find_handler(row.handler if row else "refuse")
+        self.decoder.effects[opcode] = row.effects.value if row else 0
+
+    def find_handler(self, name: str) -> Callable[..., int]:
+        return handler_named(name)
 
     def spend(self, count: int) -> None:
         self.spent += count
@@ -160,7 +172,7 @@ class Cpu(Core):
 
     def effects_of(self, opcode: int) -> int:
         if self.handlers[opcode] == ask_for_decoding:
-            self.decoder.learn(opcode)
+            self.learn(opcode)
         return self.decoder.effects[opcode]
 
     @property
@@ -237,7 +249,7 @@ def has_room(cpu: Cpu, pc: int, count: int) -> bool:
     Most move `pc` on by four bytes at most. A chain asks this at its start and after each jump, so
     that `proceed` need not check `pc` itself.
     """
-    return pc + 4 * count <= cpu.memory_mask
+    return pc + 4 * count <= cpu.pc_limit
 
 
 def proceed(cpu: Cpu, pc: int, i: int, left: int) -> int:
@@ -400,13 +412,13 @@ def skip_if_key_up(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
 def skip_if(cpu: Cpu, condition: bool, pc: int, i: int, left: int) -> int:
     if not condition:
         return proceed_through_jump(cpu, pc, i, left)
-    if cpu.memory[pc & cpu.memory_mask] == 0xF0 and is_long(cpu, pc):
+    if cpu.memory[pc & cpu.memory_mask] == cpu.long_word >> 8 and is_long(cpu, pc):
         return go_to(cpu, pc + 4, i, left)
     return proceed(cpu, pc + 2, i, left)
 
 
 def is_long(cpu: Cpu, pc: int) -> bool:
-    return cpu.skips_long_load and word_at(cpu, pc) == 0xF000
+    return cpu.skips_long_load and word_at(cpu, pc) & cpu.long_mask == cpu.long_word
 
 
 def is_down(cpu: Cpu, key: int) -> bool:
@@ -840,21 +852,15 @@ class Decoder:
     The index is the opcode and not its address, so code that rewrites itself leaves nothing stale.
     """
 
-    def __init__(self, platform: Platform) -> None:
-        self.platform = platform
+    def __init__(self) -> None:
         self.handlers: list[Callable[..., int]] = [ask_for_decoding] * 0x10000
         self.effects = [0] * 0x10000
-
-    def learn(self, opcode: int) -> None:
-        row = self.platform.decode(opcode)
-        self.handlers[opcode] = handler_named(row.handler if row else "refuse")
-        self.effects[opcode] = row.effects.value if row else 0
 
 
 @lru_cache(maxsize=32)
 def decoder_for(platform: Platform) -> Decoder:
     """The machines of a platform share what they have decoded."""
-    return Decoder(platform)
+    return Decoder()
 
 
 def handler_named(name: str) -> Callable[..., int]:

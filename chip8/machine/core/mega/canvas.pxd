@@ -1,0 +1,37 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t
+
+cdef size_t WIDTH, HEIGHT, ROW, ADD, MULTIPLY, FONT_INDEX
+
+
+@cython.final
+cdef class Canvas:
+    cdef uint8_t* memory
+    cdef uint8_t* work
+    cdef size_t memory_mask
+    cdef object pins
+    cdef readonly bytearray work_buffer, shown_buffer
+    cdef public bint is_on
+    cdef public uint16_t[1024] palette  # Python would see an array of uint8_t as a C string.
+    cdef public size_t sprite_width, sprite_height, blend_mode, collision_index
+
+    @cython.locals(offset=size_t)
+    cdef void load_palette(self, size_t address, size_t count) noexcept
+
+    @cython.locals(
+        collided=bint, down=size_t, across=size_t, row=size_t, index=size_t, pixel=size_t,
+        channel=size_t, new=size_t, old=size_t,
+    )
+    cdef bint draw(self, size_t address, size_t x, size_t y) noexcept
+
+    @cython.locals(
+        collided=bint, down=size_t, across=size_t, row=size_t, bits=size_t, pixel=size_t,
+        channel=size_t, was_lit=bint,
+    )
+    cdef bint draw_digit(self, size_t address, size_t x, size_t y, size_t height) noexcept
+
+    cdef size_t index_at(self, size_t x, size_t y) noexcept
+
+
+@cython.locals(opacity=size_t)
+cdef inline size_t blend(size_t mode, size_t new, size_t old) noexcept
