@@ -56,7 +56,7 @@ def command(
     if recording.frames == 0:
         raise click.UsageError("there is nothing to compare in 0 frames")
     own, required = recording.platform, {name for names in require for name in names}
-    if reason := _tie_to_a_vip(game, own):
+    if reason := _tie_to_one_machine(game, own):
         click.echo(printable(f"{game.input.name} runs only on {own.name}: {reason}"))
         return _refuse(game, required - {own.name})
     wanted = {*MAINLINE_PLATFORMS, own.name, *required}
@@ -66,6 +66,8 @@ def command(
             f"{timed[0]} keeps a VIP's own time, so it cannot be compared at equal speed; "
             f"take vip in its place, and try `chip8 playtest --platform {timed[0]}`"
         )
+    if unlike := [each.name for each in platforms if each.hardware.true_color]:
+        raise click.UsageError(f"{unlike[0]} is another machine, which cannot be compared")
     mention_disassembly(game)
 
     runs = runs_asked_for(game, recording, playtest)
@@ -95,9 +97,11 @@ def command(
     return _refuse(game, required & failing(findings))
 
 
-def _tie_to_a_vip(game: Game, platform: Platform) -> str | None:
+def _tie_to_one_machine(game: Game, platform: Platform) -> str | None:
     if platform.counts_cycles and platform.origin != ORIGIN:
         return f"no other platform loads it at 0x{platform.origin:X}, or has its colours"
+    if platform.hardware.true_color:
+        return "no other platform has its colours, samples or memory"
     names = ProgramNames(game.program)
     calls = machine_code.calls(names, platform)
     return f"it calls machine code, as at {names.cite(min(calls))}" if calls else None

@@ -114,12 +114,12 @@ def command(
             restart_if_guess_too_small(game, error)
             fault = error
         if "screenshot" in opened:
-            picture(machine.screen, game.settings).save(opened["screenshot"], "PNG")
+            picture(machine.shown, game.settings).save(opened["screenshot"], "PNG")
 
     if as_json:
         click.echo(json.dumps(_state(machine, game, fault)))
     elif "-" not in paths.values():
-        click.echo(screen_text(machine.screen, game.settings))
+        click.echo(screen_text(machine.shown, game.settings))
     explain_end(game, recording, machine, fault)
     if progress.interrupted:
         say(f"interrupted after {machine.frames:,} frames")
@@ -174,6 +174,7 @@ def _run(
 
 
 def _state(machine: Machine, game: Game, fault: MachineError | None) -> dict[str, object]:
+    digits = 1 if machine.picture is None else 2
     return {
         "pc": machine.pc,
         "i": machine.i,
@@ -187,5 +188,7 @@ def _state(machine: Machine, game: Game, fault: MachineError | None) -> dict[str
         "waiting": machine.waiting,
         "seed": game.seed,
         "fault": fault and str(fault),
-        "screen": ["".join(f"{pixel:x}" for pixel in row) for row in machine.screen.tolist()],
+        "screen": [
+            "".join(f"{pixel:0{digits}x}" for pixel in row) for row in machine.screen.tolist()
+        ],
     }

@@ -19,6 +19,7 @@ from chip8.storage.recording import Recording
 _QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1
 _SYMBOLS = ".#+@456789abcdef"  # Off, the first plane, the second, both, and further colours.
+_SHADES = ".:-=+*%#"
 _COLOR_BOARD_SYMBOLS = "....01234567"  # CHIP-8X: off on any background, and lit in each colour.
 
 
@@ -58,16 +59,19 @@ class Progress(AbstractContextManager["Progress"]):
 
 def screen_text(screen: NDArray[np.uint8], settings: Settings) -> str:
     """The screen: in colour on a terminal, and otherwise with a character for each pixel."""
-    rows = np.rot90(screen, settings.turns).tolist()
+    screen = np.rot90(screen, settings.turns)
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     if not (sys.stdout.isatty() and unicode) or os.environ.get("NO_COLOR"):
         symbols = _COLOR_BOARD_SYMBOLS if settings.platform.hardware.backgrounds > 1 else _SYMBOLS
-        return "\n".join("".join(symbols[pixel] for pixel in row) for row in rows)
+        if screen.ndim == 3:  # A picture in true colours has a symbol for each brightness.
+            symbols, screen = _SHADES, screen.max(axis=2) // (256 // len(_SHADES))
+        return "\n".join("".join(symbols[pixel] for pixel in row) for row in screen.tolist())
 
-    colors = [";".join(map(str, color)) for color in settings.palette]
+    colors = screen if screen.ndim == 3 else np.array(settings.palette)[screen]
+    rows = [[";".join(map(str, color)) for color in row] for row in colors.tolist()]
     return "\n".join(
         "".join(
-            f"\x1b[38;2;{colors[upper]}m\x1b[48;2;{colors[lower]}m\N{UPPER HALF BLOCK}"
+            f"\x1b[38;2;{upper}m\x1b[48;2;{lower}m\N{UPPER HALF BLOCK}"
             for upper, lower in zip(upper_row, lower_row, strict=True)
         )
         + "\x1b[0m"

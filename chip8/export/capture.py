@@ -19,12 +19,13 @@ _LONGEST_GIF_DELAY = 60_000
 
 
 def picture(screen: NDArray[np.uint8], settings: Settings) -> Image.Image:
-    """The screen in the program's colours and rotation, the same size in every resolution."""
-    platform = settings.platform
-    size = PICTURE_WIDTH, PICTURE_WIDTH * platform.screen_height // platform.screen_width
+    """`Machine.shown` in the program's colours and rotation, at one size in every resolution."""
+    width, height = settings.platform.shape
+    size = PICTURE_WIDTH, PICTURE_WIDTH * height // width
     image = Image.fromarray(screen).resize(size, Image.Resampling.NEAREST)
     image = image.rotate(-settings.rotation, expand=True)
-    image.putpalette([part for color in settings.palette for part in color])
+    if screen.ndim == 2:
+        image.putpalette([part for color in settings.palette for part in color])
     return image
 
 
@@ -42,7 +43,7 @@ class GifWriter:
 
     def add(self, machine: Machine) -> None:
         """Add the frame that has just ended."""
-        screen = machine.screen
+        screen = machine.shown
         changed = not np.array_equal(screen, self._screen)
         if self._unwritten() >= (_SHORTEST_GIF_DELAY if changed else _LONGEST_GIF_DELAY):
             self._write_screen()
@@ -59,7 +60,11 @@ class GifWriter:
     def _write_screen(self) -> None:
         delay = max(self._unwritten(), _SHORTEST_GIF_DELAY)
         image = picture(self._screen, self._settings)
-        self._file.writelines(GifImagePlugin.getdata(image, duration=delay * 10))
+        if has_own_colors := image.mode == "RGB":
+            image = image.quantize(256)
+        self._file.writelines(
+            GifImagePlugin.getdata(image, duration=delay * 10, include_color_table=has_own_colors)
+        )
         self._written += delay
 
 

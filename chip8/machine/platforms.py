@@ -235,6 +235,13 @@ class Platform:
         return shares_pixels and (self.screen_width, self.screen_height) == (64, 32)
 
     @property
+    def shape(self) -> tuple[int, int]:
+        """The area that every resolution fills, in low-resolution pixels."""
+        if size := self.hardware.true_color:
+            return size[0] // 2, size[1] // 2
+        return self.screen_width, self.screen_height
+
+    @property
     def largest_screen(self) -> tuple[int, int]:
         """The width and height in the highest resolution."""
         if self.counts_cycles:

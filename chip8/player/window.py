@@ -143,8 +143,8 @@ class GameWindow:
     def frame_ended(self, machine: Machine, *, audible: bool = True, steady: bool = False) -> None:
         """With `steady` its flicker is hidden, unless the user has turned that off."""
         self._frame_has_ended = True
-        steady &= self.preferences.values.steady
-        self._phosphor.expose(self._flicker.steady_screen(machine) if steady else machine.screen)
+        steady &= self.preferences.values.steady and not machine.platform.hardware.true_color
+        self._phosphor.expose(self._flicker.steady_screen(machine) if steady else machine.shown)
         self.controls.bindings.observe(machine)
         if audible and self._device.present:
             self._sound.add(machine)
@@ -173,7 +173,7 @@ class GameWindow:
         if not running:
             self._sound.rest()
             if machine and not self._frame_has_ended:
-                self._phosphor.expose(machine.screen, afterglow=False)
+                self._phosphor.expose(machine.shown, afterglow=False)
         self._frame_has_ended = self._has_unseen_error = False
         is_news = self._notice and not self._notice.is_error
         if is_news and self.screens.top not in (None, self._screen_on_top):

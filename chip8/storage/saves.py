@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chip8.machine.machine import Machine
+from chip8.machine.platforms import LARGEST_MEMORY
 from chip8.storage.documents import DamagedError, changing
 from chip8.storage.files import data_folder, read_bytes, replacing
 from octo.errors import InputError
@@ -23,7 +24,7 @@ RESUME = "resume"  # The slot that holds the end of the last play.
 
 _FLAGS_MAGIC = b"CHIP8FLAGS"
 _STATE_MAGIC = b"CHIP8STATE"
-_MAX_FILE_SIZE = 2**20
+_MAX_FILE_SIZE = LARGEST_MEMORY + 2**20
 
 
 class Saved(NamedTuple):
@@ -119,7 +120,7 @@ class Storage:
             raise InputError(f"{path}: cannot read it: {error.strerror}") from None
         if status.st_size > _MAX_FILE_SIZE:
             raise DamagedError(path, "it is far too long")
-        data = read_bytes(path)
+        data = read_bytes(path, _MAX_FILE_SIZE)
         if not data.startswith(magic) or _sealed(data[:-4]) != data:
             raise DamagedError(path, "it is truncated or altered")
         body = data[len(magic) : -4]

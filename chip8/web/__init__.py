@@ -32,6 +32,8 @@ def write_page(rom: bytes, settings: Settings) -> bytes:
         raise ValueError(settings.refusal)
     if platform.counts_cycles:
         raise ValueError(f"a web page cannot run {platform.name}, which needs the cycle-timed VIP")
+    if platform.hardware.true_color:
+        raise ValueError(f"a web page cannot run {platform.title}; `chip8 play` can")
     platform.check_fit(len(rom))
     learned = learn_keys(rom, platform)
     controls = bind_controls(learned, settings)

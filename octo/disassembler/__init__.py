@@ -10,7 +10,7 @@ from dataclasses import replace
 from octo.disassembler.flow import RomImage, reachable
 from octo.disassembler.writer import Writer
 from octo.errors import InputError
-from octo.opcodes import MEMORY_SIZE, ORIGIN
+from octo.opcodes import MEMORY_SIZE, ORIGIN, size_of
 from octo.program import Program
 
 __all__ = ["RomImage", "disassemble", "program_for", "reachable"]
@@ -29,6 +29,8 @@ def program_for(
     """A plain ROM as a Program, whose one source, called `filename`, is its disassembly."""
     from octo.assembler import assemble  # Only now: guessing a platform needs no parser.
 
+    if _has_far_addresses(extensions):  # Only data lies beyond the 64K that Octo assembles.
+        rom = rom[: MEMORY_SIZE - origin]
     writer = _writer(RomImage(rom, origin, extensions))
     program = assemble(writer.source(), filename=filename)
     statements = [  # An instruction that Octo lacks was written as bytes.
@@ -38,8 +40,13 @@ def program_for(
     return replace(program, find_statements=statements.copy)
 
 
+def _has_far_addresses(extensions: Collection[str]) -> bool:
+    """MEGA-CHIP's 01NN NNNN reaches beyond 64K."""
+    return size_of(0x0100, extensions) == 4
+
+
 def _writer(image: RomImage) -> Writer:
-    if len(image.bytes) > MEMORY_SIZE:
+    if len(image.bytes) > MEMORY_SIZE and not _has_far_addresses(image.extensions):
         size, room = len(image.addresses), MEMORY_SIZE - image.origin
         raise InputError(f"the ROM has {size:,} bytes, and memory holds {room:,}")
     return Writer(image)

@@ -12,6 +12,8 @@ LARGEST_LIKELY_SPRITE = 256  # Up to this size, a block that starts with a sprit
 _PIXELS = str.maketrans("01", ".#")
 _KINDS = {  # By the handler of the instruction that uses the bytes.
     "set_pattern": "sound",
+    "play_sample": "sound",
+    "load_palette": "table",
     "save_decimal": "digits",
     "save": "buffer",
     "save_range": "buffer",
@@ -37,6 +39,8 @@ def find_uses(image: RomImage, code: Mapping[int, Instruction]) -> dict[int, Use
     """The most telling use of each address that is loaded into `i`."""
     masks = [operands(step.word).x for step in code.values() if matches("FX01", step.word)]
     planes = max(mask.bit_count() for mask in [1, *masks])
+    if any(step.opcode.handler == "enter_mega_mode" for step in code.values()):
+        planes = 0  # Its sprites have a byte for each pixel, so they are not shown as bits.
     uses: dict[int, list[Use]] = {}
     for step in code.values():
         if step.sets_i and step.target is not None and step.target in image.addresses:
@@ -60,7 +64,7 @@ def _uses_after(
         handler, effects = step.opcode.handler, step.opcode.effects
         if Effect.DRAWS in effects:
             height = operands(step.word).n
-            size = SHEET_SIZE if indexed else (height or 32) * planes
+            size = SHEET_SIZE if indexed and planes else (height or 32) * planes
             yield Use("sprite", size, 1 if height else 2, height or 16)
         if handler in _KINDS:
             yield Use(_KINDS[handler])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from octo import cdp1802
 from octo.opcodes import (
+    MEMORY_SIZE,
     ORIGIN,
     VARIANT_AT,
     Effect,
@@ -62,6 +63,7 @@ class RomImage:
         self.origin = origin
         self.addresses = range(origin, len(self.bytes))
         self.extensions = {*extensions, VARIANT_AT.get(origin, "chip8")}
+        self._code_end = min(len(self.bytes), MEMORY_SIZE)
         self._decoded: dict[int, Instruction | None] = {}
 
     def word(self, address: int) -> int:
@@ -76,7 +78,7 @@ class RomImage:
     def _decode(self, address: int) -> Instruction | None:
         word = self.word(address)
         opcode = decode(word, self.extensions)
-        if opcode is None or address < self.origin or address + opcode.size > len(self.bytes):
+        if opcode is None or address < self.origin or address + opcode.size > self._code_end:
             return None
         target = opcode.target(word, self.word(address + 2), address)
         arguments = self._arguments(word) if opcode.handler == "call_machine_code" else 0

@@ -6,7 +6,7 @@ from octo.disassembler.flow import Instruction, RomImage, follow
 from octo.disassembler.guesses import find_code
 from octo.disassembler.native import find_native_code
 from octo.disassembler.structure import find_loops, name_addresses
-from octo.opcodes import ORIGIN, Flow, spell
+from octo.opcodes import MEMORY_SIZE, ORIGIN, Flow, spell
 
 INDENT = "  "
 DEEPEST_INDENT = 12
@@ -34,6 +34,8 @@ class Writer:
             if step.target in self.native:
                 self.names.setdefault(step.target, f"native-{step.target:03X}")
         self.constants = [f":origin 0x{image.origin:03X}"] * (image.origin != ORIGIN)
+        if len(image.bytes) > MEMORY_SIZE:
+            self.constants.append("# This is for reading. Octo assembles only the first 64K.")
         self.lines: list[str] = []
         self.depth = 1
 

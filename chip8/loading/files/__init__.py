@@ -16,7 +16,7 @@ from chip8.loading.files.finding import RawInput, read_raw
 from chip8.loading.files.kinds import PAGE_DATA
 from octo.errors import InputError
 from octo.filetypes import decode_text, foreign_format, opening_text
-from octo.opcodes import MAX_ROM_SIZE, ORIGIN
+from octo.opcodes import ORIGIN
 from octo.program import Program
 
 if TYPE_CHECKING:
@@ -146,11 +146,6 @@ def _loaded_at(origin: int, raw: RawInput, rom: bytes, notes: tuple[str, ...] = 
     """An origin of 0 says nothing, unless the bytes are a dump of a VIP's whole memory."""
     if origin == 0 and rom.startswith(_VIP_INTERPRETER):
         origin, rom = ORIGIN, rom[ORIGIN:]
-    if len(rom) > MAX_ROM_SIZE:
-        raise InputError(
-            f"{raw.name}: at {len(rom):,} bytes this is too big to be a ROM; the largest platform, "
-            f"xochip, holds {MAX_ROM_SIZE:,}, and MEGA-CHIP programs do not run here"
-        )
     return Input(raw, rom, origin or None, notes=notes)
 
 

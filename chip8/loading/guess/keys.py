@@ -38,8 +38,6 @@ _CONVENTIONS = (
 _STEERING_BLOCK = frozenset(range(1, 10))  # The keys around these nine are mostly for menus.
 _MOST_BUTTONS = 4  # A game that reads more keys beside its directions has a scheme of its own.
 
-# Without the compiled core, a long play would delay the start.
-_PLAYS, _FRAMES = (4, 1200) if COMPILED else (1, 240)
 _MOST_IPF = 1000
 _MOST_WAITS = 8
 _STEPS_AFTER_WAIT = 60
@@ -55,9 +53,11 @@ def learn_keys(rom: bytes, platform: Platform) -> LearnedKeys:
     platform = replace(platform, ipf=min(platform.ipf, _MOST_IPF))
     read: set[int] = set()
     waits: dict[int, set[int]] = {}  # By address.
-    for seed in range(_PLAYS):
+    # Without the compiled core, or with MEGA-CHIP's large pictures, a long play delays the start.
+    plays, frames = (4, 1200) if COMPILED and not platform.hardware.true_color else (1, 240)
+    for seed in range(plays):
         demo = Demo(rom, platform, seed=seed)
-        for _ in range(_FRAMES // 2):
+        for _ in range(frames // 2):
             demo.play(2)
             if demo.machine.waiting and demo.machine.pc not in waits and len(waits) < _MOST_WAITS:
                 waits[demo.machine.pc] = _keys_told_apart(demo.machine)

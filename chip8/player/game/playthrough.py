@@ -16,7 +16,8 @@ from chip8.storage.recording import Recording
 from chip8.storage.saves import Saved, version_of
 
 _HISTORY_SECONDS = 60
-_SNAPSHOTS_PER_SECOND = 15  # At 68 kB each, that is at most 62 MB.
+_SNAPSHOTS_PER_SECOND = 15
+_MOST_BYTES = 64 * 2**20  # Only MEGA-CHIP's pictures fill this in less than a minute.
 _PAGE = 2048
 
 Note = TypeVar("Note")
@@ -29,27 +30,32 @@ class History(Generic[Note]):
         self._entries: deque[tuple[list[bytes], Note]] = deque(
             maxlen=_HISTORY_SECONDS * _SNAPSHOTS_PER_SECOND + 1
         )
+        self._sizes: deque[int] = deque(maxlen=self._entries.maxlen)  # What each entry added.
 
     def __len__(self) -> int:
         return len(self._entries)
 
     def add(self, snapshot: bytes, note: Note) -> None:
-        # Pages count from the end, where the memory is, since the part before it varies in length.
-        pages = [snapshot[max(end - _PAGE, 0) : end] for end in range(len(snapshot), 0, -_PAGE)]
+        pages = [snapshot[start : start + _PAGE] for start in range(0, len(snapshot), _PAGE)]
+        size = len(snapshot)
         earlier = self._entries[-1][0] if self._entries else []
         for index, page in enumerate(earlier[: len(pages)]):
             if pages[index] == page:
-                pages[index] = page
+                pages[index], size = page, size - len(page)
         self._entries.append((pages, note))
+        self._sizes.append(size)
+        while sum(self._sizes) > _MOST_BYTES:
+            del self._entries[0], self._sizes[0]
 
     def pop(self) -> tuple[bytes, Note]:
         pages, note = self._entries.pop()
-        return b"".join(reversed(pages)), note
+        self._sizes.pop()
+        return b"".join(pages), note
 
     def each_second(self) -> list[tuple[bytes, Note]]:
         """The latest entry and one for each second before it, the earliest first."""
         entries = list(self._entries)[::-_SNAPSHOTS_PER_SECOND]
-        return [(b"".join(reversed(pages)), note) for pages, note in reversed(entries)]
+        return [(b"".join(pages), note) for pages, note in reversed(entries)]
 
 
 @dataclass

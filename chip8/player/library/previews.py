@@ -62,12 +62,12 @@ def preview_of(file: str) -> Preview:
 def _best_picture(game: Game) -> tuple[Picture | None, str]:
     """The most detailed picture of the first seconds, or the fault that came before any key."""
     demo = Demo(game.input.rom, game.settings.platform, _LOOKS_WITHOUT_KEYS * _FRAMES_PER_LOOK)
-    best = demo.machine.screen
+    best = demo.machine.shown
     for look in range(1, _LOOKS + 1):
         demo.play(_FRAMES_PER_LOOK, instructions_in(_MILLISECONDS_PER_LOOK))
         if demo.fault and look <= _LOOKS_WITHOUT_KEYS:
             return None, fault_in_words(demo.fault)
-        screen = demo.machine.screen
+        screen = demo.machine.shown
         if _detail(screen) > _detail(best):
             best = screen  # It may still be drawing.
         elif look >= _LOOKS_WITHOUT_KEYS and _detail(best) >= _ENOUGH_DETAIL:
@@ -76,7 +76,7 @@ def _best_picture(game: Game) -> tuple[Picture | None, str]:
 
 
 def _detail(screen: NDArray[np.uint8]) -> int:
-    return int(np.count_nonzero(screen[1:] != screen[:-1]) + np.count_nonzero(np.diff(screen)))
+    return sum(int(np.count_nonzero(np.diff(screen, axis=axis))) for axis in (0, 1))
 
 
 def fault_in_words(fault: MachineError) -> str:

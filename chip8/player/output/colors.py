@@ -62,7 +62,8 @@ class Phosphor:
         if not self._glowing and np.array_equal(screen, self.screen):
             return
         colors = sharp = _colored(screen, self._settings)
-        if self.fades and afterglow and screen.shape == self.screen.shape:
+        # A picture in true colours is redrawn whole, and so does not flicker.
+        if self.fades and afterglow and screen.shape == self.screen.shape == sharp.shape[:2]:
             left = ((self._colors - sharp.astype(np.float32)) * _AFTERGLOW).astype(np.int16)
             left[screen >= self._settings.platform.hardware.backgrounds] = 0
             colors = (sharp + left).astype(np.uint8)
@@ -76,6 +77,8 @@ class Phosphor:
 
 
 def _colored(screen: NDArray[np.uint8], settings: Settings) -> NDArray[np.uint8]:
+    if screen.ndim == 3:  # It has its own colours.
+        return screen
     # A loaded state may be of a platform with more colours than the palette.
     return np.array(settings.palette, np.uint8).take(screen, axis=0, mode="clip")
 

@@ -162,7 +162,7 @@ class LooksScreen(Screen):
             caption = Rect(inner.left, inner.bottom - painter.em(2.3), inner.width, painter.em(2.4))
             inner.height -= painter.em(2.6)
             settings = self._window.preferences.recolored(variant.settings)
-            painter.picture(picture_of(demo.machine.screen, settings), inner)
+            painter.picture(picture_of(demo.machine.shown, settings), inner)
             label = variant.label + (": it stops with a fault" if variant.film.fault else "")
             color = ERROR if variant.film.fault else TEXT if index else ACCENT
             painter.caption(label, caption.inflate(-painter.em(0.4), 0), color)

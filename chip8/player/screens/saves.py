@@ -95,7 +95,7 @@ def picture_of_save(window: GameWindow, runner: GameRunner, saved: Saved) -> Pic
         demo.machine.flags = saved.content
         demo.play(_TITLE_FRAMES, instructions_in(_TITLE_MILLISECONDS))
     machine = demo.machine if saved.is_flags else Machine.restore(saved.content)
-    return picture_of(machine.screen, window.preferences.recolored(game.settings))
+    return picture_of(machine.shown, window.preferences.recolored(game.settings))
 
 
 def time_of(saved: Saved) -> str:

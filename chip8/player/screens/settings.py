@@ -36,9 +36,9 @@ class SettingsScreen(Screen):
         machine = self._demo.machine
         if machine.platform != self._config.game.settings.platform or machine.frames > _DEMO_FRAMES:
             self._demo = self._new_demo()
-        before = self._demo.machine.screen.tobytes()
+        before = self._demo.machine.shown.tobytes()
         self._demo.play(1, instructions_in(_MILLISECONDS_PER_FRAME))
-        return self._demo.machine.screen.tobytes() != before
+        return self._demo.machine.shown.tobytes() != before
 
     def draw(self, painter: Painter) -> None:
         queue, game = self._window.queue, self._config.game
@@ -62,7 +62,7 @@ class SettingsScreen(Screen):
                 box = Rect(listed.left, top + index * pitch, listed.width, pitch - painter.em(0.35))
                 self._draw_row(painter, row, box)
         settings = self._window.preferences.recolored(game.settings)
-        painter.picture(picture_of(self._demo.machine.screen, settings), picture)
+        painter.picture(picture_of(self._demo.machine.shown, settings), picture)
         focused = [row for row in rows if self.focus.name in (row.label, (row.label, "reset"))]
         heading, text = game.settings.title, "What you choose here is remembered."
         if focused:

@@ -170,7 +170,7 @@ def _title(settings: Settings) -> str:
 def _fineness(settings: Settings) -> int:
     """How many of the game's finest pixels make one of low resolution, across or down."""
     platform = settings.platform
-    return 1 if platform.largest_screen == (platform.screen_width, platform.screen_height) else 2
+    return 1 if platform.largest_screen == platform.shape else 2
 
 
 def _key_in_game(pointer: Position, screen: Rect, settings: Settings) -> int | None:

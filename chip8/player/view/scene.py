@@ -57,5 +57,5 @@ class Scene(NamedTuple):
 
 
 def shape_of(settings: Settings) -> tuple[int, int]:
-    shape = settings.platform.screen_width, settings.platform.screen_height
+    shape = settings.platform.shape
     return shape[::-1] if settings.rotation % 180 else shape

@@ -11,7 +11,7 @@ from octo.assembler.preprocess.project import Project, Target
 from octo.assembler.source import Note, Source, SourceError, Span, quote
 from octo.errors import Diagnostic
 from octo.filetypes import foreign_text, is_binary
-from octo.opcodes import EXTENSION_TITLES, decode, matches, operands, size_of
+from octo.opcodes import EXTENSION_TITLES, Effect, decode, matches, operands, size_of
 
 BINARY = "binary data; if it is a ROM, give it the extension .ch8, or else save it as UTF-8"
 
@@ -143,7 +143,11 @@ def _why_unsupported(instruction: int, target: Target) -> str | None:
         return None
     if opcode.pattern == "BNNN" and "chip8x" in target.extensions:
         return f"sets colours on {target.name}, which has no computed jump"
-    if opcode.extension not in target.extensions:
+    own = decode(instruction, target.extensions) or opcode  # A variant may have its own meaning.
+    if own.handler == "do_nothing" and opcode.extension in target.extensions:
+        return f"does nothing on {target.name}"
+    is_alike = own is not opcode and own.effects & opcode.effects & (Effect.READS | Effect.STORES)
+    if opcode.extension not in target.extensions and not is_alike:
         return f"needs {EXTENSION_TITLES[opcode.extension]}; {target.name} lacks it"
     if matches("DXY0", instruction) and "schip10" not in target.extensions:
         return f"draws 16x16 pixels, which needs SUPER-CHIP; {target.name} lacks it"
