@@ -34,7 +34,7 @@ from octo.disassembler import disassemble
 def command(file: str, output: str, force: bool, overrides: Overrides) -> None:
     """Print Octo source that assembles to the same bytes as FILE.
 
-    The platform decides where the program loads, and what CHIP-8X's and the ETI-660's opcodes mean.
+    The platform decides where the program loads, and what the opcodes of a variant mean.
     """
     refuse_other_format(output, (*SOURCE_SUFFIXES, *TEXT), "disasm writes Octo source (.8o)")
     game = load(file, overrides)
@@ -42,6 +42,8 @@ def command(file: str, output: str, force: bool, overrides: Overrides) -> None:
         refuse_to_replace_source(output)
     for note in game.input.notes:
         say(note)
-    origin = game.input.origin or game.settings.platform.origin
-    write_output(output, disassemble(game.input.rom, origin=origin), game.files)
+    platform = game.settings.platform
+    origin = game.input.origin or platform.origin
+    source = disassemble(game.input.rom, origin=origin, extensions=platform.extensions)
+    write_output(output, source, game.files)
     warn_of_outside_files(game.input)

@@ -83,7 +83,7 @@ def _demo(game: Game, title: Screen) -> Screen:
     """Let the robot play, and take the picture that has least in common with the title."""
     demo, pictures = Demo(game.input.rom, game.settings.platform, seed=game.seed), [title]
     while len(pictures) < 120 and demo.play(10, MOST_INSTRUCTIONS // 10) and not demo.fault:
-        pictures.append(demo.machine.screen)
+        pictures.append(demo.machine.shown)
     return max(pictures, key=lambda new: _detail(new * (new.shape != title.shape or title == 0)))
 
 
@@ -113,6 +113,8 @@ def _picture(screen: Screen, settings: Settings) -> Picture:
     if settings.platform.counts_cycles:  # A television shows any number of rows at one height.
         screen = screen.repeat(max(len(screen) // 32, 1), axis=1)
     palette = settings.palette if settings.platform.color_count > len(_GREYS) else _GREYS
+    if screen.ndim == 3:  # True colours become sixteen greys.
+        screen, palette = screen.max(axis=2) // 16, tuple((n, n, n) for n in range(0, 256, 17))
     return Picture(np.rot90(screen, settings.turns).tolist(), palette)
 
 
@@ -120,7 +122,7 @@ def _screenshot(
     game: Game, keys: Sequence[Event], frames: int | None, warn: Callable[[str], None]
 ) -> Screen:
     machine, script = game.machine(), Script(keys)
-    best = machine.screen
+    best = machine.shown
     try:
         if frames is None:
             script.run(machine, script.events[-1].frame + 1 if script.events else 0)
@@ -130,13 +132,13 @@ def _screenshot(
                 if machine.instructions - start >= enough:
                     break
                 machine.run_frames(1)
-                best = max(machine.screen, best, key=_detail)
+                best = max(machine.shown, best, key=_detail)
         else:
             script.run(machine, frames)
-            best = machine.screen
+            best = machine.shown
     except MachineError as error:
         warn(f"the run for the screenshot ended early: {error}")
-        best = max(machine.screen, best, key=_detail)
+        best = max(machine.shown, best, key=_detail)
     return best
 
 

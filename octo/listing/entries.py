@@ -12,7 +12,7 @@ from octo.disassembler.data import Use, find_uses, pixels
 from octo.disassembler.flow import RomImage, follow
 from octo.disassembler.native import find_native_code
 from octo.listing.comments import CommentPool
-from octo.opcodes import spell
+from octo.opcodes import rows_for, spell
 from octo.program import Program, Statement
 
 TALLEST_PICTURE = 80  # In longer data, a word's two rows of pixels stand side by side.
@@ -201,7 +201,9 @@ class _Cutter:
                 call = self.comments.call(statement)
                 own = DITTO if self.comments.is_given(statement) else tidy(statement.text)
                 remark = _with_words(call, self.comments.beside(statement)) or own
-            elif self.image.word(address - 2) == 0xF000 and address == start + 2:
+            elif address == start + 2 and any(
+                row.size == 4 for row in rows_for(self.image.word(start))
+            ):
                 remark = "(its address)"
             else:
                 remark = f"({self._spell(address)})"
