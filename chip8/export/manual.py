@@ -9,12 +9,12 @@ from chip8.export.vip_trial import code_of, try_on_vip
 from chip8.loading.game import Game
 from chip8.loading.settings import Settings
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import Platform
+from chip8.machine.platforms import COSMAC, Platform
 from chip8.machine.robot import Demo
 from chip8.machine.script import Event, Script, parse_keys
 from octo.article import Article, faulty, marks_in, paragraphs_of, tidy
 from octo.listing.manual import Needs, Picture, make_manual
-from octo.opcodes import VARIANT_AT, decode
+from octo.opcodes import EXTENSION_TITLES, decode
 from octo.program import Program
 
 # The screenshot is the richest picture of a short run. A slow program is given more frames to
@@ -24,8 +24,6 @@ FEWEST_INSTRUCTIONS, MOST_INSTRUCTIONS = 30_000, 1_000_000
 
 _GREYS = [(level, level, level) for level in (0, 255, 178, 107)]
 _LANGUAGES = {  # The first whose extension a program needs names it.
-    "chip8x": "CHIP-8X",
-    "eti660": "the ETI-660",
     "xochip16": "XO-CHIP, 16 colours",
     "xochip": "XO-CHIP",
     "schip11": "SUPER-CHIP",
@@ -103,8 +101,12 @@ def _article(game: Game) -> Article:
 
 
 def _language(platform: Platform, code: Mapping[int, int]) -> str:
+    if platform.is_variant:
+        return EXTENSION_TITLES[platform.instruction_set]
+    if platform.shape != COSMAC.shape:
+        return platform.title
     needed = {row.extension for word in code.values() if (row := decode(word, platform.extensions))}
-    needed.add(VARIANT_AT.get(platform.origin, "chip8"))
+    needed.add("chip8")
     return next(name for extension, name in _LANGUAGES.items() if extension in needed)
 
 

@@ -29,15 +29,15 @@ def program_for(
     """A plain ROM as a Program, whose one source, called `filename`, is its disassembly."""
     from octo.assembler import assemble  # Only now: guessing a platform needs no parser.
 
-    if _has_far_addresses(extensions):  # Only data lies beyond the 64K that Octo assembles.
-        rom = rom[: MEMORY_SIZE - origin]
-    writer = _writer(RomImage(rom, origin, extensions))
+    # Octo assembles no more than 64K, and only data can lie beyond that.
+    near = rom[: MEMORY_SIZE - origin] if _has_far_addresses(extensions) else rom
+    writer = _writer(RomImage(near, origin, extensions))
     program = assemble(writer.source(), filename=filename)
     statements = [  # An instruction that Octo lacks was written as bytes.
         statement._replace(is_code=statement.address in writer.code)
         for statement in program.statements
     ]
-    return replace(program, find_statements=statements.copy)
+    return replace(program, rom=rom, find_statements=statements.copy)
 
 
 def _has_far_addresses(extensions: Collection[str]) -> bool:

@@ -11,8 +11,9 @@ from octo.article import faulty, marks_in, tidy
 from octo.disassembler.data import Use, find_uses, pixels
 from octo.disassembler.flow import RomImage, follow
 from octo.disassembler.native import find_native_code
+from octo.errors import InputError
 from octo.listing.comments import CommentPool
-from octo.opcodes import rows_for, spell
+from octo.opcodes import MEMORY_SIZE, rows_for, spell
 from octo.program import Program, Statement
 
 TALLEST_PICTURE = 80  # In longer data, a word's two rows of pixels stand side by side.
@@ -80,6 +81,9 @@ def _upper_halves(program: Program) -> Iterator[range]:
 
 class _Cutter:
     def __init__(self, program: Program, dense: bool) -> None:
+        if program.origin + len(program.rom) > MEMORY_SIZE:
+            size = f"{len(program.rom):,} bytes"
+            raise InputError(f"a listing's addresses end at FFFF, and this ROM has {size}")
         self.program = program
         self.dense = dense
         self.image = RomImage(program.rom, program.origin)
@@ -196,14 +200,13 @@ class _Cutter:
 
     def _instructions(self, statement: Statement) -> Iterator[Entry]:
         start, end = statement.address, statement.address + statement.size
+        is_long = any(row.size == 4 for row in rows_for(self.image.word(start)))
         for address in range(start, end, 2):
             if address == start:
                 call = self.comments.call(statement)
                 own = DITTO if self.comments.is_given(statement) else tidy(statement.text)
                 remark = _with_words(call, self.comments.beside(statement)) or own
-            elif address == start + 2 and any(
-                row.size == 4 for row in rows_for(self.image.word(start))
-            ):
+            elif address == start + 2 and is_long:
                 remark = "(its address)"
             else:
                 remark = f"({self._spell(address)})"

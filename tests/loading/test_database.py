@@ -17,7 +17,7 @@ def programs(**entry):
 
 
 GOOD = programs(
-    platforms=["megachip8", "originalChip8", "xochip"],
+    platforms=["unheardOf", "originalChip8", "xochip"],
     tickrate=9,
     fontStyle="akouz1",
     screenRotation=270,
@@ -78,7 +78,7 @@ def test_update_stores_what_it_downloads(update, rows, cli):
 
 def test_version_1_still_opens(rows, data_folder):
     shutil.copy(SAMPLE, data_folder / "database.json")
-    assert rows() >= EXPECTED
+    assert rows() >= EXPECTED - {"platform vip database"} | {"platform megachip database"}
 
 
 @pytest.mark.parametrize(
@@ -131,10 +131,9 @@ def test_importing_the_wrong_folder(cli):
     assert (result.exit_code, "no database/programs.json" in result.stderr) == (1, True)
 
 
-def test_a_rom_that_it_knows_only_as_mega_chip_is_refused_by_name(cli, rows):
+def test_a_rom_that_it_knows_as_mega_chip_runs_there(cli, rows):
     import_programs(cli, programs(platforms=["megachip8"]))
-    result = cli("run", "a.ch8")
-    assert (result.exit_code, "a MEGA-CHIP program" in result.stderr) == (1, True)
+    assert "platform megachip database" in rows()
 
 
 @pytest.mark.parametrize(

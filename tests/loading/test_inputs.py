@@ -65,7 +65,7 @@ def test_a_file_wins_over_a_bundled_game_but_a_folder_does_not():
     ("content", "cause"),
     [
         (b"", "empty"),
-        (bytes(65025), "too big"),
+        (bytes(2**24 + 1), "limit"),
         (b"\n\n<!DOCTYPE html>" + b" " * 100_000, "saved web page"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         (b"404: Not Found", "error message"),

@@ -114,7 +114,7 @@ def test_version_1_of_our_own_keys(info):
         ('{"shiftQuirks": 2}', "shiftQuirks must be true or false"),
         ('{"fillColor": "blurple"}', "fillColor must be a colour"),
         ('{"screenRotation": 45}', "must be 0, 90, 180 or 270"),
-        ('{"platform": "megachip"}', "platform must be one of"),
+        ('{"platform": "gigachip"}', "platform must be one of"),
         ('{"keys": [1]}', "keys must look like"),
         ('{"version": 2}', "upgrade"),
         ('{"speed": 5}', "none of Octo's options"),

@@ -188,3 +188,15 @@ def test_version_1_recordings_replay(cli, sample, frames, total):
     result = cli("run", SAMPLES / "tally.8o", "--replay", SAMPLES / sample, "--json")
     state = json.loads(result.stdout)
     assert (state["frames"], state["v"][0], result.stderr) == (frames, total, "")
+
+
+def test_mega_chip_is_rewound_with_its_picture(user):
+    user.play(
+        """: main 0x00 0x11 i := color 0x02 1 0x03 1 0x04 1
+        loop sprite v0 v1 0 v0 += 1 clear again  : color 1 200 100 50"""
+    )
+    user.tick(40)
+    user.hold("backspace", 3)
+    frames = user.machine.frames
+    assert 0 < frames < 40
+    assert user.machine.picture[0, frames - 1].tolist() == [200, 100, 50]
