@@ -69,10 +69,10 @@ def play(file: str, minutes: float) -> Outcome:
     try:
         for count, _ in enumerate(taps(machine, int(minutes * FRAMES_PER_MINUTE)), 1):
             if count % TAPS_PER_LOOK == 0 and len(screens) < LOOKS:
-                screens.append(machine.screen)
+                screens.append(machine.shown)
     except MachineError as error:
         failure = f"{machine.platform.name}, frame {machine.frames:,}: {error}"
-    busiest = max(screens or [machine.screen], key=lambda screen: np.count_nonzero(np.diff(screen)))
+    busiest = max(screens or [machine.shown], key=lambda screen: np.count_nonzero(np.diff(screen)))
     return Outcome(
         file, game, failure, place_of_halt(machine, game), picture(busiest, game.settings)
     )
