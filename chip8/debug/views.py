@@ -34,7 +34,7 @@ def current_address(machine: Machine) -> int:
     """The next instruction's address. In a key wait or a halt, `pc` is already past it."""
     if machine.native_pc is not None:
         return machine.native_pc
-    return (machine.pc - 2 * (machine.waiting or machine.halted)) % len(machine.memory)
+    return (machine.pc - 2 * (machine.waiting or machine.halted)) % len(machine.memory) & 0xFFFF
 
 
 def source_around(names: ProgramNames, address: int, radius: int) -> list[SourceLine]:
@@ -142,7 +142,7 @@ def registers_in_use(names: ProgramNames, machine: Machine) -> list[RegisterRow]
 
 def backtrace(names: ProgramNames, machine: Machine) -> list[tuple[str, SourcePlace]]:
     """The current instruction, then each call that led to it: its label and its place."""
-    calls = [(address - 2) % len(machine.memory) for address in reversed(machine.stack)]
+    calls = [(address - 2) % len(machine.memory) & 0xFFFF for address in reversed(machine.stack)]
     if machine.vip:
         calls[:0] = reversed(machine.vip.callers)
     return [

@@ -5,7 +5,7 @@ sections, and the CRC-32 of everything before it.
 
 A section is an 8-bit length and that much ASCII for its name, then a 32-bit length and that many
 bytes. There is one for each attribute in the core's `STATE`, holding its numbers in the fewest of
-1, 2, 4 or 8 bytes that suit their range. Blank blocks of 64K at the end of a larger buffer are left
+1, 2, 4 or 8 bytes that suit their range. Blank blocks of 64K at the end of a larger memory are left
 out. State without a section stays as it is when a machine is switched on.
 
 Version 1 had the same frame around nameless sections. In version 2, a VIP had a second copy of its
@@ -76,7 +76,9 @@ def _encode(slot: Slot) -> bytes | bytearray:
     value = getattr(slot.owner, slot.name)
     if isinstance(value, bytearray):
         end = len(value)
-        while end > _BLOCK and value.endswith(_BLANK_BLOCK, 0, end):
+        while (
+            slot.name == "memory_buffer" and end > _BLOCK and value.endswith(_BLANK_BLOCK, 0, end)
+        ):
             end -= _BLOCK
         return value[:end]
     numbers = (value,) if isinstance(value, int) else value
@@ -86,7 +88,7 @@ def _encode(slot: Slot) -> bytes | bytearray:
 def _decode(slot: Slot, content: bytes) -> None:
     """Checks everything, because the compiled cores trust their state."""
     blank = getattr(slot.owner, slot.name)
-    if isinstance(blank, bytearray) and _BLOCK <= len(content) < len(blank):
+    if slot.name == "memory_buffer" and _BLOCK <= len(content) < len(blank):
         content = content.ljust(len(blank), b"\0")
     size = len(blank if isinstance(blank, bytearray) else _encode(slot))
     if not isinstance(blank, tuple) and len(content) != size:

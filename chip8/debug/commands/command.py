@@ -16,6 +16,7 @@ from chip8.debug.machine_code import REGISTER_NAMES, ProcessorRegister
 from chip8.debug.stepper import Stop
 from chip8.debug.targets import MemoryRange, Pixel, Register
 from chip8.debug.views import current_address
+from octo.opcodes import MEMORY_SIZE
 
 MAX_LINE_LENGTH = 2000
 _MOST = 10**15
@@ -88,7 +89,8 @@ class Arguments:
             raise ValueError(f"{text} can only be read, as in `print {text}`")
         address = self.address(text[1:-1] if re.fullmatch(r"\[[^][]*\]", text) else text)
         label = self._names.label(address)
-        return MemoryRange(label, address, 2 if self._names.code_marks[address] else 1)
+        is_code = address < MEMORY_SIZE and self._names.code_marks[address]
+        return MemoryRange(label, address, 2 if is_code else 1)
 
     def target_with_length(self) -> Register | MemoryRange:
         self.expect(1, 2)
@@ -96,7 +98,7 @@ class Arguments:
         if isinstance(target, Register):
             self.expect(1, 1)
             return target
-        room = len(self._debugger.machine.memory) - target.start
+        room = min(len(self._debugger.machine.memory), MEMORY_SIZE) - followed(target.start)
         return target._replace(length=self.number(1, min(target.length, room), range(1, room + 1)))
 
     def pixel(self) -> Pixel:
@@ -153,3 +155,10 @@ def report(debugger: Debugger, stop: Stop) -> Output:
         yield f"Stopped in frame {debugger.machine.frames:,}. `back` and `who` can look further."
     else:
         yield from wording.stop_lines(debugger, stop)
+
+
+def followed(address: int) -> int:
+    """Only MEGA-CHIP has more memory than the debugger can stop on."""
+    if address >= MEMORY_SIZE:
+        raise ValueError(f"breakpoints, watches and `who` work only below 0x{MEMORY_SIZE:X}")
+    return address

@@ -107,7 +107,7 @@ def memory(debugger: Debugger, arguments: Arguments) -> Output:
 def screen(debugger: Debugger, arguments: Arguments) -> Output:
     """Show the screen."""
     arguments.expect(0, 0)
-    yield debugger.machine.screen
+    yield debugger.machine.shown
 
 
 @command("sprite [ROWS [ADDRESS]]")

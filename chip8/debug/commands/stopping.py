@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 
 from chip8.debug import machine_code
-from chip8.debug.commands.command import Arguments, Output, command
+from chip8.debug.commands.command import Arguments, Output, command, followed
 from chip8.debug.debugger import Debugger
 from chip8.debug.stepper import Point, own_breakpoints
 from chip8.debug.targets import Register
@@ -34,7 +34,7 @@ def breakpoint_for(debugger: Debugger, arguments: Arguments) -> Point:
         number, addresses = (line[1], native) if native else names.code_from_line(*line)
         line = line[0], number
     else:
-        addresses = [arguments.address(arguments.text or "pc")]
+        addresses = [followed(arguments.address(arguments.text or "pc"))]
     conditions = {
         address: None if condition is None else arguments.expression(condition, address)
         for address in addresses

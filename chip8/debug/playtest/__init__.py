@@ -26,6 +26,7 @@ PowerOn = Callable[..., Machine]  # It takes the keyword `seed`.
 _RESTARTS = 0.6  # The share of games that start from a discovery.
 _FRAME_LIMITS = (300, 1000, 3000, 10_000)  # Frames without a discovery that end a game.
 _MOST_DISCOVERIES = 1000  # Each holds a snapshot.
+_MOST_BYTES = 2**27  # Only MEGA-CHIP's snapshots are large enough to reach this.
 
 
 class Playthrough(NamedTuple):
@@ -182,7 +183,8 @@ class Playtester:
     def _keep(self, discovery: _Discovery) -> None:
         kept = self._discoveries
         kept.append(discovery)
-        if len(kept) > _MOST_DISCOVERIES:  # Drop the one that has been restarted most often.
+        most = min(_MOST_DISCOVERIES, _MOST_BYTES // len(discovery.snapshot))
+        if len(kept) > most:  # Drop the one that has been restarted most often.
             del kept[max(range(len(kept)), key=lambda n: (not kept[n].has_code, kept[n].restarts))]
 
     def _note_crash(self, error: MachineError | Freeze, frames: int) -> None:

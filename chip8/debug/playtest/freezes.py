@@ -91,7 +91,7 @@ def cycle_length(machine: Machine, places: set[object]) -> int | None:
 
 
 def _outputs(machine: Machine) -> object:
-    return machine.screen.tobytes(), machine.buzzing and (machine.pitch, machine.pattern)
+    return machine.shown.tobytes(), machine.buzzing and (machine.pitch, machine.pattern)
 
 
 def _state(machine: Machine) -> object:

@@ -42,7 +42,7 @@ class Probe:
         self.keeps_index = False
         self.write_frames = [0] * 0x10000
         self.register_frames = [0] * 17
-        self.pixel_frames = np.zeros((128, 128), np.int64)
+        self.pixel_frames = np.zeros((192, 256), np.int64)
         self.changed_registers = 0
         self.old_bytes = [0] * 16
         self.old_registers = [0] * 17
@@ -114,6 +114,8 @@ class Probe:
 
     def note_write(self, address: int, frame: int) -> bool:
         """Record that a byte has changed, and say whether it is watched."""
+        if address > 0xFFFF:  # The rest of MEGA-CHIP's memory is not followed.
+            return False
         self.writers[address] = self.last_pc
         self.write_frames[address] = frame + 1
         return self.marks[address] & WATCH != 0
@@ -150,8 +152,7 @@ class Probe:
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """The instruction's address and the frame, if this probe has seen the byte change."""
-        address &= 0xFFFF
-        if not self.write_frames[address]:
+        if address > 0xFFFF or not self.write_frames[address]:
             return None
         return self.writers[address], self.write_frames[address] - 1
 
@@ -364,4 +365,4 @@ def address_of(core: Core) -> int:
     """The address of the next instruction, or of the one that is waiting for a key."""
     if core.counts_cycles and core.native_address() >= 0:
         return core.native_address()
-    return (core.register(PC) - (2 if core.waiting else 0)) & core.memory_mask
+    return (core.register(PC) - (2 if core.waiting else 0)) & core.memory_mask & 0xFFFF
