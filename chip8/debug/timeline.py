@@ -240,6 +240,8 @@ class ReplaySearch:
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """Who gave the byte its present value. Segments that start with that value are skipped."""
+        if address > 0xFFFF:  # The probe does not follow the rest of MEGA-CHIP's memory.
+            return None
         byte, timeline = MemoryRange("", address), self._timeline
         segments = (
             (start, end)

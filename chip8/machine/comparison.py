@@ -211,7 +211,8 @@ def full_picture(machine: Machine) -> NDArray[np.uint8]:
     """The screen at 128 by 64, so that pictures in different resolutions can be compared."""
     screen = machine.screen
     rows = np.arange(64) * len(screen) // 64
-    return screen[rows].take(np.arange(128) * screen.shape[1] // 128, axis=1)
+    columns = np.arange(128) * screen.shape[1] // 128
+    return screen[rows][:, columns]
 
 
 def _word_at(machine: Machine, address: int) -> int:

@@ -75,10 +75,8 @@ def load(snapshot: bytes, new_core: Callable[[Platform], Core]) -> Core:
 def _encode(slot: Slot) -> bytes | bytearray:
     value = getattr(slot.owner, slot.name)
     if isinstance(value, bytearray):
-        end = len(value)
-        while (
-            slot.name == "memory_buffer" and end > _BLOCK and value.endswith(_BLANK_BLOCK, 0, end)
-        ):
+        end, is_memory = len(value), slot.name == "memory_buffer"
+        while is_memory and end > _BLOCK and value.endswith(_BLANK_BLOCK, 0, end):
             end -= _BLOCK
         return value[:end]
     numbers = (value,) if isinstance(value, int) else value

@@ -33,7 +33,7 @@ def write_page(rom: bytes, settings: Settings) -> bytes:
     if platform.counts_cycles:
         raise ValueError(f"a web page cannot run {platform.name}, which needs the cycle-timed VIP")
     if platform.hardware.true_color:
-        raise ValueError(f"a web page cannot run {platform.title}; `chip8 play` can")
+        raise ValueError(f"a web page cannot run {platform.name}; `chip8 play` can")
     platform.check_fit(len(rom))
     learned = learn_keys(rom, platform)
     controls = bind_controls(learned, settings)

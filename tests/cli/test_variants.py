@@ -30,7 +30,7 @@ def test_run_shows_the_true_colours(cli):
 
 @pytest.mark.parametrize(
     ("words", "message"),
-    [(("asm", "a.ch8", "-o", "a.html"), "cannot run MEGA-CHIP"), (("listing", "a.ch8"), "FFFF")],
+    [(("asm", "a.ch8", "-o", "a.html"), "cannot run megachip"), (("listing", "a.ch8"), "FFFF")],
 )
 def test_what_cannot_hold_it_says_so(cli, words, message):
     result = cli(*words)
@@ -56,3 +56,10 @@ def test_the_assembler_knows_what_a_variant_makes_of_a_statement(cli):
     Path("a.8o").write_text(": main save v1 - v2 v1 ^= v2 loop again", encoding="utf-8")
     assert cli("asm", "a.8o", "--platform", "chip8e", "-o", "-").exit_code == 0
     assert "does nothing" in cli("asm", "a.8o", "--platform", "dream6800", "-o", "-").stderr
+
+
+@pytest.mark.parametrize(("word", "platform"), [("0011", "megachip"), ("0151", "chip8e")])
+def test_a_variant_behind_a_computed_jump_is_found_while_running(cli, word, platform):
+    Path("b.ch8").write_bytes(bytes.fromhex(f"B202 {word} 6307 1206"))
+    result = cli("run", "b.ch8", "--json")
+    assert (json.loads(result.stdout)["v"][3], platform in result.stderr) == (7, True)

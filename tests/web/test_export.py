@@ -45,7 +45,7 @@ def test_a_page_is_small_beside_the_largest_rom(cli):
 def test_every_platform_exports_or_is_refused_by_name(cli, platform):
     Path("game.ch8").write_bytes(b"\x00\xe0" + random.Random(1).randbytes(99))
     result = cli("asm", "game.ch8", "--platform", platform.name, "-o", "index.html")
-    if platform.counts_cycles:
+    if platform.counts_cycles or platform.hardware.true_color:
         assert result.exit_code == 1
         assert f"game.ch8: a web page cannot run {platform.name}" in result.stderr
         assert not Path("index.html").exists()

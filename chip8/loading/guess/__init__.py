@@ -62,9 +62,14 @@ def guess_platform(rom: bytes, suffix: str, origin: int | None = None) -> Guess:
 def larger_guess(rom: bytes, platform: Platform, address: int, word: int) -> Guess | None:
     """The smallest platform that has an instruction which this one faulted on, if any has."""
     row, code = decode(word, _LARGEST.extensions), reachable(rom, ORIGIN, _LARGEST.extensions)
-    if not row or not 0 <= address - ORIGIN < len(rom):
+    if not 0 <= address - ORIGIN < len(rom):
         return None
     reason = f"{_opcode_at(address, word)}, met while running"
+    for variant in PLATFORMS.values():
+        if variant.is_shown_by(word) and variant.extensions > platform.extensions:
+            return Guess(variant, reason, code)
+    if not row:
+        return None
     if Effect.RUNS_MACHINE_CODE in row.effects:
         fits = platform.extensions == COSMAC.extensions and len(rom) <= COSMAC.capacity
         return Guess(COSMAC, reason, code) if fits and _processor(rom, word) == 1802 else None
