@@ -10,7 +10,7 @@ from octo.opcodes import MEMORY_SIZE, ORIGIN
 
 _RECORD = re.compile(r"^[ \t]*:[0-9A-Fa-f]{10,}[ \t]*$", re.MULTILINE)
 _END_RECORD = ":00000001FF"
-_LONGEST_RECORD = 255
+_EMMA_KEY_MAP = 0xFF00  # Emma 02 saves its own keys there, apart from the program.
 
 
 class RecordError(InputError):
@@ -23,22 +23,16 @@ def is_intel_hex(text: str) -> bool:
     return _RECORD.search(text) is not None
 
 
-def read_intel_hex(text: str, name: str) -> tuple[int, bytes, tuple[str, ...]]:
-    """The lowest address, the bytes from there on, and a warning for each gap.
-
-    A gap that one record could fill is probably a lost line, so it is an error.
-    """
-    segments = read_segments(text, name)
-    origin, rom, warnings = min(segments), bytearray(), []
-    for address, data in segments.items():
-        if gap := address - origin - len(rom):
-            cause = f"no record holds {address - gap:04X} to {address - 1:04X}"
-            if gap <= _LONGEST_RECORD:
-                remedy = "`chip8 typein --fill-gaps` puts zeros there"
-                raise InputError(f"{name}: {cause}: is a line missing? If not, {remedy}")
-            warnings.append(f"{name}: warning: {cause}, so zeros stand there")
-        rom += bytes(gap) + data
-    return origin, bytes(rom), tuple(warnings)
+def read_intel_hex(text: str, name: str) -> tuple[int, bytes]:
+    """The lowest address and the bytes from there on. A gap may be lost lines, so it is refused."""
+    (origin, rom), *others = read_segments(text, name).items()
+    for address, data in others:
+        if not (address == _EMMA_KEY_MAP and b"CHIP8" in data):
+            raise InputError(
+                f"{name}: no record holds {origin + len(rom):04X} to {address - 1:04X}: are lines "
+                "missing? If not, `chip8 typein --fill-gaps` puts zeros there"
+            )
+    return origin, rom
 
 
 def read_segments(text: str, name: str) -> dict[int, bytes]:

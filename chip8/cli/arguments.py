@@ -1,14 +1,16 @@
-"""Parts of the commands' arguments: the option -D, and what a shell offers for a file's name.
+"""The arguments and options that several commands share, with what a shell offers for each.
 
 They are not in `options.py`, because `chip8 asm` must not wait for that module's imports.
 """
 
+from functools import partial
 from glob import escape, glob
 
 import click
 from click.shell_completion import CompletionItem
 
 from chip8.loading.files.finding import bundled_games
+from chip8.machine.platforms import PLATFORMS
 
 
 def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -16,11 +18,6 @@ def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tup
         if "=" in name:
             raise click.BadParameter(f"{name!r} has a value, but a name is only set or not set")
     return names
-
-
-source_options = click.option(
-    "-D", "defines", metavar="NAME", multiple=True, callback=_names, help="Set NAME for :if."
-)
 
 
 def files(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:
@@ -34,3 +31,17 @@ def files_and_games(ctx: click.Context, param: click.Parameter, start: str) -> l
     # Shells either complete files by themselves or show our list, so this one needs the files.
     paths = glob(f"{escape(start)}*")  # noqa: PTH207 (pathlib would list hidden files too)
     return [CompletionItem(name) for name in sorted({*names, *paths})]
+
+
+file_argument = click.argument("file", shell_complete=files_and_games)
+file_option = partial(click.option, metavar="FILE", shell_complete=files)
+output_option = partial(file_option, "-o", "--output", metavar="OUT")
+platform_option = partial(
+    click.option, "--platform", type=click.Choice(list(PLATFORMS), case_sensitive=False)
+)
+source_options = click.option(
+    "-D", "defines", metavar="NAME", multiple=True, callback=_names, help="Set NAME for :if."
+)
+top_option = click.option(
+    "--top", type=click.IntRange(1), default=15, metavar="N", help="Rows in a table.  [default: 15]"
+)

@@ -2,7 +2,10 @@
 
 import click
 
-from chip8.cli.arguments import files, files_and_games
+from chip8.cli.arguments import (
+    file_argument,
+    output_option,
+)
 from chip8.cli.asm.product import warn_of_outside_files
 from chip8.cli.options import machine_options
 from chip8.cli.output import (
@@ -20,15 +23,8 @@ from octo.disassembler import disassemble
 
 
 @click.command("disasm")
-@click.argument("file", shell_complete=files_and_games)
-@click.option(
-    "-o",
-    "--output",
-    default="-",
-    metavar="OUT",
-    shell_complete=files,
-    help="Write the source to this file.",
-)
+@file_argument
+@output_option(default="-", help="Write the source to this file.")
 @force_option
 @machine_options
 def command(file: str, output: str, force: bool, overrides: Overrides) -> None:

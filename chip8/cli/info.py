@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import click
 
-from chip8.cli.arguments import files_and_games
+from chip8.cli.arguments import (
+    file_argument,
+)
 from chip8.cli.options import load_game, machine_options
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.options import FIELDS
@@ -17,7 +19,7 @@ from octo.text import count_of, printable
 
 
 @click.command("info")
-@click.argument("file", shell_complete=files_and_games)
+@file_argument
 @machine_options
 def command(file: str, overrides: Overrides) -> None:
     """Show FILE's size, SHA-1 and settings, with their origins.

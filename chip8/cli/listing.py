@@ -1,29 +1,26 @@
 """`chip8 listing`: a program as hex to key in, or as a manual around that hex."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from chip8.cli.arguments import files, files_and_games
+from chip8.cli.arguments import (
+    file_argument,
+    output_option,
+)
 from chip8.cli.asm.product import warn_of_outside_files
 from chip8.cli.options import Parsed, load_game, machine_options
 from chip8.cli.output import TEXT, refuse_other_format, refuse_to_overwrite, say, write_output
-from chip8.loading.game import Game, load
+from chip8.loading.game import load
 from chip8.loading.settings import Overrides
 from chip8.machine.script import Event, parse_keys
 from octo.listing import LAYOUTS, format_listing
 
 
 @click.command("listing")
-@click.argument("file", shell_complete=files_and_games)
-@click.option(
-    "-o",
-    "--output",
-    default="-",
-    metavar="OUT",
-    shell_complete=files,
-    help="Write to this file: a .pdf is a manual.",
-)
+@file_argument
+@output_option(default="-", help="Write to this file: a .pdf is a manual.")
 @click.option(
     "--layout",
     type=click.Choice(LAYOUTS, case_sensitive=False),
@@ -83,8 +80,7 @@ def command(
 
     from chip8.export.manual import manual_for  # Only now, as it brings ReportLab.
 
-    loaded = load_game(file, overrides)
-    game = Game(loaded.input, loaded.settings, overrides.seed or 0)  # The same file every time.
+    game = replace(load_game(file, overrides), seed=overrides.seed or 0)  # The same file each time.
     refuse_to_overwrite(output, game.files)
     manual = manual_for(
         game,

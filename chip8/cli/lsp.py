@@ -6,18 +6,17 @@ from pathlib import Path
 import click
 
 from chip8 import __version__
-from chip8.cli.arguments import source_options
+from chip8.cli.arguments import (
+    platform_option,
+    source_options,
+)
 from chip8.loading.files import assembler_options
 from chip8.loading.files.finding import RawInput
-from chip8.machine.platforms import PLATFORMS, quirk_notes
+from chip8.machine.platforms import quirk_notes
 
 
 @click.command("lsp")
-@click.option(
-    "--platform",
-    type=click.Choice(list(PLATFORMS), case_sensitive=False),
-    help="Mark what this platform lacks.",
-)
+@platform_option(help="Mark what this platform lacks.")
 @click.option(
     "--stdio", is_flag=True, expose_value=False, help="Some editors add this; it is the default."
 )

@@ -4,25 +4,30 @@ import functools
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
-from chip8.cli.arguments import files, files_and_games, source_options
+from chip8.cli.arguments import (
+    file_argument,
+    file_option,
+    platform_option,
+    source_options,
+)
 from chip8.cli.output import say
 from chip8.loading.game import FixedSettingsError, Game, load, load_replay
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.options import parse_quirk
-from chip8.loading.settings.resolving import resolve
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import MAX_IPF, PLATFORMS
+from chip8.machine.platforms import MAX_IPF
 from chip8.machine.quirks import as_number
 from chip8.machine.script import Event, Script, parse_keys
 from chip8.storage.recording import Recording
 
 DEFAULT_FRAMES = 600
 
-Command = Callable[..., None]
+Result = TypeVar("Result")
+Command = Callable[..., Result]
 
 
 class Parsed(click.ParamType[Any]):
@@ -41,22 +46,27 @@ class Parsed(click.ParamType[Any]):
 
 
 class SmallGuessError(Exception):
-    """Holds a larger guess, on which `scripted_run` then starts the command again."""
+    """Holds the game on a larger platform, for `scripted_run` to start the command again."""
 
 
 def restart_if_guess_too_small(game: Game, fault: MachineError | None) -> None:
-    if fault and (larger := game.larger_guess(fault, game.settings.platform)):
+    if larger := game.enlarged(fault):
         raise SmallGuessError(larger)
 
 
-def machine_options(command: Command) -> Command:
+def rehearse(game: Game, recording: Recording) -> None:
+    """For the debugger, which cannot start again later: end up on the platform that `run` would."""
+    if game.settings.guessed:
+        try:
+            recording.script.run(recording.machine(), min(recording.frames, DEFAULT_FRAMES))
+        except MachineError as fault:
+            restart_if_guess_too_small(game, fault)
+
+
+def machine_options(command: Command[Result]) -> Command[Result]:
     """Adds --platform, --ipf, --quirk, --seed, --options and -D, and passes them as `overrides`."""
 
-    @click.option(
-        "--platform",
-        type=click.Choice(list(PLATFORMS), case_sensitive=False),
-        help="The interpreter to behave like.",
-    )
+    @platform_option(help="The interpreter to behave like.")
     @click.option(
         "--ipf", type=click.IntRange(1, MAX_IPF), metavar="N", help="Instructions per frame."
     )
@@ -74,13 +84,8 @@ def machine_options(command: Command) -> Command:
         metavar="N",
         help="Seed for random numbers, to repeat a run.",
     )
-    @click.option(
-        "--options",
-        "options_file",
-        type=Path,
-        metavar="FILE",
-        shell_complete=files,
-        help="Settings in Octo's JSON or c-octo's .octo.rc.",
+    @file_option(
+        "--options", "options_file", type=Path, help="Settings in Octo's JSON or c-octo's .octo.rc."
     )
     @source_options
     @functools.wraps(command)
@@ -92,14 +97,14 @@ def machine_options(command: Command) -> Command:
         options_file: Path | None,
         defines: tuple[str, ...],
         **others: Any,
-    ) -> None:
+    ) -> Result:
         fields = {name: value for quirk in quirks for name, value in quirk.items()}
         if ipf:
             fields["ipf"] = ipf
         overrides = Overrides(
             platform=platform, fields=fields, options_file=options_file, seed=seed, defines=defines
         )
-        command(overrides=overrides, **others)
+        return command(overrides=overrides, **others)
 
     return with_overrides
 
@@ -112,13 +117,13 @@ def load_game(file: str, overrides: Overrides) -> Game:
     return game
 
 
-def scripted_run(command: Command) -> Command:
+def scripted_run(command: Command[Result]) -> Command[Result]:
     """Adds FILE, --frames, --keys, --replay and the machine options, for a run without a player.
 
     Passes the loaded `game`, and as `recording` the run that was asked for.
     """
 
-    @click.argument("file", shell_complete=files_and_games)
+    @file_argument
     @click.option(
         "--frames",
         type=click.IntRange(0, 2**60),
@@ -132,12 +137,8 @@ def scripted_run(command: Command) -> Command:
         metavar="LIST",
         help="5@60,a@90-120 taps key 5 at frame 60, and holds A from frame 90 to 120.",
     )
-    @click.option(
-        "--replay",
-        type=Path,
-        metavar="RECORDING",
-        shell_complete=files,
-        help="Repeat a `chip8 play --record` game.",
+    @file_option(
+        "--replay", type=Path, metavar="RECORDING", help="Repeat a `chip8 play --record` game."
     )
     @machine_options
     @functools.wraps(command)
@@ -148,7 +149,7 @@ def scripted_run(command: Command) -> Command:
         replay: Path | None,
         overrides: Overrides,
         **others: Any,
-    ) -> None:
+    ) -> Result:
         if replay:
             try:
                 game, recording = load_replay(file, overrides, replay)
@@ -174,9 +175,8 @@ def scripted_run(command: Command) -> Command:
             try:
                 return command(game=game, recording=recording, **others)
             except SmallGuessError as error:
-                settings = resolve(game.input, replace(overrides, larger_guess=error.args[0]))
-                game = replace(game, settings=settings)
-                recording = recording.moved_to(settings.platform)
-                say(settings.notice or "")
+                [game] = error.args
+                recording = recording.moved_to(game.settings.platform)
+                say(game.settings.notice or "")
 
     return with_recording

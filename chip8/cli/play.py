@@ -1,19 +1,16 @@
 """`chip8 play`: a game in a window."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from chip8.cli.arguments import files, files_and_games
+from chip8.cli.arguments import file_option, files_and_games
 from chip8.cli.options import machine_options
 from chip8.cli.output import check_recording_place, report, say
 from chip8.loading.files.finding import DEFAULT_GAME
 from chip8.loading.settings import Overrides
 from chip8.player.output.colors import PALETTES
-
-_file_option = partial(click.option, type=Path, metavar="FILE", shell_complete=files)
 
 
 @click.command("play")
@@ -23,7 +20,7 @@ _file_option = partial(click.option, type=Path, metavar="FILE", shell_complete=f
 @click.option(
     "--in-place", is_flag=True, help="When FILE is saved, replay the keys so far and carry on."
 )
-@_file_option("--record", help="Save the play for `chip8 run --replay`.")
+@file_option("--record", type=Path, help="Save the play for `chip8 run --replay`.")
 @click.option(
     "--scale",
     type=click.IntRange(1, 64),
@@ -45,7 +42,7 @@ _file_option = partial(click.option, type=Path, metavar="FILE", shell_complete=f
     "--volume", type=click.IntRange(0, 100), metavar="PERCENT", help="[default: as last set, or 70]"
 )
 @click.option("--mute", is_flag=True, help="Start with the sound off.")
-@_file_option("--keymap", help="Changes to keys and gamepad buttons.")
+@file_option("--keymap", type=Path, help="Changes to keys and gamepad buttons.")
 def command(
     file: str,
     overrides: Overrides,

@@ -10,7 +10,10 @@ from pathlib import Path
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.arguments import files, files_and_games
+from chip8.cli.arguments import (
+    file_argument,
+    file_option,
+)
 from chip8.cli.options import load_game, machine_options
 from chip8.cli.output import check_recording_place, report, say, write_new, write_output
 from chip8.cli.runs import Progress, mention_disassembly
@@ -36,7 +39,7 @@ _INSTRUCTIONS_PER_UPDATE = 200_000 if COMPILED else 2000  # Between looks at the
 
 
 @click.command("playtest")
-@click.argument("file", shell_complete=files_and_games)
+@file_argument
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 10**6, min_open=True),
@@ -49,9 +52,7 @@ _INSTRUCTIONS_PER_UPDATE = 200_000 if COMPILED else 2000  # Between looks at the
     metavar="N",
     help="Play so many frames instead. With --seed, that repeats a test exactly.",
 )
-@click.option(
-    "--record", metavar="OUT", shell_complete=files, help="Save the keys that lead to each fault."
-)
+@file_option("--record", metavar="OUT", help="Save the keys that lead to each fault.")
 @machine_options
 def command(
     file: str, seconds: float | None, frames: int | None, record: str | None, overrides: Overrides
@@ -67,10 +68,18 @@ def command(
     if record:
         check_recording_place(Path(record), game.files)
     mention_disassembly(game)
-    platform = strict(game.settings.platform)
-    power_on = partial(Machine, game.input.rom, platform)
-    tester = Playtester(ProgramNames(game.program), power_on, game.seed)
-    interrupted = play(tester, platform, frames, None if frames else seconds or _DEFAULT_SECONDS)
+    while True:
+        platform = strict(game.settings.platform)
+        power_on = partial(Machine, game.input.rom, platform)
+        tester = Playtester(ProgramNames(game.program), power_on, game.seed)
+        interrupted = play(
+            tester, platform, frames, None if frames else seconds or _DEFAULT_SECONDS
+        )
+        errors = (crash.error for crash in tester.crashes() if not isinstance(crash.error, Freeze))
+        if interrupted or not (larger := next(filter(None, map(game.enlarged, errors)), None)):
+            break
+        game = larger
+        say(game.settings.notice or "")
 
     faults = 0
     for faults, (crash, explanation) in enumerate(_distinct(game, power_on, tester), 1):

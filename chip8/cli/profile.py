@@ -3,6 +3,9 @@
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
+from chip8.cli.arguments import (
+    top_option,
+)
 from chip8.cli.options import restart_if_guess_too_small, scripted_run
 from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for
@@ -19,14 +22,7 @@ from octo.text import printable
 @click.command("profile")
 @scripted_run
 @playtest_option
-@click.option(
-    "--top",
-    type=click.IntRange(1),
-    default=15,
-    metavar="N",
-    help="Rows in each table.",
-    show_default=True,
-)
+@top_option
 def command(game: Game, recording: Recording, playtest: bool, top: int) -> None:
     """Count FILE's instructions by subroutine, line and frame.
 

@@ -12,7 +12,9 @@ from typing import BinaryIO
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.arguments import files
+from chip8.cli.arguments import (
+    file_option,
+)
 from chip8.cli.options import Parsed, restart_if_guess_too_small, scripted_run
 from chip8.cli.output import TEXT, opened_output, refuse_other_format, refuse_to_overwrite, say
 from chip8.cli.runs import Progress, explain_end, screen_text
@@ -52,14 +54,10 @@ def _parse_poke(text: str) -> tuple[int, int]:
     help="Set a byte of memory before the run, as in 0x1FF=1. Repeatable.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the final state, not the screen.")
-@click.option(
-    "--trace", metavar="FILE", shell_complete=files, help="Write a line for each instruction."
-)
-@click.option(
-    "--screenshot", metavar="FILE", shell_complete=files, help="Write the last frame as a PNG."
-)
-@click.option("--gif", metavar="FILE", shell_complete=files, help="Record the screen.")
-@click.option("--wav", metavar="FILE", shell_complete=files, help="Record the sound.")
+@file_option("--trace", help="Write a line for each instruction.")
+@file_option("--screenshot", help="Write the last frame as a PNG.")
+@file_option("--gif", help="Record the screen.")
+@file_option("--wav", help="Record the sound.")
 def command(
     game: Game,
     recording: Recording,

@@ -2,11 +2,14 @@
 
 import click
 
-from chip8.cli.arguments import files_and_games, source_options
+from chip8.cli.arguments import (
+    file_argument,
+    platform_option,
+    source_options,
+    top_option,
+)
 from chip8.cli.asm.product import free_memory, spare
 from chip8.loading.files import named_platform, read_input
-from chip8.machine.platforms import PLATFORMS
-from octo.errors import InputError
 from octo.program import KIT, Program
 from octo.sizes import Section, bytes_by_file, farthest_short_label, sections
 from octo.text import count_of, printable
@@ -15,29 +18,17 @@ Row = tuple[int, str]  # A number of bytes, and what they belong to.
 
 
 @click.command("size")
-@click.argument("file", shell_complete=files_and_games)
-@click.option(
-    "--platform",
-    type=click.Choice(list(PLATFORMS), case_sensitive=False),
-    help="Measure against this platform's memory.",
-)
+@file_argument
+@platform_option(help="Measure against this platform's memory.")
 @source_options
-@click.option(
-    "--top",
-    type=click.IntRange(1),
-    default=15,
-    metavar="N",
-    help="Rows in each table.",
-    show_default=True,
-)
+@top_option
 def command(file: str, platform: str | None, defines: tuple[str, ...], top: int) -> None:
-    """Show a source's bytes by file and by label, and the room that is left.
+    """Show where a source's bytes go, and the room left.
 
     It also works on a program that does not fit, and says by how much.
     """
     input = read_input(file, platform=platform, defines=defines, may_overflow=True)
-    if not (program := input.program):
-        raise InputError(f"{input.name}: this holds no source; `chip8 disasm` makes some")
+    program = input.assembled()
     size, target = len(program.rom), named_platform(input.raw, platform, None, input.options)
     room = spare(*free_memory(program.origin, size, target))
     lines = [f"{input.name}: {count_of(size, 'byte')}, {room}", _low_memory(program)]

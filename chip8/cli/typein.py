@@ -5,7 +5,10 @@ from pathlib import Path
 
 import click
 
-from chip8.cli.arguments import files
+from chip8.cli.arguments import (
+    files,
+    output_option,
+)
 from chip8.cli.asm.exports import EXPORTS, export
 from chip8.cli.asm.product import Product, bare_rom
 from chip8.cli.output import refuse_other_format, refuse_to_overwrite, say, write_output
@@ -44,14 +47,7 @@ def _read_text(file: str, name: str) -> str:
 
 @click.command("typein")
 @click.argument("listing", shell_complete=files)
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    metavar="OUT",
-    shell_complete=files,
-    help="Write the ROM, or a .wav or .hex, here.",
-)
+@output_option(required=True, help="Write the ROM, or a .wav or .hex, here.")
 @click.option(
     "--origin",
     callback=_address,

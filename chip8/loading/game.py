@@ -19,12 +19,15 @@ from octo.disassembler import program_for
 from octo.errors import InputError
 from octo.program import Program
 
+_REHEARSAL_FRAMES, _REHEARSAL_INSTRUCTIONS = 36_000, 1_000_000  # Whichever ends first.
+
 
 @dataclass(frozen=True)
 class Game:
     input: Input
     settings: Settings
     seed: int  # Drawn once if none was given, so that any run can be repeated.
+    overrides: Overrides
 
     @cached_property
     def program(self) -> Program:
@@ -60,6 +63,23 @@ class Game:
             return None
         return larger_guess(self.input.rom, platform, fault.address, fault.opcode)
 
+    def enlarged(self, fault: MachineError | None) -> "Game | None":
+        """The game on a larger platform, if this fault shows that the guessed one is too small."""
+        if not (fault and (larger := self.larger_guess(fault, self.settings.platform))):
+            return None
+        overrides = replace(self.overrides, larger_guess=larger)
+        return Game(self.input, resolve(self.input, overrides), self.seed, overrides)
+
+    def rehearsed(self) -> "Game":
+        """The game with a guess that the robot's play does not outgrow."""
+        from chip8.machine.robot import Demo
+
+        if not self.settings.guessed or len(self.input.rom) > self.settings.platform.capacity:
+            return self
+        demo = Demo(self.input.rom, self.settings.platform)
+        demo.play(_REHEARSAL_FRAMES, _REHEARSAL_INSTRUCTIONS)
+        return larger.rehearsed() if (larger := self.enlarged(demo.fault)) else self
+
     def machine(self) -> Machine:
         if self.settings.refusal:
             raise InputError(f"{self.input.name}: {self.settings.refusal}")
@@ -77,7 +97,7 @@ def load(file: str, overrides: Overrides | None = None) -> Game:
         options_file=overrides.options_file,
         defines=overrides.defines,
     )
-    return Game(input, resolve(input, overrides), seed_or_random(overrides.seed))
+    return Game(input, resolve(input, overrides), seed_or_random(overrides.seed), overrides)
 
 
 class FixedSettingsError(ValueError):
@@ -103,4 +123,5 @@ def load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Reco
         guessed=False,
         files=(*game.settings.files, path),
     )
-    return Game(game.input, settings, seed), replace(recording.moved_to(platform), seed=seed)
+    game = replace(game, settings=settings, seed=seed)
+    return game, replace(recording.moved_to(platform), seed=seed)

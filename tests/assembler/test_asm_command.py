@@ -215,7 +215,8 @@ def test_mnemonics_get_one_error(cli, case):
     [
         (':stringmode s "é" { :byte CHAR } s "é"', "cp1252", True),
         (':stringmode s "é" { :byte CHAR } s "é"', "utf-8", False),
-        (':byte { strlen "café" }', "cp1252", True),
+        (':byte { strlen "café" }', "cp1252", False),
+        (':stringmode s "é" { :byte VALUE } s "é"', "cp1252", False),
         (':breakpoint "café" # café', "cp1252", False),
     ],
 )
@@ -225,3 +226,24 @@ def test_windows_1252_is_named_if_it_decides_a_byte(cli, code, encoding, warns):
     result = cli("asm", "game.8o")
 
     assert (result.exit_code, "read as Windows-1252" in result.stderr) == (0, warns)
+
+
+@pytest.mark.parametrize(
+    ("beside", "builds"),
+    [
+        ('{"tickrate": 30,}', True),
+        ('{"version": 3, "keys": [1]}', True),
+        ('{"platform": "eti660",}', False),
+    ],
+)
+def test_bad_settings_stop_a_rom_only_if_they_name_a_platform(cli, beside, builds):
+    Path("game.8o").write_text(": main loop again")
+    Path("game.json").write_text(beside)
+
+    assert (cli("asm", "game.8o").exit_code == 0) == builds
+
+
+def test_a_misspelt_control_in_config_is_an_error(cli):
+    Path("game.8o").write_text(': main loop again\n:config {"options": {"keys": {"upp": 5}}}')
+
+    assert "game.8o:2:22: error: keys may name only up, " in cli("asm", "game.8o").stderr

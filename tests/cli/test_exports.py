@@ -179,24 +179,28 @@ def test_a_source_in_one_piece_keeps_its_settings(cli, file, flags):
         load("flat.8o").settings,
         load(file, Overrides(platform=flags and "vip")).settings,
     )
-    assert (flat.platform.ipf, flat.keys) == (77, {"up": 2, "down": 8})
+    assert (flat.platform.ipf, flat.controls) == (77, {"up": 2, "down": 8})
     assert replace(flat.platform, plain_buzzer=True) == replace(
         original.platform, plain_buzzer=True
     )
     assert ":config" not in Path("flat.8o").read_text()
 
 
-def test_a_sources_settings_never_replace_others(cli):
+def test_a_sources_settings_apply_and_never_destroy_others(cli):
     Path("game.json").write_text('{"tickrate": 77}')
     Path("flat.json").write_text('{"tickrate": 5}')
 
-    message = cli("asm", "game.8o", "-o", "flat.8o").stderr
+    refusal = cli("asm", "game.8o", "-o", "flat.8o").stderr
+    assert ("flat.json: it holds other" in refusal, Path("flat.8o").exists()) == (True, False)
 
-    assert "the settings are in flat-2.json" in message
+    for _ in range(2):
+        assert cli("asm", "game.8o", "-o", "flat.8o", "--force").exit_code == 0
+
+    assert not Path("flat-3.json").exists()
     rates = [
         json.loads(Path(name).read_text())["tickrate"] for name in ("flat.json", "flat-2.json")
     ]
-    assert rates == [5, 77]
+    assert rates == [77, 5]
 
 
 @pytest.mark.parametrize("line", ["disasm rom.ch8", "asm cart.gif", "asm game.8o"])

@@ -55,4 +55,4 @@ def test_the_database_knows_words_and_both_players(cli):
 
     settings = load("a [Cy].ch8").settings
     assert settings.about == About("Bats", "Ann, Bo", "1990", instructions="Hit\nit.")
-    assert (settings.keys, settings.second_player) == ({}, {"up": 12})
+    assert settings.controls == {"player2Up": 12}

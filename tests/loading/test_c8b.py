@@ -53,7 +53,7 @@ def test_the_richest_rom_plays_with_its_settings_and_words(cli):
     found = game.settings
     assert (game.input.rom, found.platform.name, found.platform.ipf) == (FANCY, "xochip", 300)
     assert found.about == About("Pong", "Al, Bo", "2022", instructions="Hit it.")
-    assert (found.keys, found.rotation) == ({"up": 5, "down": 8, "a": 6}, 270)
+    assert (found.controls, found.rotation) == ({"up": 5, "down": 8, "a": 6}, 270)
     assert [red for red, _, _ in found.palette] == [0x00, 0x11, 0x22, 0x33]
 
 

@@ -199,6 +199,15 @@ def test_a_guess_that_proves_too_small_is_enlarged_with_its_quirks(cli, hidden, 
     assert (v[1], v[3], f"moved to {platform} " in message) == (6, 7, True)
 
 
+@pytest.mark.parametrize(
+    "command", ["playtest --frames 300", "debug --headless", "asm -o game.html"]
+)
+def test_every_command_enlarges_the_guess(cli, command):
+    Path("game.ch8").write_bytes(bytes.fromhex(f"{HIDING} 00FF F00A 1208"))
+    result = cli(*command.split(), "game.ch8")
+    assert (result.exit_code, "moved to schip " in result.stderr) == (0, True)
+
+
 def test_hidden_machine_code_moves_to_a_vip(cli):
     v, message = registers_after(cli, "B202 0206 1204 F8F3 A6F8 2A56 D4")
     assert (v[3], "runs on cosmac" in message) == (42, True)

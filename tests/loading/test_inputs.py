@@ -178,7 +178,12 @@ FIRST_RECORD, END_RECORD = ":040200006001610236", ":00000001FF"
 
 @pytest.mark.parametrize(
     ("second", "cause"),
-    [(":040208006307120076", "no record holds 0204 to 0207"), (";040204006307120674", "a.hex:2")],
+    [
+        (":040208006307120076", "no record holds 0204 to 0207"),
+        (":0104000007F4", "no record holds 0204 to 03FF"),
+        (":01FF000007F9", "no record holds 0204 to FEFF"),
+        (";040204006307120674", "a.hex:2"),
+    ],
 )
 def test_a_lost_record_is_refused(cli, second, cause):
     Path("a.hex").write_text(f"{FIRST_RECORD}\n{second}\n{END_RECORD}\n")
@@ -186,11 +191,9 @@ def test_a_lost_record_is_refused(cli, second, cause):
     assert (result.exit_code, cause in result.stderr) == (1, True)
 
 
-def test_a_distant_record_is_loaded_with_a_warning(cli):
-    Path("a.hex").write_text(f"{FIRST_RECORD}\n:0104000007F4\n; The end.\n:0000000000\n")
-    result = cli("asm", "a.hex", "-o", "-")
-    assert result.stdout_bytes == bytes.fromhex("60016102").ljust(0x200, b"\0") + b"\7"
-    assert "no record holds 0204 to 03FF" in result.stderr
+def test_emma_02s_key_map_is_no_part_of_the_program():
+    Path("a.hex").write_text(f"{FIRST_RECORD}\n:05FF00004348495038A0\n; The end.\n:0000000000\n")
+    assert read_input("a.hex").rom == bytes.fromhex("60016102")
 
 
 def test_an_old_page_of_octos_has_only_a_source(cli):

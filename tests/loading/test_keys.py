@@ -86,7 +86,7 @@ def test_the_second_keypad_is_the_second_players():
     st.dictionaries(st.sampled_from(["up", "left", "a", "b"]), st.integers(0, 15)),
 )
 def test_names_are_kept_and_a_guess_never_shares_a_key(read, waits, named):
-    settings = Settings(platform=PLATFORMS["chip8"], keys=named, origins={})
+    settings = Settings(platform=PLATFORMS["chip8"], controls=named, origins={})
     controls = bind_controls(LearnedKeys(read, waits), settings)
     assert named.items() <= controls.items()
     guessed = [key for name, key in controls.items() if name not in named]

@@ -236,7 +236,7 @@ def test_the_players_choices_rank_below_flags_and_above_files(cli):
 
     assert (settings.platform.name, settings.origins["platform"]) == ("vip", "your choice")
     assert (settings.platform.ipf, settings.palette[1]) == (3, (2, 2, 2))
-    assert settings.keys == {"up": 7, "a": 2}
+    assert settings.controls == {"up": 7, "a": 2}
 
 
 def test_every_option_that_came_in_is_kept(cli):

@@ -4,18 +4,23 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from chip8.cli.arguments import files, files_and_games, source_options
+from chip8.cli.arguments import (
+    file_argument,
+    file_option,
+    output_option,
+    platform_option,
+    source_options,
+)
 from chip8.cli.asm.product import (
     Product,
     bare_rom,
     outside_files,
-    print_json_failure,
-    print_json_success,
+    print_json,
     print_success,
     room_left,
 )
@@ -24,20 +29,17 @@ from chip8.cli.output import (
     force_option,
     opened_output,
     refuse_other_format,
+    refuse_to_overwrite,
     refuse_to_replace_source,
     say,
-    write_new,
     write_output,
 )
 from chip8.loading.files import Input, input_from, named_platform
 from chip8.loading.files.finding import RawInput, bundled_games, read_raw
 from chip8.loading.files.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
 from chip8.storage.files import numbered, read_bytes
-from octo.errors import InputError
+from octo.errors import AssemblyError, Diagnostic, InputError
 from octo.program import Program
-
-if TYPE_CHECKING:
-    from chip8.machine.platforms import Platform
 
 _FORMATS = (
     "a ROM, a source (.8o), a cartridge (.gif), a web page (.html), a tape (.wav) or "
@@ -45,51 +47,22 @@ _FORMATS = (
 )
 
 
-def _platform(_: click.Context, __: click.Parameter, name: str | None) -> "Platform | None":
-    if name is None:
-        return None
-
-    from chip8.machine.platforms import PLATFORMS
-
-    if name.lower() not in PLATFORMS:
-        raise click.BadParameter(f"{name!r} is not one of {', '.join(PLATFORMS)}")
-    return PLATFORMS[name.lower()]
-
-
 @click.command("asm")
-@click.argument("file", shell_complete=files_and_games)
-@click.option(
-    "-o",
-    "--output",
-    metavar="OUT",
-    shell_complete=files,
-    help=f"By its extension, {_FORMATS}; - for standard output.  [default: FILE with .ch8]",
+@file_argument
+@output_option(
+    help=f"By its extension, {_FORMATS}; - for standard output.  [default: FILE with .ch8]"
 )
-@click.option(
-    "--platform",
-    metavar="NAME",
-    callback=_platform,
-    help="Build for this platform, such as vip or schip, and reject what it lacks.",
-)
+@platform_option(metavar="NAME", help="Build for vip, schip or another, and check the fit.")
 @source_options
 @click.option("--no-preprocess", is_flag=True, help="Leave :include, :segment and :if as names.")
-@click.option(
-    "--symbols", metavar="FILE", shell_complete=files, help="Also write the program's names as CSV."
-)
-@click.option(
-    "--options",
-    "options_file",
-    type=Path,
-    metavar="FILE",
-    shell_complete=files,
-    help="Settings for an export.",
-)
+@file_option("--symbols", help="Also write the program's names as CSV.")
+@file_option("--options", "options_file", type=Path, help="Settings for an export.")
 @force_option
 @click.option("--json", "as_json", is_flag=True, help="Print errors, warnings and size as JSON.")
 def command(
     file: str,
     output: str | None,
-    platform: "Platform | None",
+    platform: str | None,
     defines: tuple[str, ...],
     no_preprocess: bool,
     symbols: str | None,
@@ -111,7 +84,6 @@ def command(
     if (output == "-") + (symbols == "-") + as_json > 1:
         raise click.UsageError("only one of -o, --symbols and --json can have standard output")
     suffix = Path(output or "").suffix.lower()
-    report = print_json_success if as_json else print_success
     try:
         is_export = _is_export(output or "", suffix)
         if options_file and not is_export:
@@ -121,37 +93,50 @@ def command(
             refuse_to_replace_source(output)
         only_extracts = suffix in SOURCE_SUFFIXES and not (symbols or platform or options_file)
         if raw.kind == "cartridge" and output and only_extracts:
-            warnings = _extract(raw, output)  # Even one with mistakes, so that they can be mended.
-            report(output, None, (), warnings)
-            return
-        name = platform.name if platform else None
-        input = input_from(
-            raw,
-            platform=name,
-            options_file=options_file,
-            defines=defines,
-            preprocess=not no_preprocess,
-            check_target=True,
-        )
-        if is_export:
-            product = _export(suffix, input, name, options_file)
+            input, product = Input(raw, rom=b""), _cartridges_source(raw)
         else:
-            product = bare_rom(_rom_of(input), input.origin, output or "-")
-        written = _write(product, input, output, symbols)
-        warnings = [*outside_files(input, product.option_files), *product.warnings]
-        warnings += _write_options(written, product.options)
+            input = input_from(
+                raw,
+                platform=platform,
+                options_file=options_file,
+                defines=defines,
+                preprocess=not no_preprocess,
+                check_target=True,
+            )
+            product = (
+                _export(suffix, input, platform, options_file)
+                if is_export
+                else bare_rom(_rom_of(input), input.origin, output or "-")
+            )
+        written, inputs = output or _default_output(raw), [*input.files, *product.option_files]
+        # Nested, so that if any of the files cannot be written, the output is not replaced.
+        with opened_output(written, inputs, typed=bool(output)) as stream:
+            if symbols:
+                _write_symbols(input.assembled(), symbols, written, inputs)
+            if product.options:
+                _write_options(Path(written).with_suffix(".json"), product.options, inputs, force)
+            stream.write(product.content)
     except InputError as error:
         if not as_json:
             raise
-        print_json_failure(error, file)
+        about_file = [Diagnostic("error", str(error), file, 1, 1)]
+        print_json(
+            None, None, error.diagnostics if isinstance(error, AssemblyError) else about_file
+        )
         raise click.exceptions.Exit(1) from None
 
-    diagnostics = input.program.warnings if input.program else ()
     for note in input.notes:
         say(note)
-    target = named_platform(raw, name, options_file, input.options) if input.program else platform
-    room = room_left(input, product, target)
-    report(written, room, diagnostics, warnings)
+    is_aimed = platform or input.program
+    target = named_platform(raw, platform, options_file, input.options) if is_aimed else None
+    room = room_left(input, product, target) if input.rom else None
+    diagnostics = input.program.warnings if input.program else ()
+    warnings = [*outside_files(input, product.option_files), *product.warnings]
+    if as_json:
+        about_output = (Diagnostic("warning", warning, written, 1, 1) for warning in warnings)
+        print_json(written, room, [*diagnostics, *about_output])
+    else:
+        print_success(written, room, diagnostics, warnings)
     if product.advice:
         say(product.advice)
 
@@ -167,19 +152,18 @@ def _is_export(output: str, suffix: str) -> bool:
 
 
 def _export(suffix: str, input: Input, platform: str | None, options_file: Path | None) -> Product:
-    from chip8.cli.asm.exports import export, whole_source
+    from chip8.cli.asm.exports import export
     from chip8.loading.settings import Overrides
 
-    overrides = Overrides(platform=platform, options_file=options_file)
-    if suffix in SOURCE_SUFFIXES:
-        return whole_source(_program_of(input).standalone_source, input, overrides)
-    return export(suffix, input, overrides)
+    return export(suffix, input, Overrides(platform=platform, options_file=options_file))
 
 
-def _program_of(input: Input) -> Program:
-    if not input.program:
-        raise InputError(f"{input.name}: this holds no source; `chip8 disasm` makes some")
-    return input.program
+def _cartridges_source(raw: RawInput) -> Product:
+    """It is not assembled, so that one with mistakes can be taken out and mended."""
+    from octo.cartridge import read_cartridge
+
+    source, options = read_cartridge(raw.data, raw.name)
+    return Product(source.encode(errors="replace"), options=options)
 
 
 def _rom_of(input: Input) -> bytes:
@@ -192,50 +176,37 @@ def _rom_of(input: Input) -> bytes:
     return input.rom
 
 
-def _default_output(raw: RawInput) -> Path:
-    """Beside FILE, and named after the program, which may be one of many in an archive."""
+def _default_output(raw: RawInput) -> str:
+    """Beside FILE, and named after the program. Only a source's own ROM is ever replaced."""
     assert raw.path
-    is_bundled = raw.path.is_absolute() and raw.path in bundled_games().values()
-    stem = re.sub(r'[\x00-\x1f:*?"<>|]', "_", raw.filename.stem)  # Windows forbids these in a name.
-    stem = stem if raw.archive else raw.filename.stem
+    stem = raw.filename.stem
+    if raw.archive:
+        stem = re.sub(r'[\x00-\x1f:*?"<>|]', "_", stem)  # Windows forbids these in a name.
     name = stem + (raw.suffix if raw.kind == "rom" and raw.suffix in ROM_SUFFIXES else ".ch8")
-    return Path(name) if is_bundled else raw.path.with_name(name)
+    path = Path(name) if raw.path in bundled_games().values() else raw.path.with_name(name)
+    return str(path if raw.kind == "source" and not raw.inner_name else _free_name(path))
 
 
-def _extract(raw: RawInput, output: str) -> list[str]:
-    from octo.cartridge import read_cartridge
-
-    source, options = read_cartridge(raw.data, raw.name)
-    write_output(output, source, [raw.path] if raw.path else [])
-    return _write_options(output, options)
+def _free_name(path: Path) -> Path:
+    return next(each for each in numbered(path) if not os.path.lexists(each))
 
 
-def _write(product: Product, input: Input, typed: str | None, symbols: str | None) -> str:
-    """Returns the output's name. Unless it was typed, only a source's own ROM is replaced."""
-    raw, inputs = input.raw, [*input.files, *product.option_files]
-    output = typed or str(_default_output(raw))
-    if not typed and (raw.kind != "source" or raw.inner_name):
-        output = str(next(path for path in numbered(Path(output)) if not os.path.lexists(path)))
-    # Nested, so that if either file cannot be written, neither is replaced.
-    with opened_output(output, inputs, typed=bool(typed)) as file:
-        if symbols:
-            _write_symbols(_program_of(input), symbols, output, inputs)
-        file.write(product.content)
-    return output
-
-
-def _write_options(source: str, options: Mapping[str, object]) -> list[str]:
-    """Put a source's settings beside it. Returns a warning if other settings are there already."""
-    if not options:
-        return []
-    path = Path(source).with_suffix(".json")
-    content = json.dumps(options, indent=2).encode() + b"\n"
-    if path.is_file() and read_bytes(path) == content:
-        return []
-    if (written := write_new(path, content)) != str(path):
-        return [f"{path} exists, so the settings are in {written}; rename that for them to apply"]
+def _write_options(
+    path: Path, options: Mapping[str, object], inputs: Sequence[Path], force: bool
+) -> None:
+    """Put a source's settings where they apply. Other settings that lie there are never lost."""
+    if os.path.lexists(path):
+        with suppress(ValueError, RecursionError):
+            if json.loads(read_bytes(path)) == options:
+                return
+        refuse_to_overwrite(str(path), inputs)
+        if not force:
+            raise InputError(
+                f"{path}: it holds other settings; choose another name, or give --force"
+            )
+        say(f"the earlier {path} is kept as {path.rename(_free_name(path))}")
+    write_output(str(path), json.dumps(options, indent=2) + "\n", inputs)
     say(f"{path}: its settings")
-    return []
 
 
 def _write_symbols(program: Program, path: str, output: str, inputs: Sequence[Path]) -> None:

@@ -1,4 +1,4 @@
-"""What `chip8 asm` writes, besides a ROM or a source, for each extension of its output.
+"""What `chip8 asm` writes, besides a ROM, for each extension of its output.
 
 Each format imports its own writer, so that no run pays for the others.
 """
@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 
 from chip8.cli.asm.product import Product
 from chip8.loading.files import Input
+from chip8.loading.files.kinds import SOURCE_SUFFIXES
 from chip8.loading.game import Game
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.resolving import resolve
@@ -25,26 +26,24 @@ _OCTO_HAS_MORE = (
 
 def export(suffix: str, input: Input, overrides: Overrides) -> Product:
     """The program in that format, with the settings that `play` would use."""
-    settings = resolve(input, overrides)
-    return EXPORTS[suffix](input, settings)._replace(option_files=settings.files)
+    game = Game(input, resolve(input, overrides), seed=0, overrides=overrides)
+    write = _whole_source if suffix in SOURCE_SUFFIXES else EXPORTS[suffix]
+    return write(game)._replace(option_files=game.settings.files)
 
 
-def whole_source(source: str, input: Input, overrides: Overrides) -> Product:
+def _whole_source(game: Game) -> Product:
     """Plain Octo has no place for settings, so they go into a file of their own."""
-    settings = resolve(input, overrides)
-    return Product(
-        source.encode(errors="replace"), option_files=settings.files, options=settings.options
-    )
+    source = game.input.assembled().standalone_source
+    return Product(source.encode(errors="replace"), options=game.settings.options)
 
 
-def _cartridge(input: Input, settings: Settings) -> Product:
+def _cartridge(game: Game) -> Product:
     from octo.cartridge import Cartridge, write_cartridge
 
-    if not input.program:
-        raise InputError(f"{input.name}: a cartridge holds source; `chip8 disasm` makes some")
-    options = settings.to_options()
-    content = write_cartridge(Cartridge(input.program.standalone_source, options), settings.title)
-    return Product(content, list(_lost_in_octo(len(input.rom), settings)), settings.word_origins)
+    program, settings = game.input.assembled(), game.settings
+    cartridge = Cartridge(program.standalone_source, settings.to_options())
+    warnings = list(_lost_in_octo(len(program.rom), settings))
+    return Product(write_cartridge(cartridge, settings.title), warnings, settings.word_origins)
 
 
 def _lost_in_octo(size: int, settings: Settings) -> Iterator[str]:
@@ -62,34 +61,35 @@ def _lost_in_octo(size: int, settings: Settings) -> Iterator[str]:
         yield f"the ROM has {count_of(size, 'byte')}, so Octo will refuse it: maxSize is {limit:,}"
 
 
-def _page(input: Input, settings: Settings) -> Product:
+def _page(game: Game) -> Product:
     from chip8.web import write_page
 
-    # The page keeps these settings for good, so a guess among them is worth knowing of.
+    # The page keeps these settings for good, so a guess among them is tried first, and named.
+    settings = game.rehearsed().settings
     warnings = [settings.notice] if settings.guessed and settings.notice else []
-    if not settings.id and (source := Game(input, settings, seed=0).identity):
+    if not settings.id and (source := game.identity):
         try:
             settings = replace(settings, id=pseudonym(source))
         except InputError as error:
             warnings.append(f"{error}; set the option `id`, or the next version loses the scores")
     try:
-        content = write_page(input.rom, settings)
+        content = write_page(game.input.rom, settings)
     except ValueError as error:
-        raise InputError(f"{input.name}: {error}") from None
+        raise InputError(f"{game.input.name}: {error}") from None
     return Product(content, warnings, settings.word_origins)
 
 
-def _intel_hex(input: Input, settings: Settings) -> Product:
+def _intel_hex(game: Game) -> Product:
     from octo.intelhex import write_intel_hex
 
-    return Product(write_intel_hex(input.rom, settings.platform.origin).encode())
+    return Product(write_intel_hex(game.input.rom, game.settings.platform.origin).encode())
 
 
-def _tape(input: Input, settings: Settings) -> Product:
+def _tape(game: Game) -> Product:
     from chip8.cassette import PAGE, how_to_load, write_tape
     from chip8.export.vip_trial import code_of, try_on_vip, vip_capacity
 
-    rom, platform = input.rom, settings.platform
+    input, rom, platform = game.input, game.input.rom, game.settings.platform
     content = write_tape(rom, platform.origin, input.name)
     obstacle = try_on_vip(rom, platform, code_of(input, platform), -len(rom) % PAGE).obstacle
     warnings = [f"a VIP may not run this tape, since {obstacle}"] if obstacle else []
@@ -97,7 +97,7 @@ def _tape(input: Input, settings: Settings) -> Product:
     return Product(content, warnings, advice, vip_capacity=vip_capacity(platform.origin))
 
 
-EXPORTS: dict[str, Callable[[Input, Settings], Product]] = {
+EXPORTS: dict[str, Callable[[Game], Product]] = {
     ".gif": _cartridge,
     ".hex": _intel_hex,
     ".htm": _page,

@@ -3,19 +3,17 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import click
 
 import octo
 from chip8.cli.output import messages_in_color, say
 from chip8.loading.files import Input
-from octo.errors import AssemblyError, Diagnostic, InputError
+from chip8.machine.platforms import Platform
+from octo.errors import Diagnostic
 from octo.opcodes import ORIGIN, VARIANT_AT
 from octo.text import count_of
-
-if TYPE_CHECKING:
-    from chip8.machine.platforms import Platform
 
 JSON_VERSION = 1
 
@@ -82,14 +80,12 @@ class Room(NamedTuple):
 
 
 def spare(free: int, where: str) -> str:
-    return (
-        f"{free:,} free {where}"
-        if free >= 0
-        else f"{-free:,} more than fit {where.replace('of ', 'in ')}"
-    )
+    if free < 0:
+        return f"{-free:,} more than fit {where.replace('of ', 'in ')}"
+    return f"{free:,} free {where}"
 
 
-def free_memory(origin: int, size: int, platform: "Platform | None") -> tuple[int, str]:
+def free_memory(origin: int, size: int, platform: Platform | None) -> tuple[int, str]:
     """With no platform named, a ROM is measured against the smaller memory that holds it."""
     if platform:
         return platform.capacity - size, f"on {platform.name}"
@@ -97,7 +93,7 @@ def free_memory(origin: int, size: int, platform: "Platform | None") -> tuple[in
     return memory - origin - size, f"of {memory // 1024}K"
 
 
-def room_left(input: Input, product: Product, platform: "Platform | None") -> Room:
+def room_left(input: Input, product: Product, platform: Platform | None) -> Room:
     size = len(input.rom)
     free, where = free_memory(input.origin or ORIGIN, size, platform)
     if product.vip_capacity is not None:
@@ -117,19 +113,7 @@ def print_success(
     say(summary if output == "-" else f"{output}: {summary}")
 
 
-def print_json_success(
-    output: str, room: Room | None, diagnostics: Sequence[Diagnostic], warnings: Sequence[str]
-) -> None:
-    about_output = (Diagnostic("warning", warning, output, 1, 1) for warning in warnings)
-    _print_json(output, room, [*diagnostics, *about_output])
-
-
-def print_json_failure(error: InputError, file: str) -> None:
-    about_file = [Diagnostic("error", str(error), file, 1, 1)]
-    _print_json(None, None, error.diagnostics if isinstance(error, AssemblyError) else about_file)
-
-
-def _print_json(output: str | None, room: Room | None, diagnostics: Sequence[Diagnostic]) -> None:
+def print_json(output: str | None, room: Room | None, diagnostics: Sequence[Diagnostic]) -> None:
     report = {
         "version": JSON_VERSION,
         "ok": output is not None,

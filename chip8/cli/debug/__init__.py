@@ -3,7 +3,7 @@
 import click
 
 from chip8.cli.debug.terminal import TerminalSession
-from chip8.cli.options import scripted_run
+from chip8.cli.options import rehearse, scripted_run
 from chip8.cli.runs import mention_disassembly
 from chip8.loading.game import Game
 from chip8.storage.recording import Recording
@@ -23,6 +23,7 @@ def command(game: Game, recording: Recording, headless: bool) -> None:
     given = click.get_current_context().params
     if given["file"] == "-":
         raise click.UsageError("the commands come from standard input, so FILE cannot")
+    rehearse(game, recording)
     mention_disassembly(game)
     with TerminalSession(game, recording, given, given["frames"] or FRAME_LIMIT) as session:
         try:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from chip8.cli.inspector import inspection
-from chip8.cli.options import scripted_run
+from chip8.cli.options import rehearse, scripted_run
 from chip8.cli.output import report
 from chip8.cli.runs import screen_text
 from chip8.debug.commands.command import OutputItem
@@ -133,6 +133,9 @@ class Session(ExitStack):
 
 
 def load_run(options: dict[str, Any]) -> tuple[Game, Recording]:
-    loaded: list[tuple[Game, Recording]] = []
-    scripted_run(lambda game, recording, **_: loaded.append((game, recording)))(**options)
-    return loaded[0]
+    @scripted_run
+    def load(game: Game, recording: Recording, **_: object) -> tuple[Game, Recording]:
+        rehearse(game, recording)
+        return game, recording
+
+    return load(**options)

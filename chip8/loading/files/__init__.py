@@ -10,17 +10,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chip8.loading.files.finding import RawInput, read_raw
 from chip8.loading.files.kinds import PAGE_DATA
+from chip8.machine.platforms import PLATFORMS, Platform
 from octo.errors import InputError
 from octo.filetypes import decode_text, foreign_format, opening_text
 from octo.opcodes import ORIGIN
 from octo.program import Program
-
-if TYPE_CHECKING:
-    from chip8.machine.platforms import Platform
+from octo.text import decode_or_none
 
 _VIP_INTERPRETER = b"\x91\xbb\xff\x01"  # How the two pages below a VIP's program begin.
 
@@ -49,6 +48,12 @@ class Input:
         """Every file that the ROM was made from."""
         included = self.program.files if self.program else ()
         return list(dict.fromkeys([*([self.path] if self.path else []), *included]))
+
+    def assembled(self) -> Program:
+        """For a command that is of no use without a source."""
+        if not self.program:
+            raise InputError(f"{self.name}: this holds no source; `chip8 disasm` makes some")
+        return self.program
 
 
 def read_input(file: str, **how: Any) -> Input:
@@ -97,7 +102,7 @@ def assembler_options(
 
         check_option(name, value)
 
-    def target_for(config: Mapping[str, object]) -> "Platform | None":
+    def target_for(config: Mapping[str, object]) -> Platform | None:
         return named_platform(raw, name, options_file, carried or config)
 
     return {"check_option": check_option, "target_for": target_for}
@@ -105,16 +110,17 @@ def assembler_options(
 
 def named_platform(
     raw: RawInput, name: str | None, options_file: Path | None, carried: Mapping[str, object] | None
-) -> "Platform | None":
+) -> Platform | None:
     """The one that a flag or any options name. One that Octo's options only imply is none."""
-    if not (name or options_file or carried or any(raw.option_files())):
-        return None  # Most sources have no settings, and need not wait for these imports.
-
-    from chip8.loading.settings.options import stated_layers
-    from chip8.machine.platforms import PLATFORMS
-
     if name:
         return PLATFORMS[name]
+    # Settings that name no platform cannot change a ROM, so a fault in them stops no assembly.
+    texts = (decode_or_none(file.data) or "" for file in raw.option_files())
+    if not (options_file or "platform" in (carried or {}) or any('"platform"' in t for t in texts)):
+        return None
+
+    from chip8.loading.settings.options import stated_layers
+
     fields: dict[str, Any] = {}
     for layer in stated_layers(raw, carried, options_file):
         fields = {**layer.fields, **fields}
@@ -159,8 +165,8 @@ def _container(raw: RawInput, platform: str | None) -> Input:
 def _intel_hex(raw: RawInput) -> Input:
     from octo.intelhex import read_intel_hex
 
-    origin, rom, warnings = read_intel_hex(decode_text(raw.data, raw.name), raw.name)
-    return _loaded_at(origin, raw, rom, warnings)
+    origin, rom = read_intel_hex(decode_text(raw.data, raw.name), raw.name)
+    return _loaded_at(origin, raw, rom)
 
 
 def _listing(raw: RawInput) -> Input:

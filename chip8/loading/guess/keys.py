@@ -69,7 +69,7 @@ def learn_keys(rom: bytes, platform: Platform) -> LearnedKeys:
 
 def bind_controls(learned: LearnedKeys, settings: Settings) -> dict[str, int]:
     """The key of each control that has one. The names are those of the option `keys`."""
-    named = settings.controls
+    named = dict(settings.controls)
     read = {key for key in learned.read if key < 16}
     guessed = _by_convention(read)
     if not guessed and settings.touch_mode in ("swipe", "gamepad"):

@@ -11,13 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from chip8.loading.settings.about import About
 from chip8.loading.settings.options import VERSION
-from chip8.loading.settings.presentation import (
-    OCTO_COLORS,
-    PALETTE_NAMES,
-    SECOND_PLAYER,
-    Color,
-    color_text,
-)
+from chip8.loading.settings.presentation import OCTO_COLORS, PALETTE_NAMES, Color, color_text
 from chip8.machine.platforms import OCTO_PALETTE, Platform
 
 if TYPE_CHECKING:
@@ -46,8 +40,7 @@ class Settings:
     buzz: Color = (0xFF, 0xAA, 0x00)  # Around the screen, while the speaker is on.
     quiet: Color = (0x00, 0x00, 0x00)
     rotation: int = 0  # Clockwise.
-    keys: Mapping[str, int] = field(default_factory=dict)  # From up, down, left, right, a and b.
-    second_player: Mapping[str, int] = field(default_factory=dict)  # The same.
+    controls: Mapping[str, int] = field(default_factory=dict)  # From up, a, player2Up and so on.
     # The x, y, width and height, in low-resolution pixels, of the keypad on the screen.
     keypad_rect: tuple[int, int, int, int] | None = None
     touch_mode: str = "none"
@@ -82,12 +75,6 @@ class Settings:
         """The palette and the two surrounding colours, by name."""
         palette = dict(zip(PALETTE_NAMES, self.palette, strict=False))
         return palette | {"buzz": self.buzz, "quiet": self.quiet}
-
-    @property
-    def controls(self) -> dict[str, int]:
-        """Both players' keys, as options name them."""
-        second = {SECOND_PLAYER + name.title(): key for name, key in self.second_player.items()}
-        return {**self.keys, **second}
 
     @property
     def turns(self) -> int:

@@ -8,18 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from chip8.machine.platforms import (
-    ADJUSTABLE_ON_A_VIP,
-    OCTO_TICK_RATE,
-    PLATFORMS,
-    Platform,
-)
+from chip8.machine.platforms import ADJUSTABLE_ON_A_VIP, OCTO_TICK_RATE, PLATFORMS, Platform
 from chip8.machine.quirks import options_of
 from octo.errors import InputError
 
 COMMAND_LINE = "command line"
 DATABASE = "database"
-
 
 _LOAD_AUDIO = b"\xf0\x02"
 PLAYING_ON = {"full_stack_drops_oldest": True, "running_off_halts": True}

@@ -9,7 +9,7 @@ from typing import Any
 
 from chip8.loading.files.finding import RawInput
 from chip8.loading.settings.layers import Layer
-from chip8.loading.settings.presentation import OCTO_COLORS, TOUCH_MODES, presentation_of
+from chip8.loading.settings.presentation import CONTROLS, OCTO_COLORS, TOUCH_MODES, presentation_of
 from chip8.machine.fonts import FONT_STYLES
 from chip8.machine.platforms import (
     CHOICES,
@@ -172,6 +172,8 @@ def check_option(name: str, value: object) -> None:
         layer = layer_from_options({name: value}, "", "':config'")
     except InputError as error:
         raise ValueError(str(error).removeprefix("':config': ")) from None
+    if name == "keys" and isinstance(value, Mapping) and not set(value) <= set(CONTROLS):
+        raise ValueError(f"keys may name only {', '.join(CONTROLS)}")
     if name in ("touchInputMode", "maxSize") and not layer.presentation:
         allowed = "a number" if name == "maxSize" else f"one of {', '.join(TOUCH_MODES)}"
         raise ValueError(f"{name} must be {allowed}, not {value!r:.40}")

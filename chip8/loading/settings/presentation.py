@@ -26,6 +26,8 @@ OCTO_COLORS = {
 TOUCH_MODES = ("none", "swipe", "seg16", "seg16fill", "gamepad", "vip")
 KEY = "key "  # Begins a control's name, as in `key up`.
 SECOND_PLAYER = "player2"  # As in player2Up.
+_FIRST_PLAYER = ("up", "down", "left", "right", "a", "b")
+CONTROLS = (*_FIRST_PLAYER, *(SECOND_PLAYER + name.title() for name in _FIRST_PLAYER))
 
 _ONE_LINERS = ("title", "author", "year", "description", "id")
 
@@ -76,9 +78,8 @@ def _controls(value: object) -> dict[str, int]:
     """Each on its own, so that a stronger origin may change just one."""
     if not isinstance(value, Mapping):
         raise ValueError('keys must look like {"up": 5, "a": 6}')
-    return {
-        f"{KEY}{name}": as_number(key, f"keys.{name}", range(32)) for name, key in value.items()
-    }
+    known = (name for name in CONTROLS if name in value)
+    return {KEY + name: as_number(value[name], f"keys.{name}", range(32)) for name in known}
 
 
 def _as_rectangle(value: object) -> tuple[int, ...]:

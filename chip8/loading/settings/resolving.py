@@ -18,16 +18,8 @@ from chip8.loading.settings.layers import (
     merge_platform,
 )
 from chip8.loading.settings.options import stated_layers
-from chip8.loading.settings.presentation import (
-    KEY,
-    PALETTE_NAMES,
-    SECOND_PLAYER,
-)
-from chip8.machine.platforms import (
-    PLATFORMS,
-    XO_CHIP,
-    Platform,
-)
+from chip8.loading.settings.presentation import CONTROLS, KEY, PALETTE_NAMES
+from chip8.machine.platforms import PLATFORMS, XO_CHIP, Platform
 from octo.opcodes import ORIGIN
 
 GUESSED_XO_CHIP_IPF = 1000
@@ -97,14 +89,10 @@ def _gathered(presentation: dict[str, Any], platform: Platform) -> dict[str, Any
     colors = {name: presentation.pop(name) for name in PALETTE_NAMES if name in presentation}
     defaults = zip(PALETTE_NAMES, platform.palette, strict=False)
     words = {word.name: presentation.pop(word.name, "") for word in fields(About)}
-    players: dict[str, dict[str, int]] = {"keys": {}, "second_player": {}}
-    for name in [name for name in presentation if name.startswith(KEY)]:
-        control, key = name.removeprefix(KEY), presentation.pop(name)
-        if key < 16 * platform.keypads:
-            player = "second_player" if control.startswith(SECOND_PLAYER) else "keys"
-            players[player][control.removeprefix(SECOND_PLAYER).lower()] = key
+    keys = {name: presentation.pop(KEY + name) for name in CONTROLS if KEY + name in presentation}
+    controls = {name: key for name, key in keys.items() if key < 16 * platform.keypads}
     palette = tuple(colors.get(name, default) for name, default in defaults)
-    return presentation | players | {"palette": palette, "about": About(**words)}
+    return presentation | {"controls": controls, "palette": palette, "about": About(**words)}
 
 
 def _choose_platform(input: Input, layers: Sequence[Layer], larger: Guess | None) -> Choice:

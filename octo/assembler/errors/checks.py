@@ -62,7 +62,9 @@ def find_warnings(assembly: Assembly, project: Project) -> Iterator[Finding]:
 
 
 def _guessed_characters(assembly: Assembly) -> Iterator[Finding]:
-    """The strings that become bytes, and that another encoding would have read differently."""
+    """The strings whose bytes another code page would change. Only `CHAR` gives a letter's code."""
+    if not any(word.value == "CHAR" for word in assembly.words):
+        return
     for before, word in pairwise(assembly.words):
         if str(word.value).isascii() or before.value in (":assert", ":breakpoint"):
             continue
