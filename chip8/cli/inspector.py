@@ -19,16 +19,19 @@ _SOURCE_RADIUS = 30  # More lines than a panel has room for.
 class PanelInspector:
     def __init__(self, game: Game) -> None:
         self.names = ProgramNames(game.program)
-        self._stepper = Stepper(self.names, *own_breakpoints(game.program))
+        # A stepper needs every statement's place, which would be a fifth of the time of a reload.
+        points = list(own_breakpoints(game.program))
+        self._stepper = Stepper(self.names, *points) if points else None
 
     def run(self, machine: Machine, limit: int) -> str:
-        if not self._stepper.points and self._stepper.goal == Goal():
+        if not self._stepper or (not self._stepper.points and self._stepper.goal == Goal()):
             machine.advance(limit)  # With nowhere to stop, the plain loop is several times as fast.
         elif stop := self._stepper.run(machine, limit):
             return f"Breakpoint {stop.breakpoint}" if stop.breakpoint else "Step"
         return ""
 
     def aim(self, machine: Machine, move: StepKind | None) -> None:
+        self._stepper = self._stepper or Stepper(self.names)
         self._stepper.aim(machine, move)
 
     def explain(

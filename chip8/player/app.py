@@ -176,7 +176,7 @@ class Player:
             # New settings restart the same ROM, whose place is worth keeping. An edit's is not.
             self._runner.close(resumable=config is self._runner.config)
         self._window.configure(game.settings)
-        self._window.controls.bindings.learn(game)
+        self._window.controls.bindings.learn(game, is_reload=bool(self._runner))
         self._runner = GameRunner(config, self._window, self._host)
         return self._runner
 

@@ -1,7 +1,7 @@
 """Which keypad key the arrows, Space and the gamepad press in this game."""
 
 from chip8.loading.game import Game
-from chip8.loading.guess.keys import LearnedKeys, bind_controls, learn_keys, lit_keys
+from chip8.loading.guess.keys import DIRECTIONS, LearnedKeys, bind_controls, learn_keys, lit_keys
 from chip8.loading.settings import Settings
 from chip8.loading.settings.presentation import SECOND_PLAYER
 from chip8.machine.machine import Machine
@@ -14,8 +14,10 @@ class Bindings:
         self.lit: frozenset[int] = frozenset()  # The keys that the game is known to want.
         self._learned = LearnedKeys()
 
-    def learn(self, game: Game) -> None:
-        self._learned = learn_keys(game.input.rom, game.settings.platform)
+    def learn(self, game: Game, *, is_reload: bool) -> None:
+        """Learning takes a while, so a reload skips it if the settings name the main controls."""
+        if not (is_reload and game.settings.controls.keys() >= {*DIRECTIONS, "a"}):
+            self._learned = learn_keys(game.input.rom, game.settings.platform)
         self.adopt(game.settings)
 
     def adopt(self, settings: Settings) -> None:
