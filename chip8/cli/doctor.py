@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import cast
 
 import click
@@ -63,26 +64,21 @@ def command(
     examined = MAINLINE_PLATFORMS[platform]
     with Progress() as progress:
         if log:
-            report = follow(_read_rom(rom), _read_log(log, progress), log)
+            if len((found := read_input(rom)).rom) > XO_CHIP.capacity:
+                raise InputError(f"{found.name}: a ROM has at most {XO_CHIP.capacity:,} bytes")
+            report = follow(found.rom, _read_log(log, progress), log)
         else:
             report = examine(emulator, examined, timeout, progress.show)
     if progress.interrupted:
         raise click.exceptions.Exit(EXIT_INTERRUPTED)
     matches = _matches(report, examined)
     if as_json:
-        click.echo(json.dumps(_as_json(report, matches)))
+        quirks = {name: report.quirks.get(name) for name in QUIRKS}
+        names = [one.name for one in matches]
+        click.echo(json.dumps(vars(report) | {"quirks": quirks, "platforms": names}))
     else:
         click.echo(printable("\n\n".join(_paragraphs(report, matches, "step" if log else "probe"))))
     raise click.exceptions.Exit(1 if report.bugs else 0)
-
-
-def _read_rom(file: str) -> bytes:
-    found = read_input(file)
-    try:
-        XO_CHIP.check_fit(len(found.rom))
-    except ValueError as error:
-        raise InputError(f"{found.name}: {error}") from None
-    return found.rom
 
 
 def _read_log(path: str, progress: Progress) -> Iterator[str]:
@@ -90,7 +86,7 @@ def _read_log(path: str, progress: Progress) -> Iterator[str]:
         stream = io.BufferedReader(cast(io.RawIOBase, file))
         is_wide = stream.peek(2).startswith(codecs.BOM_UTF16_LE)  # As PowerShell's > writes it.
         text = io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8-sig", "replace")
-        for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), "")):
+        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), "")):
             if number % 4096 == 0 and progress.is_due:
                 progress.show(f"line {number:,}")
             yield line
@@ -112,26 +108,12 @@ def _matches(report: Report, examined: Platform) -> list[Platform]:
     return matches if major else []
 
 
-def _as_json(report: Report, matches: list[Platform]) -> dict[str, object]:
-    return {
-        "bugs": [
-            {"opcode": opcode, "kind": kind, "message": message, **facts}
-            for opcode, kind, message, facts in report.bugs
-        ],
-        "quirks": {name: report.quirks.get(name) for name in QUIRKS},
-        "platforms": [platform.name for platform in matches],
-        "unexamined": report.unexamined,
-        "warnings": report.warnings,
-        "checked": report.checked,
-    }
-
-
 def _paragraphs(report: Report, matches: list[Platform], unit: str) -> Iterator[str]:
-    missing = [bug for bug in report.bugs if bug.kind == "missing"]
+    missing = [bug for bug in report.bugs if bug["kind"] == "missing"]
     for bug in [bug for bug in report.bugs if bug not in missing] + missing[:1]:
-        yield "Write next: " * (bug in missing) + bug.message.replace("\n", "\n  ")
+        yield "Write next: " * (bug in missing) + bug["message"].replace("\n", "\n  ")
     if missing[1:]:
-        yield f"After that, write: {' '.join(bug.opcode for bug in missing[1:])}"
+        yield f"After that, write: {' '.join(bug['opcode'] for bug in missing[1:])}"
     if report.unexamined:
         yield f"Not examined in full until those work: {' '.join(report.unexamined)}"
     found = {name: report.quirks[name] for name in QUIRKS if name in report.quirks}

@@ -2,12 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from chip8.doctor.probe import Probe
-from chip8.doctor.reference import ROWS
 from chip8.machine.platforms import Platform
 
 
@@ -21,6 +21,7 @@ class Check(NamedTuple):
     again: bool = False  # Run the first programs again, to see if they disturb vF, v0 or i.
     corner: bool = False  # No other probe comes near this case, so they may still use the opcode.
     survey: bool = False  # No program should do this. It may show the quirk, but never a bug.
+    warning: str = ""  # If it fails, that is a common habit that gets this warning, and no bug.
     judge: str = ""  # One of JUDGES, which then decides in place of our machine.
 
 
@@ -40,10 +41,10 @@ JUDGES: dict[str, Callable[[list[Any], Platform], str]] = {
 }
 
 
-def checks_for(platform: Platform) -> Iterator[Check]:
-    """Those with no instruction that the platform lacks."""
+@cache
+def all_checks() -> list[Check]:
     table = tomllib.loads((files(__package__) / "checks.toml").read_text(encoding="utf-8"))
-    lacking = {opcode for opcode, row in ROWS.items() if not platform.has(row.extension)}
+    checks = []
     for entry in table["check"]:
         lines = entry.pop("programs")
         programs = [program for line in lines for program in _expand(line, table["names"])]
@@ -53,8 +54,8 @@ def checks_for(platform: Platform) -> Iterator[Check]:
             programs[3:3] = [f"{setup} {program}" for setup in setups for program in programs[:3]]
         for opcode in entry.pop("opcodes").split():
             probes = [Probe(_fill_in(program, opcode)) for program in programs]
-            if not probes[0].opcodes & lacking:
-                yield Check(opcode, probes, **entry)
+            checks.append(Check(opcode, probes, **entry))
+    return checks
 
 
 def _expand(text: str, names: dict[str, str]) -> list[str]:

@@ -10,20 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from chip8.doctor.checks import JUDGES, Check, checks_for
+from chip8.doctor.checks import JUDGES, Check, all_checks
 from chip8.doctor.probe import Mismatch, Probe, replay
-from chip8.doctor.protocol import Answers, Emulator, State
-from chip8.doctor.reference import (
-    ROWS,
-    Bug,
-    Difference,
-    Report,
-    choices,
-    differing_quirks,
-    meaning,
-    title,
-    untimed,
-)
+from chip8.doctor.protocol import Answer, Emulator, State, Symptom
+from chip8.doctor.reference import ROWS, Report, choices, differing_quirks, meaning
 from chip8.machine.platforms import MAINLINE_PLATFORMS, Platform
 from octo.opcodes import Flow
 
@@ -39,10 +29,11 @@ def examine(
     timeout: float,
     on_progress: Callable[[str], None] = lambda _: None,
 ) -> Report:
-    checks = list(checks_for(platform))
+    lacking = {opcode for opcode, row in ROWS.items() if not platform.has(row.extension)}
+    checks = [check for check in all_checks() if not check.probes[0].needs & lacking]
     emulator = Emulator(command, timeout)
     with TemporaryDirectory(prefix="chip8-doctor-", ignore_cleanup_errors=True) as folder:
-        examination = _Examination(emulator, untimed(platform), Path(folder))
+        examination = _Examination(emulator, platform, Path(folder))
         try:
             for number, check in enumerate(checks, 1):
                 on_progress(f"check {number} of {len(checks)}: {check.opcode}")
@@ -51,7 +42,7 @@ def examine(
         finally:
             emulator.stop()
     report = examination.report
-    blamed = {bug.opcode for bug in report.bugs}
+    blamed = {bug["opcode"] for bug in report.bugs}
     report.unexamined = [opcode for opcode in examination.skipped if opcode in ROWS.keys() - blamed]
     return report
 
@@ -84,11 +75,13 @@ class _Examination:
             answers = self._ask(probe)
             fitting = [one for one in candidates if not _mismatch(check, probe, answers, one)]
             if not fitting:
-                if not check.survey:
+                if check.warning and not isinstance(answers[-1], Symptom):
+                    self.report.warnings.append(check.warning)
+                elif not check.survey:
                     self._blame(check, probe, answers, candidates)
                 return
             candidates = fitting
-        self._trusted.add(check.opcode)
+        self._trusted |= {check.opcode, *probes[0].needs}
         self._platform = candidates[0]
         if check.quirk and len(candidates) == 1:
             self.report.quirks[check.quirk] = getattr(self._platform, check.quirk)
@@ -112,15 +105,14 @@ class _Examination:
         return min(len(differing_quirks(quirks, one)) for one in MAINLINE_PLATFORMS.values())
 
     def _is_blamed(self, opcode: str) -> bool:
-        return any(bug.opcode == opcode for bug in self.report.bugs)
+        return any(bug["opcode"] == opcode for bug in self.report.bugs)
 
     def _may_run(self, check: Check, probe: Probe) -> bool:
-        needed = {"load", *probe.opcodes, *({"screen"} & set(probe.commands))}
-        if probe.opcodes:
-            needed.add("6XNN")  # That it passes shows that opcodes are fetched and decoded.
-        return needed - {check.opcode, ""} <= self._trusted
+        # An opcode that reads the keys is also the first check of the command `keys`.
+        tested = {check.opcode, "keys"} if check.opcode in ("EX9E", "EXA1") else {check.opcode}
+        return probe.needs - tested <= self._trusted
 
-    def _ask(self, probe: Probe) -> Answers:
+    def _ask(self, probe: Probe) -> list[Answer]:
         self.report.checked += 1
         path = self._folder / f"{self.report.checked}.ch8"
         path.write_bytes(probe.rom)
@@ -131,57 +123,53 @@ class _Examination:
         for probe in (probe for probe in check.probes if self._may_run(check, probe)):
             answers = self._ask(probe)
             if mismatch := replay(probe, answers, self._platform, check.opcode, unwritten=True):
-                last = answers.given[mismatch.answer - 1 : mismatch.answer + 1]
+                last = answers[mismatch[0] - 1 : mismatch[0] + 1]
                 states = [answer for answer in last if isinstance(answer, State)]
-                if len(states) < 2 or states[0] != states[1]:
+                if len(states) < 2 or states[0] != states[1]:  # It may leave pc alone too.
                     return False
         return check.opcode in ROWS
 
-    def _blame(self, check: Check, probe: Probe, answers: Answers, tried: list[Platform]) -> None:
+    def _blame(
+        self, check: Check, probe: Probe, given: list[Answer], tried: list[Platform]
+    ) -> None:
         # Of the quirk's values, show the one that explains the most.
-        mismatches = [found for one in tried if (found := _mismatch(check, probe, answers, one))]
-        answer, difference = max(mismatches, key=lambda mismatch: mismatch.answer)
-        opcode, when, cause, kind = check.opcode, check.when, check.cause, "wrong"
-        if answers.failure and not difference:
-            kind, verb, detail = answers.failure
-        else:
-            assert difference
-            verb, detail = difference
-        row, ran = ROWS.get(opcode), probe.last_run[: answer + 1]
-        is_first = opcode not in self._trusted and probe is check.probes[0]
+        mismatches = [found for one in tried if (found := _mismatch(check, probe, given, one))]
+        number, (verb, detail, kind) = max(mismatches, key=lambda mismatch: mismatch[0])
+        opcode, when, cause, row = check.opcode, check.when, check.cause, ROWS.get(check.opcode)
+        ran = [question.opcode for question in probe.questions[: number + 1]]
         # The check's own words fit, unless the symptom points elsewhere.
-        if difference and not when and self._does_nothing(check):
+        if kind == "wrong" and not when and self._does_nothing(check):
             kind, verb = "missing", "does nothing"
-        elif kind == "crash" and is_first and row:
+        elif kind == "crash" and row and opcode not in self._trusted and probe is check.probes[0]:
             kind, cause = "missing", ""
         elif kind in ("wrong", "crash") and self._passes_afresh(check, probe, tried):
             opcode, verb, when, cause, row = "load", "leaves something behind", "", _LEFT_OVER, None
-        elif row and opcode not in ran and ran[-1] in ROWS:  # It went wrong before its turn.
+        elif row and opcode not in ran and ran[-1]:  # It went wrong before its turn.
             opcode = ran[-1]
         elif verb == "sets pc wrongly" and row and row.flow is Flow.NEXT and not when:
             cause = cause if opcode in ("FX0A", "F000") else "pc moves on by 2, once"
         elif verb.startswith("sets") and row and ran[-1] != opcode:
             verb = "has the wrong effect"  # Which a later instruction has brought to light.
-        lines = [f"{title(opcode)} {verb} {when}".strip(), probe.data if row else ""]
-        lines.append(f"after {probe.story(answer)}, {detail}")
-        if kind in ("wrong", "missing", "crash"):
-            lines += [meaning(row) if row and not when else "", cause if row or difference else ""]
+        evidence = f"after {probe.questions[number].story}, {detail}"
+        evidence = f"{probe.data}\n{evidence}" if row and probe.data else evidence
+        is_relevant = kind in ("wrong", "missing") or (kind == "crash" and row)
+        notes = ["" if when else meaning(opcode), cause] if is_relevant else []
         if not self._is_blamed(opcode):
-            facts: dict[str, object] = {"rom": probe.rom.hex(), "commands": probe.commands}
-            self.report.bugs.append(Bug(opcode, kind, "\n".join(filter(None, lines)), facts))
+            symptom = Symptom(f"{verb} {when}".strip(), evidence, kind)
+            self.report.add(opcode, symptom, notes, rom=probe.rom.hex(), commands=probe.commands)
         if not check.corner or cause == _LEFT_OVER:
             self._trusted.discard(opcode)
 
     def _passes_afresh(self, check: Check, probe: Probe, tried: list[Platform]) -> bool:
         self._emulator.stop()
         answers = self._ask(probe)
-        return any(not _mismatch(check, probe, answers, platform) for platform in tried)
+        return any(not _mismatch(check, probe, answers, one) for one in tried)
 
 
-def _mismatch(check: Check, probe: Probe, answers: Answers, platform: Platform) -> Mismatch | None:
+def _mismatch(check: Check, probe: Probe, answers: list[Answer], on: Platform) -> Mismatch | None:
     if not check.judge:
-        return replay(probe, answers, platform, check.opcode)
-    if answers.failure:
-        return Mismatch(len(answers.given), None)
-    detail = JUDGES[check.judge](answers.given, platform)
-    return Mismatch(len(answers.given) - 1, Difference("is wrong", detail)) if detail else None
+        return replay(probe, answers, on, check.opcode)
+    if isinstance(failure := answers[-1], Symptom):
+        return len(answers) - 1, failure
+    detail = JUDGES[check.judge](answers, on)
+    return (len(answers) - 1, Symptom("is wrong", detail)) if detail else None

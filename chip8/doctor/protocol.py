@@ -1,16 +1,20 @@
 """The other emulator, as a process that reads commands and answers `state` and `screen`."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
+from io import TextIOWrapper
 from queue import Empty, SimpleQueue
-from threading import Thread
-from typing import IO, NamedTuple
+from threading import Lock, Thread
+from typing import IO, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +22,7 @@ from numpy.typing import NDArray
 START_UP_FACTOR = 4  # The first answer may take this much longer: a JVM or a build comes before it.
 LONGEST_LINE = 2**16
 _LAST_WORDS_SECONDS = 0.5
+_USUAL_STATE = re.compile(r"= (H{1,4}) (H{1,4})((?: HH){16})\s*".replace("H", "[0-9A-Fa-f]"))
 _SCREEN_SHAPES = {64 * 32: (32, 64), 128 * 64: (64, 128)}
 
 Screen = NDArray[np.uint8]
@@ -26,34 +31,37 @@ Screen = NDArray[np.uint8]
 class State(NamedTuple):
     pc: int
     i: int
-    v: tuple[int, ...]
+    v: bytes
+    unmasked: tuple[int, ...] = ()  # The numbers as printed, if one does not fit its register.
 
     def with_register(self, x: int, value: int) -> "State":
-        return self._replace(v=(*self.v[:x], value, *self.v[x + 1 :]))
+        return self._replace(v=self.v[:x] + bytes([value]) + self.v[x + 1 :])
 
 
-class Failure(NamedTuple):
-    """Why an answer did not come."""
-
-    kind: str  # "crash", "hang", "silence" or "malformed"
-    verb: str
+class Symptom(NamedTuple):
+    verb: str  # It follows the opcode in a headline.
     detail: str
+    kind: str = "wrong"  # Or "missing", "crash", "hang", "silence" or "malformed".
 
 
-class Answers(NamedTuple):
-    given: list[State | Screen]
-    failure: Failure | None = None
+Answer = State | Screen | Symptom  # The last one may say why no more came.
 
 
+def is_answer(line: str) -> bool:
+    return line[0] == "=" and line[1:2] != "="  # `=== Loading ===` is only a heading.
+
+
+@lru_cache(maxsize=2**10)  # Much of a log is loops that wait.
 def parse_state(line: str) -> State:
-    """Numbers that are too large or negative are kept, since they are the emulator's bug."""
-    try:
-        pc, i, *v = [int(number, 16) for number in line[1:].split()]
-    except ValueError:
-        v = []
-    if len(v) != 16:
-        raise ValueError("a state is `=` and 18 hexadecimal numbers: pc, i, and v0 to vF")
-    return State(pc, i, tuple(v))
+    if usual := _USUAL_STATE.fullmatch(line):  # This is twice as quick, for long logs.
+        return State(int(usual[1], 16), int(usual[2], 16), bytes.fromhex(usual[3]))
+    with suppress(ValueError):
+        pc, i, *v = numbers = [int(number, 16) for number in line[1:].split()]
+        if len(v) == 16:
+            state = State(pc & 0xFFFF, i & 0xFFFF, bytes([number & 0xFF for number in v]))
+            fits = numbers == [state.pc, state.i, *state.v]
+            return state if fits else state._replace(unmasked=tuple(numbers))
+    raise ValueError("a state is `=` and 18 hexadecimal numbers: pc, i, and v0 to vF")
 
 
 def parse_screen(line: str) -> Screen:
@@ -71,35 +79,38 @@ class Emulator:
         self._command = command
         self._timeout = timeout
         self._process: subprocess.Popen[bytes] | None = None
+        self._starting = Lock()
 
-    def ask(self, commands: Sequence[str]) -> Answers:
+    def ask(self, commands: Sequence[str]) -> list[Answer]:
         patience = self._timeout * (1 if self._process else START_UP_FACTOR)
-        process = self._process or self._start()
-        assert process.stdin
+        if not self._process:
+            # Ctrl-C interrupts only the main thread. Within Popen, it would lose the process.
+            with ThreadPoolExecutor() as pool:
+                pool.submit(self._start).result()
         self._printed.clear()
         with suppress(OSError):  # It has ended, which the missing answer will show.
-            process.stdin.write(os.fsencode("\n".join(commands) + "\n"))
-        given: list[State | Screen] = []
+            self._input.write(os.fsencode("\n".join(commands) + "\n"))
+        answers: list[Answer] = []
         for question in (command for command in commands if command in ("state", "screen")):
             try:
                 if line := self._lines.get(timeout=patience):
-                    given.append(parse_state(line) if question == "state" else parse_screen(line))
+                    answers.append(parse_state(line) if question == "state" else parse_screen(line))
                     patience = self._timeout
                     continue
-                failure = self._explain_silence(process, question, patience, has_ended=True)
+                failure = self._explain_silence(question, patience, has_ended=True)
             except Empty:
-                has_ended = process.poll() is not None
-                failure = self._explain_silence(process, question, patience, has_ended)
+                failure = self._explain_silence(question, patience, has_ended=False)
             except ValueError as error:
                 detail = f"it answers `{question}` with {line.strip()!r:.80}\nbut {error}"
-                failure = Failure("malformed", "gives a malformed answer", detail)
+                failure = Symptom("gives a malformed answer", detail, "malformed")
             self.stop()
-            return Answers(given, failure)
-        return Answers(given)
+            return [*answers, failure]
+        return answers
 
     def stop(self) -> None:
         """End the process, and any that it has started."""
-        process, self._process = self._process, None
+        with self._starting:
+            process, self._process = self._process, None
         if process is None:
             return
         if sys.platform == "win32":
@@ -108,26 +119,31 @@ class Emulator:
             with suppress(ProcessLookupError, PermissionError):  # macOS says so of a zombie.
                 os.killpg(process.pid, signal.SIGKILL)
         process.wait()
-        assert process.stdin
-        process.stdin.close()
+        self._input.close()
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _start(self) -> None:
         pipe = subprocess.PIPE
-        self._process = process = subprocess.Popen(
-            self._command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-        )
+        with self._starting:
+            self._process = process = subprocess.Popen(
+                self._command,
+                bufsize=0,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+            )
+            self._input = cast(IO[bytes], process.stdin)
         self._lines: SimpleQueue[str] = SimpleQueue()
         self._printed: deque[str] = deque(maxlen=5)
         for stream, lines in ((process.stdout, self._lines), (process.stderr, None)):
             Thread(target=_read, args=(stream, lines, self._printed), daemon=True).start()
-        return process
 
-    def _explain_silence(
-        self, process: subprocess.Popen[bytes], question: str, waited: float, has_ended: bool
-    ) -> Failure:
+    def _explain_silence(self, question: str, waited: float, has_ended: bool) -> Symptom:
         """Closing its input tells the causes apart: a sound program then ends, and flushes."""
-        assert process.stdin
-        process.stdin.close()
+        process = self._process
+        assert process
+        has_ended |= process.poll() is not None
+        self._input.close()
         with suppress(subprocess.TimeoutExpired):
             process.wait(_LAST_WORDS_SECONDS)
         time.sleep(0.02)  # For the threads to read its last words.
@@ -135,28 +151,23 @@ class Emulator:
         printed = "".join(f"\n| {line:.200}" for line in list(self._printed))
         if has_ended and status is not None:
             how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            return Failure("crash", "ends the emulator", f"the emulator ends ({how}){printed}")
+            return Symptom("ends the emulator", f"the emulator ends ({how}){printed}", "crash")
         detail = f"`{question}` has no answer in {waited:g} seconds{printed}\n"
         if not self._lines.empty() and self._lines.get():
             detail += "the answer comes when its input closes, so flush the output after each one"
         elif status is None:
-            detail += (
-                "look for an endless loop, a wait inside `step`, or output that is not flushed"
-            )
-            return Failure("hang", "hangs", detail)
+            advice = "look for an endless loop, a wait inside `step`, or output that is not flushed"
+            return Symptom("hangs", detail + advice, "hang")
         else:
             detail += "print one line that starts with `=` on standard output, and flush it"
-        return Failure("silence", "gets no answer", detail)
+        return Symptom("gets no answer", detail, "silence")
 
 
 def _read(stream: IO[bytes], answers: SimpleQueue[str] | None, printed: deque[str]) -> None:
     """Sort a stream's lines into answers and all else. An empty answer marks the end."""
-    with (
-        stream,
-        open(stream.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as text,
-    ):
+    with TextIOWrapper(stream, "utf-8-sig", "replace") as text:
         while line := text.readline(LONGEST_LINE):
-            if answers and line.startswith("="):
+            if answers and is_answer(line):
                 answers.put(line)
             elif line.strip() and not line.lstrip().startswith("at "):  # Java's and Node's frames.
                 printed.append(line.rstrip())

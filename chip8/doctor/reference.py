@@ -3,41 +3,35 @@
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from chip8.doctor.protocol import Screen, State
+from chip8.doctor.protocol import Screen, State, Symptom
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAINLINE_PLATFORMS, MAX_IPF, Platform
-from octo.opcodes import OPCODES, Opcode, decode, operands
+from chip8.machine.state import INDEX, PC
+from octo.opcodes import OPCODES, decode, operands
 
 ROWS = {row.pattern: row for row in OPCODES}
 GLYPH_HEIGHTS = {"FX29": 5, "FX30": 10}
-Glyphs = dict[tuple[str, int], int]  # The address for an opcode and a digit.
-
 _PLACEHOLDERS = {"x": "X", "n": "N", "nn": "NN", "mask": "NN", "address": "NNN"}
-
-
-class Bug(NamedTuple):
-    opcode: str  # Or `load` or `screen`, for those commands.
-    kind: str  # "wrong", "missing", or the kind of a `Failure`.
-    message: str  # A headline, and then lines of evidence and advice.
-    facts: dict[str, object]  # What a program would need to find the place again.
 
 
 @dataclass
 class Report:
-    bugs: list[Bug] = field(default_factory=list)
+    bugs: list[dict[str, Any]] = field(default_factory=list)  # As `--json` prints them.
     quirks: dict[str, Any] = field(default_factory=dict)  # Only those that have shown.
     unexamined: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     checked: int = 0  # Probes, or steps of a log.
 
-
-class Difference(NamedTuple):
-    verb: str
-    detail: str
+    def add(self, opcode: str, symptom: Symptom, notes: list[str], **facts: object) -> None:
+        """The symptom's detail is the evidence, and the notes are advice."""
+        message = "\n".join(
+            filter(None, [f"{title(opcode)} {symptom.verb}", symptom.detail, *notes])
+        )
+        self.bugs.append({"opcode": opcode, "kind": symptom.kind, "message": message, **facts})
 
 
 def choices(quirk: str, extension: str = "chip8") -> list[Any]:
@@ -50,6 +44,7 @@ def differing_quirks(quirks: dict[str, Any], platform: Platform) -> list[str]:
     return [name for name, value in quirks.items() if getattr(platform, name) != value]
 
 
+@cache
 def untimed(platform: Platform) -> Platform:
     """The platform with frames so long that no timer counts down of its own accord."""
     return replace(platform, ipf=MAX_IPF, display_wait="never")
@@ -61,8 +56,8 @@ def title(opcode: str) -> str:
     return f"{opcode} ({ROWS[opcode].syntax.format(vx='vx', vy='vy', **_PLACEHOLDERS)})"
 
 
-def meaning(row: Opcode) -> str:
-    return row.meaning.format(vx="vX", vy="vY", **_PLACEHOLDERS)
+def meaning(opcode: str) -> str:
+    return ROWS[opcode].meaning.format(vx="vX", vy="vY", **_PLACEHOLDERS) if opcode in ROWS else ""
 
 
 @cache
@@ -71,55 +66,60 @@ def opcode_of(word: int) -> str:
     return row.pattern if (row := decode(word)) else ""
 
 
-def word_at(machine: Machine, address: int) -> int:
-    return int.from_bytes(machine.memory[address : address + 2])
+class Reference(Machine):
+    """Our machine, in the emulator's terms. A log has millions of steps, so it uses the core."""
 
+    def __init__(self, rom: bytes, platform: Platform) -> None:
+        super().__init__(rom, untimed(platform), seed=0)
+        self._glyphs: dict[str, dict[int, int]] = {}  # For FX29 and FX30, each digit's address.
 
-def set_state(machine: Machine, state: State) -> None:
-    machine.pc, machine.i = state.pc & 0xFFFF, state.i & 0xFFFF
-    machine.v[:] = [value & 0xFF for value in state.v]
+    def word_at(self, address: int) -> int:
+        return int.from_bytes(self.memory[address : address + 2])
 
+    def state(self) -> State:
+        core = self._core
+        return State(core.get_register(PC), core.get_register(INDEX), bytes(core.registers))
 
-def state_of(machine: Machine) -> State:
-    return State(machine.pc, machine.i, tuple(machine.v))
+    def step_from(self, state: State) -> State:
+        core = self._core
+        core.set_register(PC, state.pc)
+        core.set_register(INDEX, state.i)
+        core.registers[:] = state.v
+        core.run(1)
+        return self.state()
 
+    def adopt_choices(self, word: int, seen: State) -> Symptom | None:
+        """After a step, take over the emulator's random number, or its address for a new digit.
 
-def adopt_choices(machine: Machine, word: int, seen: State, glyphs: Glyphs) -> None:
-    """After a step, take over the emulator's random number, or its address for a new digit."""
-    if (opcode := opcode_of(word)) == "CXNN":
-        machine.v[operands(word).x] = seen.v[operands(word).x] & operands(word).nn
-    elif opcode in GLYPH_HEIGHTS:
-        digit = machine.v[operands(word).x] & 0xF
-        machine.i = glyphs.setdefault((opcode, digit), seen.i & 0xFFFF)
-
-
-def crowded_glyphs(word: int, glyphs: Glyphs) -> Difference | None:
-    """Are the digits evenly spaced, but too close? The VIP's overlap too, but unevenly."""
-    if (opcode := opcode_of(word)) not in GLYPH_HEIGHTS:
+        Digits that are evenly spaced but too close are a bug. The VIP's overlap too, but unevenly.
+        """
+        opcode, x = opcode_of(word), word >> 8 & 0xF
+        if opcode == "CXNN":
+            self.v[x] = seen.v[x] & word
+        elif height := GLYPH_HEIGHTS.get(opcode):
+            places = self._glyphs.setdefault(opcode, {})
+            self.i = places.setdefault(self.v[x] & 0xF, seen.i)
+            gaps = {(places[b] - places[a]) / (b - a) for a, b in pairwise(places)}
+            if len(places) >= 4 and len(gaps) == 1 and 0 <= (gap := gaps.pop()) < height:
+                detail = f"the digits are {gap:g} apart, but each has {height} bytes"
+                return Symptom("sets i wrongly", detail)
         return None
-    places = sorted((digit, i) for (of, digit), i in glyphs.items() if of == opcode)
-    gaps = {(j - i) / (second - first) for (first, i), (second, j) in pairwise(places)}
-    if len(places) < 4 or len(gaps) > 1 or not 0 <= min(gaps) < GLYPH_HEIGHTS[opcode]:
-        return None
-    detail = f"the digits are {min(gaps):g} apart, but each has {GLYPH_HEIGHTS[opcode]} bytes"
-    return Difference("sets i wrongly", detail)
 
 
-def compare_states(expected: State, seen: State, word: int) -> Difference | None:
-    if expected == seen:
+def compare_states(expected: State, seen: State, word: int) -> Symptom | None:
+    if expected[:3] == seen[:3] and not seen.unmasked:
         return None
-    for register, (right, wrong) in enumerate(zip(expected.v, seen.v, strict=True)):
+    pc, i, *v = seen.unmasked or (seen.pc, seen.i, *seen.v)
+    for x, (right, wrong) in enumerate(zip(expected.v, v, strict=True)):
         if right != wrong:
-            is_x = "X" in opcode_of(word) and register == operands(word).x != 0xF
-            detail = f"v{register:X} should be {right:02X}, and is {wrong:02X}"
-            return Difference("sets vX wrongly" if is_x else f"sets v{register:X} wrongly", detail)
-    name, right, wrong = ("i", expected.i, seen.i)
-    if right == wrong:
-        name, right, wrong = ("pc", expected.pc, seen.pc)
-    return Difference(f"sets {name} wrongly", f"{name} should be {right:03X}, and is {wrong:03X}")
+            is_x = "X" in opcode_of(word) and x == operands(word).x != 0xF
+            detail = f"v{x:X} should be {right:02X}, and is {wrong:02X}"
+            return Symptom("sets vX wrongly" if is_x else f"sets v{x:X} wrongly", detail)
+    name, right, wrong = ("i", expected.i, i) if expected.i != i else ("pc", expected.pc, pc)
+    return Symptom(f"sets {name} wrongly", f"{name} should be {right:03X}, and is {wrong:03X}")
 
 
-def compare_screens(expected: Screen, seen: Screen, has_colors: bool) -> Difference | None:
+def compare_screens(expected: Screen, seen: Screen, has_colors: bool) -> Symptom | None:
     """Low resolution may come with each pixel doubled, as many SUPER-CHIP emulators keep it."""
     if expected.shape != seen.shape:
         expected, seen = (
@@ -139,4 +139,4 @@ def compare_screens(expected: Screen, seen: Screen, has_colors: bool) -> Differe
     for rows in zip(expected[top : top + 6], seen[top : top + 6], strict=True):
         parts = ("".join(".#23456789abcdef"[dot] for dot in row[left:][:16]) for row in rows)
         lines.append("   ".join(parts))
-    return Difference("leaves the wrong picture", "\n".join(lines))
+    return Symptom("leaves the wrong picture", "\n".join(lines))

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from chip8.cli import main
+from chip8.doctor.checks import all_checks
 
 SOURCE = (Path(__file__).parent / "emulator.py").read_text(encoding="utf-8")
 
@@ -24,6 +25,20 @@ def emulator(tmp_path_factory):
         return [sys.executable, "-ISX", "utf8", str(path), *settings.split()]
 
     return command
+
+
+@pytest.fixture
+def focus_on(monkeypatch):
+    """To save time, each check of any other opcode runs only its first four probes."""
+
+    def shorten(*opcodes):
+        checks = [
+            check if check.opcode in opcodes else check._replace(probes=check.probes[:4])
+            for check in all_checks()
+        ]
+        monkeypatch.setattr("chip8.doctor.examination.all_checks", lambda: checks)
+
+    return shorten
 
 
 @pytest.fixture(scope="session")

@@ -30,16 +30,17 @@ for argument in sys.argv[1:]:
     SETTINGS[name] = value if name == "rom" else int(value, 0)
 S = type("Settings", (), SETTINGS)
 DIGITS = "F999F26227F1F8FF1F1F99F11F8F1FF8F9FF1244F9F9FF9F1FF9F99E9E9EF888FE999EF8F8FF8F88"
+STATE = "=" + " %02X" * 18
+FONTS = bytearray(0x1000)
+for place, digit in enumerate(DIGITS):
+    row = int(digit, 16) << 4 ^ S.invert
+    FONTS[S.font + place // 5 * S.stride + place % 5] = FONTS[0x100 + place * 2] = row
 
 
 class Chip8:
     def load(self, path):
         self.memory = bytearray(0x10000)
-        for digit in range(16):
-            for line in range(5):
-                row = int(DIGITS[digit * 5 + line], 16) << 4 ^ S.invert
-                self.memory[S.font + digit * S.stride + line] = row
-                self.memory[0x100 + digit * 10 + line * 2] = row
+        self.memory[:0x1000] = FONTS
         with open(path, "rb") as file:  # noqa: PTH123 (pathlib takes long to import)
             rom = file.read()
         self.memory[0x200 : 0x200 + len(rom)] = rom
@@ -210,7 +211,7 @@ class Chip8:
             self.i = i + x + S.advance & S.index_mask
 
     def state(self):
-        return "= " + " ".join(f"{number:02X}" for number in (self.pc, self.i, *self.v))
+        return STATE % (self.pc, self.i, *self.v)
 
     def screen(self):
         digits = self.pixels.hex()[1::2]
@@ -236,7 +237,7 @@ def serve(chip8):
     for line in sys.stdin:
         command, _, rest = line.rstrip("\n").partition(" ")
         if S.chatty:
-            print("debug:", command)
+            print("===", command, "===")
             print("debug:", command, file=sys.stderr)
         if command == "load":
             chip8.load(rest)

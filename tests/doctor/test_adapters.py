@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from chip8.doctor.protocol import Emulator
+from chip8.doctor.protocol import Emulator, State
 
 PAGE = (Path(__file__).parents[2] / "docs/doctor.md").read_text(encoding="utf-8")
 C = """
@@ -86,9 +86,8 @@ def test_the_adapter_speaks_the_protocol(tmp_path, language, tool, name, toy):
         command = [str(tmp_path / "toy.exe")]
     emulator = Emulator(command, timeout=30)
 
-    answers = emulator.ask([f"load {rom}", "keys 0801", "step", "tick", "state", "screen"])
+    state, screen = emulator.ask([f"load {rom}", "keys 0801", "step", "tick", "state", "screen"])
     emulator.stop()
 
-    state, screen = answers.given
-    assert state == (0x202, 0xAB, (0xC7, *[0] * 14, 1))
+    assert state == State(0x202, 0xAB, bytes([0xC7, *[0] * 14, 1]))
     assert (screen.shape, screen.sum(), screen[1, 3]) == ((32, 64), 1, 1)

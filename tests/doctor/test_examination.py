@@ -10,7 +10,7 @@ import pytest
 
 from chip8 import Machine
 from chip8.doctor import examination
-from chip8.doctor.protocol import Answers, State
+from chip8.doctor.protocol import State, Symptom
 from chip8.doctor.reference import differing_quirks, untimed
 from chip8.machine.faults import MachineError
 from chip8.machine.platforms import MAINLINE_PLATFORMS
@@ -36,10 +36,14 @@ def test_an_honest_emulator_is_told_its_platform(doctor, emulator, platform, set
     assert list(report["quirks"]) == list(QUIRKS)
 
 
-def test_a_mixture_of_quirks_gets_a_warning_and_is_no_bug(cli, emulator):
-    result = cli("doctor", "--", *emulator(settings="shift=1 logic=1"))
+def test_mixed_quirks_and_a_key_taken_at_once_are_warnings_and_no_bugs(cli, emulator, focus_on):
+    focus_on("FX0A")
+    on_press = (" or self.keys >> self.pressed & 1", "")
+
+    result = cli("doctor", "--", *emulator(on_press, settings="shift=1 logic=1"))
 
     assert result.exit_code == 0
+    assert "Warning: FX0A goes on when a key is pressed" in result.stdout
     assert "vX is shifted, and vY is ignored" in result.stdout
     assert "no platform has this mixture" in result.stdout
     assert "The nearest is vip, where vY is shifted into vX." in result.stdout
@@ -59,7 +63,7 @@ class OurMachine:
             machine, given = Machine(file.read(), self.platform), []
         for command, *operands in map(str.split, commands[1:]):
             if command == "state":
-                given.append(State(machine.pc, machine.i, tuple(machine.v)))
+                given.append(State(machine.pc, machine.i, bytes(machine.v)))
             elif command == "screen":
                 given.append(machine.screen)
             elif command == "keys":
@@ -70,10 +74,10 @@ class OurMachine:
                 try:
                     machine.advance(1) if command == "step" else None
                 except MachineError:
-                    return Answers(given, ("crash", "ends", ""))
+                    return [*given, Symptom("ends", "", "crash")]
                 if command == "tick" or machine.waiting:
                     machine.delay = max(delay - (command == "tick"), 0)
-        return Answers(given)
+        return given
 
 
 @pytest.mark.parametrize("name", MAINLINE_PLATFORMS)
@@ -97,13 +101,15 @@ def test_a_half_written_emulator_is_told_what_to_write_next(cli, emulator):
     assert "Not examined in full until those work: 00E0 00EE" in result.stdout
 
 
-def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator):
+def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator, focus_on):
+    focus_on("4XNN")
     command = emulator(
         ("self.skip(v[x] == nn)", "sys.exit('3XNN is to do')"),
         ("self.skip(v[x] != nn)", "self.skip(v[x] != nn if nn != 0xFF else sys.exit(3))"),
-        ("self.skip(v[x] == v[y])", "while True: pass"),
+        ("self.skip(v[x] == v[y])", "__import__('time').sleep(60)"),
         ("self.skip(v[x] != v[y])", "print('= what')"),
         ("int(a >= b)", "int(a > b)"),
+        ("chip8.keys = int(rest, 16)", "pass"),
     )
 
     bugs = doctor("--timeout", 2, "--", *command)["bugs"]
@@ -114,6 +120,8 @@ def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator):
         ("5XY0", "hang"),
         ("9XY0", "malformed"),
         ("8XY5", "wrong"),
+        ("EX9E", "missing"),
+        ("EXA1", "wrong"),  # FX0A, which gets no key either, is not blamed.
     ]
     assert "| 3XNN is to do" in bugs[0]["message"]
     assert "after 6105 41FF, the emulator ends (exit status 3)" in bugs[1]["message"]
@@ -125,12 +133,13 @@ def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator):
     ("edit", "words"),
     [
         (("flush=True", "flush=False"), "so flush the output"),
-        (("{number:02X}", "{number}"), "print pc in hexadecimal"),
+        (("%02X", "%d"), "print pc in hexadecimal"),
         (("import random", "import nothing"), "No module named 'nothing'"),
         (('return "= " + digits', 'return "= " + digits[1:]'), "this has 2,047"),
     ],
 )
-def test_a_faulty_adapter_is_one_finding(doctor, emulator, monkeypatch, edit, words):
+def test_a_faulty_adapter_is_one_finding(doctor, emulator, monkeypatch, focus_on, edit, words):
+    focus_on()
     monkeypatch.setattr("chip8.doctor.protocol.START_UP_FACTOR", 2)
 
     (bug,) = doctor("--timeout", 1, "--", *emulator(edit))["bugs"]

@@ -110,10 +110,25 @@ def test_a_wrong_byte_leads_to_the_store_that_wrote_it(doctor, log_of, game):
     assert "stored by FX33 (bcd vx)" in bug["message"]
 
 
+def test_a_number_too_large_for_its_register_is_shown_as_printed():
+    lines = [f"= {pc} 0 {v0}{' 00' * 15}\n" for pc, v0 in (("200", "FF"), ("202", "100"))]
+
+    (bug,) = follow(bytes.fromhex("7001"), lines, "log").bugs
+
+    assert "v0 should be 00, and is 100" in bug["message"]
+
+
+@pytest.mark.parametrize(("size", "bugs"), [(2, 0), (4000, 1)])
+def test_i_may_wrap_at_4k_only_if_the_game_fits(size, bugs):
+    lines = [f"= {start} 02{' 00' * 15}\n" for start in ("200 FFF", "202 001")]
+
+    assert len(follow(bytes.fromhex("F01E").ljust(size, b"\0"), lines, "log").bugs) == bugs
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_log_as_people_save_it_is_read(doctor, log_of, game, encoding):
     log = log_of(game)
-    text = log.read_text().replace("\n", "\r\nother output, \N{EM DASH}\r\n", 5)
+    text = log.read_text().replace("\n", "\r\n=== other output, \N{EM DASH}\r\n", 5)
     log.write_bytes(text[:-2].encode(encoding))  # The last line is cut off within a number.
 
     report = doctor("--rom", game, "--log", log)

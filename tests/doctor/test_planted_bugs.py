@@ -59,7 +59,7 @@ TOGETHER = [
     # Redcrafter/multiEmu#3
     Planted("DXYN", f"{SHOWN}\n", "is_shown = y < self.height; y, x = y + x // 64, x % 64\n",
             "crosses the edge"),
-    Planted("FX0A", " or self.keys >> self.pressed & 1", "", "released, not pressed"),
+    Planted("FX0A", "self.keys.bit_length() - 1", "1", "v1 should be 05, and is 01"),
     # craigthomas/Chip8Python#51
     Planted("DXYN", START, "self.draw(v[x], v[y], n)", "starts off the screen"),
     Planted("BNNN", JUMP, "self.pc = nn + v[x]", "add all of NNN"),
@@ -100,6 +100,7 @@ TOGETHER = [
     Planted("8XY5", "a - b & 255", "abs(a - b)", "3 - 5 is FE"),
     Planted("8XYE", "shifted << 1 & 255", "shifted << 1", "the result has 8 bits"),
     Planted("8XY3", "a & b, a ^ b", "a & b, a | b", "v1 should be 06, and is 07"),
+    Planted("5XY0", "self.skip(v[x] == v[y])", "self.skip(v[x] == y)", "sets pc wrongly"),
     Planted("9XY0", "self.skip(v[x] != v[y])", "self.skip(v[x] != y)", "pc should be 206"),
     Planted("4XNN", "self.skip(v[x] != nn)", "self.skip(v[x] != n)", "after 6105 4185"),
     Planted("BNNN", JUMP, f"{JUMP} + 2", "do not add 2"),
@@ -171,7 +172,8 @@ def rounds():
 
 
 @pytest.mark.parametrize("bugs", rounds(), ids=lambda bugs: " ".join(bug.opcode for bug in bugs))
-def test_each_bug_is_one_finding_that_explains_it(doctor, emulator, bugs):
+def test_each_bug_is_one_finding_that_explains_it(doctor, emulator, focus_on, bugs):
+    focus_on(*[bug.opcode for bug in bugs])
     platform = "xochip" if bugs[0] in EXTENDED else "chip8"
     command = emulator(*[(bug.old, bug.new) for bug in bugs])
 
