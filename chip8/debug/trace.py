@@ -20,8 +20,8 @@ def trace_frame(machine: Machine) -> Iterator[str]:
         if not (machine.waiting or machine.halted or (vip and vip.under_way)):
             address = machine.native_pc
             state, spelled = _chip8(machine) if address is None else _native(machine, address)
-            cycle = f"C:{vip.video.cycle % FIELD:04} " if vip else ""
-            yield f"{frame:06} {state} {cycle}; {spelled}\n"
+            cycle = f" C:{vip.video.cycle % FIELD:04}" if vip else ""
+            yield f"{frame:06} {state}{cycle}; {spelled}\n"
         machine.advance(1)
 
 
