@@ -24,7 +24,7 @@ from octo.text import count_of, printable
 
 
 @click.command("doctor", context_settings={"allow_interspersed_args": False})
-@click.argument("emulator", nargs=-1, metavar="-- COMMAND...")
+@click.argument("emulator", nargs=-1, metavar="-- COMMAND...", shell_complete=files)
 @click.option(
     "--platform",
     type=click.Choice(list(MAINLINE_PLATFORMS), case_sensitive=False),
