@@ -66,9 +66,9 @@ def test_trace_has_the_state_before_each_instruction(run):
     result = run(": main v0 := 5 i := long 0x1234 v1 := key", "--ipf", 2, "--trace", "-")
     zeros = " 00" * 15
     assert result.stdout.splitlines() == [
-        f"000000 0200 6005 V:00{zeros} I:0000 SP:00 DT:00 ST:00 ; v0 := 5",
-        f"000000 0202 F000 V:05{zeros} I:0000 SP:00 DT:00 ST:00 ; i := long 0x1234",
-        f"000001 0206 F10A V:05{zeros} I:1234 SP:00 DT:00 ST:00 ; v1 := key",
+        f"000000 0200 6005 V:00{zeros} I:0000 SP:00 DT:00 ST:00; v0 := 5",
+        f"000000 0202 F000 V:05{zeros} I:0000 SP:00 DT:00 ST:00; i := long 0x1234",
+        f"000001 0206 F10A V:05{zeros} I:1234 SP:00 DT:00 ST:00; v1 := key",
     ]
 
 
