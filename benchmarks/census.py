@@ -19,7 +19,6 @@ from PIL import Image, ImageDraw
 
 from chip8 import Machine, MachineError, Platform
 from chip8.export.capture import picture
-from chip8.loading.files.archives import programs_in
 from chip8.loading.files.kinds import ROM_SUFFIXES, WRAPPED_SUFFIXES
 from chip8.loading.game import Game, load
 from chip8.loading.settings import Overrides
@@ -150,12 +149,8 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--sheets", type=Path, help="a folder for contact sheets")
     arguments = parser.parse_args()
-    files = [
-        file
-        for folder in arguments.folders
-        for file in programs_in(folder, deep=True)
-        if file.lower().endswith(ROM_SUFFIXES + WRAPPED_SUFFIXES)
-    ]
+    paths = (path for folder in arguments.folders for path in sorted(Path(folder).rglob("[!.]*")))
+    files = [str(path) for path in paths if path.suffix.lower() in ROM_SUFFIXES + WRAPPED_SUFFIXES]
     if not files:
         parser.error("these folders hold no ROMs")
 

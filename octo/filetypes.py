@@ -62,3 +62,9 @@ def foreign_format(data: bytes) -> str | None:
 def foreign_text(text: str) -> str | None:
     opening = text[:_SAMPLE].lstrip().lower()
     return next((what for pattern, what in _OPENINGS.items() if re.match(pattern, opening)), None)
+
+
+def included_names(source: str) -> set[str]:
+    """The files that a source may include, in lower case and without their folders."""
+    pattern = r""":(?i:include)\s*["'](?:[^"\n]*[/\\])?([^"\n]+)["']"""
+    return {name.lower() for name in re.findall(pattern, source)}

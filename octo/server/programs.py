@@ -1,7 +1,6 @@
 """Finds the programs that a file is part of, and keeps their analyses until a file changes."""
 
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -10,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from octo.assembler.limits import MAX_SOURCE_SIZE
+from octo.filetypes import included_names
 from octo.server.analysis import Analysis
 from octo.server.edited import real_path
 from octo.text import decode_or_none
 
 MAX_FOLDERS = 5_000  # Searched in each workspace, which may be a whole home folder.
 LEVELS_ABOVE = 3  # Searched above a file, with or without a workspace.
-
-_INCLUDED_NAME = re.compile(r""":(?i:include)\s*["'](?:[^"\n]*[/\\])?([^"\n]+)["']""")
 
 OptionsFor = Callable[[Path], Mapping[str, Any]]  # The assembler's options, by a program's path.
 
@@ -85,7 +83,7 @@ class Programs:
             includes |= self._includes_in(folder, MAX_FOLDERS)
         for folder in path.parents[: 1 + LEVELS_ABOVE]:
             includes |= self._includes_in(folder, 1)
-        includes |= {file: _included_names(text) for file, text in self.unsaved.items()}
+        includes |= {file: included_names(text) for file, text in self.unsaved.items()}
         candidates = [path]
         for candidate in candidates:
             name = candidate.name.lower()
@@ -102,11 +100,6 @@ def _includes_on_disk(top: Path, most_folders: int) -> dict[Path, set[str]]:
         for path in (Path(folder, name) for name in names if name.lower().endswith(".8o")):
             with suppress(OSError):
                 if path.is_file() and path.stat().st_size <= MAX_SOURCE_SIZE:
-                    includes[real_path(path)] = _included_names(
-                        decode_or_none(path.read_bytes()) or ""
-                    )
+                    text = decode_or_none(path.read_bytes()) or ""
+                    includes[real_path(path)] = included_names(text)
     return includes
-
-
-def _included_names(text: str) -> set[str]:
-    return {name.lower() for name in _INCLUDED_NAME.findall(text)}

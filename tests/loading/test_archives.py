@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from chip8.loading.files.archives import is_collection, programs_in
+from chip8.loading.files.archives import Archive, is_collection, is_program
 from chip8.loading.game import load
 from chip8.loading.settings.about import About
 from octo.errors import InputError
@@ -52,6 +52,17 @@ def test_a_zip_of_one_program_is_that_program(files, name):
     Path(name).write_bytes(zipped(files))
     game = load(name)
     assert (game.input.rom, game.files, is_collection(name)) == (ROM, [Path(name)], False)
+
+
+def programs_in(file):
+    return [f"{file}/{member}" for member in Archive(Path(file), file).programs()]
+
+
+def test_what_a_source_includes_is_no_program():
+    source = b':include "lib/Font.rom"\n:include "lib/text.8o"\n: main loop again'
+    files = {"main.8o": source, "lib/font.rom": ROM, "lib/text.8o": b": text ;"}
+    Path("project.zip").write_bytes(zipped(files))
+    assert programs_in("project.zip") == ["project.zip/main.8o"]
 
 
 def test_a_zip_of_several_lists_names_that_load():
@@ -130,8 +141,8 @@ def test_a_folder_lists_its_programs():
     for name, content in (files | {"more/a.8o": b""}).items():
         Path("pack", name).write_bytes(content)
     assert is_collection("pack")
-    assert [Path(file).name for file in programs_in("pack")] == ["b.CH8", "PONG"]
-    assert [Path(file).name for file in programs_in("pack", deep=True)] == ["b.CH8", "a.8o", "PONG"]
+    found = {path.name for path in Path("pack").rglob("*") if is_program(path)}
+    assert found == {"b.CH8", "a.8o", "PONG"}
 
 
 def test_what_asm_unpacks_is_named_without_the_gz(cli):

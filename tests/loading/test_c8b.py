@@ -60,6 +60,7 @@ def test_the_richest_rom_plays_with_its_settings_and_words(cli):
 def test_a_platform_that_is_asked_for_gets_its_own_rom(cli):
     Path("game.c8b").write_bytes(WHOLE)
     assert load("game.c8b", Overrides(platform="vip")).input.rom == PLAIN
+    assert load("game.c8b", Overrides(platform="schip")).input.rom == PLAIN
 
 
 def test_machine_code_in_a_rom_for_chip_8_gets_a_vip(cli):

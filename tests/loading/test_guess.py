@@ -228,7 +228,15 @@ def test_code_that_the_start_jumps_to_counts_even_if_it_runs_into_zeros(info):
     assert info("a.ch8", rom=bytes.fromhex("1204 4142 00FF 0000"))["platform"][0] == "schip"
 
 
-def test_machine_code_for_a_6800_is_refused_by_name(cli):
-    Path("game.ch8").write_bytes(bytes.fromhex("0206 6102 1204 862A 9733 39"))
+@pytest.mark.parametrize(
+    "routine",
+    [
+        "862A 9733 39",  # It sets v3 and returns.
+        "6F00 08 8C0200 26F8 39",  # Its loop branches back by F8.
+        "86FF 7EC07D F8D4",  # It ends by jumping into the monitor, and data follows.
+    ],
+)
+def test_machine_code_for_a_6800_is_refused_by_name(cli, routine):
+    Path("game.ch8").write_bytes(bytes.fromhex(f"0206 6102 1204 {routine}"))
     result = cli("run", "game.ch8")
     assert (result.exit_code, "DREAM 6800" in result.stderr) == (1, True)

@@ -245,7 +245,7 @@ def test_every_option_that_came_in_is_kept(cli):
     Path("a.json").write_text(json.dumps(options | {"keypadRect": [16, 0, 32, 32]}))
     settings = load("a.ch8").settings
     assert (settings.touch_mode, settings.keypad_rect) == ("swipe", (16, 0, 32, 32))
-    assert settings.to_octo_options().items() >= (options | {"maxSize": 3216}).items()
+    assert settings.to_options().items() >= (options | {"maxSize": 3216}).items()
 
 
 @pytest.mark.parametrize("platform", PLATFORMS)

@@ -18,9 +18,11 @@ from chip8.loading.files.kinds import (
 )
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
-from octo.filetypes import opening_text
+from octo.filetypes import included_names, opening_text
 from octo.opcodes import MAX_ROM_SIZE
+from octo.text import decode_or_none
 
+_MOST_SOURCES, _LARGEST_SOURCE = 30, 2**20  # So much is searched for `:include`.
 _SMALL_STEP = 32  # So few bytes of bzip2 may unpack to 46 MB, and a few hundred to gigabytes.
 
 
@@ -47,15 +49,18 @@ class Archive:
         files = [name for name in self.members if not re.search(r"(^|/)\.[^./]", name)]
         suffixes = {name: PurePosixPath(name).suffix.lower() for name in files}
         kinds = [ROM_SUFFIXES + WRAPPED_SUFFIXES, ("",), SOURCE_SUFFIXES, CARRIER_SUFFIXES]
-        if not set(suffixes.values()).isdisjoint(SOURCE_SUFFIXES):
-            # Beside a source, a .bin or a file without an extension is that source's data.
+        if sources := [name for name in files if suffixes[name] in SOURCE_SUFFIXES]:
+            # What a source includes is part of it, and so is a .bin or a file without an extension.
             kinds[:2] = [tuple(set(kinds[0]) - {".bin"})]
+            included = {
+                part for name in sources[:_MOST_SOURCES] for part in self._included_by(name)
+            }
+            files = [name for name in files if PurePosixPath(name).name.lower() not in included]
         with self._opened() as archive:
             for kind in kinds:
                 members = [name for name in files if suffixes[name] in kind]
-                if found := [
-                    name for name in members if suffixes[name] or self._is_rom(archive, name)
-                ]:
+                found = [name for name in members if suffixes[name] or self._is_rom(archive, name)]
+                if found:
                     return sorted(found, key=str.casefold)
         return files if len(files) == 1 else []
 
@@ -63,6 +68,10 @@ class Archive:
         _check_size(self.members[member].file_size, f"{self.name}/{member}")
         with self._opened() as archive:
             return self._unpack(archive, member)
+
+    def _included_by(self, source: str) -> set[str]:
+        is_small = self.members[source].file_size <= _LARGEST_SOURCE
+        return included_names(decode_or_none(self.read(source)) or "") if is_small else set()
 
     def _is_rom(self, archive: ZipFile, member: str) -> bool:
         """The oldest packs have PONG beside README."""
@@ -112,28 +121,12 @@ def _explained(name: str, kind: str) -> Iterator[None]:
 
 def is_collection(file: str) -> bool:
     """A folder, or a ZIP of several programs."""
+    path = Path(file)
     try:
-        return Path(file).is_dir() or (_is_zip(Path(file)) and len(programs_in(file)) > 1)
+        is_zip = path.suffix.lower() == ".zip" and path.is_file()
+        return len(Archive(path, file).programs()) > 1 if is_zip else path.is_dir()
     except (InputError, OSError):
         return False  # Loading it will say what is wrong.
-
-
-def programs_in(file: str, *, deep: bool = False) -> list[str]:
-    """A ZIP's programs, or a folder's programs and ZIPs; with `deep`, its subfolders' too."""
-    path = Path(file)
-    if _is_zip(path):
-        return [f"{file}/{member}" for member in Archive(path, file).programs()]
-    if not os.access(path, os.R_OK) or not path.is_dir():
-        raise InputError(f"{file}: this is not a folder that can be read")
-    found = []
-    for folder, subfolders, names in os.walk(path):
-        subfolders[:] = [name for name in subfolders if deep and not name.startswith(".")]
-        found += [str(Path(folder, name)) for name in names if is_program(Path(folder, name))]
-    return sorted(found, key=str.casefold)
-
-
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and path.is_file()
 
 
 def is_program(path: Path) -> bool:

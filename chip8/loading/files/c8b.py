@@ -33,20 +33,21 @@ def read_c8b(data: bytes, name: str, wanted: str | None) -> tuple[bytes, dict[st
         raise InputError(f"{name}: this .c8b has version {data[3]}, and we read only version 0")
     try:
         places = {number: place for number, *place in _table(data, data[4], ">BHH")}
-        ours = [
-            number for number in _PLATFORMS if number in places and _PLATFORMS[number] in PLATFORMS
-        ]
+        ours = [number for number in _PLATFORMS if number in places]
         if not ours:
             listed = ", ".join(f"0x{number:02X}" for number in places) or "none"
-            raise InputError(
-                f"{name}: no ROM in this .c8b is for a platform of ours; it has {listed}"
-            )
-        number = min(ours, key=lambda number: _PLATFORMS[number] != wanted)
+            raise InputError(f"{name}: this .c8b is for no platform of ours; it has {listed}")
+        number = min(ours, key=lambda it: _misfit(_PLATFORMS[it], wanted)) if wanted else ours[0]
         start, size = places[number]
         [rom] = struct.unpack_from(f"{size}s", data, start)
         return rom, {"platform": _PLATFORMS[number], **_options(data)}
     except (struct.error, IndexError, ValueError):
         raise InputError(f"{name}: this .c8b is damaged or cut short") from None
+
+
+def _misfit(name: str, wanted: str) -> tuple[bool, bool]:
+    """The wanted platform sorts first, and then those whose instructions it has."""
+    return name != wanted, not PLATFORMS[name].extensions <= PLATFORMS[wanted].extensions
 
 
 def _table(data: bytes, start: int, layout: str) -> Iterator[Any]:
@@ -90,6 +91,5 @@ def _options(data: bytes) -> dict[str, Any]:
 def _in_our_order(colors: list[str]) -> list[str]:
     """The format counts the first plane as a colour number's highest bit, and we as its lowest."""
     planes = len(colors).bit_length() - 1
-    return [
-        colors[int(f"{index:0{planes}b}"[::-1], 2)] for index in range(len(colors) and 2**planes)
-    ]
+    reversed_bits = (int(f"{index:0{planes}b}"[::-1], 2) for index in range(2**planes))
+    return [colors[index] for index in reversed_bits] if colors else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from chip8.loading.files.kinds import TAPE_SUFFIX, Kind, kind_of
@@ -55,37 +55,35 @@ class RawInput:
         """Another file in the same folder, on disk or in the archive, in any case of letters."""
         if filename.lower() == self.filename.name.lower():
             return None
-        found = self._in_folder(self._place.parent, filename)
-        others = (name for name in self._neighbours if name.lower() == filename.lower())
-        return found or self._in_folder(self._place.parent, min(others, default=filename))
+        if found := self._at(self._folder / filename):
+            return found
+        others = [name for name in self._neighbours if name.lower() == filename.lower()]
+        return self._at(self._folder / min(others)) if others else None
 
     def beside_folder(self, folder: str, filename: str) -> "RawInput | None":
         """A file one level up, if this one's folder has that name."""
-        parent = self._place.parent if self.archive else Path(self._place).absolute().parent
-        return self._in_folder(parent.parent, filename) if parent.name == folder else None
+        own = self._folder if self.archive else self._folder.absolute()
+        return self._at(own.parent / filename) if own.name == folder else None
 
-    @cached_property
-    def _place(self) -> PurePath:
-        if self.archive:
-            return PurePosixPath(self.inner_name)
-        return self.path or PurePath()
+    @property
+    def _folder(self) -> Path:
+        return Path(self.inner_name if self.archive else self.path or "").parent
 
     @cached_property
     def _neighbours(self) -> list[str]:
         if self.archive:
-            members = map(PurePosixPath, self.archive.members)
-            return [member.name for member in members if member.parent == self._place.parent]
+            return [
+                path.name for path in map(Path, self.archive.members) if path.parent == self._folder
+            ]
         with suppress(OSError):
-            return os.listdir(self._place.parent)  # noqa: PTH208 (a large folder is much quicker)
+            return os.listdir(self._folder)  # noqa: PTH208 (a large folder is much quicker)
         return []
 
-    def _in_folder(self, folder: PurePath, filename: str) -> "RawInput | None":
-        if self.archive:
-            member = str(folder / filename)
-            is_there = member in self.archive.members
-            return _member(self.archive, member, self.path) if is_there else None
+    def _at(self, path: Path) -> "RawInput | None":
+        if self.archive and path.as_posix() in self.archive.members:
+            return _member(self.archive, path.as_posix(), self.path)
         # Unlike Path's, this test does not raise for a name that is too long.
-        if self.path and os.path.isfile(path := Path(folder, filename)):  # noqa: PTH113
+        if self.path and not self.archive and os.path.isfile(path):  # noqa: PTH113
             return RawInput(str(path), path, read_bytes(path))
         return None
 
@@ -156,12 +154,10 @@ def _find(file: str) -> tuple[Path, str]:
 def _why_missing(file: str) -> str:
     path = Path(file)
     try:
-        similar = closest(path.name, [neighbour.name for neighbour in path.parent.iterdir()])
+        similar = path.name and closest(path.name, [each.name for each in path.parent.iterdir()])
     except OSError as error:
         return f"cannot read it: {error.strerror}"
-    meant = (
-        path.with_name(similar) if similar and path.name else closest(path.stem, bundled_games())
-    )
+    meant = path.with_name(similar) if similar else closest(path.stem, bundled_games())
     if meant:
         return f"there is no such file; did you mean '{meant}'?"
     hint = "" if path.suffix or path.name != file else " or bundled game (see `chip8 games`)"

@@ -3,6 +3,7 @@
 Only code that can be reached from the start counts as evidence, since data may look like anything.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -17,8 +18,9 @@ _BY_ORIGIN = {each.origin: each for each in PLATFORMS.values() if each.origin !=
 _BY_SUFFIX = {each.model.suffix: each for each in PLATFORMS.values() if each.model.suffix}
 
 _TWO_PAGE_HEADER = b"\x12\x60\x01\x7a"
-# A routine for the 1802 loads numbers with F8 and returns with D4. One for the 6800 ends in 39.
-_TELLING_BYTES = {0xF8: 1802, 0xD4: 1802, 0x39: 6800}
+# A routine for the 1802 returns with D4, and loads numbers with F8; but after 20 to 2F, F8 may be
+# how far a 6800 branches. One for the 6800 returns with 39, or goes into its monitor at C000.
+_TELLING_BYTES = rb"(?P<cdp1802>\xd4|(?<![\x20-\x2f])\xf8)|(?P<mc6800>\x39|[\x7e\xbd][\xc0-\xc3])"
 _STRAY_JUMP = -4  # A jump that lands in the ROM scores only 1, since chance often gives that.
 
 
@@ -72,7 +74,7 @@ def larger_guess(rom: bytes, platform: Platform, address: int, word: int) -> Gue
         return None
     if Effect.RUNS_MACHINE_CODE in row.effects:
         fits = platform.extensions == COSMAC.extensions and len(rom) <= COSMAC.capacity
-        return Guess(COSMAC, reason, code) if fits and _processor(rom, word) == 1802 else None
+        return Guess(COSMAC, reason, code) if fits and _processor(rom, word) == "cdp1802" else None
     larger = next(each for each in _SMALLEST_FIRST if each.has(row.extension))
     return Guess(larger, reason, code) if larger.extensions > platform.extensions else None
 
@@ -83,13 +85,14 @@ def calls_a_6800(rom: bytes) -> bool:
         word for word in reachable(rom).values() if Effect.RUNS_MACHINE_CODE in effects_of(word)
     }
     processors = [_processor(rom, address) for address in calls]
-    return processors.count(6800) > processors.count(1802) and not rom.startswith(_TWO_PAGE_HEADER)
+    return processors.count("mc6800") > processors.count("cdp1802")
 
 
-def _processor(rom: bytes, address: int) -> int | None:
-    """The one that the first telling byte of the routine at this address belongs to."""
-    routine = rom[address - ORIGIN :] if address >= ORIGIN else b""
-    return next((_TELLING_BYTES[byte] for byte in routine if byte in _TELLING_BYTES), None)
+def _processor(rom: bytes, address: int) -> str | None:
+    """The one that the first telling bytes of the routine at this address belong to."""
+    is_known = address >= ORIGIN and not rom.startswith(_TWO_PAGE_HEADER)
+    match = re.search(_TELLING_BYTES, rom[address - ORIGIN :]) if is_known else None
+    return match and match.lastgroup
 
 
 def _particular_machine(rom: bytes, suffix: str, origin: int | None) -> tuple[Platform, str] | None:

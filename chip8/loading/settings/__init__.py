@@ -81,24 +81,21 @@ class Settings:
         """The rotation as NumPy's `rot90` takes it: in quarter turns, anticlockwise."""
         return -self.rotation // 90
 
-    def to_octo_options(self) -> dict[str, object]:
-        """The options that came in, and over them the nearest that Octo's come to ours."""
-        superseded = ("platform", "quirks", "palette")
-        options = {name: value for name, value in self.options.items() if name not in superseded}
-        options |= self.platform.to_octo_options()
-        options |= {name: color_text(self.colors[ours]) for ours, name in OCTO_COLORS.items()}
-        options |= {"screenRotation": self.rotation, "touchInputMode": self.touch_mode}
-        return options | {"maxSize": self.max_size or self.platform.capacity}
-
     def to_options(self) -> dict[str, object]:
-        """Octo's options and our own, from which the same settings are read again."""
+        """The nearest that Octo's options come, and our own, which give the same settings again."""
         quirks = asdict(self.platform)
-        ours = {
+        words = {**asdict(self.about), "id": self.id}
+        return {
+            **self.options,
+            **self.platform.to_octo_options(),
+            **{name: color_text(self.colors[ours]) for ours, name in OCTO_COLORS.items()},
+            "screenRotation": self.rotation,
+            "touchInputMode": self.touch_mode,
+            "maxSize": self.max_size or self.platform.capacity,
             "version": VERSION,
             "platform": quirks.pop("name"),
             "quirks": quirks,
             "palette": list(map(color_text, self.palette)),
-            "keys": self.controls,
+            "keys": dict(self.controls),
+            **{name: text for name, text in words.items() if text},
         }
-        about = {name: text for name, text in asdict(self.about).items() if text}
-        return self.to_octo_options() | ours | about | ({"id": self.id} if self.id else {})

@@ -49,9 +49,8 @@ def text_beside(input: Input) -> Iterator[Layer]:
     """For game.ch8, the instructions in game.txt."""
     with suppress(InputError):  # A game plays without its instructions.
         if (file := input.raw.beside(f"{input.raw.filename.stem}.txt")) and _is_prose(file):
-            text = (
-                decode_text(file.data, file.name)[:MAX_INSTRUCTIONS].rstrip("\x1a \n").lstrip("\n")
-            )
+            text = decode_text(file.data, file.name)[:MAX_INSTRUCTIONS]
+            text = text.rstrip("\x1a \n").lstrip("\n")
             yield Layer(file.filename.name, presentation={"instructions": text}, path=file.path)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from chip8.loading.settings.layers import DATABASE, Layer
 from chip8.loading.settings.options import quirk_fields
@@ -23,11 +23,6 @@ TIMEOUT_SECONDS = 30
 _PLATFORMS = {each.model.database_id: each for each in PLATFORMS.values() if each.model.database_id}
 
 
-class Lookup(NamedTuple):
-    layer: Layer | None = None
-    remedy: str = ""  # What the user can do if it names no platform.
-
-
 def download(url: str = URL, skip: Callable[[str], None] = lambda _: None) -> int:
     """Replace the stored copy with a programs.json from the web. Returns the number of ROMs."""
     from http.client import HTTPException
@@ -36,10 +31,9 @@ def download(url: str = URL, skip: Callable[[str], None] = lambda _: None) -> in
 
     from truststore import SSLContext  # On macOS, python.org's Python has no certificates.
 
+    context = SSLContext(PROTOCOL_TLS_CLIENT)
     try:
-        with urlopen(
-            url, timeout=TIMEOUT_SECONDS, context=SSLContext(PROTOCOL_TLS_CLIENT)
-        ) as reply:
+        with urlopen(url, timeout=TIMEOUT_SECONDS, context=context) as reply:
             data = reply.read(MAX_FILE_SIZE + 1)
             promised = int(reply.headers.get("Content-Length", 0))
     except (OSError, HTTPException, ValueError) as error:
@@ -64,20 +58,16 @@ def has_database() -> bool:
     return stored_path().exists()
 
 
-def look_up(rom: bytes) -> Lookup:
-    """Never raises: a program plays without the database, and with a damaged one."""
+def look_up(rom: bytes) -> tuple[Layer | None, str]:
+    """The ROM's entry, and what to do if that names no platform. A damaged database has none."""
     digest = hashlib.sha1(rom).hexdigest()
     try:
-        roms = stored_roms()
-        if roms is None:
-            return Lookup(remedy="run `chip8 database update`, or give --platform and --ipf")
-        remedy = "the database has none for it, so try --platform and --ipf"
-        if digest not in roms:
-            return Lookup(remedy=remedy)
-        layer = _layer(roms[digest], f"{stored_path()}: {digest}")
+        if (roms := stored_roms()) is None:
+            return None, "run `chip8 database update`, or give --platform and --ipf"
+        layer = _layer(roms[digest], f"{stored_path()}: {digest}") if digest in roms else None
     except InputError as error:
-        return Lookup(remedy=f"run `chip8 database update` to mend {error}")
-    return Lookup(layer, remedy)
+        return None, f"run `chip8 database update` to mend {error}"
+    return layer, "the database has none for it, so try --platform and --ipf"
 
 
 def _store(data: bytes, name: str, skip: Callable[[str], None]) -> int:

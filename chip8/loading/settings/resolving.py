@@ -9,7 +9,7 @@ from chip8.loading.guess import Guess, calls_a_6800, guess_platform
 from chip8.loading.guess.quirks import infer_quirks, survives_trial
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.about import About, own_words, text_beside
-from chip8.loading.settings.database import Lookup, look_up
+from chip8.loading.settings.database import look_up
 from chip8.loading.settings.layers import (
     COMMAND_LINE,
     DATABASE,
@@ -19,8 +19,7 @@ from chip8.loading.settings.layers import (
 )
 from chip8.loading.settings.options import stated_layers
 from chip8.loading.settings.presentation import CONTROLS, KEY, PALETTE_NAMES
-from chip8.machine.platforms import PLATFORMS, XO_CHIP, Platform
-from octo.opcodes import ORIGIN
+from chip8.machine.platforms import COSMAC, PLATFORMS, XO_CHIP, Platform
 
 GUESSED_XO_CHIP_IPF = 1000
 
@@ -34,12 +33,12 @@ class Choice(NamedTuple):
 def resolve(input: Input, overrides: Overrides) -> Settings:
     remembered = overrides.remembered(input.rom) if overrides.remembered else None
     has_source = input.program is not None
-    lookup = Lookup() if has_source else look_up(input.rom)
+    entry, remedy = (None, "") if has_source else look_up(input.rom)
     known = [
         Layer(COMMAND_LINE, overrides.platform, overrides.fields),
         *stated_layers(input.raw, input.options, overrides.options_file, remembered),
         *text_beside(input),
-        *filter(None, [lookup.layer]),
+        *filter(None, [entry]),
         *own_words(input),
     ]
     choice = _choose_platform(input, known, overrides.larger_guess)
@@ -52,7 +51,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
 
     evidence = frozenset(layer.origin for layer in choice.layers if layer.is_inferred)
     refusal = _refusal(input, platform, is_inferred=origins["platform"] in evidence)
-    notice = f"{choice.notice}; {lookup.remedy}" if choice.is_guess else choice.notice
+    notice = f"{choice.notice}; {remedy}" if choice.is_guess else choice.notice
     notes = [*input.notes, *(warning for layer in known for warning in layer.warnings)]
     lines = [*notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
     return Settings(
@@ -69,12 +68,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
 
 
 def _refusal(input: Input, platform: Platform, is_inferred: bool) -> str | None:
-    if (
-        is_inferred
-        and platform.counts_cycles
-        and platform.origin == ORIGIN
-        and calls_a_6800(input.rom)
-    ):
+    if is_inferred and platform.name == COSMAC.name and calls_a_6800(input.rom):
         return "it calls machine code for a DREAM 6800, and no platform here runs 6800 code"
     if input.origin and input.origin != platform.origin:
         return (
