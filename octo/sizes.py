@@ -25,7 +25,6 @@ class Section(NamedTuple):
     address: int
     size: int
     location: Location  # Of its first statement.
-    is_used: bool
 
 
 def bytes_by_file(program: Program) -> Counter[str]:
@@ -38,35 +37,35 @@ def bytes_by_file(program: Program) -> Counter[str]:
 
 
 def sections(program: Program) -> list[Section]:
-    names: dict[int, str] = {0: ""}
-    for name, address in program.labels.items():
-        statement = program.statement_at(address)
-        # A `:next` label is inside an instruction, and starts no section.
-        if not (statement and statement.is_code and statement.address < address):
-            names.setdefault(address, name)
-    starts = sorted(names)
+    """Labels inside a statement start none: those of `:next`, or of a picture's other sprites."""
+    names = {address: name for name, address in reversed([*program.labels.items()])}
+    found: list[Section] = []
+    for places, group in groupby(program.statements, lambda each: (each.call_site, each.location)):
+        parts = list(group)
+        start, size = parts[0].address, sum(each.size for each in parts)
+        if start in names or not found:
+            found.append(Section(names.get(start, ""), start, 0, places[0] or places[1]))
+        found[-1] = found[-1]._replace(size=found[-1].size + size)
+    return found
+
+
+def unused(program: Program, among: list[Section]) -> list[Section]:
+    """The sections that no other part of the program names, jumps into or runs on into."""
 
     def start_of(address: int) -> int:
-        return starts[bisect_right(starts, address) - 1]
+        after = bisect_right(among, address, key=lambda section: section.address)
+        return among[after - 1].address if program.statement_at(address) else address
 
-    used, mentions = set(_unnamed_targets(program)), Counter(_used_words(program))
+    labels, mentions = program.labels, Counter(_used_words(program))
+    used = {program.origin, *_unnamed_targets(program)}
     for each in program.statements:
-        for name in program.labels.keys() & each.text.split():
-            if start_of(program.labels[name]) == start_of(each.address):
+        for name in labels.keys() & each.text.split():
+            if start_of(labels[name]) == start_of(each.address):
                 mentions[name] -= 1  # A section's use of its own label does not count.
             else:
-                used.add(start_of(program.labels[name]))
-    mentions["main"] = 1
-    used |= {start_of(address) for name, address in program.labels.items() if mentions[name] > 0}
-    owners = [(each.address + at, each) for each in program.statements for at in range(each.size)]
-    found = []
-    for start, group in groupby(owners, key=lambda owner: start_of(owner[0])):
-        (address, first), *rest = group
-        location = first.call_site or first.location
-        found.append(Section(names[start], address, 1 + len(rest), location, start in used))
-    # Programs reach a sheet's other sprites by adding to `i`, so one use counts for all of them.
-    sheets = {each.location for each in found if each.is_used and _asset_at(program, each.location)}
-    return [each._replace(is_used=each.is_used or each.location in sheets) for each in found]
+                used.add(start_of(labels[name]))
+    used |= {start_of(address) for name, address in labels.items() if mentions[name] > 0}
+    return [section for section in among if section.address not in used]
 
 
 def farthest_short_label(program: Program) -> tuple[int, str]:
@@ -100,7 +99,6 @@ def _used_words(program: Program) -> Iterator[str]:
 
 def _unnamed_targets(program: Program) -> Iterator[int]:
     """The addresses that code runs on into, or that a loop or branch leaves for."""
-    yield 0  # The bytes before the first label hold the jump to main.
     previous: Statement | None = None
     for each in program.statements:
         if each.is_code:

@@ -1,5 +1,7 @@
 """`chip8 size`: where a program's bytes go."""
 
+from collections.abc import Iterable
+
 import click
 
 from chip8.cli.arguments import (
@@ -11,7 +13,7 @@ from chip8.cli.arguments import (
 from chip8.cli.asm.product import free_memory, spare
 from chip8.loading.files import named_platform, read_input
 from octo.program import KIT, Program
-from octo.sizes import Section, bytes_by_file, farthest_short_label, sections
+from octo.sizes import Section, bytes_by_file, farthest_short_label, sections, unused
 from octo.text import count_of, printable
 
 Row = tuple[int, str]  # A number of bytes, and what they belong to.
@@ -35,9 +37,8 @@ def command(file: str, platform: str | None, defines: tuple[str, ...], top: int)
     by_file, by_label = bytes_by_file(program), sections(program)
     by_file["(gaps that :org leaves)"] = size - by_file.total()
     lines += _table("By file", [(size, name) for name, size in by_file.items()], top)
-    lines += _table("By label", list(map(_row, by_label)), top)
-    unused = [_row(each) for each in by_label if not each.is_used]
-    lines += _table("Nothing refers to these by name", unused, top)
+    lines += _table("By label", map(_row, by_label), top)
+    lines += _table("Nothing refers to these by name", map(_row, unused(program, by_label)), top)
     click.echo(printable("\n".join(lines).replace(str(KIT), "kit")))  # As an `:include` names it.
 
 
@@ -55,7 +56,7 @@ def _row(section: Section) -> Row:
     return section.size, f"0x{section.address:04X}  {name:<24} {section.location}"
 
 
-def _table(title: str, rows: list[Row], top: int) -> list[str]:
+def _table(title: str, rows: Iterable[Row], top: int) -> list[str]:
     rows = sorted((row for row in rows if row[0]), key=lambda row: -row[0])
     if len(rows) > top + 1:
         rows[top:] = [(sum(size for size, _ in rows[top:]), f"({len(rows) - top:,} more)")]

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from octo.assembler.assembly import Assembly
-from octo.assembler.assets import is_tune
+from octo.assembler.assets import TUNE
 from octo.assembler.debug_info import build_program
 from octo.assembler.errors import Finding, diagnose, diagnose_all
 from octo.assembler.errors.checks import (
@@ -119,7 +119,8 @@ def _read_words(
     source = project.main_file
     try:
         project.count(0, Span(source, 0, 0))
-        if is_tune(source.name) or (preprocess and re.search(_ANY_DIRECTIVE, source.text)):
+        is_tune = source.name.lower().endswith(TUNE)
+        if is_tune or (preprocess and re.search(_ANY_DIRECTIVE, source.text)):
             names = {defines} if isinstance(defines, str) else set(defines)
             mistakes, remarks = preprocess_project(project, names)
             if not (mistakes and _is_plain_octo(source)):

@@ -1,15 +1,13 @@
 """The bytes assembled so far, and which statement wrote each."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isfinite
-from typing import NamedTuple
 
 from octo.assembler.names import Names
 from octo.assembler.source import FatalError, Note, SourceError
 from octo.assembler.stream import Expansion, Stream
 from octo.assembler.words import Word
-from octo.opcodes import MEMORY_SIZE, Opcode, decode
+from octo.opcodes import MEMORY_SIZE
 
 JUMP = 0x1000
 
@@ -47,13 +45,6 @@ class Emission:
         return self.words[address - self.address if self.kind == "numbers" else 0]
 
 
-class Instruction(NamedTuple):
-    address: int
-    word: int
-    following: int  # The next word, which holds the address of `i := long`.
-    opcode: Opcode
-
-
 class Memory:
     def __init__(self, stream: Stream, names: Names, origin: int) -> None:
         self._stream = stream
@@ -75,14 +66,6 @@ class Memory:
 
     def opcode_at(self, address: int) -> int:
         return int.from_bytes(self.bytes[address : address + 2])
-
-    def instructions(self, emission: Emission) -> Iterator[Instruction]:
-        address = emission.address
-        while emission.kind == "code" and address < emission.address + emission.size:
-            word = self.opcode_at(address)
-            if opcode := decode(word):
-                yield Instruction(address, word, self.opcode_at(address + 2), opcode)
-            address += opcode.size if opcode else 2
 
     def start_at_main(self) -> None:
         """`main` comes first, so no jump to it is needed. Free the two bytes kept for one."""

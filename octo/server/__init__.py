@@ -16,6 +16,7 @@ from typing import Any
 from lsprotocol import types
 
 from octo.server import colors, completion, hover, navigation, rename
+from octo.server.edited import DATA
 from octo.server.programs import OptionsFor, Programs
 from octo.server.session import OutdatedError, Server
 from octo.server.view import Lines, RefusedError, View, path_of
@@ -31,7 +32,15 @@ _FEATURES: dict[str, Feature] = {
     types.TEXT_DOCUMENT_RENAME: rename.rename,
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.semantic_tokens,
 }
-_OPTIONS = {types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.LEGEND}
+_WHILE_TYPING = {
+    types.TEXT_DOCUMENT_COMPLETION: completion.complete,
+    types.TEXT_DOCUMENT_SIGNATURE_HELP: completion.signature,
+}
+_OPTIONS = {
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: colors.LEGEND,
+    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions([":", '"', "/"]),
+    types.TEXT_DOCUMENT_SIGNATURE_HELP: types.SignatureHelpOptions([" "]),
+}
 
 
 def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) -> bool:
@@ -43,19 +52,8 @@ def serve(version: str, options_for: OptionsFor, quirk_notes: hover.QuirkNotes) 
     features = _FEATURES | {types.TEXT_DOCUMENT_HOVER: partial(hover.hover, quirk_notes)}
     for method, feature in features.items():
         server.feature(method, _OPTIONS.get(method))(partial(_respond, server, feature))
-    for method, triggers, helper in (
-        (
-            types.TEXT_DOCUMENT_COMPLETION,
-            types.CompletionOptions([":", '"', "/"]),
-            completion.complete,
-        ),
-        (
-            types.TEXT_DOCUMENT_SIGNATURE_HELP,
-            types.SignatureHelpOptions([" "]),
-            completion.signature,
-        ),
-    ):
-        server.feature(method, triggers)(partial(_while_typing, server, helper))
+    for method, helper in _WHILE_TYPING.items():
+        server.feature(method, _OPTIONS[method])(partial(_while_typing, server, helper))
     server.feature(types.WORKSPACE_SYMBOL)(_workspace_symbols)
     server.command("octo.programsOf")(_programs_of)
     server.feature(types.INITIALIZED)(_watch_files)
@@ -104,7 +102,7 @@ def _watch_files(server: Server, _: types.InitializedParams) -> None:
     workspace = server.client_capabilities.workspace
     watching = workspace and workspace.did_change_watched_files
     if watching and watching.dynamic_registration:
-        suffixes = ",".join(suffix[1:] for suffix in (".json", ".rc", *completion.INCLUDABLE))
+        suffixes = ",".join(suffix[1:] for suffix in (".8o", ".json", ".rc", *DATA))
         options = {"watchers": [{"globPattern": "**/*.{" + suffixes + "}"}]}
         wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(types.RegistrationParams([wish]))

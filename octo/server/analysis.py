@@ -11,10 +11,12 @@ from octo.assembler.errors import diagnose_all
 from octo.assembler.errors.checks import check_language, find_warnings
 from octo.assembler.grammar import keywords
 from octo.assembler.limits import MAX_DIAGNOSTICS
+from octo.assembler.memory import Emission
 from octo.assembler.names import DEFINERS
 from octo.assembler.source import Span
 from octo.assembler.words import Word
 from octo.errors import InputError
+from octo.opcodes import Opcode, decode
 from octo.server.edited import EditedProject, Lexeme, Role, real_path
 from octo.server.recorder import RecordedAssembly
 
@@ -95,6 +97,16 @@ class Analysis:
 
     def place(self, span: Span) -> Place:
         return Place(self.paths[span.source.name], span.start, span.end)
+
+    def instructions(self, *emissions: Emission) -> Iterator[tuple[int, int, int, Opcode]]:
+        """Each one's address, its word, the word after it, and its row in the table of opcodes."""
+        word_at = self.assembly.memory.opcode_at
+        for emission in emissions:
+            address = emission.address
+            while emission.kind == "code" and address < emission.address + emission.size:
+                if opcode := decode(word_at(address)):
+                    yield address, word_at(address), word_at(address + 2), opcode
+                address += opcode.size if opcode else 2
 
     def lexemes(self, path: Path) -> list[Lexeme]:
         if path not in self._lexemes:

@@ -11,16 +11,14 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from octo.assembler.assets import TEXT_READERS
 from octo.assembler.grammar import keywords
 from octo.assembler.names import DEFINERS, KEY_CONSTANTS, REGISTERS
 from octo.assembler.parser import Prefix, PrefixTrie
-from octo.assembler.preprocess.includes import BINARIES, PICTURES
 from octo.assembler.preprocess.project import DIRECTIVES
 from octo.assembler.words import characters_of, value_of
 from octo.program import KIT
 from octo.server.analysis import CONDITIONALS, Analysis
-from octo.server.edited import Lexeme, Role, split_lexemes
+from octo.server.edited import DATA, Lexeme, Role, split_lexemes
 from octo.server.hover import value_text, with_comment
 from octo.server.navigation import ICONS
 from octo.server.recorder import KINDS
@@ -28,7 +26,6 @@ from octo.server.view import Cursor, Lines
 from octo.text import printable
 
 _LOOK_BACK = 200  # Words. If these start inside a statement, the parse recovers within one or two.
-INCLUDABLE = (".8o", *PICTURES, *BINARIES, ".wav", *TEXT_READERS)
 _PATH_SO_FAR = re.compile(r"""(?i):include\s*["'](?P<folder>[^"']*/)?(?P<name>[^"'/]*)$""")
 _NUMBERS = ("DATA", "BYTE", "NIBBLE", "PLANES", "ADDRESS", "LONG_ADDRESS", "VALUE", "OPERAND")
 _ANY_TEXT = ("NAME", "PARAMETER", "TEXT", "FORMAT", "WORD")
@@ -82,7 +79,7 @@ def _paths(file: Path, folder: str, replaced: types.Range) -> Iterator[types.Com
             entries |= {each.name: each for each in place.iterdir() if each.name[0] != "."}
     for name, entry in sorted(entries.items()):
         is_folder = os.path.isdir(entry)  # noqa: PTH112 (this never raises)
-        if entry != file and (is_folder or entry.suffix.lower() in INCLUDABLE):
+        if entry != file and (is_folder or entry.suffix.lower() in (".8o", *DATA)):
             kind = types.CompletionItemKind["Folder" if is_folder else "File"]
             label = name + "/" * is_folder
             yield types.CompletionItem(label, kind=kind, text_edit=types.TextEdit(replaced, label))

@@ -8,8 +8,9 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from octo.assembler.assets import BINARIES, MAP, PICTURES, SAMPLES, TUNE
 from octo.assembler.errors import Finding
-from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
+from octo.assembler.preprocess.includes import read_included, source_name
 from octo.assembler.preprocess.project import Project
 from octo.assembler.source import BrokenStringError, Source, SourceError, Span
 from octo.assembler.words import COMMENT, STRING
@@ -26,7 +27,7 @@ _FILE_OR_SEGMENT = re.compile(
     rf"""{COMMENT}|(?P<directive>:segment\s+\S+|:include\s*(?P<file>["'].+?["'])[^\n#:]*)""",
     re.IGNORECASE,
 )
-_DATA = (*PICTURES, *BINARIES)
+DATA = (*PICTURES, *SAMPLES, *BINARIES, TUNE, MAP)  # What an `:include` does not read as Octo.
 
 
 class Role(IntEnum):
@@ -111,7 +112,7 @@ class EditedProject(Project):
             for match in _FILE_OR_SEGMENT.finditer(source.text):
                 if match["directive"]:
                     self._skipped_directives.append(Span(source, *match.span()))
-                is_source = match["file"] and not match["file"][:-1].lower().endswith(_DATA)
+                is_source = match["file"] and not match["file"][:-1].lower().endswith(DATA)
                 if is_source and (source.name, match.start("file")) not in obeyed:
                     with suppress(SourceError):
                         sources += self._add_skipped_file(Span(source, *match.span("file")))

@@ -104,12 +104,12 @@ def _rows(analysis: Analysis, emission: Emission) -> list[str]:
     data = memory[emission.address : emission.address + emission.size]
     return [
         f"{at:04X}  {memory[at : at + opcode.size].hex(' ', 2).upper():9}  {spell(word, following)}"
-        for at, word, following, opcode in analysis.assembly.memory.instructions(emission)
+        for at, word, following, opcode in analysis.instructions(emission)
     ] or [f"{emission.address:04X}  {data[:8].hex(' ').upper()}{' ...' * (len(data) > 8)}"]
 
 
 def _meanings(analysis: Analysis, emission: Emission, quirk_notes: QuirkNotes) -> Iterator[str]:
-    for _, word, following, opcode in analysis.assembly.memory.instructions(emission):
+    for _, word, following, opcode in analysis.instructions(emission):
         needs = f" Needs {EXTENSION_TITLES[opcode.extension]}." * (opcode.extension != "chip8")
         yield f"**{opcode.pattern}** {explain(word, following)}{needs}"
         yield from quirk_notes(word)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
+from octo.assembler.assets import SpriteLayout
 from octo.assembler.memory import Emission
-from octo.assembler.preprocess.includes import BINARIES
-from octo.assembler.preprocess.project import SpriteLayout
 from octo.opcodes import Effect, operands
 from octo.server.analysis import Analysis
 
@@ -14,23 +13,21 @@ _SHADES = ["· ", "██", "░░", "▓▓"]  # By colour. More than two plan
 
 def draw_sprite(analysis: Analysis, start: int) -> tuple[list[str], str]:
     """The data from an address to the next label, as rows and a caption. Both may be empty."""
-    memory, labels = analysis.assembly.memory, analysis.assembly.names.labels.values()
-    limit, end = min((label for label in labels if label > start), default=0x10000), start
-    first = None
+    memory, labels = analysis.assembly.memory, analysis.assembly.names.labels
+    limit, end = min((at for at in labels.values() if at > start), default=0x10000), start
+    asset = None
     for each in sorted(memory.emissions, key=lambda each: each.address):
         if each.address <= end < each.address + each.size and _may_be_art(analysis, each):
-            first, end = first or each, min(each.address + each.size, limit)
-    if not first:
-        return [], ""
-    layout, size = None, end - start
-    if included := analysis.project.included_by(first.word_at(start).passage):
-        layout = analysis.project.sprite_layouts.get(first.word_at(start).span)
-        if layout:  # Each plane has a label of its own, so go back to the sprite's first.
-            start -= (start - _start_of_picture(analysis, first, start)) % layout.size
-            size = max(size, layout.size)
-        elif included.suffix.lower() not in BINARIES:
-            return [], ""  # A tune, a sample or a map.
-    layout = layout or _layout_by_use(analysis, start, size)
+            if end == start:
+                asset = analysis.project.assets.get(each.word_at(start).passage)
+                first = each.address
+            end = min(each.address + each.size, limit)
+    size = end - start
+    if not asset:
+        layout = _layout_by_use(analysis, start, size) if size else None
+    elif layout := asset.layout:  # Each plane has a label, so go back to the sprite's first.
+        start -= (start - labels.get(asset.blocks[0][0] or "", first)) % layout.size
+        size = max(size, layout.size)
     if not layout:
         return [], ""
     data = memory.bytes[start : start + min(size, layout.size)]
@@ -49,22 +46,11 @@ def _may_be_art(analysis: Analysis, emission: Emission) -> bool:
     return emission.kind != "code" and not is_string and emission.words[0].value != ":pointer"
 
 
-def _start_of_picture(analysis: Analysis, emission: Emission, address: int) -> int:
-    passage = emission.word_at(address).passage
-    return min(
-        each.address + index
-        for each in analysis.assembly.memory.emissions
-        for index, word in enumerate(each.words)
-        if word.passage is passage
-    )
-
-
 def _layout_by_use(analysis: Analysis, address: int, size: int) -> SpriteLayout | None:
     """Go by the first `sprite` or `audio` after an `i :=` of this address in the source."""
-    memory = analysis.assembly.memory
-    steps = [step for emission in memory.emissions for step in memory.instructions(emission)]
+    steps = list(analysis.instructions(*analysis.assembly.memory.emissions))
     # `main` often comes last, and selects the planes for the routines above it.
-    planes = next((operands(step.word).x for step in steps if step.opcode.pattern == "FX01"), 1)
+    planes = next((operands(word).x for _, word, _, row in steps if row.pattern == "FX01"), 1)
     index = None
     for _, word, following, opcode in steps:
         if opcode.pattern == "FX01":

@@ -70,6 +70,8 @@ def test_every_note_from_c2_to_c7_is_in_tune(wave):
         ("q4 c&d r", [(0, 45)]),
         ("MS [[C8]2 P8]", [(0, 11), (15, 11), (45, 11), (60, 11)]),
         ("q4 c v0 c v9 c ; d\n// d\n# d\n/* d\n d */ | c", [(0, 15), (60, 15), (90, 15)]),
+        ("MB T 120 L 8 Q4 C MF P 4 C 4", [(0, 7), (45, 15)]),
+        ("#TITLE A Tune\nMML@q4c4&4c,,;", [(0, 30), (60, 15)]),
         ("t30 q8 c1 r", [(0, 480)]),
         ("@4 q4 c1 c", [(0, 60), (120, 15)]),
     ],
@@ -124,10 +126,12 @@ def test_noise_has_no_pitch():
         ("t c", (1, 1), "a tempo"),
         ("@9 c", (1, 1), "a waveform, from 0 to 4"),
         ("o8 > c", (1, 6), "octave 9"),
-        ("c, e", (1, 2), "second voice"),
+        ("c, e", (1, 2), "another voice"),
+        ("A t150 cdef\nB o3 c1", (1, 1), "channel"),
+        ("c #d e", (1, 3), "'#' is not a command"),
         ("; nothing", (1, 1), "no notes"),
-        ("[[[[o4]255]255]255]255 c", (1, 5), "limit of 50,000"),
-        ("t10 [[c1]255]255", (1, 7), "too long"),
+        ("[[[[o4]255]255]255]255 c", (1, 11), "limit of 50,000"),
+        ("t10 [[c1]100]100", (1, 7), "too long"),
     ],
 )
 def test_a_mistake_in_a_tune_has_its_own_place(build, tune, place, message):
@@ -136,8 +140,7 @@ def test_a_mistake_in_a_tune_has_its_own_place(build, tune, place, message):
 
     error = caught.value.diagnostics[0]
     assert error.file.endswith("theme.mml")
-    assert error.line == place[0]
-    assert abs(error.column - place[1]) <= 2 * ("limit" in message)
+    assert (error.line, error.column) == place
     assert message in error.message
 
 
@@ -181,6 +184,20 @@ def test_a_sample_plays_as_it_was_recorded(build, rate, channels, how):
     assert notes(sound) == [(0, 60)]
     assert program.constants["hit-frames"] in (60, 61)
     assert [hertz(sound[1:30]), hertz(sound[32:60])] == pytest.approx([313, 523], abs=1)
+
+
+@pytest.mark.parametrize("kind", ["flac", "ogg", "aiff"])
+def test_other_recordings_are_samples_too(build, kind):
+    data = wav(np.sin(np.arange(22_050) / 10) / 2, format=kind)
+    assert build("loop again", {f"hit.{kind}": data}).constants["hit-frames"] in (30, 31)
+
+
+def test_a_file_that_is_named_like_a_keyword_gets_one_error(build):
+    with pytest.raises(octo.AssemblyError) as caught:
+        build("play-effect jump", {"jump.mml": "c"})
+
+    (error,) = caught.value.diagnostics
+    assert "'jump', which is reserved; rename the file" in error.message
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,16 @@ import re
 import struct
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from itertools import zip_longest
-from math import sqrt
+from math import ceil, sqrt
 
 from PIL import Image, ImageChops, ImageSequence
 
-from octo.assembler.assets import Block
+from octo.assembler.assets import Asset, Block, SpriteLayout
 from octo.assembler.limits import MAX_PICTURE_BITS
 from octo.assembler.source import SourceError, Span, quote
 from octo.errors import Diagnostic
@@ -125,19 +125,15 @@ class SpriteSheet:
             raise SourceError(message, span) from None
         self._indices = Image.frombytes("L", picture.size, self._color_indices())
 
-    @property
-    def layout(self) -> tuple[int, int, int]:
-        """Each sprite's bytes across, rows and planes."""
-        return (self._width + 7) // 8, self._height, len(self._planes)
-
-    def blocks(self, *, columns_in_eights: bool) -> list[Block]:
+    def asset(self, *, columns_in_eights: bool) -> Asset:
         """Each sprite's planes, row by row. Pixels below the picture's edge are dark."""
         planes = [
             self._indices.point([index >> plane & 1 for index in range(256)], "1")
             for plane in self._planes
         ]
         sprites = [plane.crop(box).tobytes() for box in self._boxes() for plane in planes]
-        return list(zip_longest(self.labels(columns_in_eights=columns_in_eights), sprites))
+        blocks = list(zip_longest(self.labels(columns_in_eights=columns_in_eights), sprites))
+        return Asset(blocks, layout=SpriteLayout(ceil(self._width / 8), self._height, len(planes)))
 
     def labels(self, *, columns_in_eights: bool) -> list[str]:
         in_eights = self.modifiers.columns_in_eights
@@ -172,7 +168,7 @@ class SpriteSheet:
             message = f"the art vanishes from the sprite at x {left}, y {top}{others}; {remedy}"
             yield SourceError(message, self._span)
 
-    def describe(self, blocks: list[Block]) -> Diagnostic:
+    def describe(self, blocks: Sequence[Block]) -> Diagnostic:
         """A note that draws each sprite under its labels: `.` is colour 0, and others a mark."""
         marks = ".#" if len(self._planes) == 1 else ".123456789ABCDEF"
         labels = [label for label, _ in blocks if label]

@@ -1,4 +1,4 @@
-"""Sound in the form that kit/music.8o plays, and samples from WAV files.
+"""Sound in the form that kit/music.8o plays, and samples from recordings.
 
 XO-CHIP plays a pattern of 128 bits over and over, at a rate that its pitch sets. A sound is a list
 of steps, each with a pattern and a pitch; music.8o gives their layout.
@@ -7,10 +7,10 @@ of steps, each with a pattern and a pitch; music.8o gives their layout.
 import struct
 from collections.abc import Sequence
 from io import BytesIO
-from itertools import pairwise
 from math import ceil, log2
 from typing import NamedTuple
 
+from octo.assembler.assets import Asset
 from octo.assembler.source import SourceError, Span
 
 FRAME_RATE = 60
@@ -48,28 +48,30 @@ def encode(steps: Sequence[Step], spare_256ths: int = 0) -> tuple[bytes, bytes]:
     return b"".join(rows) + _STEP.pack(0, spare_256ths, 0, 0), pool
 
 
-def read_sample(data: bytes, span: Span) -> Step:
-    """A WAV file as one step, at the pitch that plays almost exactly one pattern a frame."""
-    pitch = nearest_pitch(PATTERN_BITS * FRAME_RATE)
-    bits = _one_bit(_levels(data, bit_rate(pitch), span))
-    if not bits:
-        raise SourceError(f"{span.text} is silent", span)
+def read_sample(data: bytes, label: str, span: Span) -> Asset:
+    """A recording as one step, at the pitch that plays almost exactly one pattern a frame.
 
-    # A new pattern carries on from the bit where the last one stopped, as in a ring buffer.
-    per_frame = bit_rate(pitch) / FRAME_RATE
+    The patterns have a label of their own, for a program that plays them without the kit.
+    """
+    pitch = nearest_pitch(PATTERN_BITS * FRAME_RATE)
+    bits, per_frame = _one_bit(data, bit_rate(pitch), span), bit_rate(pitch) / FRAME_RATE
     frames = ceil(len(bits) / per_frame)
     bits += bits[-1] * 2 * PATTERN_BITS
     patterns = b""
     for frame in range(frames):
+        # A new pattern carries on from the bit where the last one stopped, as in a ring buffer.
         first = int(frame * per_frame)
         heard, turn = bits[first : first + PATTERN_BITS], -first % PATTERN_BITS
         patterns += int(heard[turn:] + heard[:turn], 2).to_bytes(PATTERN_BYTES)
-    return Step(frames, SAMPLE, pitch, patterns)
+    steps, _ = encode([Step(frames, SAMPLE, pitch, patterns)])
+    constants = {f"{label}-frames": frames, f"{label}-pitch": pitch}
+    return Asset([(label, steps), (f"{label}-patterns", patterns)], constants)
 
 
-def _levels(data: bytes, rate: float, span: Span) -> list[float]:
-    """The mean of all channels during each bit that will be played."""
-    import soundfile  # It brings NumPy, which nothing else in an assembly needs.
+def _one_bit(data: bytes, rate: float, span: Span) -> str:
+    """1 above the middle and 0 below it. A quiet level changes nothing, and a quiet end is cut."""
+    import numpy as np  # Nothing else in an assembly needs these two.
+    import soundfile
 
     try:
         with soundfile.SoundFile(BytesIO(data)) as wave:
@@ -79,19 +81,12 @@ def _levels(data: bytes, rate: float, span: Span) -> list[float]:
                 raise SourceError(message, span)
             samples, stride = wave.read(always_2d=True).mean(axis=1), wave.samplerate / rate
     except soundfile.SoundFileError:
-        raise SourceError(f"{span.text} is damaged, or is not a WAV file", span) from None
-    edges = [int(bit * stride) for bit in range(int(len(samples) / stride) + 1)]
-    return [float(samples[start : max(end, start + 1)].mean()) for start, end in pairwise(edges)]
-
-
-def _one_bit(levels: list[float]) -> str:
-    """1 above the middle and 0 below it. A quiet level changes nothing, and a quiet end is cut."""
-    middle = sum(levels) / max(len(levels), 1)
-    quiet = _QUIET * max((abs(level - middle) for level in levels), default=0)
-    bits: list[str] = []
-    bit, end = "0", 0
-    for level in levels:
-        if abs(level - middle) > quiet:
-            bit, end = "1" if level > middle else "0", len(bits) + 1
-        bits.append(bit)
-    return "".join(bits[:end])
+        raise SourceError(f"{span.text} is damaged, or is not a sound file", span) from None
+    # The mean of all channels during each bit, measured from the middle of the wave.
+    starts = (np.arange(len(samples) // stride) * stride).astype(int)
+    levels = np.add.reduceat(samples, starts) / np.diff(starts, append=len(samples)).clip(1)
+    levels -= levels.sum() / max(len(levels), 1)
+    loud = np.flatnonzero(abs(levels) > _QUIET * abs(levels).max(initial=0))
+    if not len(loud):
+        raise SourceError(f"{span.text} is silent", span)
+    return "".join(np.where(levels[loud] > 0, "1", "0").repeat(np.diff(loud, append=loud[-1] + 1)))

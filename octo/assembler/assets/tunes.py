@@ -5,18 +5,21 @@ adds up, however many notes there are.
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from fractions import Fraction
 from hashlib import shake_128
+from typing import NamedTuple
 
-from octo.assembler.assets import sounds
+from octo.assembler.assets import Asset, sounds
 from octo.assembler.assets.sounds import LONGEST_STEP, PATTERN_BITS, PATTERN_BYTES, SAMPLE, Step
 from octo.assembler.source import Source, SourceError, Span, quote
 
 _COMMAND = re.compile(
-    r"[\s|\x1a]+ | (?:;|//|\#)[^\n]* | /\*.*?\*/"  # Bar lines and comments mean nothing.
-    r"| (?P<name>[a-g][-+\#]? | m[nls] | \S) (?P<number>[0-9]{0,9}) (?P<dots>\.{0,9})",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+    r"[\s|\x1a]+ | (?: ; | // | ^\# | \#(?!\S) ) [^\n]* | /\*.*?\*/"  # Bar lines and comments.
+    r"| m[bf] | mml@ | ,++(?=;)"  # BASIC's background and foreground, and the frame of MML@...,,;
+    r"| (?P<name> (?-i: ^[A-G]+[ \t] (?=[ \t]*[a-z@]) ) | [a-g][-+\#]? | m[nls] | \S )"
+    r"  (?: [ \t]* (?P<number>[0-9]{1,9}) )? (?P<dots>\.{0,9})",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _SEMITONES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 _WAVES = ("11110000", "11000000", "10000000", "11101000")  # One period of each.
@@ -34,8 +37,33 @@ _MOST_COMMANDS = 50_000
 _MOST_STEPS = 12_000  # Nearly all of XO-CHIP's memory.
 
 
-@dataclass
-class _Note:
+class _Command(NamedTuple):
+    name: str  # In lower case, with a note's sharp or flat.
+    digits: str | None
+    dots: int
+    span: Span
+
+    def number(self, what: str, allowed: range, default: int = -1) -> int:
+        if (number := int(self.digits or default)) not in allowed:
+            message = f"'{self.name}' takes {what}, from {allowed[0]} to {allowed[-1]}"
+            raise SourceError(message, self.span)
+        return number
+
+    def length(self, usual: Fraction | None = None) -> Fraction:
+        """In whole notes. Each dot adds half as much as the one before."""
+        if self.digits or not usual:
+            usual = Fraction(1, self.number("a length", range(1, 193)))
+        return usual * (2 - Fraction(1, 2**self.dots))
+
+    def hertz(self, octave: int) -> float:
+        semitone = 12 * octave + _SEMITONES[self.name[0]] + {"": 0, "-": -1}.get(self.name[1:], 1)
+        if not 0 <= semitone <= 8 * 12:
+            message = f"this note is in octave {octave}; notes go from 'o0 c' to 'o8 c'"
+            raise SourceError(message, self.span)
+        return float(440 * 2 ** ((semitone - 4 * 12 - _SEMITONES["a"]) / 12))
+
+
+class _Note(NamedTuple):
     start: Fraction  # In frames.
     end: Fraction
     hertz: float  # 0 for a rest.
@@ -43,134 +71,90 @@ class _Note:
     gate: int
 
 
-def read_tune(source: Source) -> tuple[list[Step], int]:
-    """The steps, and the 256ths of a frame by which the tune is longer than they are."""
-    tune = _Tune(source)
-    tune.read()
-    steps = [step for note in tune.notes for step in _steps(note)]
+def read_tune(source: Source, label: str) -> Asset:
+    notes = _notes(_commands(source))
+    steps = [step for note in notes for step in _steps(note)]
     if not steps:
         raise SourceError("this tune has no notes, or is shorter than a frame", Span(source, 0, 0))
-    return steps, int(tune.now % 1 * 256)
+    return Asset([(label, b"".join(sounds.encode(steps, int(notes[-1].end % 1 * 256))))])
 
 
-class _Tune:
-    def __init__(self, source: Source) -> None:
-        self.notes: list[_Note] = []
-        self.now = Fraction()
-        self._source = source
-        self._settings = {"t": 120, "o": 4, "q": 7, "@": 0, "v": 1}
-        self._length = Fraction(1, 4)  # Of a whole note.
-        self._is_tied = False
-
-    def read(self) -> None:
-        """Carry out the commands in order, going back for each repeat."""
-        commands = [match for match in _COMMAND.finditer(self._source.text) if match["name"]]
-        repeats: list[tuple[int, int]] = []  # Where each open one starts, and its round.
-        place = 0
-        for _ in range(_MOST_COMMANDS):
-            if place == len(commands):
-                break
-            command = commands[place]
-            if command[0] == "[":
-                repeats.append((place, 1))
-            elif command["name"] != "]":
-                self._obey(command)
-            elif not repeats:
-                raise self._mistake("this ']' has no '['", command)
-            else:
-                start, rounds = repeats.pop()
-                if rounds < self._number(command, "the number of times", range(1, 256), 2):
-                    repeats.append((start, rounds + 1))
-                    place = start
-            place += 1
+def _commands(source: Source) -> list[_Command]:
+    """In the order of playing, with each repeat written out."""
+    commands: list[_Command] = []
+    repeats: list[tuple[int, Span]] = []  # Where each open one starts.
+    matches = filter(lambda match: match["name"], _COMMAND.finditer(source.text))
+    for count, match in enumerate(matches):
+        span, start, times = Span(source, *match.span()), len(commands), 1
+        command = _Command(match["name"].lower(), match["number"], len(match["dots"]), span)
+        if span.text == "[":
+            repeats.append((start, span))
+        elif command.name != "]":
+            commands.append(command)
+        elif repeats:
+            start, times = repeats.pop()[0], command.number("the number of times", range(1, 256), 2)
         else:
+            raise SourceError("this ']' has no '['", span)
+        if max(count, start + (len(commands) - start) * times) > _MOST_COMMANDS:
             message = f"with its repeats, the tune passes the limit of {_MOST_COMMANDS:,} commands"
-            raise self._mistake(message, commands[place - 1])
-        if repeats:
-            raise self._mistake("this '[' has no ']'", commands[repeats[-1][0]])
+            raise SourceError(message, span)
+        commands[start:] *= times
+    if repeats:
+        raise SourceError("this '[' has no ']'", repeats[-1][1])
+    return commands
 
-    def _obey(self, command: re.Match[str]) -> None:
-        name, word = command["name"].lower(), command[0].lower()
-        if name[0] in _SEMITONES:
-            self._add(self._hertz(command) if self._settings["v"] else 0, command)
-        elif name in ("r", "p"):
-            self._add(0, command)
-        elif name == "^" and self.notes:
-            self._is_tied = True
-            self._add(self.notes[-1].hertz, command)
-        elif name == "l":
-            self._number(command, "a length", range(1, 193))
-            self._length = self._length_of(command)
+
+def _notes(commands: list[_Command]) -> list[_Note]:
+    notes: list[_Note] = []
+    settings = {"t": 120, "o": 4, "q": 7, "@": 0, "v": 1}
+    now, length, is_tied = Fraction(), Fraction(1, 4), False
+    for command in commands:
+        name, word = command.name, command.span.text.lower()
+        if name == "," or name[-1].isspace():  # The second is a channel's letter, before its line.
+            message = "this starts another voice or channel, but XO-CHIP has only one"
+            raise SourceError(message, command.span)
+        if name == "l":
+            length = command.length()
         elif name in _SETTINGS:
-            self._settings[name] = self._number(command, *_SETTINGS[name])
+            settings[name] = command.number(*_SETTINGS[name])
         elif word in _GATES:
-            self._settings["q"] = _GATES[word]
+            settings["q"] = _GATES[word]
         elif word in ("<", ">"):
-            self._settings["o"] += 1 if word == ">" else -1
-        elif word == "&" and self.notes:
-            self._is_tied = True
-        elif word == ",":
-            raise self._mistake("a comma starts a second voice, but XO-CHIP has one", command)
+            settings["o"] += 1 if word == ">" else -1
+        elif word == "&" and notes:
+            is_tied = True
+        elif name[0] in (*_SEMITONES, "r", "p") or (name in "^&" and notes):
+            start = now
+            now += command.length(length) * 4 * 60 * sounds.FRAME_RATE / settings["t"]
+            hertz = command.hertz(settings["o"]) if name[0] in _SEMITONES and settings["v"] else 0
+            if name in "^&" or (is_tied and notes[-1].hertz == hertz):
+                notes[-1] = notes[-1]._replace(end=now)
+            else:
+                if is_tied:  # To another note, a tie is a slur.
+                    notes[-1] = notes[-1]._replace(gate=8)
+                notes.append(_Note(start, now, hertz, settings["@"], settings["q"]))
+            is_tied = False
         else:
             known = "a to g, r, o, <, >, l, t, q, v, @, [, ], and after a note & and ^"
-            raise self._mistake(f"{quote(command[0])} is not a command; they are {known}", command)
-
-    def _add(self, hertz: float, command: re.Match[str]) -> None:
-        start = self.now
-        self.now += self._length_of(command) * 4 * 60 * sounds.FRAME_RATE / self._settings["t"]
-        if len(self.notes) * 2 + self.now / _NOISE_FRAMES > _MOST_STEPS:
-            raise self._mistake("from here on, the tune is too long for XO-CHIP's memory", command)
-        is_tied, self._is_tied = self._is_tied, False
-        if is_tied and self.notes[-1].hertz == hertz:
-            self.notes[-1].end = self.now
-            return
-        if is_tied:  # To another note, a tie is a slur.
-            self.notes[-1].gate = 8
-        self.notes.append(_Note(start, self.now, hertz, self._settings["@"], self._settings["q"]))
-
-    def _hertz(self, command: re.Match[str]) -> float:
-        letter, sign = command["name"][0].lower(), command["name"][1:]
-        octave = self._settings["o"]
-        semitone = 12 * octave + _SEMITONES[letter] + {"": 0, "-": -1}.get(sign, 1)
-        if not 0 <= semitone <= 8 * 12:
-            message = f"this note is in octave {octave}; notes go from 'o0 c' to 'o8 c'"
-            raise self._mistake(message, command)
-        return float(440 * 2 ** ((semitone - 4 * 12 - _SEMITONES["a"]) / 12))
-
-    def _length_of(self, command: re.Match[str]) -> Fraction:
-        """Each dot adds half as much as the one before."""
-        length = self._length
-        if command["number"]:
-            length = Fraction(1, self._number(command, "a length", range(1, 193)))
-        return length * (2 - Fraction(1, 2 ** len(command["dots"])))
-
-    def _number(self, command: re.Match[str], what: str, allowed: range, default: int = -1) -> int:
-        number = int(command["number"] or default)
-        if number not in allowed:
-            message = f"'{command['name']}' takes {what}, from {allowed[0]} to {allowed[-1]}"
-            raise self._mistake(message, command)
-        return number
-
-    def _mistake(self, message: str, command: re.Match[str]) -> SourceError:
-        return SourceError(message, Span(self._source, *command.span()))
+            raise SourceError(f"{quote(word)} is not a command; they are {known}", command.span)
+        if len(notes) * 2 + int(now) // _NOISE_FRAMES > _MOST_STEPS:
+            message = "from here on, the tune is too long for XO-CHIP's memory"
+            raise SourceError(message, command.span)
+    return notes
 
 
-def _steps(note: _Note) -> list[Step]:
+def _steps(note: _Note) -> Iterator[Step]:
     frames = int(note.end) - int(note.start)
-    sounding = min(max(frames * note.gate // 8, 1), frames) if note.hertz else 0
-    if note.wave == len(_WAVES) and sounding:
-        pitch = min(max(sounds.nearest_pitch(note.hertz * 16), 0), 255)
-        steps = [Step(part, SAMPLE, pitch, _NOISE) for part in _parts(sounding, _NOISE_FRAMES)]
-        return steps + [Step(part, part) for part in _parts(frames - sounding, LONGEST_STEP)]
-    steps, tone = [], _tone(note) if sounding else (0, b"")
-    for part in _parts(frames, LONGEST_STEP):
-        steps.append(Step(part, max(part - sounding, 0), *tone))
-        sounding = max(sounding - part, 0)
-    return steps
-
-
-def _parts(frames: int, longest: int) -> list[int]:
-    return [min(longest, frames - start) for start in range(0, frames, longest)]
+    sounding = max(frames * note.gate // 8, 1) if note.hertz else 0
+    while frames:
+        if sounding and note.wave == len(_WAVES):
+            pitch = min(max(sounds.nearest_pitch(note.hertz * 16), 0), 255)
+            step = Step(min(sounding, _NOISE_FRAMES), SAMPLE, pitch, _NOISE)
+        else:
+            part = min(frames, LONGEST_STEP)
+            step = Step(part, max(part - sounding, 0), *(_tone(note) if sounding else (0, b"")))
+        frames, sounding = frames - step.frames, max(sounding - step.frames, 0)
+        yield step
 
 
 def _tone(note: _Note) -> tuple[int, bytes]:

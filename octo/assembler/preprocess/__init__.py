@@ -11,13 +11,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from octo.assembler import assets
+from octo.assembler.assets import BINARIES, MAP, PICTURES, SAMPLES, TUNE, Asset
+from octo.assembler.assets.maps import read_map
+from octo.assembler.assets.sounds import read_sample
 from octo.assembler.errors import diagnose
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
 from octo.assembler.names import DEFINERS
-from octo.assembler.preprocess.includes import BINARIES, PICTURES, read_included, source_name
-from octo.assembler.preprocess.project import DIRECTIVES, Project, SpriteLayout
+from octo.assembler.preprocess.includes import read_included, source_name
+from octo.assembler.preprocess.project import DIRECTIVES, Project
 from octo.assembler.source import FatalError, Note, Source, SourceError, Span, quote
+from octo.assembler.terminals import is_reserved
 from octo.assembler.words import COMMENT, STRING, Word, value_of
 from octo.errors import Diagnostic
 from octo.filetypes import NOT_TEXT, foreign_text, is_binary
@@ -94,17 +97,12 @@ class Preprocessor:
     def run(self) -> None:
         main = self.project.main_file
         try:
-            if assets.is_tune(main.name):
-                self._play_tune(main)
-            else:
-                self.read(main, self.project.path)
+            if main.name.lower().endswith(TUNE):  # Alone, a tune becomes a program that plays it.
+                tune, main = main, Source(main.name, ':include "kit/tune_player.8o"')
+                self.project.add_asset("data", _read_tune(tune, "tune"), main.whole)
+            self.read(main, self.project.path)
         except SourceError as mistake:
             self.mistakes = [mistake]
-
-    def _play_tune(self, tune: Source) -> None:
-        player = Source(tune.name, ':include "kit/tune_player.8o"')
-        self.project.add_asset("data", assets.tune(tune, "tune"), player.whole)
-        _File(self, player, None).read()
 
     def read(self, source: Source, path: Path | None) -> None:
         visit = os.path.realpath(path) if path else "", set(self.options)
@@ -280,43 +278,52 @@ class _File:
         if not span:
             raise SourceError("':include' takes a file's name in double quotes", directive)
         path, data = read_included(self._project, span, self._path and self._path.parent)
+        if asset := self._read_included(data, path, span):
+            if is_reserved(label := asset.blocks[0][0] or ""):
+                message = f"its label would be {quote(label)}, which is reserved; rename the file"
+                raise SourceError(f"cannot include {span.text}: {message}", span)
+            self._project.add_asset(self._segment, asset, directive)
+
+    def _read_included(self, data: bytes, path: Path, span: Span) -> Asset | None:
+        """The asset that a file is. If it is a source, its words are added instead."""
         written, suffix = quote(span.text[1:-1]), path.suffix.lower()
         if suffix in PICTURES:
-            self._include_picture(data, path.stem, span, directive)
-            return
-        if suffix == ".wav":
-            self._project.add_asset(self._segment, assets.sample(data, path.stem, span), directive)
-            return
+            return self._read_picture(data, path.stem, span)
+        if suffix in SAMPLES:
+            return read_sample(data, path.stem, span)
         text = None if suffix in BINARIES else decode_or_none(data)
-        if suffix not in (".8o", *assets.TEXT_READERS) and (text is None or is_binary(text)):
-            _require(len(data) <= 0x10000, f"{written} is larger than all of memory", span)
-            self._project.add_data(self._segment, [(None, data)], directive)
-            return
         if text is None or is_binary(text):
-            raise SourceError(f"{written} is {NOT_TEXT}", span)
+            _require(suffix not in (".8o", TUNE, MAP), f"{written} is {NOT_TEXT}", span)
+            _require(len(data) <= 0x10000, f"{written} is larger than all of memory", span)
+            return Asset([(None, data)])
         _require(not (what := foreign_text(text)), f"{written} is {what}", span)
         source = Source(source_name(path), normalize(text), span, data)
-        if read_asset := assets.TEXT_READERS.get(suffix):
-            self._project.add_asset(self._segment, read_asset(source, path.stem), directive)
-            return
+        if suffix in (TUNE, MAP):
+            return (read_map if suffix == MAP else _read_tune)(source, path.stem)
         self._project.sources.setdefault(source.name, source)
         self._preprocessor.read(source, path)
+        return None
 
-    def _include_picture(self, data: bytes, stem: str, span: Span, directive: Span) -> None:
+    def _read_picture(self, data: bytes, stem: str, span: Span) -> Asset:
         from octo.assembler.assets.pictures import SpriteSheet, read_modifiers  # It brings Pillow.
 
         preprocessor = self._preprocessor
         modifiers = self._take(r"[^\n#:]*[^\s#:]")  # Up to a comment, or the next directive.
         sheet = SpriteSheet(data, stem, span, read_modifiers(modifiers, self._project.options))
-        blocks = sheet.blocks(columns_in_eights=preprocessor.columns_in_eights)
-        self._project.add_data(self._segment, blocks, directive)
-        self._project.sprite_layouts[directive] = SpriteLayout(*sheet.layout)
+        asset = sheet.asset(columns_in_eights=preprocessor.columns_in_eights)
         in_eights, in_sprites = (sheet.labels(columns_in_eights=way) for way in (True, False))
         if in_eights != in_sprites:
             preprocessor.unsettled_sheets.append((in_eights, in_sprites, span))
         preprocessor.remarks += [diagnose("warning", loss) for loss in sheet.losses()]
         if sheet.modifiers.debug:
-            preprocessor.remarks.append(sheet.describe(blocks))
+            preprocessor.remarks.append(sheet.describe(asset.blocks))
+        return asset
+
+
+def _read_tune(source: Source, label: str) -> Asset:
+    from octo.assembler.assets.tunes import read_tune  # Its imports would add 5% to every `asm`.
+
+    return read_tune(source, label)
 
 
 def _require(condition: bool, message: str, span: Span) -> None:

@@ -9,9 +9,6 @@ from octo.assembler.source import FatalError, SourceError, Span
 from octo.program import KIT
 from octo.text import did_you_mean
 
-PICTURES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".tga")
-BINARIES = (".bin", ".ch8", ".sc8", ".xo8", ".c8", ".rom", ".raw", ".dat")
-
 
 def read_included(project: Project, quoted: Span, folder: Path | None) -> tuple[Path, bytes]:
     """Text that is in no folder may include only the kit, so it can read none of a user's files."""

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from octo.assembler.assets import Asset, Block
+from octo.assembler.assets import Asset
 from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS, ORIGINS
 from octo.assembler.source import FatalError, Source, Span
 from octo.assembler.words import Passage, Word
@@ -34,16 +34,6 @@ class Target(Protocol):
     def max_rom_size(self) -> int: ...
     @property
     def flag_registers(self) -> int: ...
-
-
-class SpriteLayout(NamedTuple):
-    bytes_across: int
-    height: int
-    planes: int
-
-    @property
-    def size(self) -> int:
-        return self.bytes_across * self.height * self.planes
 
 
 class Project:
@@ -77,7 +67,7 @@ class Project:
         # What the preprocessor took out of the text, which an editor still shows.
         self.directives: list[Span] = []
         self.includes: list[tuple[Span, Path]] = []
-        self.sprite_layouts: dict[Span, SpriteLayout] = {}  # By a picture's `:include`.
+        self.assets: dict[Passage, Asset] = {}  # By the passage that all of an asset's words have.
         self.tested_names: list[Span] = []
         self.skipped: list[Span] = []
 
@@ -107,15 +97,6 @@ class Project:
         *texts, last = [*heading, *chain(*self._texts.values())] or [""]
         return "".join(text if text.endswith("\n") else text + "\n" for text in texts) + last
 
-    def included_by(self, passage: Passage) -> Path | None:
-        """The picture or other file that a passage's words were generated from, if they were."""
-        source, _, end = passage.span
-        if passage.span.text.lower() != ":include":
-            return None
-        return next(
-            (path for at, path in self.includes if at.source is source and at.start >= end), None
-        )
-
     def add_passage(self, segment: str, span: Span) -> None:
         if span.start < span.end:
             room = MAX_WORDS - sum(map(len, self._words.values()))
@@ -126,20 +107,20 @@ class Project:
         self._add(segment, [Word(word, Passage(place), 0)], word)
 
     def add_asset(self, segment: str, asset: Asset, place: Span) -> None:
-        for name, value in asset.constants.items():
-            words = [Word(each, Passage(place), 0) for each in (":const", name, value)]
-            self._add("constants", words, f":const {_quoted_if_needed(name)} {value}")
-        self.add_data(segment, asset.blocks, place)
-
-    def add_data(self, segment: str, blocks: list[Block], place: Span) -> None:
         """Add labelled bytes, as if they were written in the place of a directive's name."""
-        self._data_size += sum(len(data) for _, data in blocks)
+        self._data_size += sum(len(data) for _, data in asset.blocks)
         if self._data_size > MAX_INCLUDED_DATA:
             message = f"more data is included than the limit of {MAX_INCLUDED_DATA:,} bytes"
             raise FatalError(message, place)
+        passage = Passage(place)
+        if asset.layout or asset.blocks[0][0]:  # A binary file has no label, and may be anything.
+            self.assets[passage] = asset
+        for name, value in asset.constants.items():
+            words = [Word(each, passage, 0) for each in (":const", name, value)]
+            self._add("constants", words, f":const {_quoted_if_needed(name)} {value}")
         values: list[str | int] = []
         lines = []
-        for label, data in blocks:
+        for label, data in asset.blocks:
             if label is not None:
                 values += ":", label
                 lines.append(f": {_quoted_if_needed(label)}\n")
@@ -147,7 +128,6 @@ class Project:
             for start in range(0, len(data), 16):
                 row = " ".join(f"0x{byte:02X}" for byte in data[start : start + 16])
                 lines.append(f"\t{row}\n")
-        passage = Passage(place)
         self._add(segment, [Word(value, passage, 0) for value in values], "".join(lines))
 
     def _add(self, segment: str, words: list[Word], text: str) -> None:
