@@ -10,7 +10,7 @@ from typing import cast
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.arguments import files, files_and_games
+from chip8.cli.arguments import file_option, files, files_and_games
 from chip8.cli.runs import Progress
 from chip8.doctor.examination import examine
 from chip8.doctor.log import follow
@@ -31,8 +31,8 @@ from octo.text import count_of, printable
     default="chip8",
     help="Examine this platform's instructions.  [default: chip8]",
 )
-@click.option("--rom", metavar="FILE", shell_complete=files_and_games, help="The game in --log.")
-@click.option("--log", metavar="LOG", shell_complete=files, help="Follow this log of --rom.")
+@file_option("--rom", shell_complete=files_and_games, help="The game in --log.")
+@file_option("--log", metavar="LOG", help="Follow this log of --rom.")
 @click.option(
     "--timeout",
     type=click.IntRange(1, 3600),
@@ -44,10 +44,10 @@ from octo.text import count_of, printable
 def command(
     emulator: Sequence[str], platform: str, rom: str, log: str, timeout: int, as_json: bool
 ) -> None:
-    """Find the bugs in your emulator, which COMMAND starts or which wrote LOG.
+    """Find the bugs in your own emulator.
 
     \b
-    It reads these commands from standard input, one a line:
+    COMMAND starts it, and it reads these lines from standard input:
       load PATH  start afresh, with that ROM at 0x200
       step       run one instruction
       tick       count the timers down once

@@ -40,7 +40,8 @@ def _parse_poke(text: str) -> tuple[int, int]:
     address, equals, value = text.partition("=")
     if not equals:
         raise ValueError(f"{text!r:.40} should be ADDRESS=VALUE, as in 0x1FF=1")
-    return as_number(address, "the address", range(2**24)), as_number(value, "a byte", range(256))
+    place = as_number(address, "the address, as in 0x1FF,", range(2**24))
+    return place, as_number(value, "a byte", range(256))
 
 
 @click.command("run")

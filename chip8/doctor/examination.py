@@ -62,8 +62,8 @@ class _Examination:
         is_worth_it = check.opcode in self._trusted and not check.corner
         if check.opcode in self.skipped or (self._is_blamed(check.opcode) and not is_worth_it):
             return
-        probes = [probe for probe in check.probes if self._may_run(check, probe)]
-        if not probes:
+        check = check._replace(probes=[one for one in check.probes if self._may_run(check, one)])
+        if not check.probes:
             self.skipped[check.opcode] = None
             return
         own = {c.quirk: value for c, value in self._votes if c.opcode == check.opcode}
@@ -71,7 +71,7 @@ class _Examination:
         if check.quirk:
             values = values or choices(check.quirk, check.extension)
             candidates = [replace(candidates[0], **{check.quirk: value}) for value in values]
-        for probe in probes:
+        for probe in check.probes:
             answers = self._ask(probe)
             fitting = [one for one in candidates if not _mismatch(check, probe, answers, one)]
             if not fitting:
@@ -81,7 +81,7 @@ class _Examination:
                     self._blame(check, probe, answers, candidates)
                 return
             candidates = fitting
-        self._trusted |= {check.opcode, *probes[0].needs}
+        self._trusted |= {check.opcode, *check.probes[0].needs}
         self._platform = candidates[0]
         if check.quirk and len(candidates) == 1:
             self.report.quirks[check.quirk] = getattr(self._platform, check.quirk)
@@ -120,7 +120,7 @@ class _Examination:
 
     def _does_nothing(self, check: Check) -> bool:
         """In all of a check's probes, does the opcode at most move pc on?"""
-        for probe in (probe for probe in check.probes if self._may_run(check, probe)):
+        for probe in check.probes:
             answers = self._ask(probe)
             if mismatch := replay(probe, answers, self._platform, check.opcode, unwritten=True):
                 last = answers[mismatch[0] - 1 : mismatch[0] + 1]

@@ -101,6 +101,15 @@ def test_a_half_written_emulator_is_told_what_to_write_next(cli, emulator):
     assert "Not examined in full until those work: 00E0 00EE" in result.stdout
 
 
+def test_an_opcode_that_ends_the_emulator_at_once_is_yet_to_be_written(doctor, emulator, focus_on):
+    focus_on("FX55")
+    edit = ("if nn == 0x00:", "if nn in (0x55, 0x65): sys.exit('unknown')\n        if nn == 0x00:")
+
+    bugs = doctor("--", *emulator(edit))["bugs"]
+
+    assert {bug["opcode"]: bug["kind"] for bug in bugs} == {"FX65": "missing", "FX55": "missing"}
+
+
 def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator, focus_on):
     focus_on("4XNN")
     command = emulator(
@@ -134,6 +143,7 @@ def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator, fo
     [
         (("flush=True", "flush=False"), "so flush the output"),
         (("%02X", "%d"), "print pc in hexadecimal"),
+        (("v, memory = self.v,", "print(self.state()); v, memory = self.v,"), "turn that off"),
         (("import random", "import nothing"), "No module named 'nothing'"),
         (('return "= " + digits', 'return "= " + digits[1:]'), "this has 2,047"),
     ],
