@@ -246,7 +246,9 @@ def test_restart_keeps_the_breakpoints_where_the_editor_has_them(editor):
     editor.set_lines("game.8o", {"line": 16})  # The editor sends this as the file is saved.
     assert editor.move("restart", "continue") == [10, 16]
     (editor.folder / "game.8o").write_text(": main v0 :=")
-    assert "game.8o:1" in editor.respond("restart")["message"]
+    editor.events.clear()
+    editor.ask("restart")
+    assert "game.8o:1" in editor.event("output")["output"]
     assert editor.move("continue") == [16]
 
 

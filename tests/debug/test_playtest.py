@@ -117,7 +117,7 @@ def test_a_recording_that_cannot_be_written_is_refused_before_the_search(tool, p
     assert "stack underflow" not in result.stderr
 
 
-FEW_FRAMES = "--seed", 1, "--frames", 11_000  # The longest game without a discovery has 10,000.
+FEW_FRAMES = "--seed", 1, "--frames", 300
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_a_freeze_names_who_wrote_what_the_loop_reads(tool):
                 if v1 == 2 then find-end
             again
     """
-    result = tool("playtest", source, "--seed", 1, "--frames", 30_000, "--record", "bug.json")
+    result = tool("playtest", source, "--seed", 1, "--frames", 3000, "--record", "bug.json")
     assert "It goes round game.8o:5-7\n" in result.stderr
     assert re.search(r"game.8o:12:\d+: note: .* last wrote terminator, which", result.stderr)
     events = json.loads(Path("bug.json").read_text())["events"]

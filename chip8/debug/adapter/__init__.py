@@ -167,7 +167,12 @@ class Adapter:
         self._start_if_ready()
 
     def on_restart(self, _: Json) -> None:
-        self._run_command("restart")
+        try:
+            self._run_command("restart")
+        except InputError as error:  # After a failed response, VS Code would stop listening to us.
+            self._print(str(error), "stderr")
+            self._print("The program does not assemble, so the old one carries on.", "important")
+            return
         self._event("continued", **_THREAD)
         self._start_if_ready()
 

@@ -127,6 +127,7 @@ class Playtester:
 
     def crashes(self) -> Iterator[Crash]:
         """One for each address and cause, the quickest first."""
+        self._look_for_freeze(Machine.restore(self._machine.snapshot()))  # In the unfinished game.
         for frames, error, keys in sorted(self._crashes.values(), key=lambda crash: crash[0]):
             yield Crash(error, keys.playthrough(frames))
 
@@ -173,12 +174,15 @@ class Playtester:
                 _Discovery(self._keys, machine.snapshot(), scout.code_found > self._code_known)
             )
         if machine.halted or machine.frames >= self._give_up:
-            frames = machine.frames
-            if freeze := self._freezes.find(machine):
-                self._note_crash(freeze, frames)
+            self._look_for_freeze(machine)
             self._begin_game()
         else:
             self._choose_keys()
+
+    def _look_for_freeze(self, machine: Machine) -> None:
+        frames = machine.frames
+        if freeze := self._freezes.find(machine):
+            self._note_crash(freeze, frames)
 
     def _keep(self, discovery: _Discovery) -> None:
         kept = self._discoveries
