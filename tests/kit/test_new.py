@@ -50,7 +50,7 @@ def collect(game, cell, gems):
         game.machine.release(key)
 
 
-@pytest.mark.parametrize(("platform", "cell"), [("xochip", 8), ("vip", 4), ("cosmac", 4)])
+@pytest.mark.parametrize(("platform", "cell"), [("xochip", 8), ("dream6800", 1), ("cosmac", 1)])
 def test_the_game_can_be_played_and_keeps_its_best_score(cli, platform, cell):
     assert cli("new", "gem", "--platform", platform).exit_code == 0
     game = start("gem/gem.8o")
@@ -71,6 +71,8 @@ def test_its_own_test_passes_on_every_platform(cli, platform):
     (test,) = (each for name, each in runpy.run_path("gem/test_game.py").items() if "test_" in name)
 
     test()
+
+    assert cli("asm", "gem/gem.8o").exit_code == 0
 
 
 def test_the_play_tester_finds_nothing_and_counts_only_the_authors_lines(cli):

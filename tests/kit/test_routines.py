@@ -14,7 +14,7 @@ from chip8.testing import Harness
 KIT = Path(octo.__file__).parent / "kit"
 PARTS = ["font", "text", "numbers", "maps", "cells", "copy", "music"]
 # The kit must not depend on a quirk, and these differ in all that it could.
-PLATFORMS = ["vip", "chip48", "schip", "xochip"]
+PLATFORMS = ["vip", "dream6800", "chip48", "schip", "xochip"]
 SPARE = {f"v{number:x}": 0xA0 + number for number in range(4, 15)}
 
 
