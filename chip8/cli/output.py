@@ -20,7 +20,7 @@ TEXT = (".txt", ".md")  # These suit any text.
 # Extensions that promise a certain content. No command writes anything else under them.
 _PROMISING = frozenset(TEXT).union(
     set(PROGRAM_SUFFIXES) - {".bin"},
-    (".csv", ".json", ".c", ".h", ".js", ".py"),
+    (".mml", ".id", ".csv", ".json", ".c", ".h", ".js", ".py"),
     (".png", ".jpg", ".jpeg", ".bmp", ".tga", ".tif", ".tiff", ".webp", ".svg", ".ico"),
     (".pdf", ".ps", ".rtf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".xml"),
     (".zip", ".tar", ".tgz", ".bz2", ".xz", ".7z", ".rar", ".exe", ".wasm"),

@@ -236,7 +236,7 @@ def test_windows_1252_is_named_if_it_decides_a_byte(cli, code, encoding, warns):
         ('{"platform": "eti660",}', False),
     ],
 )
-def test_bad_settings_stop_a_rom_only_if_they_name_a_platform(cli, beside, builds):
+def test_bad_settings_stop_a_rom_only_if_they_could_change_it(cli, beside, builds):
     Path("game.8o").write_text(": main loop again")
     Path("game.json").write_text(beside)
 
@@ -246,4 +246,4 @@ def test_bad_settings_stop_a_rom_only_if_they_name_a_platform(cli, beside, build
 def test_a_misspelt_control_in_config_is_an_error(cli):
     Path("game.8o").write_text(': main loop again\n:config {"options": {"keys": {"upp": 5}}}')
 
-    assert "game.8o:2:22: error: keys may name only up, " in cli("asm", "game.8o").stderr
+    assert "2:22: error: there is no control called 'upp'" in cli("asm", "game.8o").stderr

@@ -226,3 +226,37 @@ def test_only_a_sources_own_rom_is_replaced_unasked(cli):
 
     written = [Path(name).read_bytes() for name in ("game.ch8", "rom.ch8", "rom-2.ch8")]
     assert written == [ROM, b"old", ROM]
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        '{"name": "My game", "platform": "windows"}',
+        '{"platform": "vip",}',
+        '{"platform": "vip", "fillColor": "blurple"}',
+    ],
+)
+def test_faulty_settings_that_cannot_change_a_rom_do_not_stop_it(cli, beside):
+    Path("game.json").write_text(beside)
+
+    result = cli("asm", "game.8o")
+
+    assert Path("game.ch8").read_bytes() == ROM
+    assert "warning: game.json" in result.stderr
+    assert cli("asm", "game.8o", "-o", "game.gif").exit_code == 1
+
+
+def test_a_further_name_in_keys_is_kept(cli):
+    Path("game.8o").write_text(':config {"options": {"keys": {"a": 6, "menu": 3}}}\n' + SOURCE)
+
+    cli("asm", "game.8o", "-o", "cart.gif")
+
+    assert load("cart.gif").settings.controls == {"a": 6, "menu": 3}
+
+
+def test_a_source_under_the_name_of_the_instructions_is_not_published(cli):
+    cli("disasm", "rom.ch8", "-o", "rom.txt")
+
+    cli("asm", "rom.ch8", "-o", "rom.html")
+
+    assert load("rom.html").settings.about.instructions == ""

@@ -20,7 +20,7 @@ WRITERS = {
 BROKEN_PROMISES = [
     (command, suffix)
     for command, honest in WRITERS.items()
-    for suffix in (".ZIP", ".json", ".csv", ".ch8", ".8o")
+    for suffix in (".ZIP", ".json", ".csv", ".ch8", ".8o", ".mml")
     if suffix != honest and (command, suffix) != ("asm game.8o -o", ".8o")
 ]
 

@@ -65,6 +65,30 @@ def test_what_a_source_includes_is_no_program():
     assert programs_in("project.zip") == ["project.zip/main.8o"]
 
 
+def test_a_source_includes_its_neighbours_and_the_kit(cli):
+    main = ': main loop again\n:include "lib/part.8o"\n:include "kit/copy.8o"'
+    files = {"g/main.8o": main, "g/lib/part.8o": '7\n:include "../art.bin"', "g/art.bin": "<B"}
+    Path("project.zip").write_bytes(zipped(files))
+    zipfile.ZipFile("project.zip").extractall()
+    Path("main.ch8").touch()
+
+    result = cli("asm", "project.zip", "-o", "main.ch8")
+
+    assert Path("main.ch8").read_bytes() == load("g/main.8o").input.rom
+    assert Path("main.ch8").read_bytes().startswith(b"\x12\x00\x07<B")
+    assert "warning" not in result.stderr
+
+
+@pytest.mark.parametrize("name", ["mine.bin", "../mine.bin", "{folder}/mine.bin"])
+def test_a_source_in_a_zip_cannot_include_the_users_files(name):
+    Path("mine.bin").write_bytes(OTHER)
+    source = f': main\n:include "{name.format(folder=Path.cwd())}"'
+    Path("project.zip").write_bytes(zipped({"main.8o": source}))
+
+    with pytest.raises(InputError, match=r"main\.8o:2:10: error: .* there is no such file"):
+        load("project.zip")
+
+
 def test_a_zip_of_several_lists_names_that_load():
     Path("pack.zip").write_bytes(zipped({"games/b.ch8": OTHER, "games/A.ch8": ROM}))
     assert is_collection("pack.zip")

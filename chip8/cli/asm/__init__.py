@@ -127,11 +127,12 @@ def command(
 
     for note in input.notes:
         say(note)
-    is_aimed = platform or input.program
-    target = named_platform(raw, platform, options_file, input.options) if is_aimed else None
+    warnings = [*outside_files(input, product.option_files), *product.warnings]
+    target = None
+    if platform or input.program:
+        target = named_platform(raw, platform, options_file, input.options, warnings.append)
     room = room_left(input, product, target) if input.rom else None
     diagnostics = input.program.warnings if input.program else ()
-    warnings = [*outside_files(input, product.option_files), *product.warnings]
     if as_json:
         about_output = (Diagnostic("warning", warning, written, 1, 1) for warning in warnings)
         print_json(written, room, [*diagnostics, *about_output])

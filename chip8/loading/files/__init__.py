@@ -6,9 +6,9 @@
 import base64
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from chip8.loading.files.kinds import PAGE_DATA
 from chip8.machine.platforms import PLATFORMS, Platform
 from octo.errors import InputError
 from octo.filetypes import decode_text, foreign_format, opening_text
-from octo.opcodes import ORIGIN
+from octo.opcodes import ORIGIN, VARIANT_AT
 from octo.program import Program
 from octo.text import decode_or_none
 
@@ -77,7 +77,7 @@ def input_from(
 def _assembled(
     raw: RawInput, platform: str | None, options_file: Path | None, how: dict[str, Any]
 ) -> Input:
-    from octo.assembler import assemble, assemble_content
+    from octo.assembler import assemble, assemble_content, assemble_project
 
     source, options = None, None
     if raw.kind == "cartridge":
@@ -85,10 +85,14 @@ def _assembled(
 
         source, options = read_cartridge(raw.data, raw.name)
     how = {"check_target": False, **assembler_options(raw, platform, options_file, options), **how}
-    if source is None:
-        program = assemble_content(raw.data, raw.name, None if raw.inner_name else raw.path, **how)
-    else:
+    if source is not None:
         program = assemble(source, filename=raw.name, **how)
+    elif raw.archive:
+        from chip8.loading.files.zipped_source import ZippedProject
+
+        program = assemble_project(ZippedProject(raw), **how)
+    else:
+        program = assemble_content(raw.data, raw.name, None if raw.inner_name else raw.path, **how)
     return Input(raw, program.rom, program.origin, program, options or program.options or None)
 
 
@@ -109,26 +113,36 @@ def assembler_options(
 
 
 def named_platform(
-    raw: RawInput, name: str | None, options_file: Path | None, carried: Mapping[str, object] | None
+    raw: RawInput,
+    name: str | None,
+    options_file: Path | None,
+    carried: Mapping[str, object] | None,
+    warn: Callable[[str], None] = lambda _: None,
 ) -> Platform | None:
-    """The one that a flag or any options name. One that Octo's options only imply is none."""
+    """The one that a flag or any options name. One that Octo's options only imply is none.
+
+    Faulty options stop an assembly only if they could change its bytes, by another load address.
+    """
     if name:
         return PLATFORMS[name]
-    # Settings that name no platform cannot change a ROM, so a fault in them stops no assembly.
-    texts = (decode_or_none(file.data) or "" for file in raw.option_files())
-    if not (options_file or "platform" in (carried or {}) or any('"platform"' in t for t in texts)):
-        return None
+    texts = "".join(decode_or_none(file.data) or "" for file in raw.option_files()).lower()
+    if not (options_file or "platform" in (carried or {}) or '"platform"' in texts):
+        return None  # Most sources end here, and need not wait for the imports below.
 
+    from chip8.loading.settings.layers import merge_platform
     from chip8.loading.settings.options import stated_layers
 
-    fields: dict[str, Any] = {}
-    for layer in stated_layers(raw, carried, options_file):
-        fields = {**layer.fields, **fields}
-        if layer.platform:
-            base = PLATFORMS[layer.platform]
-            with suppress(ValueError):  # A VIP's fields cannot change.
-                base = replace(base, **fields)
-            return None if layer.as_in_octo else base
+    layers = []
+    try:
+        for layer in stated_layers(raw, carried, options_file):
+            layers.append(layer)
+            if layer.platform:
+                platform, _, _ = merge_platform(layers, b"", raw.name, has_source=True)
+                return None if layer.as_in_octo else platform
+    except InputError as error:
+        if any(variant in f"{carried} {texts}" for variant in VARIANT_AT.values()):
+            raise
+        warn(f"{error}; the program was not checked against any platform")
     return None
 
 

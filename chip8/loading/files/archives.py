@@ -27,15 +27,14 @@ _SMALL_STEP = 32  # So few bytes of bzip2 may unpack to 46 MB, and a few hundred
 
 
 class Archive:
-    """A ZIP file. Each method may raise InputError."""
+    """An open ZIP file. Each method may raise InputError."""
 
-    def __init__(self, file: Path | bytes, name: str) -> None:
+    def __init__(self, file: Path | BytesIO, name: str) -> None:
         self.name = name
-        self._file = file
-        with self._opened() as archive:
-            entries = archive.infolist()
+        with _explained(name, "ZIP"):
+            self._zip = ZipFile(file)
         # Old tools for Windows write backslashes.
-        named = ((entry.filename.replace("\\", "/"), entry) for entry in entries)
+        named = ((entry.filename.replace("\\", "/"), entry) for entry in self._zip.infolist())
         self.members = {
             str(PurePosixPath(name)): entry for name, entry in named if name.rpartition("/")[2]
         }
@@ -52,45 +51,31 @@ class Archive:
         if sources := [name for name in files if suffixes[name] in SOURCE_SUFFIXES]:
             # What a source includes is part of it, and so is a .bin or a file without an extension.
             kinds[:2] = [tuple(set(kinds[0]) - {".bin"})]
-            included = {
-                part for name in sources[:_MOST_SOURCES] for part in self._included_by(name)
-            }
+            included = set().union(*map(self._included_by, sources[:_MOST_SOURCES]))
             files = [name for name in files if PurePosixPath(name).name.lower() not in included]
-        with self._opened() as archive:
-            for kind in kinds:
-                members = [name for name in files if suffixes[name] in kind]
-                found = [name for name in members if suffixes[name] or self._is_rom(archive, name)]
-                if found:
-                    return sorted(found, key=str.casefold)
+        for kind in kinds:
+            members = [name for name in files if suffixes[name] in kind]
+            if found := [name for name in members if suffixes[name] or self._is_rom(name)]:
+                return sorted(found, key=str.casefold)
         return files if len(files) == 1 else []
 
     def read(self, member: str) -> bytes:
-        _check_size(self.members[member].file_size, f"{self.name}/{member}")
-        with self._opened() as archive:
-            return self._unpack(archive, member)
+        """zipfile stops at the stated size, but first unpacks all of each step that it reads."""
+        entry = self.members[member]
+        _check_size(entry.file_size, f"{self.name}/{member}")
+        step = 4096 if entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) else _SMALL_STEP
+        with _explained(self.name, "ZIP"), self._zip.open(entry) as file:
+            vars(file)["MIN_READ_SIZE"] = step
+            return b"".join(iter(lambda: file.read(step), b""))
 
     def _included_by(self, source: str) -> set[str]:
         is_small = self.members[source].file_size <= _LARGEST_SOURCE
         return included_names(decode_or_none(self.read(source)) or "") if is_small else set()
 
-    def _is_rom(self, archive: ZipFile, member: str) -> bool:
+    def _is_rom(self, member: str) -> bool:
         """The oldest packs have PONG beside README."""
         fits = 0 < self.members[member].file_size <= MAX_ROM_SIZE
-        return fits and not opening_text(self._unpack(archive, member))
-
-    def _unpack(self, archive: ZipFile, member: str) -> bytes:
-        """zipfile stops at the stated size, but first unpacks all of each step that it reads."""
-        entry = self.members[member]
-        step = 4096 if entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) else _SMALL_STEP
-        with archive.open(entry) as file:
-            vars(file)["MIN_READ_SIZE"] = step
-            return b"".join(iter(lambda: file.read(step), b""))
-
-    @contextmanager
-    def _opened(self) -> Iterator[ZipFile]:
-        file = BytesIO(self._file) if isinstance(self._file, bytes) else self._file
-        with _explained(self.name, "ZIP"), ZipFile(file) as archive:
-            yield archive
+        return fits and not opening_text(self.read(member))
 
 
 def gunzip(data: bytes, name: str) -> bytes:

@@ -1,10 +1,11 @@
 """From a command's FILE to its bytes: a file, one in an archive, `-` or a bundled game's name."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,7 @@ class RawInput:
 
     @property
     def filename(self) -> PurePosixPath:
-        return PurePosixPath(PurePosixPath(self.inner_name or Path(self.name).name).name)
+        return PurePosixPath(Path(self.inner_name or self.name).name)
 
     @property
     def suffix(self) -> str:
@@ -51,46 +52,38 @@ class RawInput:
     def kind(self) -> Kind:
         return kind_of(self.data, self.suffix)
 
-    def beside(self, filename: str) -> "RawInput | None":
-        """Another file in the same folder, on disk or in the archive, in any case of letters."""
-        if filename.lower() == self.filename.name.lower():
+    def beside(self, name: str) -> "RawInput | None":
+        """Another file, by its path from this one's folder, in any case of letters."""
+        if name.lower() == self.filename.name.lower() or not (self.archive or self.path):
             return None
-        if found := self._at(self._folder / filename):
-            return found
-        others = [name for name in self._neighbours if name.lower() == filename.lower()]
-        return self._at(self._folder / min(others)) if others else None
-
-    def beside_folder(self, folder: str, filename: str) -> "RawInput | None":
-        """A file one level up, if this one's folder has that name."""
-        own = self._folder if self.archive else self._folder.absolute()
-        return self._at(own.parent / filename) if own.name == folder else None
+        path = Path(os.path.normpath(self.folder / name))
+        if self.archive:
+            member = _in_any_case(path.as_posix(), self.archive.members)
+            return _member(self.archive, member, self.path) if member else None
+        path = path.with_name(_in_any_case(path.name, self._neighbours) or path.name)
+        # Unlike Path's, this test does not raise for a name that is too long.
+        return RawInput(str(path), path, read_bytes(path)) if os.path.isfile(path) else None  # noqa: PTH113
 
     @property
-    def _folder(self) -> Path:
-        return Path(self.inner_name if self.archive else self.path or "").parent
+    def folder(self) -> Path:
+        """On disk, or inside the archive."""
+        return Path(self.inner_name if self.archive else self.name).parent
 
     @cached_property
     def _neighbours(self) -> list[str]:
-        if self.archive:
-            return [
-                path.name for path in map(Path, self.archive.members) if path.parent == self._folder
-            ]
         with suppress(OSError):
-            return os.listdir(self._folder)  # noqa: PTH208 (a large folder is much quicker)
+            return os.listdir(self.folder)  # noqa: PTH208 (a large folder is much quicker)
         return []
-
-    def _at(self, path: Path) -> "RawInput | None":
-        if self.archive and path.as_posix() in self.archive.members:
-            return _member(self.archive, path.as_posix(), self.path)
-        # Unlike Path's, this test does not raise for a name that is too long.
-        if self.path and not self.archive and os.path.isfile(path):  # noqa: PTH113
-            return RawInput(str(path), path, read_bytes(path))
-        return None
 
     def option_files(self) -> Iterator["RawInput"]:
         """For game.ch8, those of game.json, game.octo.rc and .octo.rc that lie beside it."""
         names = [self.filename.stem + ending for ending in (".json", ".octo.rc")]
         return filter(None, map(self.beside, [*names, ".octo.rc"]))
+
+
+def _in_any_case(name: str, names: Collection[str]) -> str:
+    alike = (each for each in names if each.lower() == name.lower())
+    return name if name in names else min(alike, default="")
 
 
 def read_raw(file: str) -> RawInput:
@@ -101,7 +94,7 @@ def read_raw(file: str) -> RawInput:
     limit = MAX_TAPE_SIZE if name.lower().endswith(TAPE_SUFFIX) else MAX_FILE_SIZE
     data = read_bytes(path or "-", limit)
     if data.startswith(_ZIP_SIGNATURES):
-        return _from_zip(data, name, path, member)
+        return _from_zip(BytesIO(data), name, path, member)
     if data.startswith(_GZIP_SIGNATURE):
         from chip8.loading.files.archives import gunzip
 
@@ -110,7 +103,7 @@ def read_raw(file: str) -> RawInput:
     return RawInput(name, path, data)
 
 
-def _from_zip(content: Path | bytes, name: str, path: Path | None, member: str) -> RawInput:
+def _from_zip(content: Path | BytesIO, name: str, path: Path | None, member: str) -> RawInput:
     from chip8.loading.files.archives import Archive
 
     archive = Archive(content, name)

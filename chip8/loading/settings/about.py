@@ -10,7 +10,7 @@ from chip8.loading.files import Input
 from chip8.loading.files.finding import RawInput
 from chip8.loading.settings.layers import Layer
 from octo.errors import InputError
-from octo.filetypes import decode_text, opening_text
+from octo.filetypes import decode_text
 
 MAX_INSTRUCTIONS = 20_000  # Characters.
 
@@ -66,11 +66,12 @@ def own_words(input: Input) -> Iterator[Layer]:
 
 
 def _is_prose(file: RawInput) -> bool:
-    """game.txt may also be a listing, as `chip8 listing -o game.txt` writes it."""
+    """game.txt may also be a listing or a source, as `listing` and `disasm` write them."""
     from octo.listing.checks import has_total  # That package brings the disassembler.
 
-    is_text = bool(opening_text(file.data)) and file.kind != "hex"
-    return is_text and not has_total(decode_text(file.data, file.name))
+    text = decode_text(file.data, file.name)
+    is_program = file.kind == "hex" or has_total(text) or re.search(r"(?m)^[ \t]*: main\s", text)
+    return bool(text) and not is_program
 
 
 def _layer(origin: str, about: About) -> Layer:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from chip8.loading.settings.layers import DATABASE, Layer
-from chip8.loading.settings.options import quirk_fields
+from chip8.loading.settings.options import quirk_fields, words_of
 from chip8.loading.settings.presentation import presentation_of
 from chip8.machine.platforms import MAX_IPF, PLATFORMS, Platform, font_fields
 from chip8.machine.quirks import as_number, options_of
@@ -132,8 +132,7 @@ def _presentation(entry: Mapping[str, Any]) -> dict[str, Any]:
     colors = entry.get("colors", {})
     options = {
         **entry,
-        "author": ", ".join(entry.get("authors", ())),
-        "year": str(entry.get("release", ""))[:4],
+        **words_of(entry),
         "description": None,
         "palette": colors.get("pixels"),
         "buzzColor": colors.get("buzzer"),

@@ -96,22 +96,28 @@ def stated_layers(
 
 def _archive_entry(program: RawInput) -> Layer | None:
     """chip8Archive describes roms/NAME.ch8 under NAME, in the programs.json beside that folder."""
-    if not (index := program.beside_folder("roms", "programs.json")):
+    folder = program.folder if program.archive else program.folder.absolute()
+    if folder.name != "roms" or not (index := program.beside("../programs.json")):
         return None
     entries = parse_json(decode_text(index.data, index.name), index.name)
     entry = entries.get(program.filename.stem) if isinstance(entries, dict) else None
     if not isinstance(entry, dict) or not isinstance(entry.get("options"), dict):
         return None
+    # Every entry is for Octo's machine, which any quirk flag selects. Some entries have none.
+    options = {**words_of(entry), "shiftQuirks": False, **entry["options"]}
+    layer = layer_from_options(options, "programs.json", index.name)
+    return replace(layer, path=index.path)
+
+
+def words_of(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """The title and so on, as options, from an entry of chip8Archive or of the database."""
     authors = entry.get("authors")
-    options = {
+    return {
         "title": entry.get("title"),
         "author": ", ".join(map(str, authors)) if isinstance(authors, list) else authors,
         "year": str(entry.get("release", ""))[:4],
-        "instructions": entry.get("desc"),
-        "shiftQuirks": False,  # Every entry is for Octo's machine, even one that has no flags.
+        "instructions": entry.get("desc") or entry.get("instructions"),
     }
-    layer = layer_from_options(options | entry["options"], "programs.json", index.name)
-    return replace(layer, path=index.path)
 
 
 def _is_no_recording(file: RawInput) -> bool:
@@ -153,13 +159,16 @@ def _json_options(content: Any) -> dict[str, object]:
 
 
 def layer_from_options(options: Mapping[str, object], origin: str, file: str) -> Layer:
-    options = {name: options[name] for name in OPTION_NAMES if options.get(name) not in (None, "")}
     try:
-        platform, fields = _platform(options), _fields(options)
-        as_in_octo = "platform" not in options
-        return Layer(origin, platform, fields, presentation_of(options), as_in_octo, options)
+        return _layer(options, origin)
     except ValueError as error:
         raise InputError(f"{file}: {error}") from None
+
+
+def _layer(options: Mapping[str, object], origin: str) -> Layer:
+    options = {name: options[name] for name in OPTION_NAMES if options.get(name) not in (None, "")}
+    platform, as_in_octo = _platform(options), "platform" not in options
+    return Layer(origin, platform, _fields(options), presentation_of(options), as_in_octo, options)
 
 
 def check_option(name: str, value: object) -> None:
@@ -168,12 +177,10 @@ def check_option(name: str, value: object) -> None:
         raise ValueError(
             f"there is no option called {name!r:.40}{did_you_mean(name, OPTION_NAMES)}"
         )
-    try:
-        layer = layer_from_options({name: value}, "", "':config'")
-    except InputError as error:
-        raise ValueError(str(error).removeprefix("':config': ")) from None
-    if name == "keys" and isinstance(value, Mapping) and not set(value) <= set(CONTROLS):
-        raise ValueError(f"keys may name only {', '.join(CONTROLS)}")
+    layer = _layer({name: value}, "")
+    for control in value if name == "keys" and isinstance(value, Mapping) else ():
+        if control not in CONTROLS and (hint := did_you_mean(control, CONTROLS)):
+            raise ValueError(f"there is no control called {control!r:.40}{hint}")
     if name in ("touchInputMode", "maxSize") and not layer.presentation:
         allowed = "a number" if name == "maxSize" else f"one of {', '.join(TOUCH_MODES)}"
         raise ValueError(f"{name} must be {allowed}, not {value!r:.40}")

@@ -75,11 +75,10 @@ def _as_rotation(value: object) -> int:
 
 
 def _controls(value: object) -> dict[str, int]:
-    """Each on its own, so that a stronger origin may change just one."""
+    """Each on its own, so that a stronger origin may change just one. Any name labels a button."""
     if not isinstance(value, Mapping):
         raise ValueError('keys must look like {"up": 5, "a": 6}')
-    known = (name for name in CONTROLS if name in value)
-    return {KEY + name: as_number(value[name], f"keys.{name}", range(32)) for name in known}
+    return {KEY + name: as_number(key, f"keys.{name}", range(32)) for name, key in value.items()}
 
 
 def _as_rectangle(value: object) -> tuple[int, ...]:

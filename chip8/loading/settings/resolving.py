@@ -18,7 +18,7 @@ from chip8.loading.settings.layers import (
     merge_platform,
 )
 from chip8.loading.settings.options import stated_layers
-from chip8.loading.settings.presentation import CONTROLS, KEY, PALETTE_NAMES
+from chip8.loading.settings.presentation import KEY, PALETTE_NAMES
 from chip8.machine.platforms import COSMAC, PLATFORMS, XO_CHIP, Platform
 
 GUESSED_XO_CHIP_IPF = 1000
@@ -83,7 +83,8 @@ def _gathered(presentation: dict[str, Any], platform: Platform) -> dict[str, Any
     colors = {name: presentation.pop(name) for name in PALETTE_NAMES if name in presentation}
     defaults = zip(PALETTE_NAMES, platform.palette, strict=False)
     words = {word.name: presentation.pop(word.name, "") for word in fields(About)}
-    keys = {name: presentation.pop(KEY + name) for name in CONTROLS if KEY + name in presentation}
+    names = [name for name in presentation if name.startswith(KEY)]
+    keys = {name.removeprefix(KEY): presentation.pop(name) for name in names}
     controls = {name: key for name, key in keys.items() if key < 16 * platform.keypads}
     palette = tuple(colors.get(name, default) for name, default in defaults)
     return presentation | {"controls": controls, "palette": palette, "about": About(**words)}

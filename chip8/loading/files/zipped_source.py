@@ -1,0 +1,31 @@
+"""A source in a ZIP, which can include the ZIP's other files, but none of the user's."""
+
+import os
+from pathlib import Path
+
+from chip8.loading.files.finding import RawInput
+from octo.assembler.preprocess.project import Project
+from octo.assembler.source import Source
+from octo.filetypes import decode_text
+from octo.program import KIT
+
+
+class ZippedProject(Project):
+    """Its paths treat the ZIP as a folder, as in game.zip/art/ship.png."""
+
+    def __init__(self, raw: RawInput) -> None:
+        self._raw = raw
+        text = decode_text(raw.data, raw.name)
+        super().__init__(Source(raw.name, text, data=raw.data), Path(raw.name))
+
+    def read(self, path: Path) -> bytes:
+        if path.parent == KIT:
+            return super().read(path)
+        if member := self._raw.beside(os.path.relpath(path, Path(self._raw.name).parent)):
+            return member.data
+        raise FileNotFoundError(path)
+
+    @property
+    def files(self) -> list[Path]:
+        """Only the kit's files are on disk."""
+        return [path for path in super().files if path.parent == KIT]
