@@ -13,31 +13,14 @@ from chip8 import __version__
 from chip8.cli.output import prepare_streams, report
 from octo.errors import InputError
 
-PLAY = "Play"
-WRITE = "Write"
-STUDY = "Study a ROM, or check your own emulator"
-VIP = "For a COSMAC VIP"
-# Each command, with its heading in --help.
-COMMANDS = {
-    "play": PLAY,
-    "games": PLAY,
-    "info": PLAY,
-    "database": PLAY,
-    "new": WRITE,
-    "asm": WRITE,
-    "size": WRITE,
-    "debug": WRITE,
-    "playtest": WRITE,
-    "profile": WRITE,
-    "portability": WRITE,
-    "lsp": WRITE,
-    "dap": WRITE,
-    "doctor": STUDY,
-    "run": STUDY,
-    "disasm": STUDY,
-    "listing": VIP,
-    "typein": VIP,
+# The commands under each heading of --help.
+SECTIONS = {
+    "Play": ("play", "games", "info", "database"),
+    "Write": ("new", "asm", "size", "debug", "playtest", "profile", "portability", "lsp", "dap"),
+    "Study a ROM, or check your own emulator": ("doctor", "run", "disasm"),
+    "For a COSMAC VIP": ("listing", "typein"),
 }
+COMMANDS = [name for names in SECTIONS.values() for name in names]
 EXIT_INTERRUPTED = 130
 
 
@@ -45,20 +28,17 @@ class Commands(click.Group):
     """Imports only the subcommand that is asked for: start-up is most of an `asm` run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _load(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
-        for heading in (PLAY, WRITE, STUDY, VIP):
+        for heading, names in SECTIONS.items():
+            rows = [(name.ljust(width), _load(name).get_short_help_str(100)) for name in names]
             with formatter.section(heading):
-                formatter.write_dl(
-                    (name.ljust(width), _load(name).get_short_help_str(limit=100))
-                    for name in COMMANDS
-                    if COMMANDS[name] == heading
-                )
+                formatter.write_dl(rows)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         prepare_streams()

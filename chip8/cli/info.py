@@ -6,9 +6,7 @@ from dataclasses import replace
 
 import click
 
-from chip8.cli.arguments import (
-    file_argument,
-)
+from chip8.cli.arguments import file_argument
 from chip8.cli.options import load_game, machine_options
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.options import FIELDS
@@ -53,7 +51,7 @@ def _rows(settings: Settings) -> Iterator[tuple[str, str, str]]:
         yield "speed", "a VIP's", default
     names = ADJUSTABLE_ON_A_VIP if platform.counts_cycles else FIELDS
     for name in sorted(filter(FIELDS.__contains__, names), key=lambda name: name != "ipf"):
-        yield name, _text(name, getattr(platform, name)), origins.get(name, default)
+        yield name, setting_text(name, getattr(platform, name)), origins.get(name, default)
     for name, color in settings.colors.items():
         yield f"color {name}", color_text(color), origins.get(name, "default")
     yield "rotation", str(settings.rotation), origins.get("rotation", "default")
@@ -61,10 +59,10 @@ def _rows(settings: Settings) -> Iterator[tuple[str, str, str]]:
         yield f"key {control}", f"{key:X}", origins.get(f"key {control}", "")
     for name in ("keypad_rect", "touch_mode", "max_size", "id"):
         if name in origins:
-            yield name, _text(name, getattr(settings, name)), origins[name]
+            yield name, setting_text(name, getattr(settings, name)), origins[name]
 
 
-def _text(name: str, value: object) -> str:
+def setting_text(name: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):

@@ -8,14 +8,9 @@ from typing import Any, TypeVar
 
 import click
 
-from chip8.cli.arguments import (
-    file_argument,
-    file_option,
-    platform_option,
-    source_options,
-)
+from chip8.cli.arguments import file_argument, file_option, platform_option, source_options
 from chip8.cli.output import say
-from chip8.loading.game import FixedSettingsError, Game, load, load_replay
+from chip8.loading.game import Game, load, load_replay
 from chip8.loading.settings import Overrides
 from chip8.loading.settings.options import parse_quirk
 from chip8.machine.faults import MachineError
@@ -73,14 +68,14 @@ def machine_options(command: Command[Result]) -> Command[Result]:
     @click.option(
         "--quirk",
         "quirks",
-        type=Parsed(parse_quirk),
+        type=parse_quirk,
         multiple=True,
         metavar="NAME[=VALUE]",
         help="Override one behaviour, as in sprites_wrap=no. `chip8 info` lists them. Repeatable.",
     )
     @click.option(
         "--seed",
-        type=Parsed(lambda text: as_number(text, "the seed", range(2**32))),
+        type=lambda text: as_number(text, "the seed", range(2**32)),
         metavar="N",
         help="Seed for random numbers, to repeat a run.",
     )
@@ -132,7 +127,7 @@ def scripted_run(command: Command[Result]) -> Command[Result]:
     )
     @click.option(
         "--keys",
-        type=Parsed(parse_keys),
+        type=parse_keys,
         default="",
         metavar="LIST",
         help="5@60,a@90-120 taps key 5 at frame 60, and holds A from frame 90 to 120.",
@@ -151,18 +146,11 @@ def scripted_run(command: Command[Result]) -> Command[Result]:
         **others: Any,
     ) -> Result:
         if replay:
-            try:
-                game, recording = load_replay(file, overrides, replay)
-            except FixedSettingsError as error:
-                raise click.UsageError(str(error)) from None
+            game, recording = load_replay(file, overrides, replay)
         else:
             game = load(file, overrides)
-            recording = Recording(
-                rom=game.input.rom,
-                platform=game.settings.platform,
-                seed=game.seed,
-                frames=DEFAULT_FRAMES,
-            )
+            rom, platform = game.input.rom, game.settings.platform
+            recording = Recording(rom=rom, platform=platform, seed=game.seed, frames=DEFAULT_FRAMES)
         if game.settings.notice:
             say(game.settings.notice)
         game.machine()  # Refuses a ROM that does not fit, by its name.

@@ -142,3 +142,8 @@ def write_new(path: Path, content: bytes) -> str:
     with creating(numbered(path)) as (free, file):
         file.write(content)
     return str(free)
+
+
+def free_name(path: Path) -> Path:
+    """For a name that we chose, which never replaces a file: numbered, if it is taken."""
+    return next(each for each in numbered(path) if not os.path.lexists(each))

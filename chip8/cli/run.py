@@ -1,6 +1,5 @@
 """`chip8 run`: a machine without a window."""
 
-import itertools
 import json
 import os
 from collections.abc import Callable, Sequence
@@ -12,11 +11,17 @@ from typing import BinaryIO
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.arguments import (
-    file_option,
+from chip8.cli.arguments import file_option
+from chip8.cli.info import setting_text
+from chip8.cli.options import restart_if_guess_too_small, scripted_run
+from chip8.cli.output import (
+    TEXT,
+    free_name,
+    opened_output,
+    refuse_other_format,
+    refuse_to_overwrite,
+    say,
 )
-from chip8.cli.options import Parsed, restart_if_guess_too_small, scripted_run
-from chip8.cli.output import TEXT, opened_output, refuse_other_format, refuse_to_overwrite, say
 from chip8.cli.runs import Progress, explain_end, screen_text
 from chip8.debug.trace import trace_frame
 from chip8.export.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
@@ -37,11 +42,11 @@ _FORMATS = {
 
 
 def _parse_poke(text: str) -> tuple[int, int]:
-    address, equals, value = text.partition("=")
-    if not equals:
-        raise ValueError(f"{text!r:.40} should be ADDRESS=VALUE, as in 0x1FF=1")
-    place = as_number(address, "the address, as in 0x1FF,", range(2**24))
-    return place, as_number(value, "a byte", range(256))
+    address, _, value = text.partition("=")
+    try:
+        return as_number(address, "ADDRESS", range(2**24)), as_number(value, "VALUE", range(256))
+    except ValueError as error:
+        raise ValueError(f"{error}; give ADDRESS=VALUE, as in 0x1FF=1") from None
 
 
 @click.command("run")
@@ -49,7 +54,7 @@ def _parse_poke(text: str) -> tuple[int, int]:
 @click.option(
     "--poke",
     "pokes",
-    type=Parsed(_parse_poke),
+    type=_parse_poke,
     multiple=True,
     metavar="ADDRESS=VALUE",
     help="Set a byte of memory before the run, as in 0x1FF=1. Repeatable.",
@@ -86,8 +91,7 @@ def command(
     def final_path(path: Path) -> Path:
         """Keep an unfinished run's output, but never in place of an existing file."""
         if (fault or progress.interrupted) and path.exists():
-            names = (path.with_stem(f"{path.stem}.partial{n or ''}") for n in itertools.count())
-            partial = next(name for name in names if not os.path.lexists(name))
+            partial = free_name(path.with_stem(f"{path.stem}.partial"))
             say(f"{path.name} is as it was; this unfinished run is in {partial.name}")
             return partial
         return path
@@ -128,12 +132,9 @@ def command(
 def _settings_line(machine: Machine, seed: int) -> str:
     """Whoever compares traces must know these, and the database may have changed any of them."""
     platform = machine.platform
-    settings = {"platform": platform.name, "seed": seed}
-    for name, quirk in QUIRKS.items():
-        if platform.has(quirk.needs):
-            value = getattr(platform, name)
-            settings[name] = ("yes" if value else "no") if isinstance(value, bool) else value
-    return "tracing with " + " ".join(f"{name}={value}" for name, value in settings.items())
+    names = [name for name, quirk in QUIRKS.items() if platform.has(quirk.needs)]
+    quirks = (f"{name}={setting_text(name, getattr(platform, name))}" for name in names)
+    return f"tracing with platform={platform.name} seed={seed} {' '.join(quirks)}"
 
 
 def _check_outputs(paths: dict[str, str], as_json: bool, recording: Recording) -> None:
@@ -141,9 +142,9 @@ def _check_outputs(paths: dict[str, str], as_json: bool, recording: Recording) -
     if len(set(places)) < len(places) or (as_json and "-" in places):
         raise click.UsageError("two outputs would go to the same place")
     for kind, path in paths.items():
-        honest, content = _FORMATS[kind]
+        suitable, content = _FORMATS[kind]
         try:
-            refuse_other_format(path, honest, f"--{kind} writes {content}")
+            refuse_other_format(path, suitable, f"--{kind} writes {content}")
         except InputError as error:
             raise click.UsageError(str(error)) from None
     if "wav" in paths and recording.frames > MAX_WAV_SECONDS * recording.platform.frame_rate:

@@ -50,12 +50,11 @@ class Game:
 
         It is the option `id`, or else the path of the source, which may lie beside a ROM.
         """
-        path = None if self.input.raw.archive else self.input.path
-        source = path and (
-            path if path.suffix.lower() in SOURCE_SUFFIXES else path.with_suffix(".8o")
-        )
-        place = os.path.realpath(source) if source and os.path.isfile(source) else ""  # noqa: PTH113
-        return self.settings.id or place
+        raw = self.input.raw
+        if self.settings.id or raw.archive or not raw.path:
+            return self.settings.id
+        source = raw.path if raw.suffix in SOURCE_SUFFIXES else raw.path.with_suffix(".8o")
+        return os.path.realpath(source) if os.path.isfile(source) else ""  # noqa: PTH113
 
     def larger_guess(self, fault: MachineError, platform: Platform) -> Guess | None:
         """What to guess in its place, if this fault on `platform` shows that it was too small."""
@@ -100,10 +99,6 @@ def load(file: str, overrides: Overrides | None = None) -> Game:
     return Game(input, resolve(input, overrides), seed_or_random(overrides.seed), overrides)
 
 
-class FixedSettingsError(ValueError):
-    """Flags would change a machine that the recording holds whole."""
-
-
 def load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Recording]:
     """The recording's settings hold, except where flags override them."""
     game = load(file, overrides)
@@ -114,7 +109,7 @@ def load_replay(file: str, overrides: Overrides, path: Path) -> tuple[Game, Reco
         platform = with_fields(recording.platform, overrides.fields, str(path))
     seed = recording.seed if overrides.seed is None else overrides.seed
     if recording.start and (platform, seed) != (recording.platform, recording.seed):
-        raise FixedSettingsError(f"{path} starts from a saved state, so its settings cannot change")
+        raise InputError(f"{path}: it starts from a saved state, so its settings cannot change")
     warning = f"warning: {path} was recorded with another version of {game.input.name}"
     settings = replace(
         game.settings,

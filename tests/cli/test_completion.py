@@ -4,7 +4,7 @@ import click
 import pytest
 from click.shell_completion import ShellComplete
 
-from chip8.cli import COMMANDS, main
+from chip8.cli import COMMANDS, SECTIONS, main
 
 
 def offers(command, start):
@@ -40,4 +40,6 @@ def test_the_help_gives_each_command_one_line_under_its_heading(cli):
     sections = [part.splitlines() for part in cli("--help").output.split("\n\n")[-4:]]
     listed = [(row.split()[0], rows[0]) for rows in sections for row in rows[1:]]
 
-    assert sorted(listed) == sorted((name, f"{heading}:") for name, heading in COMMANDS.items())
+    assert sorted(listed) == sorted(
+        (name, f"{heading}:") for heading, names in SECTIONS.items() for name in names
+    )

@@ -27,6 +27,7 @@ from chip8.cli.asm.product import (
 from chip8.cli.output import (
     TEXT,
     force_option,
+    free_name,
     opened_output,
     refuse_other_format,
     refuse_to_overwrite,
@@ -37,7 +38,7 @@ from chip8.cli.output import (
 from chip8.loading.files import Input, input_from, named_platform
 from chip8.loading.files.finding import RawInput, bundled_games, read_raw
 from chip8.loading.files.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
-from chip8.storage.files import numbered, read_bytes
+from chip8.storage.files import read_bytes
 from octo.errors import AssemblyError, Diagnostic, InputError
 from octo.program import Program
 
@@ -185,11 +186,7 @@ def _default_output(raw: RawInput) -> str:
         stem = re.sub(r'[\x00-\x1f:*?"<>|]', "_", stem)  # Windows forbids these in a name.
     name = stem + (raw.suffix if raw.kind == "rom" and raw.suffix in ROM_SUFFIXES else ".ch8")
     path = Path(name) if raw.path in bundled_games().values() else raw.path.with_name(name)
-    return str(path if raw.kind == "source" and not raw.inner_name else _free_name(path))
-
-
-def _free_name(path: Path) -> Path:
-    return next(each for each in numbered(path) if not os.path.lexists(each))
+    return str(path if raw.kind == "source" and not raw.inner_name else free_name(path))
 
 
 def _write_options(
@@ -205,7 +202,7 @@ def _write_options(
             raise InputError(
                 f"{path}: it holds other settings; choose another name, or give --force"
             )
-        say(f"the earlier {path} is kept as {path.rename(_free_name(path))}")
+        say(f"the earlier {path} is kept as {path.rename(free_name(path))}")
     write_output(str(path), json.dumps(options, indent=2) + "\n", inputs)
     say(f"{path}: its settings")
 
