@@ -131,8 +131,8 @@ def test_a_fault_names_its_line_and_keeps_old_output(run):
     assert "stack underflow" in result.stderr
     assert Path("old.txt").read_text() == "precious"
     assert Path("old.partial.txt").read_text().endswith("; return\n")
-    assert "old.partial1.txt" in run(FAULT, "--trace", "old.txt").stderr
-    Path("old.partial1.txt").unlink()
+    assert "old.partial-2.txt" in run(FAULT, "--trace", "old.txt").stderr
+    Path("old.partial-2.txt").unlink()
     assert sorted(os.listdir()) == ["a.8o", "new.png", "old.partial.txt", "old.txt"]  # noqa: PTH208
 
 

@@ -206,19 +206,16 @@ def _page(raw: RawInput) -> Input:
     try:
         data, _ = json.JSONDecoder().raw_decode(text, text.index(PAGE_DATA) + len(PAGE_DATA))
         source, options, rom = data.get("program"), {**data.get("options", {})}, data.get("rom")
-        is_source_only = rom is None and isinstance(source, str)  # Before October 2019.
-        rom = [] if is_source_only else rom
+        if rom is None and isinstance(source, str):  # Octo's pages before October 2019.
+            rom = assemble(source, filename=raw.name).rom
         # JavaScript writes the holes that :org leaves as null.
         rom = base64.b64decode(rom) if isinstance(rom, str) else bytes(byte or 0 for byte in rom)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise InputError(f"{raw.name}:2: the program in this web page is damaged") from None
-    if is_source_only:
-        whole = assemble(source, filename=raw.name)
-        return Input(raw, whole.rom, None, whole, options)
-    program = None
     with suppress(InputError):
-        program = assemble(source, filename=raw.name) if isinstance(source, str) else None
-    return Input(raw, rom, None, program if program and program.rom == rom else None, options)
+        if isinstance(source, str) and (program := assemble(source, filename=raw.name)).rom == rom:
+            return Input(raw, rom, program=program, options=options)
+    return Input(raw, rom, options=options)
 
 
 _READERS = {"rom": _rom, "hex": _intel_hex, "listing": _listing, "tape": _tape, "page": _page}
