@@ -30,12 +30,16 @@ PLAY = """() => {
     const layout = () => JSON.stringify(parts().map(
         (part) => [part.getBoundingClientRect(), part.textContent, part.dataset.key]));
     const lit = () => document.querySelectorAll("#buttons .lit").length;
+    player.steady.checked = false;
+    player.animate(0);
     const layouts = new Set([layout()]), litAtFirst = lit();
-    for (let press = 0, random = 1; press < 180; press++) {
+    for (let press = 0, random = 1, now = 0; press < 180; press++) {
         random = random * 75 % 65537;
-        player.keypad.hold("robot", press % 2 ? [] : [random % 16]);
-        if (!player.fault) player.runFrames(20);
-        player.buttons.light(player.keypad, player.machine.testedKeys);
+        const key = "1234QWERASDFZXCV"[random % 16], code = (key < "A" ? "Digit" : "Key") + key;
+        for (const type of ["keydown", "keyup"]) {
+            dispatchEvent(new KeyboardEvent(type, { code, key }));
+            for (let frame = 0; frame < 10; frame++) player.animate(now += 1000 / 60);
+        }
         layouts.add(layout());
     }
     return [layouts.size, lit() - litAtFirst];
@@ -72,11 +76,12 @@ def print_layout_changes(roms: list[Path], folder: Path) -> None:
     changed = late = 0
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(**PHONE)
+        page.add_init_script("window.requestAnimationFrame = () => {}")  # PLAY passes the time.
         for game in games:
             file = folder / "index.html"
             file.write_bytes(write_page(game.input.rom, game.settings))
             page.goto(file.as_uri())
-            page.wait_for_function("document.querySelector('canvas').style.width")
+            page.wait_for_function("document.querySelector('canvas').style.width", polling=10)
             layouts, late_keys = page.evaluate(PLAY)
             changed += layouts > 1
             late += late_keys > 0

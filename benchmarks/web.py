@@ -23,7 +23,7 @@ from chip8.web.platform import platform_data
 HEAVIEST_IPF = 200_000
 FRAMES_A_ROUND = 30
 # The page's own work for each frame: the machine, the sound and the picture.
-RUN_FRAMES = "(frames) => { player.isPaused = true; while (frames--) player.runFrames(1); }"
+RUN_FRAMES = "(frames) => { player.isAway = true; while (frames--) player.runFrames(1); }"
 
 
 def print_node_table(peers: list[Emulator], roms: list[Path], rounds: int, folder: Path) -> None:

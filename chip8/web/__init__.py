@@ -19,9 +19,9 @@ __all__ = ["write_page"]
 # Each comes after those that it imports.
 _MODULES = (
     "core/speaker", "core/display", "core/instructions", "core/cpu",
-    "player/document", "player/clock", "player/saves", "player/screen", "player/sound",
-    "player/keypad", "player/keyboard", "player/gamepads", "player/buttons", "player/touch",
-    "player/flicker", "player/help", "player/main",
+    "player/game", "player/document", "player/clock", "player/saves", "player/screen",
+    "player/sound", "player/keypad", "player/keyboard", "player/gamepads", "player/buttons",
+    "player/touch", "player/flicker", "player/help", "player/main",
 )  # fmt: skip
 
 
@@ -46,9 +46,16 @@ def write_page(rom: bytes, settings: Settings) -> bytes:
         "sha1s": [hashlib.sha1(rom).hexdigest(), *settings.earlier_versions],
     }
     script = _compact("".join(_without_module_syntax(_read(f"{name}.js")) for name in _MODULES))
+    about = settings.about
+    words = {
+        "title": " ".join(settings.title.split()),
+        "credit": " · ".join(filter(None, [about.title, about.author])),
+        "byline": ", ".join(filter(None, [about.author and f"by {about.author}", about.year])),
+        "description": about.description,
+        "instructions": reflowed(about.instructions),
+    }
     page = Template(_read("page.html")).substitute(
-        title=html.escape(" ".join(settings.title.split())),
-        instructions=html.escape(reflowed(settings.about.instructions)),
+        {name: html.escape(text) for name, text in words.items()},
         data=_as_script(data),
         style=_compact(_read("page.css")),
         script=base64.b64encode(zlib.compress(script.encode())).decode(),

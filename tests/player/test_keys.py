@@ -45,9 +45,9 @@ def test_only_the_named_directions_are_bound(user):
 
 
 def test_an_arrow_that_has_no_key_says_what_to_press(user):
-    user.play(polling(4, 5, 6, 7))
+    user.play(polling(4, 5, 7, 8))
     assert key_of(user, "left") is None
-    assert user.notice == "This game has no arrows. Its keys are Q W E A"
+    assert user.notice == "This game has no arrows. Its keys are Q W A S"
 
 
 def test_a_tap_within_a_frame_is_seen_by_a_game_that_polls(user):

@@ -1,7 +1,7 @@
 import json
 import shutil
 import threading
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -37,7 +37,7 @@ class Visitor:
     def __init__(self, context):
         self.page = context.new_page()
         self.page.add_init_script(MANUAL_CLOCK)
-        self.errors, self.requests = [], []
+        self.errors, self.requests, self.is_touching = [], [], False
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.devtools = context.new_cdp_session(self.page)
@@ -84,10 +84,17 @@ class Visitor:
         """`places` are those of all the fingers that are down, or for touchEnd, that are lifted."""
         points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
         self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self.is_touching = bool(places)
+
+    def let_go(self):
+        if self.is_touching:
+            self.touch("touchCancel")
+        for key in ("ArrowLeft", "Space"):  # Or the next press of one would count as a repeat.
+            self.page.keyboard.up(key)
 
     def pixel(self, x, y):
-        script = f"[...player.screen.context.getImageData({x}, {y}, 1, 1).data]"
-        return tuple(self.page.evaluate(script)[:3])
+        context = "document.querySelector('canvas').getContext('2d')"
+        return tuple(self.page.evaluate(f"[...{context}.getImageData({x}, {y}, 1, 1).data]")[:3])
 
     def texts(self, selector):
         return "".join(self.frame.locator(f"{selector} >> visible=true").all_text_contents())
@@ -113,32 +120,44 @@ def export(cli):
     return export_page
 
 
+def arrive(browser, phone):
+    size = {"width": 390, "height": 750} if phone else {"width": 700, "height": 400}
+    return Visitor(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
+
+
 @pytest.fixture
 def new_visitor(browser):
+    """For a test that changes the browser before the page opens, or leaves the page."""
     visitors = []
-
-    def arrive(phone=False):
-        size = {"width": 390, "height": 750} if phone else {"width": 700, "height": 400}
-        context = browser.new_context(viewport=size, has_touch=phone, is_mobile=phone)
-        visitors.append(Visitor(context))
-        return visitors[-1]
-
-    yield arrive
+    yield lambda phone=False: visitors.append(arrive(browser, phone)) or visitors[-1]
     for visitor in visitors:
         visitor.page.context.close()
         assert visitor.errors == []
 
 
+@pytest.fixture(scope="session")
+def regular_visitor(browser):
+    """One at a desk and one with a phone serve most tests, since a new tab is slow to start."""
+    return cache(partial(arrive, browser))
+
+
 @pytest.fixture
-def visit(new_visitor, export):
+def visit(regular_visitor, export):
     """Export a game, and open the page from its file."""
+    visitors = []
 
     def open_page(game, *, phone=False, **options):
-        visitor = new_visitor(phone)
+        visitors.append(visitor := regular_visitor(phone))
+        visitor.errors.clear()
+        visitor.requests.clear()
         visitor.open(export(game, **options))
         return visitor
 
-    return open_page
+    yield open_page
+    for visitor in visitors:
+        visitor.let_go()
+        visitor.page.evaluate("localStorage.clear()")
+        assert visitor.errors == []
 
 
 @pytest.fixture

@@ -20,12 +20,23 @@ COUNTS_STARTS = "loadflags v0 v0 += 1 saveflags v0 loop again"
 SAVES_KEYS = "loop v2 := key loadflags v1 v0 := v2 if v2 == 3 then v1 := 9 saveflags v1 again"
 STEERS = "loop " + "".join(f"v0 := {key} if v0 key then v1 += 1 " for key in (4, 6, 0xA)) + "again"
 
+OFFLINE_AUDIO = """() => {
+    window.AudioContext = class extends OfflineAudioContext {
+        constructor() { super(1, 11025, 44100); }
+        get state() { return "running"; }
+    };
+}"""
+SAMPLES_PLAYED = "player.sound.context.startRendering().then((all) => [...all.getChannelData(0)])"
+
 
 def board(visitor):
     """A lit light is a disc, and an unlit one a dot."""
-    places = [(light % 4 * 8 + 1, light // 4 * 8 + 3) for light in range(16)]
-    unlit = visitor.pixel(0, 0)
-    return sum((visitor.pixel(*place) != unlit) << light for light, place in enumerate(places))
+    context = "document.querySelector('canvas').getContext('2d')"
+    reds = visitor.page.evaluate(f"{context}.getImageData(0, 0, 64, 32).data.join()").split(",")[
+        ::4
+    ]
+    places = [light % 4 * 8 + 1 + (light // 4 * 8 + 3) * 64 for light in range(16)]
+    return sum((reds[place] != reds[0]) << light for light, place in enumerate(places))
 
 
 def type_light(visitor, light):
@@ -224,7 +235,7 @@ def test_the_help_on_a_desktop_names_the_keys_of_the_keyboard_in_hand(new_visito
     visitor.open(export(STEERS, instructions=f"{line}\ncolumns.\n1. A list"))
     visitor.click("#help")
     assert visitor.texts("#instructions") == f"{line} columns.\n1. A list"
-    assert visitor.texts("#layout .lit") == "4A←6E→AW"
+    assert visitor.texts("#help-keypad .lit") == "4A←6E→AW"
     assert visitor.texts("#legend") == "←Key 4→Key 6SpaceKey APPauseMMute"
     visitor.click("#title")
     assert visitor.page.is_visible("#manual")
@@ -236,7 +247,7 @@ def test_the_help_on_a_phone_explains_the_icons(visit):
     visitor = visit(STEERS, phone=True)
     visitor.page.touchscreen.tap(*visitor.place("#help"))
     assert visitor.texts("#legend") == "Show or hide the keysRestartPauseMuteFull screen"
-    assert not visitor.page.is_visible("#layout")
+    assert not visitor.page.is_visible("#help-keypad")
 
 
 def test_mute_is_remembered_and_exit_is_told(visit):
@@ -244,7 +255,6 @@ def test_mute_is_remembered_and_exit_is_told(visit):
     assert visitor.message() == "The game has ended."
     visitor.page.keyboard.press("m")
     visitor.open(visitor.page.url)
-    assert visitor.page.evaluate("player.sound.isMuted")
     assert visitor.page.get_attribute("#mute", "aria-pressed") == "true"
 
 
@@ -267,7 +277,8 @@ def test_a_page_that_cannot_start_says_why(new_visitor, export, start, reason):
 def test_the_picture_is_turned_coloured_and_of_whole_pixels(visit):
     code = "hires i := dot sprite v0 v0 1 loop again : dot 0x80"
     visitor = visit(code, screenRotation=90, fillColor="#123456", backgroundColor="#ABCDEF")
-    assert (visitor.pixel(63, 0), visitor.pixel(0, 0)) == ((0x12, 0x34, 0x56), (0xAB, 0xCD, 0xEF))
+    assert (visitor.pixel(0, 0), visitor.pixel(1, 0)) == ((0x12, 0x34, 0x56), (0xAB, 0xCD, 0xEF))
+    assert visitor.page.evaluate("document.querySelector('canvas').style.rotate") == "90deg"
     visitor.page.wait_for_function("document.querySelector('canvas').style.width", polling=20)
     box = visitor.page.locator("canvas").bounding_box()
     assert (box["width"], box["height"]) == (128, 256)
@@ -320,6 +331,16 @@ def test_flags_outlast_a_reload_a_restart_and_an_edit_but_stay_with_their_game(v
     assert flags(visitor) == "1,0"
 
 
+def test_a_save_passes_through_a_version_that_makes_none(visit, export):
+    visitor = visit(COUNTS_STARTS, id="first")
+    visitor.page.evaluate("""() => {
+        localStorage[`chip8-flags-v2:${data.sha1s[0]}`] = localStorage["chip8-flags-v2:id:first"];
+    }""")
+    visitor.open(export(IDLE, id="tally", earlierVersions=visitor.page.evaluate("data.sha1s")))
+    visitor.open(export(f"clear {COUNTS_STARTS}", id="tally"))
+    assert flags(visitor) == "2,0"
+
+
 def test_the_option_id_names_the_saves(visit, export):
     visitor = visit(COUNTS_STARTS, id="example.org/tally")
     visitor.open(export(f"clear {COUNTS_STARTS}", name="moved", id="example.org/tally"))
@@ -334,7 +355,7 @@ def test_a_tab_takes_a_newer_save_whole_and_an_earlier_one_comes_back(visit):
     second.open(first.page.url)
     save_key(second, "3")
     second.page.close()
-    first.page.wait_for_function("player.saves.present().startsWith('3,9')", polling=10)
+    first.page.wait_for_function("player.saves.list()[0].flags[1] === 9", polling=10)
     first.click("canvas")
     assert flags(first) == "3,9"
     save_key(first, "2")
@@ -371,21 +392,23 @@ def test_words_stay_text_and_a_fault_is_one_line(visit):
 def test_sound_starts_at_a_gesture_and_has_no_gaps(visit):
     visitor = visit("v0 := 200 buzzer := v0 loop again", platform="chip8")
     assert visitor.page.evaluate("player.sound.context") is None
-    visitor.page.evaluate("""() => {
-        window.AudioContext = class extends OfflineAudioContext {
-            constructor() { super(1, 11025, 44100); }
-            get state() { return "running"; }
-        };
-    }""")
+    visitor.page.evaluate(OFFLINE_AUDIO)
     visitor.page.evaluate("navigator.audioSession = {}")
     visitor.page.keyboard.press("x")
     assert visitor.page.evaluate("navigator.audioSession.type") == "playback"
     visitor.wait(12)
-    rendered = "player.sound.context.startRendering().then((all) => [...all.getChannelData(0)])"
-    samples = np.trim_zeros(np.array(visitor.page.evaluate(rendered)), "f")[: 10 * 735]
+    samples = np.trim_zeros(np.array(visitor.page.evaluate(SAMPLES_PLAYED)), "f")[: 10 * 735]
     square = np.sign(np.sin(2 * np.pi * 440 * (np.arange(10 * 735) + 0.5) / 44100))
     assert np.array_equal(np.sign(samples[abs(samples) > 0.05]), square[abs(samples) > 0.05])
     assert np.mean(abs(samples) > 0.05) > 0.98
+
+
+def test_a_muted_game_plays_no_sound(visit):
+    visitor = visit("v0 := 200 buzzer := v0 loop again", platform="chip8")
+    visitor.page.evaluate(OFFLINE_AUDIO)
+    visitor.page.keyboard.press("m")
+    visitor.wait(12)
+    assert not any(visitor.page.evaluate(SAMPLES_PLAYED))
 
 
 @pytest.mark.parametrize("phone", [False, True])
@@ -410,7 +433,9 @@ def test_in_a_frame_from_another_origin_it_waits_for_a_click(new_visitor, export
         )
         visitor.frame.wait_for_function(f"lifts === {lifts}", polling=10)
         visitor.wait()
-        assert (visitor.message(), visitor.machine("flags[1]")) == ("", lifts - 1)
+        assert visitor.machine("flags[1]") == lifts - 1
+        # The sandbox has no storage, which the first save brings to light.
+        assert visitor.message()[:35] == ("", "This browser refuses to store saves")[lifts - 1]
     visitor.page.keyboard.press("ArrowDown")  # It must not scroll the host.
     visitor.frame.wait_for_function("window.kept", polling=10)
     assert len(visitor.requests) == 2

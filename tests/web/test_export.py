@@ -68,15 +68,3 @@ def test_words_cannot_become_markup(cli):
     page = export(cli, "game.8o").decode()
     assert (len(re.findall("</?script", page)), page.count("</title")) == (4, 1)
     assert load("index.html").settings.about.instructions == words
-
-
-def test_a_pages_id_belongs_to_one_source_of_one_author(cli, monkeypatch):
-    def exported_id(code, home):
-        monkeypatch.setenv("CHIP8_HOME", home)
-        Path("game.8o").write_text(f": main {code} again")
-        assert str(Path.cwd()).encode() not in export(cli, "game.8o")
-        return load("index.html").settings.id
-
-    first = exported_id("loop", "ann")
-    assert first == exported_id("loop clear", "ann") != exported_id("loop", "bob")
-    assert exported_id("loop", "game.8o/unwritable") == ""

@@ -6,6 +6,7 @@ Each format imports its own writer, so that no run pays for the others.
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 
+from chip8.cli.asm.page_id import page_id
 from chip8.cli.asm.product import Product
 from chip8.loading.files import Input
 from chip8.loading.files.kinds import SOURCE_SUFFIXES
@@ -13,7 +14,6 @@ from chip8.loading.game import Game
 from chip8.loading.settings import Overrides, Settings
 from chip8.loading.settings.resolving import resolve
 from chip8.machine.platforms import XO_CHIP, Platform
-from chip8.storage.files import pseudonym
 from octo.errors import InputError
 from octo.text import count_of
 
@@ -67,11 +67,7 @@ def _page(game: Game) -> Product:
     # The page keeps these settings for good, so a guess among them is tried first, and named.
     settings = game.rehearsed().settings
     warnings = [settings.notice] if settings.guessed and settings.notice else []
-    if not settings.id and (source := game.identity):
-        try:
-            settings = replace(settings, id=pseudonym(source))
-        except InputError as error:
-            warnings.append(f"{error}; set the option `id`, or the next version loses the scores")
+    settings = replace(settings, id=page_id(game))
     try:
         content = write_page(game.input.rom, settings)
     except ValueError as error:

@@ -24,18 +24,20 @@ from octo.opcodes import matches, operands
 DIRECTIONS = ("up", "down", "left", "right")
 
 _OCTO = {"up": 5, "down": 8, "left": 7, "right": 9, "a": 6, "b": 4}  # W, S, A, D, E and Q.
-_CONVENTIONS = (
-    _OCTO,
-    {"up": 5, "left": 7, "right": 9},
-    {"left": 7, "right": 9, "a": 6, "b": 5},
-    {"up": 5, "down": 8, "a": 6},
-    {"up": 2, "down": 8, "left": 4, "right": 6, "a": 5, "b": 0},  # The COSMAC VIP's games.
-    {"left": 4, "right": 6, "a": 5},
-    {"up": 2, "down": 8, "a": 5},
-    {"up": 1, "down": 4, "a": 7, "player2Up": 0xC, "player2Down": 0xD},  # Pong.
-    {"up": 3, "down": 6, "left": 7, "right": 8},  # Blinky and Syzygy, from the HP-48.
-)
-_STEERING_BLOCK = frozenset(range(1, 10))  # The keys around these nine are mostly for menus.
+_VIP = {"up": 2, "down": 8, "left": 4, "right": 6, "a": 5}
+_BLINKY = {"up": 3, "down": 6, "left": 7, "right": 8}  # And Syzygy, also from the HP-48.
+_PONG = {"up": 1, "down": 4, "a": 7, "player2Up": 0xC, "player2Down": 0xD}
+
+# A game fits one of these if it reads all four directions.
+_FOUR_WAYS = (_OCTO, _VIP | {"b": 0}, _BLINKY)
+# Fewer directions are weak evidence, so of the keys 1 to 9 a game must read exactly these.
+_FEWER_WAYS = {
+    **dict.fromkeys(("58", "568", "79", "679", "579", "578", "5678", "589", "5689"), _OCTO),
+    **dict.fromkeys(("28", "258", "46", "456"), _VIP),
+    **dict.fromkeys(("14", "147"), _PONG),
+    "5679": {"left": 7, "right": 9, "a": 6, "b": 5},  # Its 5 may as well shoot as go up.
+    "4567": {"left": 5, "right": 6, "down": 7, "a": 4},  # Tetris.
+}
 _MOST_BUTTONS = 4  # A game that reads more keys beside its directions has a scheme of its own.
 
 _MOST_IPF = 1000
@@ -95,20 +97,12 @@ def lit_keys(learned: LearnedKeys, controls: Mapping[str, int]) -> frozenset[int
 
 
 def _by_convention(read: Set[int]) -> dict[str, int]:
-    """The convention that fits with the most directions, unless another has as many."""
-    fitting = [convention for convention in _CONVENTIONS if _fits(read, convention)]
-    counts = [len(convention.keys() & DIRECTIONS) for convention in fitting]
-    if counts.count(max(counts, default=0)) != 1:
-        return {}
-    return {name: key for name, key in fitting[counts.index(max(counts))].items() if key in read}
-
-
-def _fits(read: Set[int], convention: Mapping[str, int]) -> bool:
-    """Fewer than four directions are weak evidence, so no unexplained key may lie among them."""
-    directions = {convention[name] for name in DIRECTIONS if name in convention}
-    unexplained = (read & _STEERING_BLOCK) - set(convention.values())
-    is_plain = len(directions) == 4 or not unexplained
-    return is_plain and directions <= read and len(read - directions) <= _MOST_BUTTONS
+    """The controls for the keys that are read, if those fit exactly one convention."""
+    fitting = [keys for keys in _FOUR_WAYS if all(keys[name] in read for name in DIRECTIONS)]
+    digits = "".join(str(key) for key in range(1, 10) if key in read)
+    convention = fitting[0] if len(fitting) == 1 else _FEWER_WAYS.get(digits, {})
+    controls = {name: key for name, key in convention.items() if key in read}
+    return controls if len(read) - len(controls.keys() & DIRECTIONS) <= _MOST_BUTTONS else {}
 
 
 def _keys_told_apart(waiting: Machine) -> set[int]:

@@ -2,63 +2,42 @@
 // They are laid out once. During play only their colours change.
 
 import { element, HAS_FINGERS, hex, make } from "./document.js";
-import { CONTROL_KEYS, keyboardMark } from "./keyboard.js";
-import { KEYPAD_ORDER } from "./keypad.js";
+import { controls, lit, options } from "./game.js";
+import { CONTROL_LABELS, keyboardMark } from "./keyboard.js";
+import { KEYPAD_ORDER, keypad } from "./keypad.js";
 
-/** @type {Record<string, string>} Each arrow's row and column in a cross. */
-const CROSS = { up: "1 / 2", down: "3 / 2", left: "2 / 1", right: "2 / 3" };
-/** @type {Record<string, string>} */
-const PAIRS = { "left,right": "across", "up,down": "upright" };
-const LABELS = new Map(Object.values(CONTROL_KEYS));
+const DIRECTIONS = ["up", "down", "left", "right"];
 
-export class Buttons {
-  /** @param {import("./game.js").Game} game */
-  constructor(game) {
-    const { controls, lit, options } = game;
-    document.body.classList.toggle("fingers", HAS_FINGERS);
-    const hasArrows = HAS_FINGERS && !["swipe", "vip"].includes(options.touchInputMode);
-    const arrows = Object.keys(CROSS).filter((name) => hasArrows && name in controls);
-    const pair = PAIRS[arrows.join()];
-    element("steering").classList.add(pair ?? "cross");
-    for (const name of arrows) {
-      const arrow = keyButton(controls[name], make("b", LABELS.get(name) ?? ""));
-      if (!pair) arrow.style.gridArea = CROSS[name];
-      element("steering").append(arrow);
-    }
-
-    // Beside arrows, the game's other keys stand out. One that reads all sixteen names its own.
-    const wanted = lit.length < 16 ? lit : Object.values(controls);
-    const steering = arrows.map((name) => controls[name]);
-    const actions = arrows.length ? wanted.filter((key) => !steering.includes(key)) : [];
-    for (const keypad of [element("buttons"), element("layout")]) {
-      keypad.append(...KEYPAD_ORDER.map((key) => keypadButton(key, game)));
-    }
-    const places = actions.map((key) => KEYPAD_ORDER.indexOf(key));
-    for (const place of places) element("buttons").children[place].classList.add("action");
-    const rows = trackSizes(places.map((place) => place >> 2));
-    const columns = trackSizes(places.map((place) => place & 3));
-    element("buttons").style.gridTemplate = `${rows} / ${columns}`;
-
-    this.lit = lit;
-    this.all = [...document.querySelectorAll("[data-key]")];
+export function layOutButtons() {
+  document.body.classList.toggle("fingers", HAS_FINGERS);
+  const hasArrows = HAS_FINGERS && !["swipe", "vip"].includes(options.touchInputMode);
+  const arrows = DIRECTIONS.filter((name) => hasArrows && name in controls);
+  element("steering").dataset.arrows = arrows.join(" "); // The style arranges them by this.
+  for (const name of arrows) {
+    const arrow = keyButton(controls[name], make("b", CONTROL_LABELS[name]));
+    arrow.style.gridArea = name;
+    element("steering").append(arrow);
   }
 
-  /**
-   * A key that the game turns out to read lights up in its place.
-   * @type {(keypad: import("./keypad.js").Keypad, testedKeys: number) => void}
-   */
-  light(keypad, testedKeys) {
-    for (const button of this.all) {
-      const key = Number(button.getAttribute("data-key"));
-      if (this.lit.includes(key) || (testedKeys >> key) & 1) button.classList.add("lit");
-      button.classList.toggle("held", keypad.isHeld(key));
-    }
+  // Beside arrows, the game's other keys stand out. If it reads all sixteen, the named ones do.
+  const wanted = lit.length < 16 ? lit : Object.values(controls);
+  const steering = arrows.map((name) => controls[name]);
+  const actions = arrows.length ? wanted.filter((key) => !steering.includes(key)) : [];
+  for (const key of KEYPAD_ORDER) {
+    const button = keypadButton(key);
+    button.classList.toggle("action", actions.includes(key));
+    element("buttons").append(button);
+    element("help-keypad").append(keypadButton(key));
   }
 }
 
-/** @param {number[]} large Which of the four rows, or of the four columns. */
-function trackSizes(large) {
-  return [0, 1, 2, 3].map((track) => (large.includes(track) ? "3fr" : "2fr")).join(" ");
+/** @param {number} testedKeys A bit for each key that the game has read. It lights in its place. */
+export function lightButtons(testedKeys) {
+  for (const button of document.querySelectorAll("[data-key]")) {
+    const key = Number(button.getAttribute("data-key"));
+    if (lit.includes(key) || (testedKeys >> key) & 1) button.classList.add("lit");
+    button.classList.toggle("held", keypad.isHeld(key));
+  }
 }
 
 /** @type {(key: number, ...labels: Node[]) => HTMLElement} */
@@ -71,22 +50,23 @@ function keyButton(key, ...labels) {
 
 /**
  * It has each name that instructions may use: its digit, the keyboard's letter, and its purpose.
- * @type {(key: number, game: import("./game.js").Game) => HTMLElement}
+ * @param {number} key
  */
-function keypadButton(key, { controls, options }) {
+function keypadButton(key) {
   const names = Object.keys(controls).filter((name) => controls[name] === key);
-  const text = names.map((name) => caption(name, options.instructions ?? "")).find(Boolean) ?? "";
+  const text = names.map(caption).find(Boolean) ?? "";
   const mark = [keyboardMark(key)].filter(({ textContent }) => textContent !== hex(key));
   const button = keyButton(key, make("b", hex(key)), ...mark, make("small", text));
   button.style.setProperty("--letters", String(text.length || 1));
   return button;
 }
 
-/** @type {(control: string, instructions: string) => string} */
-function caption(control, instructions) {
+/** @param {string} control */
+function caption(control) {
   const name = control.replace("player2", "").toLowerCase();
-  const label = LABELS.get(name) ?? name; // A game may name further controls, such as "menu".
-  if (control.startsWith("player2")) return `P2 ${name in CROSS ? label : name}`;
-  const isSpaceOrEnter = name === "a" || name === "b";
-  return isSpaceOrEnter && !new RegExp(`\\b${label}\\b`, "i").test(instructions) ? "" : label;
+  // A game may name further controls, such as "menu".
+  const label = Object.hasOwn(CONTROL_LABELS, name) ? CONTROL_LABELS[name] : name;
+  if (control.startsWith("player2")) return `P2 ${DIRECTIONS.includes(name) ? label : name}`;
+  if (name !== "a" && name !== "b") return label;
+  return new RegExp(`\\b${label}\\b`, "i").test(options.instructions ?? "") ? label : "";
 }

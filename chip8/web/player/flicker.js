@@ -19,9 +19,7 @@ export class FlickerFilter {
   steadyScreen(machine) {
     const now = colorsOf(machine.display);
     if (this.shown[0]?.length !== now.length) this.shown = [now];
-    const [before] = this.shown;
-    const hasGone = now.some((color, place) => color < before[place]);
-    const steady = hasGone ? this.filledIn(now, machine) : now;
+    const steady = brighter(this.shown[0], now).length ? this.filledIn(now, machine) : now;
     this.shown = [steady, ...this.shown.slice(0, FRAMES_AHEAD)];
     return steady;
   }
@@ -29,23 +27,16 @@ export class FlickerFilter {
   /** @type {(now: Uint8Array, machine: Cpu) => Uint8Array} */
   filledIn(now, machine) {
     const [before] = this.shown;
+    const { display } = machine;
     const steady = now.slice();
-    /** @type {(test: (place: number) => boolean) => number[]} */
-    const where = (test) => {
-      const places = [];
-      for (let place = 0; place < now.length; place++) if (test(place)) places.push(place);
-      return places;
-    };
-    /** @param {number[]} places */
-    const around = (places) => withinReach(places, machine.display);
-
-    const redrawn = around(where((place) => now[place] > before[place]));
-    let missing = where((place) => now[place] < before[place] && !redrawn[place]);
+    const redrawn = withinReach(brighter(now, before), display);
+    let missing = brighter(before, now).filter((place) => !redrawn[place]);
     for (const future of this.futureScreens(machine)) {
       if (future.length !== now.length) break;
-      const coming = where((place) => future[place] > now[place]);
-      const nearMissing = around(missing);
-      const nearMoved = around(coming.filter((place) => nearMissing[place]));
+      const coming = brighter(future, now);
+      const nearMissing = withinReach(missing, display);
+      const moved = coming.filter((place) => nearMissing[place]);
+      const nearMoved = withinReach(moved, display);
       missing = missing.filter((place) => !nearMoved[place]);
       for (const place of coming) {
         const isRested = this.shown.every((screen) => screen[place] <= before[place]);
@@ -82,6 +73,13 @@ export function colorsOf(display) {
     for (let x = 0; x < columns; x++) colors[y * columns + x] = display.pixel(x, y);
   }
   return colors;
+}
+
+/** @type {(screen: Uint8Array, other: Uint8Array) => number[]} The places where it is so. */
+function brighter(screen, other) {
+  const places = [];
+  for (let at = 0; at < screen.length; at++) if (screen[at] > other[at]) places.push(at);
+  return places;
 }
 
 /** @type {(places: number[], size: {columns: number, rows: number}) => Uint8Array} */

@@ -1,5 +1,7 @@
 // Gamepads, in the browser's standard mapping. In a game for two, the second is player 2's.
 
+import { controls } from "./game.js";
+
 const GAMEPAD_BUTTONS = { a: [0, 2], b: [1, 3], up: [12], down: [13], left: [14], right: [15] };
 const DEAD_ZONE = 0.5;
 
@@ -13,11 +15,8 @@ export function leanings(across, down) {
   return Object.entries(leans).flatMap(([name, lean]) => (lean > least ? [name] : []));
 }
 
-/**
- * The keys that they hold now.
- * @param {import("./game.js").Controls} controls
- */
-export function gamepadKeys(controls) {
+/** The keys that they hold now. */
+export function gamepadKeys() {
   const isForTwo = Object.keys(controls).some((name) => name.startsWith("player2"));
   return connectedGamepads().flatMap((gamepad, index) =>
     controlsOf(gamepad).flatMap((name) => {

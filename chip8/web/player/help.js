@@ -1,16 +1,14 @@
-// The help: the game's own words, and how to play it on the device in hand.
+// The help's part about the controls, for the device in hand. The export writes the game's own words.
 
 import { element, HAS_FINGERS, hex, make } from "./document.js";
-import { CONTROL_KEYS } from "./keyboard.js";
+import { controls } from "./game.js";
+import { CONTROL_LABELS } from "./keyboard.js";
+import { KEYPAD_AREA, SWIPES } from "./touch.js";
 
-/** @param {import("./game.js").Game} game */
-export function writeHelp({ options, controls }) {
-  const { title, author, year, description } = options;
-  const byline = [author && `by ${author}`, year].filter(Boolean).join(", ");
-  const credit = [title, author].filter(Boolean).join(" · ");
-  for (const [id, text] of Object.entries({ credit, title, byline, description })) {
-    element(id).textContent = text ?? "";
-  }
+export function writeHelp() {
+  element("hint-area").hidden = !KEYPAD_AREA;
+  element("hint-buttons").hidden = Boolean(KEYPAD_AREA);
+  element("hint-swipe").hidden = !SWIPES;
 
   /** @type {(sign: Node | string, meaning: string) => void} */
   const explain = (sign, meaning) =>
@@ -20,7 +18,7 @@ export function writeHelp({ options, controls }) {
       explain(button.children[0].cloneNode(true), button.ariaLabel ?? "");
     }
   } else {
-    for (const [name, label] of Object.values(CONTROL_KEYS)) {
+    for (const [name, label] of Object.entries(CONTROL_LABELS)) {
       if (name in controls) explain(label, `Key ${hex(controls[name])}`);
     }
     explain("P", "Pause");

@@ -1,20 +1,15 @@
 // The keyboard. The keypad goes by each key's place, whatever letter a layout prints there.
 
 import { make } from "./document.js";
-import { KEYPAD_ORDER } from "./keypad.js";
+import { controls } from "./game.js";
+import { KEYPAD_ORDER, keypad } from "./keypad.js";
 
 const KEYBOARD_MARKS = [..."1234QWERASDFZXCV"];
 const KEYBOARD_PLACES = KEYBOARD_MARKS.map((mark) => (mark < "A" ? `Digit${mark}` : `Key${mark}`));
 
-/** @type {Record<string, [string, string]>} The control that each of these is, and its label. */
-export const CONTROL_KEYS = {
-  ArrowUp: ["up", "↑"],
-  ArrowDown: ["down", "↓"],
-  ArrowLeft: ["left", "←"],
-  ArrowRight: ["right", "→"],
-  Space: ["a", "Space"],
-  Enter: ["b", "Enter"],
-};
+/** @type {Record<string, string>} */
+export const CONTROL_LABELS = { up: "↑", down: "↓", left: "←", right: "→", a: "Space", b: "Enter" };
+const CONTROL_PLACES = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Space", "Enter"];
 
 /**
  * What is printed in that key's place: as on QWERTY, unless the browser will tell us.
@@ -31,18 +26,14 @@ export function keyboardMark(key) {
   return mark;
 }
 
-/**
- * @param {import("./keypad.js").Keypad} keypad
- * @param {import("./game.js").Controls} controls
- * @param {Record<string, () => void>} commands By letter. Each also answers to its place on QWERTY.
- */
-export function listenToKeyboard(keypad, controls, commands) {
+/** @param {Record<string, () => void>} commands By letter, or by that letter's place on QWERTY. */
+export function listenToKeyboard(commands) {
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.altKey || event.metaKey) return;
     if (document.querySelector("dialog[open]")) return;
     const isForButton = event.code === "Space" || event.code === "Enter";
     if (isForButton && event.target instanceof HTMLButtonElement) return; // Reached with Tab.
-    const control = CONTROL_KEYS[event.code]?.[0];
+    const control = Object.keys(CONTROL_LABELS)[CONTROL_PLACES.indexOf(event.code)];
     const key = KEYPAD_ORDER[KEYBOARD_PLACES.indexOf(event.code)] ?? controls[control];
     // The arrows and Space would scroll the page around this one.
     if (control || key !== undefined) event.preventDefault();

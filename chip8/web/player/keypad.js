@@ -4,7 +4,7 @@ export const KEYPAD_ORDER = [1, 2, 3, 0xc, 4, 5, 6, 0xd, 7, 8, 9, 0xe, 0xa, 0, 0
 
 const SHORTEST_PRESS = 3; // Frames. Few games look at the keys in every one.
 
-export class Keypad {
+class Keypad {
   /** @type {Map<string, number[]>} */
   holders = new Map();
   unseenPresses = new Array(16).fill(0);
@@ -49,3 +49,5 @@ export class Keypad {
     }
   }
 }
+
+export const keypad = new Keypad();

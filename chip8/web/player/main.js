@@ -2,74 +2,65 @@
 
 import { Cpu } from "../core/cpu.js";
 import { MachineError } from "../core/instructions.js";
-import { Buttons } from "./buttons.js";
+import { layOutButtons, lightButtons } from "./buttons.js";
 import { Clock } from "./clock.js";
 import { element, HAS_FINGERS, hex, make } from "./document.js";
 import { colorsOf, FlickerFilter } from "./flicker.js";
+import { controls, lit, options, platform, rom } from "./game.js";
 import { gamepadKeys } from "./gamepads.js";
 import { writeHelp } from "./help.js";
 import { listenToKeyboard } from "./keyboard.js";
-import { Keypad } from "./keypad.js";
+import { keypad } from "./keypad.js";
 import { recall, remember, Saves } from "./saves.js";
-import { GameScreen } from "./screen.js";
+import { placeScreen, showPixels } from "./screen.js";
 import { Sound } from "./sound.js";
-import { Pointers } from "./touch.js";
+import { beginGesture, followGesture, KEYPAD_AREA } from "./touch.js";
 
 const MUTED = "chip8-muted-v1";
 const STEADY = "chip8-steady-v1";
 const MOST_STEADY_IPF = 10_000; // Looking ahead can make four times the work.
 const LONGEST_WORK = 40; // Milliseconds. A game too heavy for the device slows down, and no more.
+const NOTICE_TIME = 8000; // Milliseconds.
+const NOT_SAVED = "This browser refuses to store saves, so they last until you close the page.";
 
 class Player {
-  /** @param {import("./game.js").Game} game */
-  constructor(game) {
-    this.game = game;
-    this.saves = new Saves(game);
-    this.clock = new Clock(game.platform.frame_rate);
-    this.screen = new GameScreen(/** @type {HTMLCanvasElement} */ (element("screen")), game);
-    this.sound = new Sound(game.platform);
-    this.flicker = new FlickerFilter();
-    this.steady = /** @type {HTMLInputElement} */ (element("steady"));
-    this.keypad = new Keypad();
-    this.buttons = new Buttons(game);
-    this.pointers = new Pointers(this.keypad, this.screen, game);
-    this.isPaused = false;
-    // Until the page has the keyboard, a game would be lost unseen.
-    this.isAway = window !== window.top || !document.hasFocus();
-    this.fault = "";
-    this.machine = this.newMachine();
+  saves = new Saves();
+  clock = new Clock();
+  sound = new Sound();
+  flicker = new FlickerFilter();
+  steady = /** @type {HTMLInputElement} */ (element("steady"));
+  // Until the page has the keyboard, a game would be lost unseen.
+  isAway = window !== window.top || !document.hasFocus();
+  fault = "";
+  machine = this.newMachine();
 
+  constructor() {
     this.serveBar();
     this.listen();
-    writeHelp(game);
-    this.screen.show(colorsOf(this.machine.display), this.machine.display);
+    layOutButtons();
+    writeHelp();
+    placeScreen();
+    showPixels(colorsOf(this.machine.display), this.machine.display);
     element("no-start").remove();
     element("console").hidden = element("bar").hidden = false;
     requestAnimationFrame((now) => this.animate(now));
   }
 
   newMachine() {
-    const rom = Uint8Array.from(atob(this.game.rom), (character) => character.charCodeAt(0));
-    const machine = new Cpu(rom, this.game.platform, Math.random() * 2 ** 32);
+    const bytes = Uint8Array.from(atob(rom), (character) => character.charCodeAt(0));
+    const machine = new Cpu(bytes, platform, Math.random() * 2 ** 32);
     machine.flags.set(this.saves.powerOn());
     return machine;
   }
 
   serveBar() {
-    toggle("pause", false, (isOn) => {
-      this.isPaused = isOn;
-    });
-    toggle("mute", recall(MUTED) === true, (isOn) => {
-      this.sound.isMuted = isOn;
-    });
-    element("mute").addEventListener("click", () => remember(MUTED, this.sound.isMuted));
     // At a keyboard, the keypad shows what to press in a game that has no arrows and several keys.
-    const { controls, lit } = this.game;
-    const needsKeypad =
-      HAS_FINGERS || (lit.length > 1 && !("up" in controls || "left" in controls));
-    toggle("keypad", needsKeypad && !this.pointers.area, (isOn) => {
-      element("console").classList.toggle("bare", !isOn);
-    });
+    const needsKeypad = lit.length > 1 && !("up" in controls || "left" in controls);
+    setDown("keypad", (HAS_FINGERS || needsKeypad) && !KEYPAD_AREA);
+    setDown("mute", recall(MUTED) === true);
+    for (const id of ["keypad", "pause", "mute"])
+      element(id).onclick = () => setDown(id, !isDown(id));
+    element("mute").addEventListener("click", () => remember(MUTED, isDown("mute")));
     this.steady.checked = recall(STEADY) !== false;
     this.steady.onchange = () => remember(STEADY, this.steady.checked);
     element("help").onclick = () => showDialog("manual");
@@ -95,29 +86,27 @@ class Player {
   }
 
   listen() {
-    const commands = { P: () => element("pause").click(), M: () => element("mute").click() };
-    listenToKeyboard(this.keypad, this.game.controls, commands);
+    listenToKeyboard({ P: () => element("pause").click(), M: () => element("mute").click() });
+    element("console").oncontextmenu = (event) => event.preventDefault();
+    window.onpointermove = window.onpointerup = window.onpointercancel = followGesture;
     element("console").addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
-      if (this.isPaused) element("pause").click();
-      else if (!this.isAway) this.pointers.begin(event);
+      if (isDown("pause")) setDown("pause", false);
+      else if (!this.isAway) beginGesture(event);
     });
     // These come after the console's own listener, so the click that brings a player presses nothing.
     for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => this.welcome());
     for (const type of ["keydown", "pointerup"]) addEventListener(type, () => this.sound.wake());
-    addEventListener("blur", () => {
+    window.onblur = document.onvisibilitychange = () => {
       this.isAway = true;
-    });
-    document.addEventListener("visibilitychange", () => {
-      this.isAway = true;
-    });
+    };
   }
 
   /** The player is here, perhaps back from another tab of the same game. */
   welcome() {
     if (!this.isAway) return;
     this.isAway = false;
-    this.machine.flags.set(this.saves.fetch());
+    this.machine.flags.set(this.saves.takeNewer());
     window.focus();
   }
 
@@ -138,26 +127,26 @@ class Player {
   restart() {
     this.machine = this.newMachine();
     this.fault = "";
-    if (this.isPaused) element("pause").click();
+    setDown("pause", false);
   }
 
   /** @param {number} now */
   animate(now) {
     requestAnimationFrame((later) => this.animate(later));
-    const keys = gamepadKeys(this.game.controls);
+    const keys = gamepadKeys();
     if (keys.length && document.hasFocus()) {
       this.welcome();
       this.sound.wake();
     }
     const isCovered = document.hidden || document.querySelector("dialog[open]");
-    if (this.isPaused || this.isAway || this.fault || isCovered) {
+    if (isDown("pause") || this.isAway || this.fault || isCovered) {
       this.clock.stop();
-      this.keypad.releaseAll();
+      keypad.releaseAll();
     } else {
-      this.keypad.hold("gamepads", keys);
+      keypad.hold("gamepads", keys);
       this.runFrames(this.clock.framesDue(now));
     }
-    this.buttons.light(this.keypad, this.machine.testedKeys);
+    lightButtons(this.machine.testedKeys);
     this.showStatus();
   }
 
@@ -167,9 +156,9 @@ class Player {
     const deadline = performance.now() + LONGEST_WORK;
     try {
       for (let frame = 0; frame < count && performance.now() < deadline; frame++) {
-        this.keypad.applyTo(machine);
+        keypad.applyTo(machine);
         machine.runFrame();
-        this.sound.playFrame(machine.speaker);
+        this.sound.playFrame(machine.speaker, isDown("mute"));
       }
     } catch (error) {
       if (!(error instanceof MachineError)) throw error;
@@ -178,41 +167,38 @@ class Player {
     this.saves.keep(machine.flags);
     if (!count) return;
     // More than two frames at once mean that the device is not keeping up.
-    const canAfford = count <= 2 && machine.platform.ipf <= MOST_STEADY_IPF;
+    const canAfford = count <= 2 && platform.ipf <= MOST_STEADY_IPF;
     const isSteady = this.steady.checked && canAfford && !this.fault;
     const pixels = isSteady ? this.flicker.steadyScreen(machine) : colorsOf(machine.display);
-    this.screen.show(pixels, machine.display);
+    showPixels(pixels, machine.display);
   }
 
   showStatus() {
-    const { buzzColor, quietColor } = this.game.options;
+    const { buzzColor, quietColor } = options;
     const isBuzzing = this.machine.speaker.heard && this.clock.last !== null;
     document.body.style.setProperty("--surround", isBuzzing ? buzzColor : quietColor);
+    element("console").classList.toggle("bare", !isDown("keypad"));
 
     let text = "";
     if (this.fault) text = this.fault;
     else if (this.machine.halted) text = "The game has ended.";
-    else if (this.isPaused) text = "Paused";
+    else if (isDown("pause")) text = "Paused";
     else if (this.isAway) text = `${HAS_FINGERS ? "Tap" : "Click"} here to play`;
+    else if (Date.now() < (this.saves.firstFailure ?? 0) + NOTICE_TIME) text = NOT_SAVED;
     const message = element("message");
     if (message.textContent !== text) message.textContent = text;
     message.hidden = !text;
   }
 }
 
-/**
- * Make a button stay down or up.
- * @type {(id: string, isOn: boolean, change: (isOn: boolean) => void) => void}
- */
-function toggle(id, isOn, change) {
-  const button = element(id);
-  /** @param {boolean} isDown */
-  const set = (isDown) => {
-    button.setAttribute("aria-pressed", String(isDown));
-    change(isDown);
-  };
-  set(isOn);
-  button.onclick = () => set(button.getAttribute("aria-pressed") === "false");
+/** @param {string} id Of a button that stays down or up. It is the only record of its setting. */
+function isDown(id) {
+  return element(id).getAttribute("aria-pressed") === "true";
+}
+
+/** @type {(id: string, down: boolean) => void} */
+function setDown(id, down) {
+  element(id).setAttribute("aria-pressed", String(down));
 }
 
 /**
@@ -230,4 +216,4 @@ function showDialog(id) {
 }
 
 // As `player`, the machine can be looked into from the browser's console.
-Object.assign(globalThis, { player: new Player(Reflect.get(globalThis, "data")) });
+Object.assign(globalThis, { player: new Player() });

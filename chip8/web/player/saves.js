@@ -1,9 +1,12 @@
 // Keeps a game's flag registers in the browser. They belong to the machine, and are stored whole.
 
-/** @typedef {{flags: number[], time?: number}} Save The time is in milliseconds since 1970. */
+import { options, sha1s } from "./game.js";
+
+/** @typedef {{flags: number[], time: number}} Save The time is as `Date.now` gives it, or 0. */
 
 const SAVES = "chip8-flags-v2:"; // Then a name of the game. The value is a list of saves.
 const FIRST_SAVES = "chip8-flags-v1:"; // Then a SHA-1. The value is a list of 16 bytes.
+const NAMES = options.id ? [`id:${options.id}`, ...sha1s] : sha1s; // Saves go under the first.
 
 /** @param {string} name */
 export function recall(name) {
@@ -14,49 +17,46 @@ export function recall(name) {
   }
 }
 
-/** @type {(name: string, value: unknown) => void} */
+/** @type {(name: string, value: unknown) => boolean} False if storage is refused or full. */
 export function remember(name, value) {
   try {
     localStorage.setItem(name, JSON.stringify(value));
+    return true;
   } catch {
-    // Storage is refused or full, so the value lasts only as long as the page.
+    return false;
   }
 }
 
 export class Saves {
-  /** @param {import("./game.js").Game} game */
-  constructor({ options, sha1s }) {
-    this.names = options.id ? [`id:${options.id}`, ...sha1s] : sha1s;
-    this.flags = new Array(16).fill(0); // The machine's, when they were last stored or fetched.
-    this.known = ""; // What storage held at that moment.
-    this.own = ""; // The save that the machine started from or wrote, and so may replace.
-  }
+  /** @type {Save} What the machine last read or wrote. */
+  current = { flags: new Array(16).fill(0), time: -1 };
+  own = ""; // The flags that the machine started from or wrote, and so may replace.
+  /** @type {number | null} When a save could first not be stored. */
+  firstFailure = null;
 
   /** @returns {Save[]} The present save and then the earlier ones, each only once. */
   list() {
-    const saves = this.names
-      .flatMap((name) => [recall(SAVES + name), { flags: recall(FIRST_SAVES + name) }].flat())
+    const lists = NAMES.map((name) => recall(SAVES + name));
+    const oldSaves = sha1s.map((sha1) => ({ flags: recall(FIRST_SAVES + sha1), time: 0 }));
+    const saves = [...lists.flat(), ...oldSaves]
       .filter((save) => Array.isArray(save?.flags) && save.flags.length === 16)
-      .sort((one, other) => (other.time ?? 0) - (one.time ?? 0));
+      .sort((one, other) => other.time - one.time);
     return saves.filter((save) => save === saves.find(({ flags }) => isSame(flags, save.flags)));
-  }
-
-  present() {
-    return String(this.list()[0]?.flags ?? "");
   }
 
   /** The flags for a machine that is starting. */
   powerOn() {
-    this.own = this.present();
-    return this.fetch();
+    // The next version must find an earlier version's saves, even if this one makes none.
+    if (this.list().length) remember(SAVES + NAMES[0], this.list());
+    this.own = String(this.takeNewer());
+    return this.current.flags;
   }
 
   /** The flags for a machine that carries on: another tab's, if that has saved since. */
-  fetch() {
-    const [save] = this.list();
-    if (save && String(save.flags) !== this.known) this.flags = save.flags;
-    this.known = this.present();
-    return this.flags;
+  takeNewer() {
+    const [newest] = this.list();
+    if (newest?.time > this.current.time) this.current = newest;
+    return this.current.flags;
   }
 
   /**
@@ -64,22 +64,19 @@ export class Saves {
    * @param {Iterable<number>} flags
    */
   keep(flags) {
-    if (isSame(flags, this.flags)) return;
-    this.flags = [...flags];
-    const earlier = this.list().filter((save) => String(save.flags) !== this.own);
-    const time = Math.max(Date.now(), earlier[0]?.time ?? 0); // The clock may have been set back.
-    remember(SAVES + this.names[0], [{ flags: this.flags, time }, ...earlier]);
-    this.known = this.present();
-    this.own = String(this.flags);
+    if (isSame(flags, this.current.flags)) return;
+    const saves = this.list();
+    // A save is always the newest, even if the clock has been set back.
+    this.current = { flags: [...flags], time: Math.max(Date.now(), (saves[0]?.time ?? 0) + 1) };
+    const earlier = saves.filter((save) => String(save.flags) !== this.own);
+    if (!remember(SAVES + NAMES[0], [this.current, ...earlier])) this.firstFailure ??= Date.now();
+    this.own = String(flags);
   }
 
-  /**
-   * Make an earlier save the present one, which in turn becomes an earlier one.
-   * @param {Save} save
-   */
+  /** @param {Save} save It becomes the present one, which in turn becomes an earlier one. */
   bringBack({ flags }) {
+    this.takeNewer();
     this.own = "";
-    this.flags = [];
     this.keep(flags);
   }
 }

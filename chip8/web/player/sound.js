@@ -1,20 +1,17 @@
 // Plays each frame's sound as a buffer of its own, queued to the very sample after the last.
 
+import { platform } from "./game.js";
+
 const AMPLITUDE = 0.15;
 const LEAD = 0.06; // Seconds by which a new sound is queued ahead, to ride out a late frame.
 const LONGEST_LEAD = 0.25;
 const BUZZER = Uint8Array.from({ length: 16 }, (_, index) => (index < 8 ? 0xff : 0));
 
 export class Sound {
-  /** @param {import("../core/platform.js").Platform} platform */
-  constructor(platform) {
-    this.platform = platform;
-    this.isMuted = false;
-    /** @type {AudioContext | null} */
-    this.context = null;
-    this.next = 0; // The sample at which the next frame starts.
-    this.phase = 0; // In the pattern's 128 steps.
-  }
+  /** @type {AudioContext | null} */
+  context = null;
+  next = 0; // The sample at which the next frame starts.
+  phase = 0; // In the pattern's 128 steps.
 
   /** Browsers allow sound only after a gesture, so call this from each one. */
   wake() {
@@ -25,13 +22,13 @@ export class Sound {
     if (this.context.state !== "running") this.context.resume();
   }
 
-  /** @param {import("../core/speaker.js").Speaker} speaker */
-  playFrame(speaker) {
-    const { context, platform } = this;
+  /** @type {(speaker: import("../core/speaker.js").Speaker, isMuted: boolean) => void} */
+  playFrame(speaker, isMuted) {
+    const { context } = this;
     if (context?.state !== "running") return;
     const rate = context.sampleRate;
     const lead = this.next / rate - context.currentTime;
-    const isHeard = speaker.heard && !this.isMuted;
+    const isHeard = speaker.heard && !isMuted;
     // The sound card's clock drifts from the monitor's. Silence is the time to make up for that.
     if (lead < (isHeard ? 0 : LEAD / 2) || (lead > 2 * LEAD && !isHeard)) {
       this.next = (context.currentTime + LEAD) * rate;
@@ -59,7 +56,7 @@ export class Sound {
  * Each sample is the mean of the steps that it spans, which tames aliasing. Returns the next phase.
  * @type {(samples: Float32Array, pattern: Uint8Array, phase: number, step: number) => number}
  */
-export function synthesise(samples, pattern, phase, step) {
+function synthesise(samples, pattern, phase, step) {
   const levels = Array.from({ length: 128 }, (_, bit) => (pattern[bit >> 3] >> (~bit & 7)) & 1);
   const mean = levels.reduce((sum, level) => sum + level) / 128;
   const sums = [0]; // Centred on zero, so a whole pattern adds up to nothing.

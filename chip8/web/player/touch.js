@@ -1,126 +1,114 @@
 // Fingers and the mouse: on buttons beside the screen, and on the screen itself.
 
-import { element, HAS_FINGERS } from "./document.js";
+import { element } from "./document.js";
+import { controls, options, platform } from "./game.js";
 import { leanings } from "./gamepads.js";
-import { KEYPAD_ORDER } from "./keypad.js";
+import { KEYPAD_ORDER, keypad } from "./keypad.js";
 
 const SWIPE_DISTANCE = 24; // CSS pixels.
 const TAP_TIME = 150; // Milliseconds, after which a finger that has not moved is holding a key.
 
+export const KEYPAD_AREA = keypadArea();
+export const SWIPES = options.touchInputMode === "swipe";
+
 /** @typedef {(event: PointerEvent) => void} Gesture Follows a pointer until it is lifted. */
+/** @type {Map<number, Gesture>} By the pointer's id. */
+const gestures = new Map();
 
-export class Pointers {
-  /**
-   * @param {import("./keypad.js").Keypad} keypad
-   * @param {import("./screen.js").GameScreen} screen
-   * @param {import("./game.js").Game} game
-   */
-  constructor(keypad, screen, game) {
-    this.keypad = keypad;
-    this.screen = screen;
-    this.controls = game.controls;
-    this.area = keypadArea(game);
-    this.swipes = game.options.touchInputMode === "swipe";
-    /** @type {Map<number, Gesture>} */
-    this.gestures = new Map();
-    element("hint-area").hidden = !this.area;
-    element("hint-swipe").hidden = !(this.swipes && HAS_FINGERS);
+/**
+ * A press belongs to where it began, however the finger slips. Only steering follows the finger.
+ * @param {PointerEvent} event
+ */
+export function beginGesture(event) {
+  const target = /** @type {HTMLElement} */ (event.target);
+  const keys = target.id === "screen" ? keysOnScreen(event) : keysOfButton(target);
+  holdWith(event, keys);
+  /** @type {Gesture} */
+  let gesture = () => {};
+  if (element("steering").contains(target)) gesture = (now) => holdWith(now, keysSteered(now));
+  else if (SWIPES && event.pointerType === "touch" && !keys.length) gesture = swipe(event);
+  element("console").setPointerCapture(event.pointerId); // It may be lifted outside the page.
+  gestures.set(event.pointerId, gesture);
+  gesture(event);
+}
 
-    for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
-      addEventListener(type, (event) => this.follow(event));
-    }
-    element("console").addEventListener("contextmenu", (event) => event.preventDefault());
-  }
-
-  /**
-   * A press belongs to where it began, however the finger slips. Only steering follows the finger.
-   * @param {PointerEvent} event
-   */
-  begin(event) {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const holder = `pointer ${event.pointerId}`;
-    const button = target.closest("[data-key]");
-    const keys = button ? [Number(button.getAttribute("data-key"))] : this.keysOnScreen(event);
-    /** @type {Gesture} */
-    let gesture = () => {};
-    if (element("steering").contains(target)) {
-      gesture = (now) => this.keypad.hold(holder, this.keysSteered(now));
-    } else if (this.swipes && event.pointerType === "touch" && !keys.length) {
-      gesture = this.swipe(holder, event);
-    } else {
-      this.keypad.hold(holder, keys);
-    }
-    element("console").setPointerCapture(event.pointerId); // It may be lifted outside the page.
-    this.gestures.set(event.pointerId, gesture);
-    gesture(event);
-  }
-
-  /** @param {PointerEvent} event */
-  follow(event) {
-    this.gestures.get(event.pointerId)?.(event);
-    if (event.type !== "pointermove") {
-      this.gestures.delete(event.pointerId);
-      this.keypad.hold(`pointer ${event.pointerId}`, []);
-    }
-  }
-
-  /** @param {PointerEvent} event */
-  keysOnScreen(event) {
-    if (!this.area) return [];
-    const [left, top, width, height] = this.area;
-    const [across, down] = this.screen.placeOf(event);
-    const cell = [(across - left) / width, (down - top) / height].map((part) =>
-      Math.floor(part * 4),
-    );
-    const isInside = cell.every((index) => index >= 0 && index < 4);
-    return isInside ? [KEYPAD_ORDER[cell[1] * 4 + cell[0]]] : [];
-  }
-
-  /**
-   * The arrows act as one pad, so that a thumb can roll round it and press two.
-   * @param {PointerEvent} event
-   */
-  keysSteered(event) {
-    const { left, top, width, height } = element("steering").getBoundingClientRect();
-    const unit = Math.max(width, height) / 10;
-    const across = (event.clientX - left - width / 2) / unit;
-    const down = (event.clientY - top - height / 2) / unit;
-    return this.keysOf(leanings(across, down));
-  }
-
-  /** @param {string[]} names Of controls, which this game may lack. */
-  keysOf(names) {
-    return names.flatMap((name) => this.controls[name] ?? []);
-  }
-
-  /**
-   * A drag steers. A tap, a finger that rests, or a second finger presses the action key.
-   * @type {(holder: string, start: PointerEvent) => Gesture}
-   */
-  swipe(holder, start) {
-    const act = () => this.keypad.hold(holder, this.keysOf(["a"]));
-    if (this.gestures.size) return act;
-    const rest = setTimeout(act, TAP_TIME);
-    let hasSteered = false;
-    return ({ type, clientX, clientY }) => {
-      const across = (clientX - start.clientX) / SWIPE_DISTANCE;
-      const names = leanings(across, (clientY - start.clientY) / SWIPE_DISTANCE);
-      hasSteered ||= names.length > 0;
-      if (hasSteered || type === "pointerup" || type === "pointercancel") clearTimeout(rest);
-      if (hasSteered) this.keypad.hold(holder, this.keysOf(names));
-      else if (type === "pointerup") act();
-    };
+/** @param {PointerEvent} event It has moved, or has been lifted or cancelled. */
+export function followGesture(event) {
+  gestures.get(event.pointerId)?.(event);
+  if (event.type !== "pointermove") {
+    gestures.delete(event.pointerId);
+    holdWith(event, []);
   }
 }
 
+/** @type {(pointer: PointerEvent, keys: number[]) => void} */
+function holdWith({ pointerId }, keys) {
+  keypad.hold(`pointer ${pointerId}`, keys);
+}
+
+/** @param {Element} target A button, a label on one, or anything else, which has no key. */
+function keysOfButton(target) {
+  const key = target.closest("[data-key]")?.getAttribute("data-key");
+  return key ? [Number(key)] : [];
+}
+
+/** @param {string[]} names Of controls, which this game may lack. */
+function keysOfControls(names) {
+  return names.flatMap((name) => controls[name] ?? []);
+}
+
+/** @param {PointerEvent} event Its offset is measured on the picture before that is turned. */
+function keysOnScreen({ offsetX, offsetY }) {
+  if (!KEYPAD_AREA) return [];
+  const [left, top, width, height] = KEYPAD_AREA;
+  const { offsetWidth, offsetHeight } = element("screen");
+  const column = Math.floor((4 * (offsetX / offsetWidth - left)) / width);
+  const row = Math.floor((4 * (offsetY / offsetHeight - top)) / height);
+  const isInside = [column, row].every((index) => index >= 0 && index < 4);
+  return isInside ? [KEYPAD_ORDER[row * 4 + column]] : [];
+}
+
 /**
- * The part of the display over which the keypad lies, if any: left, top, width and height, each as
- * a fraction.
- * @param {import("./game.js").Game} game
+ * The arrows act as one pad. A thumb can roll round it, and between two arrows it presses both.
+ * @param {PointerEvent} event
  */
-function keypadArea({ options, platform }) {
+function keysSteered({ clientX, clientY }) {
+  const arrow = document.elementFromPoint(clientX, clientY)?.closest("#steering div");
+  if (arrow) return keysOfButton(arrow);
+  const { left, top, width, height } = element("steering").getBoundingClientRect();
+  const unit = Math.max(width, height) / 10;
+  const [across, down] = [clientX - left - width / 2, clientY - top - height / 2];
+  return keysOfControls(leanings(across / unit, down / unit));
+}
+
+/**
+ * A drag steers. A tap, a finger that rests, or a second finger presses the action key.
+ * @type {(start: PointerEvent) => Gesture}
+ */
+function swipe(start) {
+  const act = () => holdWith(start, keysOfControls(["a"]));
+  if (gestures.size) return act;
+  const rest = setTimeout(act, TAP_TIME);
+  let hasSteered = false;
+  return ({ type, clientX, clientY }) => {
+    const across = (clientX - start.clientX) / SWIPE_DISTANCE;
+    const names = leanings(across, (clientY - start.clientY) / SWIPE_DISTANCE);
+    hasSteered ||= names.length > 0;
+    if (hasSteered || type === "pointerup" || type === "pointercancel") clearTimeout(rest);
+    if (hasSteered) holdWith(start, keysOfControls(names));
+    else if (type === "pointerup") act();
+  };
+}
+
+/**
+ * The part of the display over which the keypad lies, if any.
+ * @returns {number[] | null} Its left, top, width and height, each as a fraction.
+ */
+function keypadArea() {
   const size = [platform.screen_width, platform.screen_height];
-  if (options.keypadRect) return options.keypadRect.map((part, index) => part / size[index % 2]);
+  /** @type {number[] | undefined} */
+  const rectangle = options.keypadRect;
+  if (rectangle) return rectangle.map((part, index) => part / size[index % 2]);
   if (options.touchInputMode === "seg16fill") return [0, 0, 1, 1];
   const square = size[1] / size[0];
   return options.touchInputMode === "seg16" ? [(1 - square) / 2, 0, square, 1] : null;
