@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from octo.assembler.names import DEFINERS
-from octo.assembler.preprocess.includes import source_name
+from octo.assembler.preprocess.project import source_name
 from octo.assembler.source import Source
 from octo.assembler.words import Passage
 from octo.opcodes import operands

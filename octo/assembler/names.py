@@ -1,6 +1,6 @@
 """Labels, constants and aliases, and which names may be defined."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from octo.assembler.source import Note, OutOfReachError, SourceError, quote
@@ -59,6 +59,11 @@ class Names:
         self.labels: dict[str, int] = {}
         self.constants: dict[str, float] = dict(KEY_CONSTANTS)
         self.registers = REGISTERS | UNPACK_ALIASES
+        self.by_kind: dict[str, Mapping[str, float]] = {
+            "alias": self.registers,
+            "constant": self.constants,
+            "label": self.labels,
+        }
         self.alias_history: list[tuple[str, int]] = []
         self.references: dict[str, list[Reference]] = {}
         self.definitions: dict[tuple[str, str], Word] = {}  # By kind and name.

@@ -6,6 +6,7 @@ only once, and its answers are kept in a trie. Most programs need a hundred rows
 """
 
 from collections.abc import Callable, Collection, Container
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from octo.assembler.grammar import load_grammar
@@ -18,15 +19,13 @@ from octo.assembler.words import Word
 Readers = dict[str, Callable[[Word], Any]]
 
 
+@dataclass(slots=True)
 class Token:
     """A word that is not a keyword, and what it stands for."""
 
-    __slots__ = ("terminal", "value", "word")
-
-    def __init__(self, terminal: str, value: Any, word: Word) -> None:
-        self.terminal = terminal
-        self.value = value
-        self.word = word
+    terminal: str
+    value: Any
+    word: Word
 
 
 class Choices(NamedTuple):
@@ -74,16 +73,19 @@ class Parser:
         self._trie = PrefixTrie(readers)
         self.first_choices = self._trie.root.choices
         self.finished = False  # Whether the last statement was read to its end.
-        # Statements in macros, by their first word. Each parses alike until a name is defined.
+        # A macro's statements are read again at each call. Until a name is defined, the same
+        # words give the same result, so it is kept under the `id` of the first word.
         self._recent: dict[int, tuple[list[Word], Prefix, list[Any]]] = {}
 
     def parse_statement(self) -> tuple[str, list[Any]]:
         """The next statement's alias in grammar.lark, and the arguments for its handler."""
-        stream = self._stream
-        first = id(stream.pending[-1])
-        recent = self._recent.get(first)
-        if stream.begin_statement(recent and recent[0]) and recent:
-            _, prefix, tokens = recent
+        stream, pending = self._stream, self._stream.pending
+        stream.begin_statement()
+        first = id(pending[-1])
+        words, prefix, tokens = self._recent.get(first) or ([], self._trie.root, [])
+        if words and pending[: -len(words) - 1 : -1] == words:
+            del pending[-len(words) :]
+            stream.statement = words
         else:
             prefix, tokens = self._read()
             if prefix.rule.startswith("define_"):
@@ -97,8 +99,8 @@ class Parser:
         return prefix.rule, tokens
 
     def _read(self) -> tuple[Prefix, list[Any]]:
-        pending, statement = self._stream.pending, self._stream.statement
-        prefix, readers, tokens = self._trie.root, self._readers, []
+        statement = self._stream.statement = []
+        pending, prefix, readers, tokens = self._stream.pending, self._trie.root, self._readers, []
         self.finished = False
         # A macro may be called `exit`.
         keywords = {} if pending[-1].value in self._macros else prefix.keywords
@@ -151,6 +153,8 @@ class PrefixTrie:
         self._fed: Prefix | None = self.root
 
     def extend(self, prefix: Prefix, terminal: str) -> Prefix | None:
+        if terminal in prefix.children:
+            return prefix.children[terminal]
         try:
             self._feed(prefix, terminal)
         except self._lark.UnexpectedToken:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
+from octo.assembler.source import SourceError
 from octo.assembler.words import Word
 
 
@@ -24,6 +26,13 @@ class Expansion:
             expansion = expansion.caller
 
 
+class Finding(NamedTuple):
+    """A mistake or a warning, and the macro call in which it came up."""
+
+    mistake: SourceError
+    expansion: Expansion | None = None
+
+
 class Stream:
     """A place in the stream is given as a height: the number of words that are still pending."""
 
@@ -34,19 +43,16 @@ class Stream:
         self.expansion: Expansion | None = None  # The macro call in which that statement began.
         self.height = 0  # The height at which it began.
 
-    def begin_statement(self, likely: list[Word] | None) -> bool:
-        """If the next words are exactly the `likely` ones, take them at once and return True."""
-        pending, expansion = self.pending, self.expansion
+    def begin_statement(self) -> None:
+        """Leave the macro calls whose bodies have been read."""
         self.previous = self.statement
-        self.height = height = len(pending)
-        while expansion and height <= expansion.floor:
-            self.expansion = expansion = expansion.caller
-        if likely and pending[: -len(likely) - 1 : -1] == likely:
-            del pending[-len(likely) :]
-            self.statement = likely
-            return True
-        self.statement = []
-        return False
+        self.height = height = len(self.pending)
+        while self.expansion and height <= self.expansion.floor:
+            self.expansion = self.expansion.caller
+
+    def finding(self, message: str) -> Finding:
+        """Something to report about the current statement, once the assembly is over."""
+        return Finding(SourceError(message, self.statement[0].span), self.expansion)
 
     def take(self, count: int) -> list[Word]:
         """Up to `count` more words for the current statement."""

@@ -25,6 +25,20 @@ RESERVED = frozenset(
     scroll-up sprite then while
     """.split()  # noqa: SIM905
 )
+# The kinds of name that each terminal takes. If a name is of several, the first wins.
+KINDS = {
+    "MACRO_CALL": ("macro",),
+    "STRING_MODE": ("string mode",),
+    "REGISTER": ("alias",),
+    "BYTE": ("constant",),
+    "NIBBLE": ("constant",),
+    "PLANES": ("constant",),
+    "ADDRESS": ("constant", "label"),
+    "LONG_ADDRESS": ("constant", "label"),
+    "VALUE": ("label", "constant"),
+    "OPERAND": ("alias", "constant", "label"),
+}
+TAKE_NUMBERS = [terminal for terminal, kinds in KINDS.items() if "constant" in kinds]
 # What JavaScript takes for a number.
 _DECIMAL = r"[+-]?(Infinity|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?)"
 _PREFIXED = r"0([xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)"

@@ -4,7 +4,6 @@ session.py    keeps the open texts, runs the work on a thread, and publishes dia
 programs.py   finds the programs that include a file, and keeps their analyses
 analysis.py   assembles a program for an editor, with the help of edited.py and recorder.py
 view.py       converts between the editor's positions and ours
-sprites.py    draws data for hover.py
 the others    answer one kind of request each
 """
 

@@ -1,24 +1,25 @@
 """An assembly for editors: it reads unsaved text, and knows names and addresses despite errors."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import NamedTuple
 
-from octo.assembler import Options, find_errors, read_project
+from octo.assembler import find_errors
 from octo.assembler.errors import diagnose_all
 from octo.assembler.errors.checks import check_language, find_warnings
 from octo.assembler.grammar import keywords
 from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.memory import Emission
 from octo.assembler.names import DEFINERS
-from octo.assembler.source import Span
-from octo.assembler.words import Word
+from octo.assembler.preprocess import read_project
+from octo.assembler.source import SourceError, Span
+from octo.assembler.stream import Finding
 from octo.errors import InputError
 from octo.opcodes import Opcode, decode
 from octo.server.edited import EditedProject, Lexeme, Role, real_path
-from octo.server.recorder import RecordedAssembly
+from octo.server.recorder import Parameters, RecordedAssembly
 
 CONDITIONALS = (":if", ":unless")
 _TEXT_TAKERS = (":assert", ":breakpoint", "strlen")
@@ -51,40 +52,23 @@ class Occurrence(NamedTuple):
         return self.place == self.definition
 
 
-class _Unread(NamedTuple):
-    """A word that the assembler took for neither a name nor a text."""
-
-    place: Place
-    text: str
-    previous: str
-    is_skipped: bool
-
-
 class Analysis:
-    """The program that starts in `path`. Every path in and out of here is a `real_path`."""
+    """One program. Every path in and out of here is a `real_path`."""
 
-    def __init__(
-        self,
-        path: Path,
-        unsaved: Mapping[Path, str],
-        interrupt: Callable[[], None],
-        **options: Unpack[Options],
-    ) -> None:
-        self.path = path
-        project = self.project = EditedProject(path, unsaved)
+    def __init__(self, project: EditedProject, interrupt: Callable[[], None]) -> None:
+        self.path, self.project = Path(project.main_file.name), project
         try:
-            errors, remarks = read_project(project, **options)
+            read_project(project)
         except InputError as error:  # From a file of settings beside the program.
-            errors, remarks = [Span(project.main_file, 0, 0).diagnose("error", str(error))], []
-        errors = (diagnose_all("error", project.broken_strings) + errors)[:MAX_DIAGNOSTICS]
+            project.mistakes = [SourceError(str(error), Span(project.main_file, 0, 0))]
+        errors = diagnose_all("error", map(Finding, project.broken_strings + project.mistakes))
         interrupt()
         self.assembly = RecordedAssembly(project, interrupt)
         # If a file could not be read, these errors would only be effects of that one.
-        later_errors = find_errors(self.assembly, project, project.target)[:MAX_DIAGNOSTICS]
+        later_errors = find_errors(self.assembly, project)[:MAX_DIAGNOSTICS]
         self.errors = errors or later_errors
         self.errors = self.errors and (check_language(project.main_file) or self.errors)
-        warnings = diagnose_all("warning", find_warnings(self.assembly, project))
-        self.diagnostics = self.errors or remarks + warnings
+        self.diagnostics = self.errors or find_warnings(self.assembly, project)
         self.is_whole = not errors  # Whether every file could be read to its end.
         self.assembled_files = set(map(real_path, project.sources))  # Not in a false branch.
         if project.skipped or errors:
@@ -92,8 +76,11 @@ class Analysis:
         self.paths = {name: real_path(name) for name in project.sources}  # By a source's name.
         self.texts = {self.paths[name]: source.text for name, source in project.sources.items()}
         self.includes = {self.place(span): real_path(file) for span, file in project.includes}
-        self.files = {path, *self.includes.values()}  # With pictures, and those that are missing.
-        self._lexemes: dict[Path, list[Lexeme]] = {}
+        self.files = {
+            self.path,
+            *self.includes.values(),
+        }  # Pictures and missing ones too.
+        self.lexemes = cache(project.lexemes)
 
     def place(self, span: Span) -> Place:
         return Place(self.paths[span.source.name], span.start, span.end)
@@ -108,24 +95,18 @@ class Analysis:
                     yield address, word_at(address), word_at(address + 2), opcode
                 address += opcode.size if opcode else 2
 
-    def lexemes(self, path: Path) -> list[Lexeme]:
-        if path not in self._lexemes:
-            names = [name for name in self.paths if self.paths[name] == path]
-            self._lexemes[path] = self.project.lexemes(names)
-        return self._lexemes[path]
-
     @property
     def switches(self) -> set[str]:
         """The names that an `:if` tests, and that only `-D` can set."""
         constants = {each.name for each in self.occurrences if each.kind == "constant"}
         return {span.text for span in self.project.tested_names} - constants
 
-    def bodies_around(self, path: Path, offset: int) -> dict[Place, dict[str, Word | None]]:
+    def bodies_around(self, path: Path, offset: int) -> dict[Place, Parameters]:
         """The definitions of macros and string modes that hold a place, with their parameters."""
         return {
-            place: parameters
-            for place, parameters in self._bodies.items()
-            if place.start <= offset < place.end and place.path == path
+            self.place(span): parameters
+            for span, parameters in self.assembly.bodies.items()
+            if span.start <= offset < span.end and self.paths[span.source.name] == path
         }
 
     def ambiguous_uses(self, name: str) -> Iterator[Place]:
@@ -135,10 +116,10 @@ class Analysis:
         """
         kinds = {each.kind for each in self.occurrences if each.name == name} - {"parameter"}
         is_ambiguous = len(kinds) > 1 or name in keywords()
-        for place, text, previous, is_skipped in self._unread:
+        for place, (_, _, text, role), previous in self._unread:
             is_unclear = text == f'"{name}"' or (text == name and is_ambiguous)
             is_use = previous not in DEFINERS and not self._takes_text(previous)
-            if is_unclear and is_use and (is_skipped or self.bodies_around(*place[:2])):
+            if is_unclear and is_use and (role == Role.SKIPPED or self.bodies_around(*place[:2])):
                 yield place
 
     @cached_property
@@ -164,8 +145,8 @@ class Analysis:
             if each.is_definition and each.kind != "parameter"
         }
         uses = []
-        for place, name, previous, is_skipped in self._unread:
-            if is_skipped and (parameter := self._parameter(place, name)):
+        for place, (_, _, name, role), previous in self._unread:
+            if role == Role.SKIPPED and (parameter := self._parameter(place, name)):
                 yield parameter
             elif previous in DEFINERS and name[0] != '"':
                 # One branch may make a macro of what the other makes a label.
@@ -192,13 +173,6 @@ class Analysis:
         return None
 
     @cached_property
-    def _bodies(self) -> dict[Place, dict[str, Word | None]]:
-        return {
-            self.place(first.span)._replace(end=last.span.end): parameters
-            for first, last, parameters in self.assembly.bodies
-        }
-
-    @cached_property
     def _read(self) -> list[Occurrence]:
         found = []
         for (word, kind, definition), values in self.assembly.resolutions.items():
@@ -207,7 +181,8 @@ class Analysis:
         return found
 
     @cached_property
-    def _unread(self) -> list[_Unread]:
+    def _unread(self) -> list[tuple[Place, Lexeme, str]]:
+        """The words that the assembler took for neither a name nor a text, and the one before."""
         read, found = {each.place for each in self._read}, []
         for path in self.texts:
             words = [lexeme for lexeme in self.lexemes(path) if lexeme.text[0] != "#"]
@@ -215,7 +190,5 @@ class Analysis:
                 place = Place(path, word.start, word.end)
                 is_source = word.role != Role.DIRECTIVE or previous.text.lower() in CONDITIONALS
                 if is_source and place not in read:
-                    found.append(
-                        _Unread(place, word.text, previous.text, word.role == Role.SKIPPED)
-                    )
+                    found.append((place, word, previous.text))
         return found

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from os.path import commonprefix
@@ -14,22 +14,24 @@ from lsprotocol import types
 from octo.assembler.grammar import keywords
 from octo.assembler.names import DEFINERS, KEY_CONSTANTS, REGISTERS
 from octo.assembler.parser import Prefix, PrefixTrie
-from octo.assembler.preprocess.project import DIRECTIVES
+from octo.assembler.preprocess.project import DIRECTIVE_WORDS
+from octo.assembler.terminals import KINDS, TAKE_NUMBERS
 from octo.assembler.words import characters_of, value_of
 from octo.program import KIT
 from octo.server.analysis import CONDITIONALS, Analysis
 from octo.server.edited import DATA, Lexeme, Role, split_lexemes
 from octo.server.hover import value_text, with_comment
 from octo.server.navigation import ICONS
-from octo.server.recorder import KINDS
-from octo.server.view import Cursor, Lines
+from octo.server.view import Lines
 from octo.text import printable
 
 _LOOK_BACK = 200  # Words. If these start inside a statement, the parse recovers within one or two.
 _PATH_SO_FAR = re.compile(r"""(?i):include\s*["'](?P<folder>[^"']*/)?(?P<name>[^"'/]*)$""")
-_NUMBERS = ("DATA", "BYTE", "NIBBLE", "PLANES", "ADDRESS", "LONG_ADDRESS", "VALUE", "OPERAND")
+_NUMBERS = ("DATA", *TAKE_NUMBERS)
 _ANY_TEXT = ("NAME", "PARAMETER", "TEXT", "FORMAT", "WORD")
 _TERMINALS = [*dict.fromkeys([*KINDS, *_NUMBERS, *_ANY_TEXT, "WORDS"])]
+
+Names = dict[tuple[str, str], str]  # A description, by kind and name.
 
 
 def complete(
@@ -37,18 +39,16 @@ def complete(
 ) -> list[types.CompletionItem]:
     """The analysis only supplies the names, so it may be some keystrokes behind the text."""
     offset = lines.offset(position)
-    if typing_path := _PATH_SO_FAR.search(
-        lines.text, lines.text.rfind("\n", 0, offset) + 1, offset
-    ):
+    line_start = lines.text.rfind("\n", 0, offset) + 1
+    if typing_path := _PATH_SO_FAR.search(lines.text, line_start, offset):
         folder, start = typing_path["folder"] or "", typing_path.start("name")
         return list(_paths(path, folder, lines.range(start, offset)))
     words, typed = _words_before(lines.text, offset)
     if typed.startswith(("#", '"')) or typed[:1].isdigit():
         return []
     unchanged = commonprefix([analysis.texts[path], lines.text[:offset]])  # noqa: RUF071
-    cursor = Cursor(analysis, path, len(unchanged))
-    names = _names(cursor)
-    keywords, kinds = _allowed(cursor, words, names)
+    names = _names(analysis, path, len(unchanged))
+    keywords, kinds = _allowed(words, names, analysis)
     offers = {name: (kind, detail) for (kind, name), detail in names.items() if kind in kinds}
     offers |= dict.fromkeys(sorted(keywords), ("keyword", ""))
     replaced = lines.range(offset - len(typed), offset)
@@ -119,9 +119,8 @@ def _values(lexemes: list[Lexeme]) -> list[str | int]:
     ]
 
 
-def _names(cursor: Cursor) -> dict[tuple[str, str], str]:
-    """What to say about each kind and name. An alias has the register that it was last given."""
-    analysis, path, offset = cursor
+def _names(analysis: Analysis, path: Path, offset: int) -> Names:
+    """Every name that is known at this place. An alias has the register that it was last given."""
     names = {("alias", f"v{number:x}"): "" for number in range(16)}
     names |= {("constant", name): str(value) for name, value in KEY_CONSTANTS.items()}
     for each in analysis.occurrences:
@@ -136,9 +135,8 @@ def _names(cursor: Cursor) -> dict[tuple[str, str], str]:
     return names
 
 
-def _allowed(
-    cursor: Cursor, before: list[Lexeme], names: dict[tuple[str, str], str]
-) -> tuple[set[str], set[str]]:
+def _allowed(before: list[Lexeme], names: Names, analysis: Analysis) -> tuple[set[str], set[str]]:
+    """The keywords and the kinds of name that may follow these words."""
     previous = before[-1].text.lower() if before else ""
     if previous in CONDITIONALS:
         return set(), {"constant"}
@@ -147,47 +145,28 @@ def _allowed(
     kinds = defaultdict(list, {name: ["alias"] for name in REGISTERS})
     for kind, name in names:
         kinds[name].append(kind)
-    macros = cursor.analysis.assembly.macros.macros
-    arities = {str(name): len(macro.parameters) for name, macro in macros.items()}
-    keywords, allowed = _what_may_follow(_values(before)[-_LOOK_BACK:], kinds, arities)
-    if ":macro" in keywords:
-        keywords |= {f":{name}" for name in DIRECTIVES.split("|")}
-    return keywords, allowed | {"parameter"}
 
-
-def _what_may_follow(
-    words: Iterable[str | int], kinds: Mapping[str, Collection[str]], arities: Mapping[str, int]
-) -> tuple[set[str], set[str]]:
-    """The keywords and the kinds of name that the grammar allows after these words.
-
-    In a macro's body a parameter may stand for anything, so every possible parse is followed at
-    once. A word that fits none of them begins a new statement.
-
-    `kinds` tells what each known name is, and `arities` how many arguments each macro takes.
-    """
-    trie = PrefixTrie(_TERMINALS)
+    # In a macro's body a parameter may stand for anything, so every possible parse is followed at
+    # once. A word that fits none of them begins a new statement.
+    trie, macros = PrefixTrie(_TERMINALS), analysis.assembly.macros.macros
     prefixes, arguments = {trie.root}, 0
-    for word in words:
+    for word in _values(before)[-_LOOK_BACK:]:
         if arguments:
             arguments -= 1
-        elif trie.root in prefixes and word in arities:
-            prefixes, arguments = {trie.root}, arities[str(word)]
+        elif trie.root in prefixes and word in macros:
+            prefixes, arguments = {trie.root}, len(macros[word].parameters)
         else:
             terminals = _terminals_of(word, kinds)
             longer = _advance(trie, prefixes, word, terminals)
-            prefixes = longer or _advance(trie, {trie.root}, word, terminals)
-            prefixes = prefixes or {trie.root}
+            prefixes = longer or _advance(trie, {trie.root}, word, terminals) or {trie.root}
     if arguments:
-        return set(), {kind for some in KINDS.values() for kind in some}
-    return (
-        {
-            str(keyword)
-            for prefix in prefixes
-            for keyword, terminal in prefix.keywords.items()
-            if _extend(trie, prefix, terminal)
-        },
-        {kind for prefix in prefixes for each in prefix.terminals for kind in KINDS.get(each, ())},
-    )
+        return set(), set(ICONS)
+
+    words, allowed = set(), {"parameter"}
+    for prefix in prefixes:
+        words |= {str(word) for word, each in prefix.keywords.items() if trie.extend(prefix, each)}
+        allowed |= {kind for terminal in prefix.terminals for kind in KINDS.get(terminal, ())}
+    return words | set(DIRECTIVE_WORDS if ":macro" in words else ()), allowed
 
 
 def _terminals_of(word: str | int, kinds: Mapping[str, Collection[str]]) -> list[str]:
@@ -207,7 +186,7 @@ def _advance(
     for prefix in prefixes:
         fitting = [each for each in terminals if each in prefix.terminals]
         for terminal in [prefix.keywords[word]] if word in prefix.keywords else fitting:
-            if longer := _extend(trie, prefix, terminal):
+            if longer := trie.extend(prefix, terminal):
                 result.add(longer)
     # Statements begin after a whole one, and inside a macro's braces.
     bodies = {prefix for prefix in result if "WORDS" in prefix.terminals}
@@ -215,7 +194,3 @@ def _advance(
         result.add(trie.root)
     # Keep one of the prefixes that offer the same choices, or each parameter would multiply them.
     return set({id(prefix.choices): prefix for prefix in result - bodies}.values())
-
-
-def _extend(trie: PrefixTrie, prefix: Prefix, terminal: str) -> Prefix | None:
-    return prefix.children.get(terminal) or trie.extend(prefix, terminal)

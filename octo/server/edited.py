@@ -2,16 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from octo.assembler.assets import BINARIES, MAP, PICTURES, SAMPLES, TUNE
-from octo.assembler.errors import Finding
-from octo.assembler.preprocess.includes import read_included, source_name
-from octo.assembler.preprocess.project import Project
+from octo.assembler.preprocess.project import Options, Project, source_name
 from octo.assembler.source import BrokenStringError, Source, SourceError, Span
 from octo.assembler.words import COMMENT, STRING
 from octo.filetypes import is_binary
@@ -60,16 +58,16 @@ def real_path(path: str | Path) -> Path:
 
 
 class EditedProject(Project):
-    def __init__(self, path: Path, unsaved: Mapping[Path, str]) -> None:
+    def __init__(self, path: Path, unsaved: Mapping[Path, str], given: Options) -> None:
         self._unsaved = unsaved
         text = unsaved[path] if path in unsaved else decode_or_none(self.read(path))
-        super().__init__(Source(str(path), normalize(text or "")), path)
+        super().__init__(Source(str(path), normalize(text or "")), path, given)
 
     def restart(self) -> None:
         super().restart()
         self._kept: list[Span] = []
         self._skipped_directives: list[Span] = []
-        self.broken_strings: list[Finding] = []
+        self.broken_strings: list[SourceError] = []
 
     def read(self, path: Path) -> bytes:
         text = self._unsaved.get(real_path(path))
@@ -81,14 +79,15 @@ class EditedProject(Project):
         try:
             super().add_passage(segment, span)
         except BrokenStringError as mistake:
-            self.broken_strings.append(Finding(mistake, None))
+            self.broken_strings.append(mistake)
             for line in re.compile(".+").finditer(span.source.text, span.start, span.end):
                 with suppress(BrokenStringError):
                     super().add_passage(segment, Span(span.source, *line.span()))
 
-    def lexemes(self, names: Collection[str]) -> list[Lexeme]:
-        """Split the file that has these names. Text is active if any `:include` made it so."""
-        text = self.sources[next(iter(names))].text
+    def lexemes(self, path: Path) -> list[Lexeme]:
+        """Split a file. If it is included several times, text is active if it ever was."""
+        names = [name for name in self.sources if real_path(name) == path]
+        text = self.sources[names[0]].text
         roles = bytearray(len(text))
         for role, spans in (
             (Role.SKIPPED, self.skipped),
@@ -118,7 +117,7 @@ class EditedProject(Project):
                         sources += self._add_skipped_file(Span(source, *match.span("file")))
 
     def _add_skipped_file(self, quoted: Span) -> list[Source]:
-        path, data = read_included(self, quoted, Path(quoted.source.name).parent)
+        path, data = self.include(quoted, Path(quoted.source.name).parent)
         name, text = source_name(path), normalize(decode_or_none(data) or "")
         if name in self.sources or is_binary(text):
             return []

@@ -135,9 +135,8 @@ def folds(view: View, params: types.FoldingRangeParams) -> list[types.FoldingRan
     path = path_of(params.text_document.uri)
     lines = view.lines(path)
     # The colons in `:config` are no labels. One more label, after the end, closes the last.
-    lexemes = [
-        each for each in view.program(path).lexemes(path) if each[2:] != (":", Role.DIRECTIVE)
-    ]
+    lexemes = view.program(path).lexemes(path)
+    lexemes = [each for each in lexemes if (each.text, each.role) != (":", Role.DIRECTIVE)]
     ranges: list[types.FoldingRange] = []
     blocks: list[tuple[str, int]] = []  # The word that will close each, and its first line.
     last_line = -1  # Of the last word that is not a comment.

@@ -11,13 +11,13 @@ from typing import Any
 from octo.assembler.limits import MAX_SOURCE_SIZE
 from octo.filetypes import included_names
 from octo.server.analysis import Analysis
-from octo.server.edited import real_path
+from octo.server.edited import EditedProject, real_path
 from octo.text import decode_or_none
 
 MAX_FOLDERS = 5_000  # Searched in each workspace, which may be a whole home folder.
 LEVELS_ABOVE = 3  # Searched above a file, with or without a workspace.
 
-OptionsFor = Callable[[Path], Mapping[str, Any]]  # The assembler's options, by a program's path.
+OptionsFor = Callable[[Path], Any]  # The assembler's options, by a program's path.
 
 
 class Programs:
@@ -38,9 +38,9 @@ class Programs:
 
     def analyse(self, path: Path, edited: Mapping[Path, str], switch: str = "") -> Analysis:
         """With some texts replaced, and perhaps with a name for `:if` set the other way."""
-        options = {"defines": (), **self._options_for(path)}
-        options["defines"] = set(options["defines"]) ^ set(switch.split())
-        return Analysis(path, {**self.unsaved, **edited}, self.interrupt, **options)
+        given = self._options_for(path)
+        given["defines"] = set(given.get("defines", ())) ^ set(switch.split())
+        return Analysis(EditedProject(path, {**self.unsaved, **edited}, given), self.interrupt)
 
     def including(self, path: Path) -> list[Analysis]:
         """Every outermost program that reads the file, or else the file as its own program."""

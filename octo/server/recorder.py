@@ -4,35 +4,25 @@ A word keeps its place when a macro passes it on. So a name in a macro's argumen
 call, with the meaning that the body gave it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.names import DEFINERS
 from octo.assembler.parser import Token
 from octo.assembler.preprocess.project import Project
-from octo.assembler.source import SourceError
+from octo.assembler.source import SourceError, Span
+from octo.assembler.terminals import KINDS
 from octo.assembler.words import Word
 
 MAX_VALUES = 8
-
-# The kinds of name that each terminal takes. If a name is of several, the first wins.
-KINDS = {
-    "MACRO_CALL": ("macro",),
-    "STRING_MODE": ("string mode",),
-    "REGISTER": ("alias",),
-    "BYTE": ("constant",),
-    "NIBBLE": ("constant",),
-    "PLANES": ("constant",),
-    "ADDRESS": ("constant", "label"),
-    "LONG_ADDRESS": ("constant", "label"),
-    "VALUE": ("label", "constant"),
-    "OPERAND": ("alias", "constant", "label"),
-}
 _BUILT_IN_PARAMETERS = {
     "define_macro": ("CALLS",),
     "define_string_mode": ("CALLS", "CHAR", "INDEX", "VALUE"),
 }
+
+Parameters = dict[str, Word | None]  # Each with its definition, unless it is built in.
 
 
 class Resolution(NamedTuple):
@@ -43,44 +33,28 @@ class Resolution(NamedTuple):
     definition: Word | None  # None if it is built in, or a label that is still to come.
 
 
-class Body(NamedTuple):
-    """The scope of a macro's or string mode's parameters."""
-
-    first: Word
-    last: Word
-    parameters: dict[str, Word | None]  # Each with its definition, unless it is built in.
-
-
 class RecordedAssembly(Assembly):
     """`interrupt` is called before each statement, and may raise to give the work up."""
 
     def __init__(self, project: Project, interrupt: Callable[[], None]) -> None:
         super().__init__(project.words, project.origin, project.plane_count)
         self.resolutions: dict[Resolution, list[float]] = {}  # With the first few values of each.
-        self.bodies: list[Body] = []
+        self.bodies: dict[Span, Parameters] = {}  # Of macros and string modes.
         self._interrupt = interrupt
         self._in_force: dict[tuple[str, str | int], Word] = {}
-        self._values: dict[str, Mapping[str, float]] = {
-            "label": self.names.labels,
-            "constant": self.names.constants,
-            "alias": self.names.registers,
-        }
         readers = self.terminals.readers
         for terminal in (*KINDS, "TEXT", "FORMAT"):
-            readers[terminal] = self._recording(terminal, readers[terminal])
+            readers[terminal] = partial(self._read, terminal, readers[terminal])
 
-    def _recording(self, terminal: str, reader: Callable[[Word], Any]) -> Callable[[Word], Any]:
-        def read(word: Word) -> Any:
-            try:
-                value = reader(word)
-            except SourceError:  # Such as a constant that is too large.
-                self._note_use(word, terminal)
-                raise
-            if value is not None:
-                self._note_use(word, terminal)
-            return value
-
-        return read
+    def _read(self, terminal: str, reader: Callable[[Word], Any], word: Word) -> Any:
+        try:
+            value = reader(word)
+        except SourceError:  # Such as a constant that is too large.
+            self._note_use(word, terminal)
+            raise
+        if value is not None:
+            self._note_use(word, terminal)
+        return value
 
     def _note_use(self, word: Word, terminal: str) -> None:
         if isinstance(word.value, int):
@@ -93,7 +67,7 @@ class RecordedAssembly(Assembly):
         self._note(word, "label" if is_forward else "text", None)
 
     def _note(self, word: Word, kind: str, definition: Word | None) -> None:
-        value = self._values.get(kind, {}).get(str(word.value))
+        value = self.names.by_kind.get(kind, {}).get(str(word.value))
         values = self.resolutions.setdefault(Resolution(word, kind, definition), [])
         if value is not None and len(values) < MAX_VALUES and value not in values:
             values.append(value)
@@ -117,9 +91,9 @@ class RecordedAssembly(Assembly):
         self._in_force[kind, name.value] = name
         self._note(name, kind, name)
         if rule in _BUILT_IN_PARAMETERS:
-            bound: dict[str, Word | None] = dict.fromkeys(_BUILT_IN_PARAMETERS[rule])
+            bound: Parameters = dict.fromkeys(_BUILT_IN_PARAMETERS[rule])
             bound |= {each.value: each.word for each in arguments if each.terminal == "PARAMETER"}
-            self.bodies.append(Body(name, rest[-1], bound))
+            self.bodies[name.span._replace(end=rest[-1].span.end)] = bound
             for word in rest:
                 if word.value in bound:
                     self._note(word, "parameter", bound[str(word.value)])

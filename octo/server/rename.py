@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from octo.assembler.grammar import keywords
 from octo.assembler.names import REGISTERS, UNPACK_ALIASES
-from octo.assembler.preprocess.project import DIRECTIVES
+from octo.assembler.preprocess.project import DIRECTIVE_WORDS
 from octo.assembler.source import quote
 from octo.assembler.terminals import is_reserved
 from octo.assembler.words import value_of
@@ -71,7 +71,7 @@ def _damage(before: Analysis, after: Analysis) -> str | None:
 def _refuse_unfit(name: str) -> None:
     if not name.isprintable() or not re.fullmatch('[^ "#]+', name) or re.fullmatch(_NUMBER, name):
         raise RefusedError(f"{quote(name)} is not a name: it must be one word, and no number")
-    is_keyword = name in keywords() or re.fullmatch(f":(?i:{DIRECTIVES})", name)
+    is_keyword = name in keywords() or name.lower() in DIRECTIVE_WORDS
     if is_keyword or is_reserved(name) or name in _BUILT_IN:
         raise RefusedError(f"{quote(name)} already has a meaning in Octo")
 

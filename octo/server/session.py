@@ -46,9 +46,8 @@ class Server(LanguageServer):
         documents = {path_of(each.uri): each for each in workspace.text_documents.values()}
         unsaved = {path: document.source for path, document in documents.items()}
         uris = {path: document.uri for path, document in documents.items()}
-        folders = [each.uri for each in workspace.folders.values()] or [
-            *filter(None, [workspace.root_uri])
-        ]
+        folders = [each.uri for each in workspace.folders.values()]
+        folders = folders or ([workspace.root_uri] if workspace.root_uri else [])
         uris |= {path_of(folder): folder for folder in folders}
 
         def interrupt() -> None:

@@ -22,7 +22,7 @@ TOO_MUCH = {
     "brackets": (": main :byte { " + "( " * 100_000, "nests deeper"),
     "braces": (": main :macro m " + "{ " * 100_000, "nests deeper"),
     "words": (": main " + "1 " * 1_000_000, "more words than the limit of 1,000,000"),
-    "size": ("#" * (16 * 2**20 + 1), "larger than the limit"),
+    "size": (": main #" + " " * 16 * 2**20, "larger than the limit"),
     "digits": (": main " + "9" * 10_000, "not a valid number"),
 }
 

@@ -133,7 +133,7 @@ def test_a_missing_file_is_watched_too(build):
 
 
 def test_includes_that_multiply_are_refused(build, monkeypatch):
-    monkeypatch.setattr("octo.assembler.preprocess.includes.MAX_INCLUDES", 100)
+    monkeypatch.setattr("octo.assembler.preprocess.project.MAX_INCLUDES", 100)
     files = {f"{level}.8o": f':include "{level + 1}.8o"\n' * 2 for level in range(30)}
 
     assert "more includes than" in str(error_of(build, ':include "0.8o"', files | {"30.8o": ""}))

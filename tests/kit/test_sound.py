@@ -187,9 +187,10 @@ def test_a_sample_plays_as_it_was_recorded(build, rate, channels, how):
 
 
 @pytest.mark.parametrize("kind", ["flac", "ogg", "aiff"])
-def test_other_recordings_are_samples_too(build, kind):
+def test_other_recordings_are_refused_and_not_taken_as_bytes(build, kind):
     data = wav(np.sin(np.arange(22_050) / 10) / 2, format=kind)
-    assert build("loop again", {f"hit.{kind}": data}).constants["hit-frames"] in (30, 31)
+    with pytest.raises(octo.AssemblyError, match="save it as a 16-bit WAV"):
+        build("loop again", {f"hit.{kind}": data})
 
 
 def test_a_file_that_is_named_like_a_keyword_gets_one_error(build):
@@ -204,11 +205,12 @@ def test_a_file_that_is_named_like_a_keyword_gets_one_error(build):
     ("data", "message"),
     [
         (b"RIFF....WAVE", "is damaged"),
+        (wav(np.ones(500), subtype="ULAW"), "is compressed"),
         (wav(np.zeros(500)), "is silent"),
         (wav(np.zeros(0)), "is silent"),
         (wav(np.zeros(40_000), 8000), "lasts 5.00 s; a sample may last 4.23 s"),
     ],
-    ids=["damaged", "silent", "empty", "long"],
+    ids=["damaged", "compressed", "silent", "empty", "long"],
 )
 def test_a_bad_sample_is_refused(build, data, message):
     with pytest.raises(octo.AssemblyError, match=message):

@@ -10,6 +10,7 @@ from functools import cache
 from io import BytesIO
 from itertools import zip_longest
 from math import ceil, sqrt
+from operator import mul
 
 from PIL import Image, ImageChops, ImageSequence
 
@@ -21,6 +22,7 @@ from octo.text import as_color, count_of, did_you_mean
 
 Color = tuple[int, ...]  # Red, green and blue.
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "TGA")
+_FORMAT_NAMES = f"{', '.join(_FORMATS[:-1])} or {_FORMATS[-1]}"
 _TOO_LARGE = f"the picture has more pixels than the limit of {MAX_PICTURE_BITS:,} in all its planes"
 _BLACK_AND_WHITE: list[Color] = [(0, 0, 0), (255, 255, 255)]
 _VISIBLE = 150  # A colour this far from the background's was meant to be seen.
@@ -52,10 +54,8 @@ def read_modifiers(written: Span | None, options: Mapping[str, object]) -> Modif
             if not width or not height or (width > 8 and width % 8):
                 message = f"'{word}' is not a sprite size: a width above 8 must be a multiple of 8"
                 raise SourceError(f"{message}, and neither may be 0", span)
-        elif word == "palette":
-            modifiers.palette = _whole_planes(_configured_colors(options, span), span)
-        elif word.startswith("["):
-            modifiers.palette = _whole_planes(_written_colors(word, span), span)
+        elif word == "palette" or word.startswith("["):
+            modifiers.palette = _palette(word, options, span)
         elif word == "no-labels":
             modifiers.labelled = False
         elif word in ("dithered", "dither"):
@@ -72,30 +72,20 @@ def read_modifiers(written: Span | None, options: Mapping[str, object]) -> Modif
     return modifiers
 
 
-def _configured_colors(options: Mapping[str, object], span: Span) -> list[Color]:
-    colors = options.get("palette")
+def _palette(word: str, options: Mapping[str, object], span: Span) -> list[Color]:
+    """The colours of `:config`, or those that are written in brackets."""
+    colors = options.get("palette") if word == "palette" else re.findall(r"[^\s,]+", word[1:-1])
     if not isinstance(colors, list):
         raise SourceError("""no ':config' above this line has a "palette" to use""", span)
+    if not re.fullmatch(r"palette|\[([\s,]|([0-9a-f]{3}){1,2}\b)*\]", word):
+        message = "a palette is colours in hexadecimal, without '#', such as [000 C80000 00F FFF]"
+        raise SourceError(message, span)
+    if len(colors) not in (2, 4, 8, 16):
+        raise SourceError(f"a palette has 2, 4, 8 or 16 colours, not {len(colors)}", span)
     try:
         return [as_color(color, "each colour of palette") for color in colors]
     except ValueError as error:
         raise SourceError(str(error), span) from None
-
-
-def _written_colors(text: str, span: Span) -> list[Color]:
-    colors = text.strip("[]").replace(",", " ").split()
-    if not text.endswith("]") or not all(
-        re.fullmatch("([0-9a-f]{3}){1,2}", each) for each in colors
-    ):
-        message = "a palette is colours in hexadecimal, without '#', such as [000 C80000 00F FFF]"
-        raise SourceError(message, span)
-    return [as_color(color, color) for color in colors]
-
-
-def _whole_planes(colors: list[Color], span: Span) -> list[Color]:
-    if len(colors) not in (2, 4, 8, 16):
-        raise SourceError(f"a palette has 2, 4, 8 or 16 colours, not {len(colors)}", span)
-    return colors
 
 
 class SpriteSheet:
@@ -119,9 +109,7 @@ class SpriteSheet:
         except Image.DecompressionBombError:
             raise SourceError(_TOO_LARGE, span) from None
         except (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error):
-            message = (
-                f"{span.text} is damaged, or is not a PNG, GIF, BMP, JPEG, TIFF or TGA picture"
-            )
+            message = f"{span.text} is damaged, or is not a {_FORMAT_NAMES} picture"
             raise SourceError(message, span) from None
         self._indices = Image.frombytes("L", picture.size, self._color_indices())
 
@@ -185,10 +173,8 @@ class SpriteSheet:
             for first in range(0, len(drawings), across)
             for texts in zip(*drawings[first : first + across], strict=True)
         ]
-        sprites = count_of(len(blocks) // len(self._planes), "sprite")
-        message = (
-            f"{sprites} of {self._width}x{self._height} in {count_of(len(self._planes), 'plane')}"
-        )
+        sprites, planes = count_of(len(drawings), "sprite"), count_of(len(self._planes), "plane")
+        message = f"{sprites} of {self._width}x{self._height} in {planes}"
         return self._span.diagnose("note", message)._replace(drawing="\n".join(lines))
 
     def _film_strip(self, animation: Image.Image) -> Image.Image:
@@ -247,11 +233,8 @@ class SpriteSheet:
         solid = [pixel[:3] for pixel in sorted(pixels) if pixel[3] >= 128]
         color = max(solid, key=lambda color: _distance(color, self._palette[0]), default=None)
         is_cut_out = len(solid) < len(pixels)
-        return (
-            color
-            if color and (is_cut_out or _distance(color, self._palette[0]) >= _VISIBLE)
-            else None
-        )
+        is_visible = color and _distance(color, self._palette[0]) >= _VISIBLE
+        return color if is_cut_out or is_visible else None
 
     def _mostly_lost_color(self, sprite: Image.Image, indices: bytes) -> Color | None:
         """Art is often drawn on grey, so only vivid pixels count against those that are kept."""
@@ -274,9 +257,8 @@ def _distance(one: Color, other: Color) -> float:
     """How unlike two colours look, from 0 to 765, by the "redmean" rule."""
     redness = (one[0] + other[0]) / 2
     weights = 2 + redness / 256, 4, 2 + (255 - redness) / 256
-    return sqrt(
-        sum(weight * (a - b) ** 2 for weight, a, b in zip(weights, one, other, strict=True))
-    )
+    squares = ((a - b) ** 2 for a, b in zip(one, other, strict=True))
+    return sqrt(sum(map(mul, weights, squares)))
 
 
 def _colors(picture: Image.Image) -> Iterator[Color]:

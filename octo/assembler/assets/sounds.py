@@ -6,7 +6,7 @@ of steps, each with a pattern and a pitch; music.8o gives their layout.
 
 import struct
 from collections.abc import Sequence
-from io import BytesIO
+from itertools import pairwise
 from math import ceil, log2
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ LONGEST_STEP = 254  # In frames.
 SAMPLE = 255  # In the place of a step's silence: it has a pattern for each frame.
 
 _STEP = struct.Struct(">BBBH")
+_INTEGERS, _FLOATS, _EXTENSIBLE = 1, 3, 0xFFFE  # What a WAV file says its samples are.
 _QUIET = 0.04  # Of a sample's loudest level. One bit would make hiss as loud as the rest.
 
 
@@ -70,23 +71,46 @@ def read_sample(data: bytes, label: str, span: Span) -> Asset:
 
 def _one_bit(data: bytes, rate: float, span: Span) -> str:
     """1 above the middle and 0 below it. A quiet level changes nothing, and a quiet end is cut."""
-    import numpy as np  # Nothing else in an assembly needs these two.
-    import soundfile
-
     try:
-        with soundfile.SoundFile(BytesIO(data)) as wave:
-            seconds, longest = wave.frames / wave.samplerate, LONGEST_STEP / FRAME_RATE
-            if seconds > longest:
-                message = f"{span.text} lasts {seconds:.2f} s; a sample may last {longest:.2f} s"
-                raise SourceError(message, span)
-            samples, stride = wave.read(always_2d=True).mean(axis=1), wave.samplerate / rate
-    except soundfile.SoundFileError:
-        raise SourceError(f"{span.text} is damaged, or is not a sound file", span) from None
-    # The mean of all channels during each bit, measured from the middle of the wave.
-    starts = (np.arange(len(samples) // stride) * stride).astype(int)
-    levels = np.add.reduceat(samples, starts) / np.diff(starts, append=len(samples)).clip(1)
-    levels -= levels.sum() / max(len(levels), 1)
-    loud = np.flatnonzero(abs(levels) > _QUIET * abs(levels).max(initial=0))
-    if not len(loud):
+        levels = _levels(data, rate, span)
+    except (KeyError, ZeroDivisionError, struct.error):
+        message = f"{span.text} is damaged, or is not a WAV file; save it as a 16-bit WAV"
+        raise SourceError(message, span) from None
+    middle = sum(levels) / max(len(levels), 1)
+    quiet = _QUIET * max((abs(level - middle) for level in levels), default=0)
+    loud = [at for at, level in enumerate(levels) if abs(level - middle) > quiet]
+    if not loud:
         raise SourceError(f"{span.text} is silent", span)
-    return "".join(np.where(levels[loud] > 0, "1", "0").repeat(np.diff(loud, append=loud[-1] + 1)))
+    holds = pairwise([*loud, loud[-1] + 1])
+    return "".join("01"[levels[at] > middle] * (until - at) for at, until in holds)
+
+
+def _levels(wav: bytes, rate: float, span: Span) -> list[float]:
+    """A WAV file's level, so many times a second: the mean of all its channels in that time.
+
+    Python's `wave` reads neither floats nor the header of most 24-bit files, and soundfile would
+    import NumPy, which takes longer than a whole assembly.
+    """
+    chunks, at = {}, 12  # After RIFF, the file's size and WAVE.
+    while at + 8 <= len(wav) and b"data" not in chunks:
+        name, size = struct.unpack_from("<4sI", wav, at)
+        chunks[name] = wav[at + 8 : at + 8 + size]
+        at += 8 + size + size % 2
+    header, data = chunks[b"fmt "], chunks[b"data"]
+    kind, channels, hertz, _, frame_size = struct.unpack_from("<HHIIH", header)
+    if kind == _EXTENSIBLE:
+        (kind,) = struct.unpack_from("<H", header, 24)
+    width, frames = frame_size // channels, len(data) // frame_size
+    if kind not in (_INTEGERS, _FLOATS) or not 0 < width <= 8:
+        raise SourceError(f"{span.text} is compressed; save it as a 16-bit WAV", span)
+    if (seconds := frames / hertz) > (longest := LONGEST_STEP / FRAME_RATE):
+        message = f"{span.text} lasts {seconds:.2f} s; a sample may last {longest:.2f} s"
+        raise SourceError(message, span)
+    if kind == _FLOATS:
+        samples = struct.unpack_from(f"<{frames * channels}{'f' if width == 4 else 'd'}", data)
+    else:  # Only 8-bit samples are unsigned.
+        pieces = (data[at : at + width] for at in range(0, len(data), width))
+        samples = tuple(int.from_bytes(piece, "little", signed=width > 1) for piece in pieces)
+    starts = [int(index * hertz / rate) * channels for index in range(int(seconds * rate) + 1)]
+    parts = (samples[start : max(end, start + channels)] for start, end in pairwise(starts))
+    return [sum(part) / len(part) for part in parts]

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
-from typing import NamedTuple
 
 from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.source import Note, SourceError, Span, quote
-from octo.assembler.stream import Expansion
+from octo.assembler.stream import Expansion, Finding
 from octo.assembler.words import COMMENT, STRING
 from octo.errors import Diagnostic
 
@@ -18,11 +17,6 @@ _LOOKALIKES = {
     "[\u2010-\u2015\u2212]": "a typographic dash, where Octo needs a plain '-'",
     "[\u00ad\u200b-\u200f\u2060]": "an invisible character",
 }
-
-
-class Finding(NamedTuple):
-    mistake: SourceError
-    expansion: Expansion | None
 
 
 def diagnose_all(severity: str, findings: Iterable[Finding]) -> list[Diagnostic]:

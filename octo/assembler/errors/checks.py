@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from octo.assembler.assembly import Assembly
-from octo.assembler.errors import Finding
-from octo.assembler.memory import truncate
+from octo.assembler.errors import diagnose_all
+from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.preprocess.project import Project, Target
 from octo.assembler.source import Note, Source, SourceError, Span, quote
+from octo.assembler.stream import Finding
 from octo.errors import Diagnostic
 from octo.filetypes import foreign_text, is_binary
 from octo.opcodes import EXTENSION_TITLES, Effect, decode, matches, operands, size_of
@@ -38,27 +39,13 @@ def check_language(source: Source) -> list[Diagnostic]:
     return [Span(source, *mnemonics[0]).diagnose("error", message)]
 
 
-def check_jumps(assembly: Assembly) -> Iterator[Finding]:
-    """Octo lets a loop's or branch's jump wrap around. After the first, all the rest do too."""
-    for word, expansion, target in assembly.control.wrapped_jumps[:1]:
-        message = (
-            f"this '{word.value}' needs a jump to 0x{target:X}, but jumps only reach 0xFFF; "
-            "move data behind the code, as with ':segment data'"
-        )
-        yield Finding(SourceError(message, word.span), expansion)
-
-
-def find_warnings(assembly: Assembly, project: Project) -> Iterator[Finding]:
-    yield from _constants_called(assembly)
-    yield from _partial_skips(assembly)
+def find_warnings(assembly: Assembly, project: Project) -> list[Diagnostic]:
+    """The preprocessor's warnings and notes, and then the traps in the code."""
+    traps = [_constants_called(assembly), _partial_skips(assembly)]
     if any(source.is_windows_1252 for source in project.sources.values()):
-        yield from islice(_guessed_characters(assembly), 1)
-    for word, expansion, value, other in assembly.calculator.rounding_hazards:
-        message = (
-            f"this comes to {value!r}, so a last digit decides between {truncate(value)} and "
-            f"{truncate(other)}, and Octo may differ; round it, as with 'floor 0.5 + ...'"
-        )
-        yield Finding(SourceError(message, word.span), expansion)
+        traps.append(islice(_guessed_characters(assembly), 1))
+    warnings = diagnose_all("warning", chain(*traps, assembly.calculator.warnings))
+    return project.remarks[:MAX_DIAGNOSTICS] + warnings
 
 
 def _guessed_characters(assembly: Assembly) -> Iterator[Finding]:
@@ -74,29 +61,32 @@ def _guessed_characters(assembly: Assembly) -> Iterator[Finding]:
                 f"this file is not UTF-8, so it was read as Windows-1252, where this text is "
                 f"{quote(word.value)}; save it as UTF-8 to be sure of its bytes"
             )
-            yield Finding(SourceError(message, word.span), None)
+            yield Finding(SourceError(message, word.span))
 
 
 def _constants_called(assembly: Assembly) -> Iterator[Finding]:
-    memory, calls = assembly.memory, assembly.instructions.bare_constants
-    code = {each.address for each in memory.emissions if each.kind == "code"} if calls else set()
-    for word, expansion, address in calls:
-        if address not in code:
+    """A name that stands alone is a call, even if it is a constant that was meant as data."""
+    code = {each.address: each for each in assembly.memory.emissions if each.kind == "code"}
+    for emission in code.values():
+        if len(emission.words) > 1 or emission.words[0].value not in assembly.names.constants:
+            continue
+        word, instruction = emission.words[0], assembly.memory.opcode_at(emission.address)
+        if matches("2NNN", instruction) and (address := operands(instruction).nnn) not in code:
             message = (
                 f"constant {quote(word.value)} alone is a call to 0x{address:03X}; "
                 f"write {quote(f':byte {word.value}')} for data, "
                 f"or {quote(f':call {word.value}')} if a call is meant"
             )
-            yield Finding(SourceError(message, word.span), expansion)
+            yield Finding(SourceError(message, word.span), emission.expansion)
 
 
 def _partial_skips(assembly: Assembly) -> Iterator[Finding]:
     """`then` skips one instruction, even if the statement or macro after it emits several."""
     emissions = assembly.memory.emissions
     for index, (test, guarded) in enumerate(pairwise(emissions)):
-        if guarded.kind != "code" or guarded.address != test.address + test.size:
-            continue
         if test.words[-1].value != "then" or test.words[0].value != "if":
+            continue
+        if guarded.kind != "code" or guarded.address != test.address + test.size:
             continue
         # The outermost macro call that holds the guarded instruction but not its test.
         around_test = set(test.calls)

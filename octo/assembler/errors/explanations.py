@@ -1,22 +1,20 @@
 """Says in Octo's terms why a word does not fit where it stands."""
 
 import re
-from collections.abc import Container
 from functools import cached_property
 from itertools import pairwise
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.names import DEFINERS, REGISTERS, Reference
 from octo.assembler.parser import UnexpectedError
-from octo.assembler.preprocess.project import DIRECTIVES
+from octo.assembler.preprocess.project import DIRECTIVE_WORDS
 from octo.assembler.source import FatalError, Note, SourceError, quote
-from octo.assembler.terminals import RESERVED, is_reserved
+from octo.assembler.terminals import KINDS, RESERVED, TAKE_NUMBERS, is_reserved
 from octo.assembler.words import Word
 from octo.text import did_you_mean
 
 ASSIGNMENTS = (":=", "+=", "-=", "=-", "|=", "&=", "^=", "<<=", ">>=")
 COMPARISONS = ("!=", "<", "<=", "==", ">", ">=", "-key", "key")
-PREPROCESSOR = [f":{name}" for name in DIRECTIVES.split("|")]
 
 _TERMINALS = {
     "REGISTER": "a register",
@@ -33,7 +31,6 @@ _TERMINALS = {
     "TEXT": "a string",
     "WORD": "a word",
 }
-_TAKE_CONSTANTS = {"BYTE", "NIBBLE", "PLANES", "ADDRESS", "LONG_ADDRESS", "VALUE", "OPERAND"}
 # Hints for habits from other languages. Each pattern must match the whole word.
 _HINTS = {
     r"(//|/\*|;.|--).*": "comments start with #",
@@ -84,7 +81,7 @@ class Explainer:
             if name in RESERVED:
                 why = f"{quote(name)} is reserved, so it cannot be a name"
             return SourceError(why, word.span, *self._unfinished(word))
-        if self.is_unknown(name) and terminals & {"REGISTER", *_TAKE_CONSTANTS}:
+        if self.is_unknown(name) and terminals & {"REGISTER", *TAKE_NUMBERS}:
             if name == "{":
                 message = f"{self._expected(error)}; to calculate one, name it with :calc first"
                 return SourceError(message, word.span)
@@ -111,7 +108,7 @@ class Explainer:
         if reference.is_call:
             keywords = self._assembly.parser.first_choices.keywords
             aliases = [name for name in names.registers if name not in REGISTERS]
-            candidates = [*keywords, *PREPROCESSOR, *macros.names, *aliases, *candidates[:-3]]
+            candidates = [*keywords, *DIRECTIVE_WORDS, *macros.names, *aliases, *candidates[:-3]]
         return self._undefined(reference.word, candidates)
 
     def _undefined(self, word: Word, candidates: list[str | int]) -> SourceError:
@@ -122,7 +119,7 @@ class Explainer:
             if kind == "label":
                 message += ", which only an instruction's address may do"
             return SourceError(message, word.span, Note("it is defined here", definition.span))
-        if name.lower() in PREPROCESSOR:
+        if name.lower() in DIRECTIVE_WORDS:
             hint = "; it is a directive only with the preprocessor on"
         elif re.fullmatch("[vV]([0-9]+|[g-zG-Z])", name):
             hint = "; the registers are v0 to v9 and va to vf"
@@ -133,27 +130,19 @@ class Explainer:
         return SourceError(f"{quote(name)} is not defined{hint}", word.span)
 
     def _candidates(self, error: UnexpectedError) -> list[str | int]:
-        names, terminals = self._names, set(error.terminals)
-        candidates: list[str | int] = list(error.keywords)
-        if terminals & {"REGISTER", "OPERAND"}:
-            candidates += [name for name in names.registers if name not in REGISTERS]
-        if terminals & _TAKE_CONSTANTS:
-            candidates += names.constants
-        if terminals & {"VALUE", "OPERAND"}:
-            candidates += names.labels
-        if "OPERAND" in terminals:
-            candidates += ["HERE", "PI"]
-        return candidates
+        """The words that would have fitted, to find the one that was meant."""
+        kinds = {kind for terminal in error.terminals for kind in KINDS.get(terminal, ())}
+        tables = [names for kind, names in self._names.by_kind.items() if kind in kinds]
+        names = [name for table in tables for name in table if name not in REGISTERS]
+        return [*error.keywords, *names, *(["HERE", "PI"] if "OPERAND" in error.terminals else [])]
 
     def _kind_of(self, name: str | int) -> str | None:
-        kinds: dict[str, Container[object]] = {
-            "register": self._names.registers,
-            "constant": self._names.constants,
-            "label": self._names.labels,
-            "macro": self._assembly.macros.names,
-            "keyword": RESERVED,
-        }
-        return next((kind for kind, names in kinds.items() if name in names), None)
+        for kind, names in self._names.by_kind.items():
+            if name in names:
+                return "register" if kind == "alias" else kind
+        if name in self._assembly.macros.names:
+            return "macro"
+        return "keyword" if name in RESERVED else None
 
     def _bad_start(self, word: Word) -> SourceError:
         name = str(word.value)

@@ -6,27 +6,27 @@ They behave as in Tim Franssen's Octopus, and may share a line as in Steffen Sch
 import json
 import os
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from octo.assembler.assembly import Assembly
 from octo.assembler.assets import BINARIES, MAP, PICTURES, SAMPLES, TUNE, Asset
 from octo.assembler.assets.maps import read_map
 from octo.assembler.assets.sounds import read_sample
 from octo.assembler.errors import diagnose
-from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, ORIGINS
+from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_INCLUDE_DEPTH, MAX_SOURCE_SIZE, ORIGINS
 from octo.assembler.names import DEFINERS
-from octo.assembler.preprocess.includes import read_included, source_name
-from octo.assembler.preprocess.project import DIRECTIVES, Project
+from octo.assembler.preprocess.project import DIRECTIVES, Project, source_name
 from octo.assembler.source import FatalError, Note, Source, SourceError, Span, quote
 from octo.assembler.terminals import is_reserved
-from octo.assembler.words import COMMENT, STRING, Word, value_of
-from octo.errors import Diagnostic
+from octo.assembler.words import COMMENT, STRING, Passage, Word, value_of
 from octo.filetypes import NOT_TEXT, foreign_text, is_binary
+from octo.opcodes import ORIGIN
 from octo.text import decode_or_none, normalize
 
-_BLANKS = r"[^\S\n]*"
+_ANY_DIRECTIVE = rf':(?i:{DIRECTIVES})(?![^\s#"])'
 _DIRECTIVE = rf'(?<![^\s"])(?P<directive>:(?i:{DIRECTIVES}|const))(?![^\s#"])'
 _NEXT_IN_SOURCE = f"{COMMENT}|{STRING}|{_DIRECTIVE}"
 # Text in a false branch need not be valid, so a stray quote there ends with its line.
@@ -35,87 +35,75 @@ _NEXT_IN_SKIPPED_TEXT = rf'{COMMENT}|"(?:[^"\\\n]|\\.)*+"?|{_DIRECTIVE}'
 _DEFINER = r"(?<!\S):(?:macro|stringmode|const|calc|alias|next)?"
 _REDEFINED = rf"{COMMENT}|{STRING}|{_DEFINER}[^\S\n]+(:(?i:{DIRECTIVES}))(?!\S)"
 
-Sheet = tuple[list[str], list[str], Span]  # A picture's labels counted in eights, and in sprites.
+
+def read_project(project: Project) -> None:
+    """Fill the project with words, or with mistakes, and settle what it is assembled for."""
+    _read_main(project)
+    if project.unsettled_sheets:
+        _settle_columns(project)
+    if target_for := project.given.get("target_for"):
+        project.target = target_for(project.options) or project.target
+    for origin, span in project.origins:
+        if origin != project.origin:
+            message = f"the program is being assembled to load at 0x{project.origin:X}"
+            project.mistakes.append(SourceError(f"{message}, not 0x{origin:X}", span))
 
 
-def preprocess_project(
-    project: Project, defines: set[str]
-) -> tuple[list[SourceError], list[Diagnostic]]:
-    """Fill the project with words. Returns the mistakes, and the warnings and notes.
+def _read_main(project: Project) -> None:
+    main = project.main_file
+    try:
+        project.count(0, Span(main, 0, 0))
+        if main.name.lower().endswith(TUNE):  # Alone, a tune becomes a program that plays it.
+            player = Source(main.name, ':include "kit/tune_player.8o"')
+            project.add_asset("data", _read_tune(main, "tune"), player.whole)
+            _File(project, player, project.path).read()
+        elif project.given.get("preprocess", True) and re.search(_ANY_DIRECTIVE, main.text):
+            _File(project, main, project.path).read()
+        else:
+            project.add_passage("code", main.whole)
+    except SourceError as mistake:
+        project.mistakes = [mistake]
+    if project.mistakes and project.size <= MAX_SOURCE_SIZE and _is_plain_octo(main):
+        project.restart()
+        project.add_passage("code", main.whole)
 
-    In a sheet of 16x16 sprites, Octopus 1 and Chiplet call the columns 0, 2, 4, and Octopus 2
-    calls them 0, 1, 2. Only a label that exists in just one of the two tells which is meant.
+
+def _is_plain_octo(source: Source) -> bool:
+    """Whether Octo accepts the source, in which case `:end` and the like are its own names."""
+    with suppress(FatalError):
+        assembly = Assembly(Passage(source.whole).split(), ORIGIN, 2)
+        return not (assembly.run() or assembly.has_unresolved)
+    return False
+
+
+def _settle_columns(project: Project) -> None:
+    """Find out how the program numbers the columns of its sheets of 16x16 sprites.
+
+    Octopus 1 and Chiplet count eights of pixels (0, 2, 4), and Octopus 2 counts sprites (0, 1, 2).
+    Only a label that exists in just one of the two tells which is meant.
     """
-    preprocessor = Preprocessor(project, defines, columns_in_eights=True)
-    preprocessor.run()
-    if sheets := preprocessor.unsettled_sheets:
-        used: dict[str | int, Word] = {}
-        defined = set()
-        for before, word in pairwise(project.words):
-            if before.value in DEFINERS:
-                defined.add(word.value)
-            else:
-                used.setdefault(word.value, word)
-        in_eights, in_sprites = ({label for each in sheets for label in each[at]} for at in (0, 1))
-        if (in_sprites - defined) & used.keys():
-            project.restart()
-            preprocessor = Preprocessor(project, defines, columns_in_eights=False)
-            preprocessor.run()
-        elif not (in_eights - in_sprites) & used.keys():
-            preprocessor.mistakes += _ambiguous_labels(sheets, used)
-    return preprocessor.mistakes, preprocessor.remarks[:MAX_DIAGNOSTICS]
-
-
-def _ambiguous_labels(sheets: list[Sheet], used: dict[str | int, Word]) -> Iterator[SourceError]:
-    for in_eights, in_sprites, span in sheets:
-        for label, other in zip(in_eights, in_sprites, strict=True):
-            if label != other and label in used:
+    sheets, defined = project.unsettled_sheets, set()
+    used: dict[str | int, Word] = {}
+    for before, word in pairwise(project.words):
+        if before.value in DEFINERS:
+            defined.add(word.value)
+        else:
+            used.setdefault(word.value, word)
+    in_eights, in_sprites = ({label for each in sheets for label in each[at]} for at in (0, 1))
+    if (in_sprites - defined) & used.keys():
+        project.restart()
+        project.columns_in_eights = False
+        _read_main(project)
+    elif not (in_eights - in_sprites) & used.keys():
+        remedy = (
+            "add 'count-sprites' here if its columns are numbered 0, 1, 2, "
+            "or 'count-eights' if they are 0, 2, 4"
+        )
+        for labels, others, span in sheets:
+            pairs = zip(labels, others, strict=True)
+            if label := next((one for one, other in pairs if one != other and one in used), None):
                 message = f"{quote(label)} could be either of two sprites"
-                remedy = (
-                    "add 'count-sprites' here if its columns are numbered 0, 1, 2, "
-                    "or 'count-eights' if they are 0, 2, 4"
-                )
-                yield SourceError(message, used[label].span, Note(remedy, span))
-                break
-
-
-class Preprocessor:
-    """What all the files of a project share."""
-
-    def __init__(self, project: Project, defines: set[str], *, columns_in_eights: bool) -> None:
-        self.project = project
-        self.options = set(defines)
-        self.columns_in_eights = columns_in_eights
-        self.unsettled_sheets: list[Sheet] = []  # Those whose labels depend on that.
-        self.mistakes: list[SourceError] = []
-        self.remarks: list[Diagnostic] = []
-        self.own_names: set[str] = set()  # Directives that the program defines as names.
-        # Each file being read, with the names that were set when it was opened. A file may include
-        # itself if those have changed since, because an include guard will then stop it.
-        self._open_files: list[tuple[str, set[str]]] = []
-
-    def run(self) -> None:
-        main = self.project.main_file
-        try:
-            if main.name.lower().endswith(TUNE):  # Alone, a tune becomes a program that plays it.
-                tune, main = main, Source(main.name, ':include "kit/tune_player.8o"')
-                self.project.add_asset("data", _read_tune(tune, "tune"), main.whole)
-            self.read(main, self.project.path)
-        except SourceError as mistake:
-            self.mistakes = [mistake]
-
-    def read(self, source: Source, path: Path | None) -> None:
-        visit = os.path.realpath(path) if path else "", set(self.options)
-        if span := source.included_at:
-            if visit in self._open_files:
-                raise FatalError(f"{span.text} includes itself, directly or through others", span)
-            if len(self._open_files) > MAX_INCLUDE_DEPTH:
-                message = f"includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
-                raise FatalError(message, span)
-        self.own_names |= set(re.findall(_REDEFINED, source.text))
-        self._open_files.append(visit)
-        _File(self, source, path).read()
-        self._open_files.pop()
+                project.mistakes.append(SourceError(message, used[label].span, Note(remedy, span)))
 
 
 class Condition(NamedTuple):
@@ -127,10 +115,8 @@ class Condition(NamedTuple):
 class _File:
     """Each file starts in the code segment, and closes its own conditions."""
 
-    def __init__(self, preprocessor: Preprocessor, source: Source, path: Path | None) -> None:
-        self._preprocessor = preprocessor
-        self._project = preprocessor.project
-        self._options = preprocessor.options
+    def __init__(self, project: Project, source: Source, path: Path | None) -> None:
+        self._project = project
         self._source = source
         self._path = path
         self._position = 0
@@ -146,11 +132,12 @@ class _File:
         return re.compile(_NEXT_IN_SOURCE if self._active else _NEXT_IN_SKIPPED_TEXT)
 
     def read(self) -> None:
-        text, mistakes = self._source.text, self._preprocessor.mistakes
+        project, text, mistakes = self._project, self._source.text, self._project.mistakes
+        project.own_names |= set(re.findall(_REDEFINED, text))
         start = 0
         while match := self._pattern.search(text, self._position):
             name, self._position = match["directive"], match.end()
-            if not name or name in self._preprocessor.own_names:
+            if not name or name in project.own_names:
                 continue
             if name.lower() == ":const":
                 self._note_constant()
@@ -164,7 +151,7 @@ class _File:
                 mistakes.append(mistake)
             if len(mistakes) >= MAX_DIAGNOSTICS:
                 return
-            self._project.directives.append(Span(self._source, match.start(), self._position))
+            project.directives.append(Span(self._source, match.start(), self._position))
             self._take(rf"(?:{COMMENT})?\n")
             start = self._position
         self._keep(start, len(text))
@@ -174,7 +161,7 @@ class _File:
 
     def _take(self, pattern: str = r"[^\s#]+") -> Span | None:
         """What comes next on this line, if it fits the pattern. By default, a word."""
-        match = re.compile(f"{_BLANKS}({pattern})").match(self._source.text, self._position)
+        match = re.compile(rf"[^\S\n]*({pattern})").match(self._source.text, self._position)
         if match:
             self._position = match.end()
         return match and Span(self._source, *match.span(1))
@@ -190,9 +177,9 @@ class _File:
         if definition:
             name, value = definition.text.split()
             if re.fullmatch("0|0x0+", value, re.IGNORECASE):
-                self._options.discard(name)
+                self._project.defines.discard(name)
             else:
-                self._options.add(name)
+                self._project.defines.add(name)
 
     def _obey(self, name: str, span: Span) -> None:
         if name in (":if", ":unless"):
@@ -209,9 +196,9 @@ class _File:
             _require(segment in ("code", "data"), "':segment' takes 'code' or 'data'", span)
             self._segment = segment
         elif name == ":dump-options":
-            if len(self._preprocessor.remarks) < MAX_DIAGNOSTICS:
-                options = ", ".join(sorted(self._options)) or "none"
-                self._preprocessor.remarks.append(span.diagnose("note", f"options set: {options}"))
+            if len(self._project.remarks) < MAX_DIAGNOSTICS:
+                options = ", ".join(sorted(self._project.defines)) or "none"
+                self._project.remarks.append(span.diagnose("note", f"options set: {options}"))
         elif name == ":pointer16":
             self._project.add_word(self._segment, ":pointer", span)
         elif name == ":origin":
@@ -223,30 +210,24 @@ class _File:
 
     def _open_condition(self, name: str, span: Span) -> None:
         option = self._take()
-        holds = option is not None and (option.text in self._options) == (name == ":if")
+        holds = option is not None and (option.text in self._project.defines) == (name == ":if")
         self._conditions.append(Condition(holds, holds and self._active, span))
         if not option or self._take(r"(?:[=!<>]=|[<>]|&&?|\|\|?|and|or)(?!\S)"):
             raise SourceError(f"'{name}' takes one name, and tests whether it is set", span)
         self._project.tested_names.append(option)
 
     def _set_origin(self, span: Span) -> None:
-        number, settled = self._take(r"[0-9]\w*"), self._project.stated_origin
+        number = self._take(r"[0-9]\w*")
         origin = value_of(number.text) if number else ""
         if isinstance(origin, str) or origin not in ORIGINS:
-            raise SourceError(
-                "':origin' takes the address where the ROM loads, such as 0x600", span
-            )
-        if settled not in (None, origin):
-            message = f"the program is being assembled to load at 0x{settled:X}, not 0x{origin:X}"
+            message = "':origin' takes the address where the ROM loads, such as 0x600"
             raise SourceError(message, span)
-        self._project.stated_origin = origin
+        self._project.origins.append((origin, span))
 
     def _read_config(self, span: Span) -> None:
         """Chiplet's `:config { "options": { ... } }` holds settings as a cartridge does."""
-        source, expected = (
-            self._source,
-            '\':config\' takes JSON, as in { "options": { "tickrate": 30 } }',
-        )
+        project, source = self._project, self._source
+        expected = '\':config\' takes JSON, as in { "options": { "tickrate": 30 } }'
         if not self._take(r"\s*(?=\{)"):
             raise FatalError(expected, span)
         try:
@@ -256,28 +237,26 @@ class _File:
             raise FatalError(f"':config' is not valid JSON: {error.msg}", place) from None
         except (ValueError, RecursionError):  # A huge number, or endless brackets.
             raise FatalError(expected, span) from None
-        _require(
-            list(config) == ["options"] and isinstance(config["options"], dict), expected, span
-        )
+        if list(config) != ["options"] or not isinstance(config["options"], dict):
+            raise SourceError(expected, span)
         for name, value in config["options"].items():
             try:
-                if self._project.check_option:
-                    self._project.check_option(name, value)
-                self._project.options[name] = value
+                if check_option := project.given.get("check_option"):
+                    check_option(name, value)
+                project.options[name] = value
             except ValueError as error:
-                key = re.compile(rf'"{re.escape(name)}"(?=\s*:)').search(
-                    source.text, span.end, self._position
-                )
+                as_key = re.compile(rf'"{re.escape(name)}"(?=\s*:)')
+                key = as_key.search(source.text, span.end, self._position)
                 place = Span(source, *key.span()) if key else span
-                self._preprocessor.mistakes.append(SourceError(str(error), place))
-                if len(self._preprocessor.mistakes) >= MAX_DIAGNOSTICS:
+                project.mistakes.append(SourceError(str(error), place))
+                if len(project.mistakes) >= MAX_DIAGNOSTICS:
                     return
 
     def _include(self, directive: Span) -> None:
         span = self._take(r""""[^"\n]+"|'[^'\n]+'""")
         if not span:
             raise SourceError("':include' takes a file's name in double quotes", directive)
-        path, data = read_included(self._project, span, self._path and self._path.parent)
+        path, data = self._project.include(span, self._path and self._path.parent)
         if asset := self._read_included(data, path, span):
             if is_reserved(label := asset.blocks[0][0] or ""):
                 message = f"its label would be {quote(label)}, which is reserved; rename the file"
@@ -300,23 +279,33 @@ class _File:
         source = Source(source_name(path), normalize(text), span, data)
         if suffix in (TUNE, MAP):
             return (read_map if suffix == MAP else _read_tune)(source, path.stem)
-        self._project.sources.setdefault(source.name, source)
-        self._preprocessor.read(source, path)
+        self._read_source(source, path, span)
         return None
+
+    def _read_source(self, source: Source, path: Path, span: Span) -> None:
+        project, visit = self._project, (os.path.realpath(path), set(self._project.defines))
+        project.sources.setdefault(source.name, source)
+        if visit in project.open_files:
+            raise FatalError(f"{span.text} includes itself, directly or through others", span)
+        if len(project.open_files) > MAX_INCLUDE_DEPTH:
+            raise FatalError(f"includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}", span)
+        project.open_files.append(visit)
+        _File(project, source, path).read()
+        project.open_files.pop()
 
     def _read_picture(self, data: bytes, stem: str, span: Span) -> Asset:
         from octo.assembler.assets.pictures import SpriteSheet, read_modifiers  # It brings Pillow.
 
-        preprocessor = self._preprocessor
+        project = self._project
         modifiers = self._take(r"[^\n#:]*[^\s#:]")  # Up to a comment, or the next directive.
-        sheet = SpriteSheet(data, stem, span, read_modifiers(modifiers, self._project.options))
-        asset = sheet.asset(columns_in_eights=preprocessor.columns_in_eights)
+        sheet = SpriteSheet(data, stem, span, read_modifiers(modifiers, project.options))
+        asset = sheet.asset(columns_in_eights=project.columns_in_eights)
         in_eights, in_sprites = (sheet.labels(columns_in_eights=way) for way in (True, False))
         if in_eights != in_sprites:
-            preprocessor.unsettled_sheets.append((in_eights, in_sprites, span))
-        preprocessor.remarks += [diagnose("warning", loss) for loss in sheet.losses()]
+            project.unsettled_sheets.append((in_eights, in_sprites, span))
+        project.remarks += [diagnose("warning", loss) for loss in sheet.losses()]
         if sheet.modifiers.debug:
-            preprocessor.remarks.append(sheet.describe(asset.blocks))
+            project.remarks.append(sheet.describe(asset.blocks))
         return asset
 
 

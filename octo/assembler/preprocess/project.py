@@ -1,22 +1,35 @@
 """Everything that one assembly reads: its files, and their words in the order to assemble them."""
 
 import errno
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypedDict
 
 from octo.assembler.assets import Asset
-from octo.assembler.limits import MAX_INCLUDED_DATA, MAX_SOURCE_SIZE, MAX_WORDS, ORIGINS
-from octo.assembler.source import FatalError, Source, Span
+from octo.assembler.limits import (
+    MAX_INCLUDED_DATA,
+    MAX_INCLUDES,
+    MAX_SOURCE_SIZE,
+    MAX_WORDS,
+    ORIGINS,
+)
+from octo.assembler.source import FatalError, Source, SourceError, Span
 from octo.assembler.words import Passage, Word
+from octo.errors import Diagnostic
 from octo.opcodes import ORIGIN
+from octo.program import KIT
+from octo.text import did_you_mean
 
 # The preprocessor's directives, as a regular expression.
 DIRECTIVES = "include|segment|if|unless|else|end|dump-options|config|pointer16|origin"
+DIRECTIVE_WORDS = [f":{name}" for name in DIRECTIVES.split("|")]
 # In the order of assembly. The assets' constants come first, so that any code can use them.
 _SEGMENTS = ("constants", "code", "data")
+
+Sheet = tuple[list[str], list[str], Span]  # A picture's labels counted in eights, and in sprites.
 
 
 class Target(Protocol):
@@ -36,28 +49,45 @@ class Target(Protocol):
     def flag_registers(self) -> int: ...
 
 
-class Project:
-    def __init__(self, main_file: Source, path: Path | None) -> None:
-        self.main_file = main_file
-        self.path = path  # None for bare text, which may not include files.
-        self.check_option: Callable[[str, object], None] | None = None
-        self.restart()
+class Options(TypedDict, total=False):
+    defines: Iterable[str]  # The names that `:if` finds set.
+    preprocess: bool  # If false, `:include`, `:if` and the rest are ordinary names.
+    target: Target | None  # Such as a `chip8.Platform`. Instructions and sizes it lacks are errors.
+    origin: int | None  # Where the ROM loads: by default the target's, `:origin`'s, or 0x200.
+    plane_count: int | None  # How many planes `plane` may select: by default the target's, or 2.
+    check_target: bool  # If false, the target only gives the origin and the planes.
+    may_overflow: bool  # Only to measure a program: addresses out of reach are no errors.
+    # This package knows no settings, so `chip8` lends it these two.
+    check_option: Callable[[str, object], None]  # Raises ValueError for a bad one in `:config`.
+    target_for: Callable[[Mapping[str, object]], Target | None]  # Given the options in `:config`.
 
-    def aim_at(self, target: Target | None, origin: int | None, plane_count: int | None) -> None:
-        """Settle what the program is assembled for. The other two override the target's values."""
-        if target is not None and not hasattr(target, "extensions"):
+
+class Project:
+    def __init__(self, main_file: Source, path: Path | None, given: Options) -> None:
+        self.main_file = main_file
+        self.path = path  # None for bare text, which may include only the kit.
+        self.given = given
+        self.target = given.get("target")
+        if self.target is not None and not hasattr(self.target, "extensions"):
             example = "chip8.Platform.named('vip')"
-            raise TypeError(f"target must be a platform, such as {example}, not {target!r}")
-        if origin is not None and origin not in ORIGINS:
-            raise ValueError(
-                f"origin must be an address from 0 to 0x{ORIGINS[-1]:X}, not {origin!r}"
-            )
-        self.target = target
-        self.stated_origin = target.origin if target and origin is None else origin  # Or `:origin`.
-        self.plane_count = plane_count or (target.plane_count if target else 2)
+            raise TypeError(f"target must be a platform, such as {example}, not {self.target!r}")
+        if (origin := given.get("origin")) is not None and origin not in ORIGINS:
+            raise ValueError(f"origin must be from 0 to 0x{ORIGINS[-1]:X}, not {origin!r}")
+        self.restart()
 
     def restart(self) -> None:
         """Forget all that has been read."""
+        defines = self.given.get("defines", ())
+        self.defines = {defines} if isinstance(defines, str) else set(defines)  # Or by `:const`.
+        # Each file being read, with the names that were set when it was opened. A file may include
+        # itself if those have changed since, because an include guard will then stop it.
+        self.open_files = [(os.path.realpath(self.path or ""), set(self.defines))]
+        self.own_names: set[str] = set()  # Directives that the program defines as names.
+        self.mistakes: list[SourceError] = []
+        self.remarks: list[Diagnostic] = []  # Warnings and notes.
+        self.origins: list[tuple[int, Span]] = []  # What each `:origin` says.
+        self.columns_in_eights = True  # How to number the columns of a sheet that does not say.
+        self.unsettled_sheets: list[Sheet] = []  # Those whose labels depend on that.
         self.sources = {self.main_file.name: self.main_file}
         self._words: dict[str, list[Word]] = {segment: [] for segment in _SEGMENTS}
         self._texts: dict[str, list[str]] = {segment: [] for segment in _SEGMENTS}
@@ -71,6 +101,26 @@ class Project:
         self.tested_names: list[Span] = []
         self.skipped: list[Span] = []
 
+    def include(self, quoted: Span, folder: Path | None) -> tuple[Path, bytes]:
+        """Find and read the file that an `:include` in this folder names."""
+        if len(self.includes) == MAX_INCLUDES:
+            raise FatalError(f"there are more includes than the limit of {MAX_INCLUDES:,}", quoted)
+        name = quoted.text[1:-1].replace("\\", "/")
+        if not (places := _places(name, folder)):
+            message = "only a file on disk can include others, not a cartridge, a pipe or a ZIP"
+            raise SourceError(message, quoted)
+        path = next(filter(os.path.exists, places), places[0])
+        self.includes.append((quoted, path))
+        try:
+            data = self.read(path)
+        except (OSError, ValueError) as error:
+            reason = error.strerror if isinstance(error, OSError) else "it is not a valid name"
+            if isinstance(error, FileNotFoundError):
+                reason = f"there is no such file{_hint(name, path)}"
+            raise SourceError(f"cannot include {quoted.text}: {reason}", quoted) from None
+        self.count(len(data), quoted)
+        return path, data
+
     def read(self, path: Path) -> bytes:
         if path.exists() and not path.is_file():  # A device or pipe might never end.
             raise OSError(errno.EINVAL, "it is not a file")
@@ -79,7 +129,15 @@ class Project:
 
     @property
     def origin(self) -> int:
-        return ORIGIN if self.stated_origin is None else self.stated_origin
+        if (origin := self.given.get("origin")) is not None:
+            return origin
+        if self.target:
+            return self.target.origin
+        return self.origins[0][0] if self.origins else ORIGIN
+
+    @property
+    def plane_count(self) -> int:
+        return self.given.get("plane_count") or (self.target.plane_count if self.target else 2)
 
     @property
     def files(self) -> list[Path]:
@@ -140,6 +198,29 @@ class Project:
         if self.size > MAX_SOURCE_SIZE:
             message = f"the program is larger than the limit of {MAX_SOURCE_SIZE:,} bytes"
             raise FatalError(message, place)
+
+
+def source_name(path: Path) -> str:
+    """The path without `..`, unless a symbolic link makes that a different file."""
+    tidy = os.path.normpath(path)
+    return tidy if os.path.realpath(tidy) == os.path.realpath(path) else str(path)
+
+
+def _places(name: str, folder: Path | None) -> list[Path]:
+    """Where to look: beside the including file, in npm's `node_modules` folders, and in the kit."""
+    in_kit = [part for part in KIT.glob("*.8o") if name == f"kit/{part.name}"]
+    if folder is None:  # So a stranger's cartridge can read none of the user's files.
+        return in_kit
+    above = [Path(*[".."] * steps) for steps in range(len(folder.resolve().parts))]
+    return [folder / name, *(folder / up / "node_modules" / name for up in above), *in_kit]
+
+
+def _hint(name: str, path: Path) -> str:
+    if name.startswith("@"):
+        package = "/".join(name.split("/")[:2])
+        return f" here or in node_modules; has 'npm install {package}' been run?"
+    folder = KIT if name.startswith("kit/") else path.parent
+    return did_you_mean(path.name, (neighbour.name for neighbour in folder.glob("*")))
 
 
 def _quoted_if_needed(name: str) -> str:

@@ -13,47 +13,24 @@ from math import copysign, frexp, inf, isfinite, isnan, nan, nextafter
 from typing import Any, NamedTuple
 
 from octo.assembler.memory import Memory, truncate
-from octo.assembler.stream import Expansion, Stream
-from octo.assembler.words import Word, characters_of
-
-Unary = Callable[[Any], float]
-Binary = Callable[[Any, float], float]
+from octo.assembler.stream import Finding, Stream
+from octo.assembler.words import characters_of
 
 
 def _int32(value: float) -> int:
     return (truncate(value) + 2**31) % 2**32 - 2**31
 
 
-def _never_failing(function: Unary) -> Unary:
-    def apply(value: float) -> float:
-        try:
-            return function(value)
-        except ValueError:
-            return nan
-        except OverflowError:
-            return inf
-
-    return apply
-
-
-def _comparing(function: Callable[[float, float], bool]) -> Binary:
+def _comparing(function: Callable[[float, float], bool]) -> Callable[..., float]:
     return lambda left, right: float(function(left, right))
 
 
-def _bitwise(function: Callable[[int, int], int]) -> Binary:
+def _bitwise(function: Callable[[int, int], int]) -> Callable[..., float]:
     return lambda left, right: float(_int32(function(_int32(left), _int32(right))))
 
 
-def _rounding(function: Callable[[float], int]) -> Unary:
+def _rounding(function: Callable[[float], int]) -> Callable[..., float]:
     return lambda value: copysign(function(value), value) if isfinite(value) else value
-
-
-def _divide(dividend: float, divisor: float) -> float:
-    return dividend / divisor if divisor else dividend * copysign(inf, divisor)
-
-
-def _remainder(dividend: float, divisor: float) -> float:
-    return math.fmod(dividend, divisor) if divisor and isfinite(dividend) else nan
 
 
 def _power(base: float, exponent: float) -> float:
@@ -67,12 +44,12 @@ def _power(base: float, exponent: float) -> float:
         return copysign(inf, base) if exponent % 2 == 1 else inf
 
 
-BINARY: dict[str, Binary] = {
+EXACT: dict[str, Callable[..., float]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,
-    "divide": _divide,
-    "remainder": _remainder,
+    "divide": operator.truediv,
+    "remainder": math.fmod,
     "minimum": lambda left, right: nan if isnan(right) else min(left, right),
     "maximum": lambda left, right: nan if isnan(right) else max(left, right),
     "bitwise_and": _bitwise(operator.and_),
@@ -86,13 +63,11 @@ BINARY: dict[str, Binary] = {
     "greater": _comparing(operator.gt),
     "at_most": _comparing(operator.le),
     "at_least": _comparing(operator.ge),
-}
-UNARY: dict[str, Unary] = {
     "negate": operator.neg,
     "bitwise_not": lambda value: float(~_int32(value)),
     "logical_not": lambda value: float(value == 0 or isnan(value)),
     "absolute": abs,
-    "square_root": _never_failing(math.sqrt),
+    "square_root": math.sqrt,
     "sign": lambda value: copysign(1, value) if abs(value) > 0 else value,
     "ceiling": _rounding(math.ceil),
     "floor": _rounding(math.floor),
@@ -103,15 +78,13 @@ UNARY: dict[str, Unary] = {
 # expression is evaluated again with each such result nudged to the next double above or below.
 ROUNDED: dict[str, Callable[..., float]] = {
     "power": _power,
-    "sine": _never_failing(math.sin),
-    "cosine": _never_failing(math.cos),
-    "tangent": _never_failing(math.tan),
-    "exponential": _never_failing(math.exp),
-    "logarithm": _never_failing(lambda value: math.log(value) if value else -inf),
+    "sine": math.sin,
+    "cosine": math.cos,
+    "tangent": math.tan,
+    "exponential": math.exp,
+    "logarithm": lambda value: math.log(value) if value else -inf,
 }
 
-
-Postfix = list[tuple[str, int]]
 Step = tuple[Callable[..., Any], int, int | None]  # An operator, and where its operands are.
 
 # The directions to try. The last two alternate, since like nudges cancel out in `log a / log b`.
@@ -131,9 +104,7 @@ class Formula(NamedTuple):
     """
 
     steps: list[Step]
-    results: list[
-        int
-    ]  # The values that the statement's handler gets: perhaps a name, and the result.
+    results: list[int]  # Where the handler's arguments are: perhaps a name, and then the result.
     rounded: list[int]  # The steps whose operator is in ROUNDED.
 
 
@@ -141,16 +112,10 @@ class Calculator:
     def __init__(self, stream: Stream, memory: Memory) -> None:
         self._stream = stream
         self._memory = memory
-        self._operators: dict[str, Callable[..., Any]] = {
-            **BINARY,
-            **UNARY,
-            **ROUNDED,
-            "peek": self._peek,
-        }
-        # The calculation's first word, with what it gave and what it might have given.
-        self.rounding_hazards: list[tuple[Word, Expansion | None, float, float]] = []
+        self._operators = EXACT | ROUNDED | {"peek": self._peek}
+        self.warnings: list[Finding] = []
 
-    def compile(self, postfix: Postfix, token_count: int) -> Formula:
+    def compile(self, postfix: list[tuple[str, int]], token_count: int) -> Formula:
         formula, tokens = Formula([], [], []), count(1)
         steps, stack, rounded = formula
         for rule, children in postfix:
@@ -159,20 +124,19 @@ class Calculator:
                 continue
             if rule in ROUNDED:
                 rounded.append(len(steps))
-            function = self._operators.get(rule) or partial(_condition, rule)
             right = stack.pop() if children == 2 else None
-            steps.append((function, stack.pop(), right))
+            steps.append((self._operators[rule], stack.pop(), right))
             stack.append(token_count + len(steps))
         return formula
 
     def evaluate(self, formula: Formula, tokens: list[Any]) -> list[Any]:
-        """An expression becomes its value, and a condition its alias and its tokens."""
+        """The arguments for the statement's handler, with the expression as one number."""
         steps, results, rounded = formula
         values = self._run(steps, tokens)
         value = values[results[-1]]
         # Far from a whole number, the last digit cannot change a byte. This shortcut is not for
         # `:calc`, whose results include a name: a constant may be multiplied later.
-        if len(results) == 1 and type(value) is float and 1e-6 < value % 1 < 1 - 1e-6:
+        if len(results) == 1 and 1e-6 < value % 1 < 1 - 1e-6:
             return [value]
         if Inexact in map(type, tokens) or (rounded and _was_rounded(formula, values)):
             value = self._with_alternatives(value, formula, tokens)
@@ -181,10 +145,17 @@ class Calculator:
     def _run(self, steps: list[Step], tokens: list[Any]) -> list[Any]:
         values = [float(self._memory.here), *tokens]
         for function, left, right in steps:
-            if right is None:
-                values.append(function(values[left]))
-            else:
-                values.append(function(values[left], values[right]))
+            try:
+                if right is None:
+                    values.append(function(values[left]))
+                else:
+                    values.append(function(values[left], values[right]))
+            except ZeroDivisionError:  # Where Python raises, JavaScript has a value.
+                values.append(values[left] * copysign(inf, values[right or 0]))
+            except OverflowError:
+                values.append(inf)
+            except ValueError:
+                values.append(nan)
         return values
 
     def _with_alternatives(self, value: float, formula: Formula, tokens: list[Any]) -> float:
@@ -199,18 +170,18 @@ class Calculator:
             result.nudged.append(self._run(steps, operands)[formula.results[-1]])
         for other in result.nudged:
             if truncate(other) != truncate(value):
-                stream = self._stream
-                self.rounding_hazards.append((stream.statement[0], stream.expansion, value, other))
+                message = (
+                    f"this comes to {value!r}, so a last digit decides between {truncate(value)} "
+                    f"and {truncate(other)}, and Octo may differ; "
+                    "round it, as with 'floor 0.5 + ...'"
+                )
+                self.warnings.append(self._stream.finding(message))
                 return value  # One warning is enough for all that follows from it.
         return result if set(result.nudged) != {value} else value
 
     def _peek(self, address: float) -> float:
         memory = self._memory.bytes
         return float(memory[int(address)]) if 0 <= address < len(memory) else 0.0
-
-
-def _condition(rule: str, *operands: object) -> tuple[str, list[object]]:
-    return rule, list(operands)
 
 
 def _was_rounded(formula: Formula, values: list[Any]) -> bool:

@@ -6,28 +6,21 @@ from octo.assembler.memory import JUMP, Memory
 from octo.assembler.names import Names
 from octo.assembler.parser import Token
 from octo.assembler.source import Note, UnmatchedError
-from octo.assembler.stream import Expansion, Stream
+from octo.assembler.stream import Expansion, Finding, Stream
 from octo.assembler.words import Word
 
-Test = tuple[str, list[Token]]  # A condition's alias in grammar.lark, and its operands.
-
-_OPPOSITES = {
-    "if_equal": "if_unequal",
-    "if_less": "if_at_least",
-    "if_greater": "if_at_most",
-    "if_pressed": "if_released",
-}
+_OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "key": "-key"}
 _OPPOSITES |= {opposite: test for test, opposite in _OPPOSITES.items()}
 # Each skips when its condition is false.
-_KEY_SKIPS = {"if_pressed": 0xE0A1, "if_released": 0xE09E}
-_BYTE_SKIPS = {"if_equal": 0x4000, "if_unequal": 0x3000}
-_REGISTER_SKIPS = {"if_equal": 0x9000, "if_unequal": 0x5000}
+_KEY_SKIPS = {"key": 0xE0A1, "-key": 0xE09E}
+_BYTE_SKIPS = {"==": 0x4000, "!=": 0x3000}
+_REGISTER_SKIPS = {"==": 0x9000, "!=": 0x5000}
 # No instruction compares for order. These subtract into vF, then skip on the borrow.
 _ORDERINGS = {
-    "if_greater": (0x8F05, 0x4F00),
-    "if_less": (0x8F07, 0x4F00),
-    "if_at_least": (0x8F07, 0x3F00),
-    "if_at_most": (0x8F05, 0x3F00),
+    ">": (0x8F05, 0x4F00),
+    "<": (0x8F07, 0x4F00),
+    ">=": (0x8F07, 0x3F00),
+    "<=": (0x8F05, 0x3F00),
 }
 
 
@@ -47,15 +40,15 @@ class ControlFlow:
         self._memory = memory
         self.loops: list[Block] = []
         self.branches: list[Block] = []
-        self.wrapped_jumps: list[tuple[Word, Expansion | None, int]] = []
+        self.wrapped_jumps: list[Finding] = []  # Only the first: all later ones would wrap too.
         self._last_closed: dict[str, Word] = {}
 
-    def if_then(self, condition: Test) -> None:
-        self._memory.emit_code(*_skip_unless(*condition))
+    def if_then(self, *operands: Token) -> None:
+        self._memory.emit_code(*_skip_unless(self._test(), *operands))
 
-    def if_begin(self, condition: Test) -> None:
+    def if_begin(self, *operands: Token) -> None:
         self.open(self.branches, self._stream.statement[-1])
-        self._leave_unless(condition, self.branches[-1])
+        self._leave_unless(operands, self.branches[-1])
 
     def begin_else(self) -> None:
         finished = self._innermost(self.branches, "if ... begin", "end")
@@ -72,8 +65,8 @@ class ControlFlow:
     def begin_loop(self) -> None:
         self.open(self.loops, self._stream.statement[0])
 
-    def loop_while(self, condition: Test) -> None:
-        self._leave_unless(condition, self._innermost(self.loops, "loop", "again"))
+    def loop_while(self, *operands: Token) -> None:
+        self._leave_unless(operands, self._innermost(self.loops, "loop", "again"))
 
     def end_loop(self) -> None:
         loop = self._innermost(self.loops, "loop", "again")
@@ -86,9 +79,12 @@ class ControlFlow:
         blocks.append(Block(word, self._stream.expansion, self._memory.here, []))
         return blocks[-1]
 
-    def _leave_unless(self, condition: Test, block: Block) -> None:
-        test, operands = condition
-        self._memory.emit_code(*_skip_unless(_OPPOSITES[test], operands), JUMP)
+    def _test(self) -> str:
+        """The current condition's operator, which follows `if v0` or `while v0`."""
+        return str(self._stream.statement[2].value)
+
+    def _leave_unless(self, operands: tuple[Token, ...], block: Block) -> None:
+        self._memory.emit_code(*_skip_unless(_OPPOSITES[self._test()], *operands), JUMP)
         block.exits.append(self._memory.here - 2)
 
     def _close(self, block: Block) -> None:
@@ -98,8 +94,13 @@ class ControlFlow:
                 self._memory.patch_address(jump, target)
 
     def _wrap(self, target: int) -> int:
-        if target > 0xFFF and not self._names.may_overflow:
-            self.wrapped_jumps.append((self._stream.statement[0], self._stream.expansion, target))
+        """Octo lets a jump past 0xFFF wrap around. Here that is an error."""
+        if target > 0xFFF and not (self.wrapped_jumps or self._names.may_overflow):
+            message = (
+                f"this '{self._stream.statement[0].value}' needs a jump to 0x{target:X}, but jumps "
+                "only reach 0xFFF; move data behind the code, as with ':segment data'"
+            )
+            self.wrapped_jumps.append(self._stream.finding(message))
         return target & 0xFFF
 
     def _innermost(self, blocks: list[Block], opener: str, closer: str) -> Block:
@@ -111,12 +112,12 @@ class ControlFlow:
         raise UnmatchedError(f"this '{word.value}' has no open '{opener}'", word.span, *notes)
 
 
-def _skip_unless(test: str, operands: list[Token]) -> list[int]:
-    x = operands[0].value
-    if test in _KEY_SKIPS:
+def _skip_unless(test: str, register: Token, other: Token | None = None) -> list[int]:
+    x = register.value
+    if other is None:
         return [_KEY_SKIPS[test] | x << 8]
-    with_register = operands[1].terminal == "REGISTER"
-    operand = operands[1].value << 4 if with_register else operands[1].value & 0xFF
+    with_register = other.terminal == "REGISTER"
+    operand = other.value << 4 if with_register else other.value & 0xFF
     if test in _ORDERINGS:
         subtract, skip = _ORDERINGS[test]
         return [(0x8F00 if with_register else 0x6F00) | operand, subtract | x << 4, skip]

@@ -7,7 +7,7 @@ from typing import cast
 from octo.assembler.memory import Memory, truncate
 from octo.assembler.names import Names, Reference
 from octo.assembler.parser import Token
-from octo.assembler.stream import Expansion, Stream
+from octo.assembler.stream import Stream
 from octo.assembler.terminals import out_of_range
 from octo.assembler.words import Word
 
@@ -17,8 +17,6 @@ class Instructions:
         self._stream = stream
         self._names = names
         self._memory = memory
-        # Each constant that stands alone, and so is a call, with the address that it calls.
-        self.bare_constants: list[tuple[Word, Expansion | None, int]] = []
 
     def encoder(self, pattern: str) -> Callable[..., None]:
         """The handler for an opcode pattern such as `8xy4`."""
@@ -61,16 +59,12 @@ class Instructions:
     def numbers(self, run: Token) -> None:
         words: list[Word] = run.value
         values = cast(list[int], [word.value for word in words])
-        if min(values) >= 0 and max(values) <= 255:
-            self._memory.emit(bytes(values), "numbers")
-            return
-        unfit = next((index for index, value in enumerate(values) if not -128 <= value <= 255), -1)
-        if unfit >= 0:
+        if min(values) < -128 or max(values) > 255:
+            unfit = next(index for index, value in enumerate(values) if not -128 <= value <= 255)
             self._stream.give_back(len(words) - unfit - 1)
-            del values[unfit:]
-        self._memory.emit(bytes(value & 0xFF for value in values), "numbers")
-        if unfit >= 0:
+            self._memory.emit(bytes([value & 0xFF for value in values[:unfit]]), "numbers")
             raise out_of_range(words[unfit], 0, "does not fit in a byte (-128 to 255)")
+        self._memory.emit(bytes([value & 0xFF for value in values]), "numbers")
 
     def byte(self, value: Token | float) -> None:
         number = value.value if isinstance(value, Token) else truncate(value)
@@ -86,8 +80,6 @@ class Instructions:
 
     def _with_address(self, opcode: int, address: Token) -> None:
         memory = self._memory
-        if len(self._stream.statement) == 1 and address.word.value in self._names.constants:
-            self.bare_constants.append((address.word, self._stream.expansion, address.value))
         if isinstance(address.value, int):
             memory.emit((opcode | address.value).to_bytes(2), "code")
         else:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import zip_longest
 
 from octo.assembler.limits import MAX_EXPANDED_WORDS, MAX_MACRO_DEPTH, MAX_RECURSION
 from octo.assembler.names import Names
@@ -14,7 +14,7 @@ from octo.assembler.words import Word, characters_of
 _FIRST_COUNT = 50_000  # Count ahead after this many expanded words. Few programs have so many.
 _DEEPEST = 100  # Calls inside each other. Deeper ones count as empty, to spare Python's stack.
 
-Text = str | None  # None stands for any number, and for a word that is not known yet.
+Value = str | int  # Of a word.
 
 
 class Macro:
@@ -55,7 +55,7 @@ class Macros:
         self._definitions = names.definitions
         self.macros: dict[str | int, Macro] = {}
         self.string_modes: dict[str | int, StringMode] = {}
-        self.names: set[str | int] = set()
+        self.names: set[str | int] = set()  # Of both.
         self._expanded_words = 0
         self._next_count = _FIRST_COUNT
 
@@ -84,17 +84,20 @@ class Macros:
 
     def expand_macro(self, call: Token) -> None:
         macro: Macro = call.value
-        arguments = self._stream.statement[1:]
-        if len(arguments) < len(macro.parameters):
+        statement = self._stream.statement
+        if len(statement) <= len(macro.parameters):
             raise FatalError(
                 f"the file ends before macro {quote(call.word.value)} has its argument "
-                f"{quote(macro.parameters[len(arguments)])}",
-                self._stream.statement[-1].span.source.end,
+                f"{quote(macro.parameters[len(statement) - 1])}",
+                statement[-1].span.source.end,
                 Note("it is called here", call.word.span),
             )
         self._expanded_words += len(macro.body)
-        self._push(macro.body, macro.fill(macro.calls, arguments) if macro.slots else macro.body)
+        body = macro.fill(macro.calls, statement[1:]) if macro.slots else macro.body
+        expansion = self._stream.push(macro.body, body)
         macro.calls += 1
+        if expansion.depth > MAX_RECURSION or self._expanded_words > self._next_count:
+            self._check_limits(expansion)
 
     def expand_string(self, call: Token, text: Token) -> None:
         mode: StringMode = call.value
@@ -111,14 +114,13 @@ class Macros:
             template += macro.body
             body += macro.fill(mode.calls, (ord(letter), index, value))
             mode.calls += 1
-        self._push(template, body)
+        self._check_limits(self._stream.push(template, body))
 
     def _body(self, heading_length: int) -> list[Word]:
         """The current statement's words between its outer braces."""
         return self._stream.statement[heading_length + 1 : -1]
 
-    def _push(self, template: list[Word], body: list[Word]) -> None:
-        expansion = self._stream.push(template, body)
+    def _check_limits(self, expansion: Expansion) -> None:
         # Octo's macros have no conditions, so recursion never ends. Look for it every 64 levels.
         if expansion.depth % 64 == 0 or expansion.depth > MAX_MACRO_DEPTH:
             self._check_depth(expansion)
@@ -139,16 +141,16 @@ class Macros:
 
     def _count_ahead(self, expansion: Expansion) -> None:
         """Refuse now what would pass the limit later, and blame a call outside any macro."""
-        if self._expanded_words > MAX_EXPANDED_WORDS:
+        pending, total = self._stream.pending, self._expanded_words
+        if total > MAX_EXPANDED_WORDS:
             raise _too_many_words(expansion.call)
-        pending = self._stream.pending
-        index = ExpansionCounter(self.macros, self.string_modes).overflow(
-            pending, self._expanded_words
-        )
-        if index is not None:
-            *_, outermost = expansion.outwards()
-            self._stream.expansion = None
-            raise _too_many_words(outermost.call if index >= outermost.floor else pending[index])
+        for index, size in ExpansionCounter(self).calls([word.value for word in pending]):
+            total += size
+            if total > MAX_EXPANDED_WORDS:
+                *_, outermost = expansion.outwards()
+                self._stream.expansion = None
+                blamed = outermost.call if index >= outermost.floor else pending[index]
+                raise _too_many_words(blamed)
 
 
 def _too_many_words(call: Word) -> FatalError:
@@ -167,11 +169,6 @@ def _character_span(text: Word, index: int) -> Span:
     return Span(span.source, span.start + offset, span.start + offset + 1)
 
 
-class CallSize(NamedTuple):
-    size: int = 0  # In words, with those of the calls inside.
-    unfinished: Sequence[Text] = ()  # A last call, whose arguments go on after the body.
-
-
 class ExpansionCounter:
     """Counts the words that macro calls will expand to, without expanding them.
 
@@ -180,64 +177,48 @@ class ExpansionCounter:
     as in the stream: the last comes next.
     """
 
-    def __init__(
-        self, macros: dict[str | int, Macro], string_modes: dict[str | int, StringMode]
-    ) -> None:
-        self._macros = macros
-        self._string_modes = string_modes
-        self._sizes: dict[tuple[Macro, tuple[Text, ...]], CallSize] = {}
+    def __init__(self, macros: Macros) -> None:
+        self._macros = macros.macros
+        self._string_modes = macros.string_modes
+        self._sizes: dict[tuple[Macro, tuple[Value, ...]], tuple[int, list[Value]]] = {}
 
-    def overflow(self, pending: Sequence[Word], spent: int) -> int | None:
-        """The index of the call among these words that will pass the limit, if one does."""
-        for index, size in self._calls(_texts(pending), 0):
-            spent += size
-            if spent > MAX_EXPANDED_WORDS:
-                return index
-        return None
-
-    def _calls(self, stack: list[Text], depth: int) -> Iterator[tuple[int, int]]:
+    def calls(self, stack: list[Value], depth: int = 0) -> Iterator[tuple[int, int]]:
         """Each call's index and size. One that lacks an argument stays on the stack."""
         index = len(stack)
         while stack:
-            index, text = min(index, len(stack) - 1), stack.pop()
-            if text in (":macro", ":stringmode"):
+            index, name = min(index, len(stack) - 1), stack.pop()
+            if name in (":macro", ":stringmode"):
                 _skip_definition(stack)
-            elif text in self._macros:
-                macro = self._macros[text]
+            elif macro := self._macros.get(name):
                 if len(stack) < len(macro.parameters):
-                    stack.append(text)
+                    stack.append(name)
                     return
-                outcome = self._size_of(macro, tuple(stack.pop() for _ in macro.parameters), depth)
-                stack += outcome.unfinished
-                yield index, outcome.size
-            elif text in self._string_modes and stack:
-                characters = self._string_modes[text].characters
-                for letter, count in Counter(characters_of(stack.pop() or "")).items():
-                    if letter in characters:
-                        body, _ = characters[letter]
-                        yield index, count * (1 + self._size_of(body, (), depth).size)
+                size, rest = self._size_of(macro, [stack.pop() for _ in macro.parameters], depth)
+                stack += rest
+                yield index, size
+            elif (mode := self._string_modes.get(name)) and stack:
+                for letter, count in Counter(characters_of(str(stack.pop()))).items():
+                    if letter in mode.characters:
+                        size, _ = self._size_of(mode.characters[letter][0], [], depth)
+                        yield index, count * (1 + size)
 
-    def _size_of(self, macro: Macro, arguments: tuple[Text, ...], depth: int) -> CallSize:
-        key = macro, arguments
+    def _size_of(self, macro: Macro, arguments: list[Value], depth: int) -> tuple[int, list[Value]]:
+        """With the calls inside. Also returns a last call whose arguments follow the body."""
+        key = macro, tuple(arguments)
         if key not in self._sizes and depth < _DEEPEST:
-            self._sizes[key] = CallSize()  # Recursion is left to the limit on depth.
-            bound: dict[Text, Text] = dict.fromkeys(macro.parameters)
-            bound.update(zip(macro.parameters, arguments, strict=False))
-            stack = [bound.get(text, text) for text in _texts(macro.body[::-1])]
+            self._sizes[key] = 0, []  # Recursion is left to the limit on depth.
+            bound = dict(zip_longest(macro.parameters, arguments, fillvalue=0))
+            stack = [bound.get(word.value, word.value) for word in reversed(macro.body)]
             size = len(stack)
-            for _, inner in self._calls(stack, depth + 1):
+            for _, inner in self.calls(stack, depth + 1):
                 size += inner
                 if size > MAX_EXPANDED_WORDS:
                     break
-            self._sizes[key] = CallSize(size, stack)
-        return self._sizes.get(key, CallSize())
+            self._sizes[key] = size, stack
+        return self._sizes.get(key, (0, []))
 
 
-def _texts(words: Sequence[Word]) -> list[Text]:
-    return [word.value if isinstance(word.value, str) else None for word in words]
-
-
-def _skip_definition(stack: list[Text]) -> None:
+def _skip_definition(stack: list[Value]) -> None:
     """The calls in a body cost nothing until it is called itself."""
     braces = 0
     while stack:
