@@ -42,6 +42,7 @@ class Stream:
         self.previous: list[Word] = []  # And for the one before.
         self.expansion: Expansion | None = None  # The macro call in which that statement began.
         self.height = 0  # The height at which it began.
+        self.warnings: list[Finding] = []  # Those that came up while statements were carried out.
 
     def begin_statement(self) -> None:
         """Leave the macro calls whose bodies have been read."""

@@ -217,6 +217,7 @@ def test_mnemonics_get_one_error(cli, case):
         (':stringmode s "é" { :byte CHAR } s "é"', "utf-8", False),
         (':byte { strlen "café" }', "cp1252", False),
         (':stringmode s "é" { :byte VALUE } s "é"', "cp1252", False),
+        (':stringmode s "é" { 1 } :stringmode s "a" { CHAR } s "éa"', "cp1252", False),
         (':breakpoint "café" # café', "cp1252", False),
     ],
 )

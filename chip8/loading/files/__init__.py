@@ -90,7 +90,7 @@ def _assembled(
     elif raw.archive:
         from chip8.loading.files.zipped_source import ZippedProject
 
-        program = assemble_project(ZippedProject(raw), **how)
+        program = assemble_project(ZippedProject(raw, **how))
     else:
         program = assemble_content(raw.data, raw.name, None if raw.inner_name else raw.path, **how)
     return Input(raw, program.rom, program.origin, program, options or program.options or None)

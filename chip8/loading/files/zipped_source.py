@@ -2,9 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import Unpack
 
 from chip8.loading.files.finding import RawInput
-from octo.assembler.preprocess.project import Project
+from octo.assembler.preprocess.project import Options, Project
 from octo.assembler.source import Source
 from octo.filetypes import decode_text
 from octo.program import KIT
@@ -13,10 +14,10 @@ from octo.program import KIT
 class ZippedProject(Project):
     """Its paths treat the ZIP as a folder, as in game.zip/art/ship.png."""
 
-    def __init__(self, raw: RawInput) -> None:
+    def __init__(self, raw: RawInput, **given: Unpack[Options]) -> None:
         self._raw = raw
         text = decode_text(raw.data, raw.name)
-        super().__init__(Source(raw.name, text, data=raw.data), Path(raw.name))
+        super().__init__(Source(raw.name, text, data=raw.data), Path(raw.name), given)
 
     def read(self, path: Path) -> bytes:
         if path.parent == KIT:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
 from octo.assembler.assembly import Assembly
 from octo.assembler.errors import diagnose_all
@@ -41,27 +41,8 @@ def check_language(source: Source) -> list[Diagnostic]:
 
 def find_warnings(assembly: Assembly, project: Project) -> list[Diagnostic]:
     """The preprocessor's warnings and notes, and then the traps in the code."""
-    traps = [_constants_called(assembly), _partial_skips(assembly)]
-    if any(source.is_windows_1252 for source in project.sources.values()):
-        traps.append(islice(_guessed_characters(assembly), 1))
-    warnings = diagnose_all("warning", chain(*traps, assembly.calculator.warnings))
-    return project.remarks[:MAX_DIAGNOSTICS] + warnings
-
-
-def _guessed_characters(assembly: Assembly) -> Iterator[Finding]:
-    """The strings whose bytes another code page would change. Only `CHAR` gives a letter's code."""
-    if not any(word.value == "CHAR" for word in assembly.words):
-        return
-    for before, word in pairwise(assembly.words):
-        if str(word.value).isascii() or before.value in (":assert", ":breakpoint"):
-            continue
-        is_text = word.span.text.startswith('"') or before.value in assembly.macros.string_modes
-        if is_text and word.span.source.is_windows_1252:
-            message = (
-                f"this file is not UTF-8, so it was read as Windows-1252, where this text is "
-                f"{quote(word.value)}; save it as UTF-8 to be sure of its bytes"
-            )
-            yield Finding(SourceError(message, word.span))
+    traps = chain(_constants_called(assembly), _partial_skips(assembly), assembly.stream.warnings)
+    return project.remarks[:MAX_DIAGNOSTICS] + diagnose_all("warning", traps)
 
 
 def _constants_called(assembly: Assembly) -> Iterator[Finding]:

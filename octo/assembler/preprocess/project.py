@@ -107,7 +107,7 @@ class Project:
             raise FatalError(f"there are more includes than the limit of {MAX_INCLUDES:,}", quoted)
         name = quoted.text[1:-1].replace("\\", "/")
         if not (places := _places(name, folder)):
-            message = "only a file on disk can include others, not a cartridge, a pipe or a ZIP"
+            message = "only a file on disk can include others, not a cartridge or a pipe"
             raise SourceError(message, quoted)
         path = next(filter(os.path.exists, places), places[0])
         self.includes.append((quoted, path))

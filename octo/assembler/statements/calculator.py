@@ -13,7 +13,7 @@ from math import copysign, frexp, inf, isfinite, isnan, nan, nextafter
 from typing import Any, NamedTuple
 
 from octo.assembler.memory import Memory, truncate
-from octo.assembler.stream import Finding, Stream
+from octo.assembler.stream import Stream
 from octo.assembler.words import characters_of
 
 
@@ -113,7 +113,6 @@ class Calculator:
         self._stream = stream
         self._memory = memory
         self._operators = EXACT | ROUNDED | {"peek": self._peek}
-        self.warnings: list[Finding] = []
 
     def compile(self, postfix: list[tuple[str, int]], token_count: int) -> Formula:
         formula, tokens = Formula([], [], []), count(1)
@@ -175,7 +174,7 @@ class Calculator:
                     f"and {truncate(other)}, and Octo may differ; "
                     "round it, as with 'floor 0.5 + ...'"
                 )
-                self.warnings.append(self._stream.finding(message))
+                self._stream.warnings.append(self._stream.finding(message))
                 return value  # One warning is enough for all that follows from it.
         return result if set(result.nudged) != {value} else value
 

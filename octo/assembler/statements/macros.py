@@ -8,7 +8,7 @@ from octo.assembler.limits import MAX_EXPANDED_WORDS, MAX_MACRO_DEPTH, MAX_RECUR
 from octo.assembler.names import Names
 from octo.assembler.parser import Token
 from octo.assembler.source import FatalError, Note, SourceError, Span, quote
-from octo.assembler.stream import Expansion, Stream
+from octo.assembler.stream import Expansion, Finding, Stream
 from octo.assembler.words import Word, characters_of
 
 _FIRST_COUNT = 50_000  # Count ahead after this many expanded words. Few programs have so many.
@@ -114,7 +114,18 @@ class Macros:
             template += macro.body
             body += macro.fill(mode.calls, (ord(letter), index, value))
             mode.calls += 1
+            if not letter.isascii() and any(word.value == "CHAR" for word in macro.body):
+                self._warn_of_code_page(text.word)
         self._check_limits(self._stream.push(template, body))
+
+    def _warn_of_code_page(self, text: Word) -> None:
+        """`CHAR` gives a letter's code, which depends on how the file was decoded."""
+        if text.span.source.is_windows_1252:
+            message = (
+                f"this file is not UTF-8, so it was read as Windows-1252, where this text is "
+                f"{quote(text.value)}; save it as UTF-8 to be sure of its bytes"
+            )
+            self._stream.warnings.append(Finding(SourceError(message, text.span)))
 
     def _body(self, heading_length: int) -> list[Word]:
         """The current statement's words between its outer braces."""
