@@ -1,5 +1,6 @@
 """Text as people save it, text that is safe to show, and small helpers for wording messages."""
 
+import math
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -15,8 +16,19 @@ _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 
 
 def decode_or_none(data: bytes) -> str | None:
-    """The text as an editor shows it, or None. A `coding:` comment in it is not obeyed."""
-    best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    """The text as an editor shows it, or None. A `coding:` comment in it is not obeyed.
+
+    The library would judge by what looks like prose, and so misread some code in UTF-8. A sample of
+    one byte leaves it nothing to judge: a byte-order mark decides, then UTF-8, then Windows-1252.
+    """
+    best = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+    ).best()
     return None if best is None else str(best)
 
 

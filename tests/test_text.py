@@ -25,6 +25,13 @@ def test_unicode(encoding, text):
     assert decode_text(text.encode(encoding), "a.txt") == text
 
 
+@given(st.text())
+@example('{"title": "\u8bf2\u82ac\u7235\u50b2", "tickrate": 30}')
+@example(': main say "\u0436\u042b\u0449\u042a" loop again')
+def test_valid_utf_8_is_never_taken_for_anything_else(text):
+    assert decode_or_none(text.encode()) == text.removeprefix("\ufeff")
+
+
 @pytest.mark.parametrize("word", WESTERN)
 @pytest.mark.parametrize("code", CODE)
 def test_windows_1252(code, word):
