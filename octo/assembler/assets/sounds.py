@@ -97,12 +97,12 @@ def _levels(wav: bytes, rate: float, span: Span) -> list[float]:
         chunks[name] = wav[at + 8 : at + 8 + size]
         at += 8 + size + size % 2
     header, data = chunks[b"fmt "], chunks[b"data"]
-    kind, channels, hertz, _, frame_size = struct.unpack_from("<HHIIH", header)
+    kind, channels, hertz, _, frame_size, bits = struct.unpack_from("<HHIIHH", header)
     if kind == _EXTENSIBLE:
         (kind,) = struct.unpack_from("<H", header, 24)
-    width, frames = frame_size // channels, len(data) // frame_size
-    if kind not in (_INTEGERS, _FLOATS) or not 0 < width <= 8:
-        raise SourceError(f"{span.text} is compressed; save it as a 16-bit WAV", span)
+    width, frames = ceil(bits / 8), len(data) // frame_size
+    if kind not in (_INTEGERS, _FLOATS) or width > 8 or frame_size != width * channels:
+        raise SourceError(f"{span.text} is compressed or damaged; save it as a 16-bit WAV", span)
     if (seconds := frames / hertz) > (longest := LONGEST_STEP / FRAME_RATE):
         message = f"{span.text} lasts {seconds:.2f} s; a sample may last {longest:.2f} s"
         raise SourceError(message, span)
