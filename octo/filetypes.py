@@ -41,10 +41,6 @@ def opening_text(data: bytes) -> str:
     return "" if is_binary(text) else text
 
 
-def is_gif(data: bytes) -> bool:
-    return data.startswith((b"GIF87a", b"GIF89a"))
-
-
 def is_binary(text: str) -> bool:
     """Whether decoded bytes hold more control characters than any typed text would."""
     sample = text[:_SAMPLE].rstrip("\x1a")  # DOS editors end a file with Ctrl-Z.

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from chip8.machine.platforms import PLATFORMS
-from octo.filetypes import decode_text, is_gif, opening_text
+from octo.filetypes import decode_text, opening_text
 
 Kind = Literal["source", "rom", "cartridge", "page", "hex", "listing", "tape", "c8b"]
 
@@ -15,23 +15,21 @@ ROM_SUFFIXES = (
 )
 HEX_SUFFIXES = (".hex", ".ihx")
 WRAPPED_SUFFIXES = (*HEX_SUFFIXES, ".c8b")  # Each of these always holds a ROM.
-CARTRIDGE_SUFFIX = ".gif"
 TAPE_SUFFIX = ".wav"
-TUNE_SUFFIX = ".mml"
-CARRIER_SUFFIXES = (CARTRIDGE_SUFFIX, TAPE_SUFFIX, ".html", ".htm")  # Most hold no program.
+CARRIER_SUFFIXES = (".gif", TAPE_SUFFIX, ".html", ".htm")  # Most hold no program.
 PROGRAM_SUFFIXES = (*ROM_SUFFIXES, *WRAPPED_SUFFIXES, *SOURCE_SUFFIXES, *CARRIER_SUFFIXES, ".gz")
 
 PAGE_DATA = "<script>data="  # Begins the second line of an exported page.
 
 
 def kind_of(data: bytes, suffix: str) -> Kind:
-    if suffix == CARTRIDGE_SUFFIX or is_gif(data):
+    if suffix == ".gif" or data.startswith((b"GIF87a", b"GIF89a")):
         return "cartridge"
     if suffix == TAPE_SUFFIX or (data.startswith(b"RIFF") and data.startswith(b"WAVE", 8)):
         return "tape"
     if data.startswith(b"CBF\0") or (suffix == ".c8b" and data.startswith(b"CBF")):
         return "c8b"
-    if suffix in (*SOURCE_SUFFIXES, TUNE_SUFFIX):
+    if suffix in (*SOURCE_SUFFIXES, ".mml"):
         return "source"
     opening = opening_text(data)
     if re.match(rf"\s*(<.*\n)?{PAGE_DATA}", opening):
