@@ -90,6 +90,21 @@ def test_the_plain_game_suits_a_real_vip(cli):
     result = cli("asm", "gem/gem.8o", "-o", "gem.wav")
 
     assert (result.exit_code, "warning" in result.stderr) == (0, False)
+    assert 0x200 + len(octo.assemble_file("gem/gem.8o").rom) <= 0x6A0  # The stack of a 2K VIP.
+
+
+@pytest.mark.parametrize(("platform", "cell"), [("xochip", 8), ("vip", 1)])
+def test_two_keys_take_the_miner_round_a_corner(cli, platform, cell):
+    cli("new", "gem", "--platform", platform)
+    game = start("gem/gem.8o")
+    game.machine.run_frames(2 if platform == "xochip" else 130)
+    game["miner-x"], game["miner-y"] = cell, 2 * cell
+
+    game.machine.press(8)
+    game.machine.press(9)
+    game.machine.run_frames(20)
+
+    assert (game["miner-x"] > cell, game["miner-y"]) == (True, 3 * cell)
 
 
 def test_it_exports_without_a_warning_as_plain_octo(cli):
