@@ -33,7 +33,7 @@ PLAY = """() => {
     player.steady.checked = false;
     player.animate(0);
     const layouts = new Set([layout()]), litAtFirst = lit();
-    for (let press = 0, random = 1, now = 0; press < 180; press++) {
+    for (let press = 0, random = 1, now = 1; press < 180; press++) {
         random = random * 75 % 65537;
         const key = "1234QWERASDFZXCV"[random % 16], code = (key < "A" ? "Digit" : "Key") + key;
         for (const type of ["keydown", "keyup"]) {

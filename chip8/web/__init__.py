@@ -12,6 +12,7 @@ from string import Template
 from chip8.loading.guess.keys import bind_controls, learn_keys, lit_keys
 from chip8.loading.settings import Settings
 from chip8.loading.settings.about import reflowed
+from chip8.web.buttons import keypad_area, lay_out
 from chip8.web.platform import platform_data
 
 __all__ = ["write_page"]
@@ -19,9 +20,9 @@ __all__ = ["write_page"]
 # Each comes after those that it imports.
 _MODULES = (
     "core/speaker", "core/display", "core/instructions", "core/cpu",
-    "player/game", "player/document", "player/clock", "player/saves", "player/screen",
+    "player/game", "player/document", "player/saves", "player/screen",
     "player/sound", "player/keypad", "player/keyboard", "player/gamepads", "player/buttons",
-    "player/touch", "player/flicker", "player/help", "player/main",
+    "player/touch", "player/flicker", "player/main",
 )  # fmt: skip
 
 
@@ -42,7 +43,7 @@ def write_page(rom: bytes, settings: Settings) -> bytes:
         "options": settings.to_options(),  # With the ROM, all that is needed to read it back.
         "platform": platform_data(platform),
         "controls": controls,
-        "lit": sorted(lit_keys(learned, controls)),
+        "keypadArea": keypad_area(settings),
         "sha1s": [hashlib.sha1(rom).hexdigest(), *settings.earlier_versions],
     }
     script = _compact("".join(_without_module_syntax(_read(f"{name}.js")) for name in _MODULES))
@@ -56,6 +57,7 @@ def write_page(rom: bytes, settings: Settings) -> bytes:
     }
     page = Template(_read("page.html")).substitute(
         {name: html.escape(text) for name, text in words.items()},
+        **lay_out(settings, controls, lit_keys(learned, controls)),
         data=_as_script(data),
         style=_compact(_read("page.css")),
         script=base64.b64encode(zlib.compress(script.encode())).decode(),

@@ -246,7 +246,7 @@ def test_the_help_on_a_desktop_names_the_keys_of_the_keyboard_in_hand(new_visito
 def test_the_help_on_a_phone_explains_the_icons(visit):
     visitor = visit(STEERS, phone=True)
     visitor.page.touchscreen.tap(*visitor.place("#help"))
-    assert visitor.texts("#legend") == "Show or hide the keysRestartPauseMuteFull screen"
+    assert visitor.texts("#icons") == "Show or hide the keysRestartPauseMuteFull screen"
     assert not visitor.page.is_visible("#help-keypad")
 
 

@@ -1,33 +1,29 @@
-// The buttons beside the screen: arrows if the game has them, and the whole keypad in its own order.
-// They are laid out once. During play only their colours change.
+// The export lays out the buttons and the help. This fits them to the device in hand, and lights them.
 
-import { element, HAS_FINGERS, hex, make } from "./document.js";
-import { controls, lit, options } from "./game.js";
-import { CONTROL_LABELS, keyboardMark } from "./keyboard.js";
-import { KEYPAD_ORDER, keypad } from "./keypad.js";
+import { element, HAS_FINGERS, make } from "./document.js";
+import { keypadArea, options } from "./game.js";
+import { keypad } from "./keypad.js";
 
-const DIRECTIONS = ["up", "down", "left", "right"];
-
-export function layOutButtons() {
+export function fitToDevice() {
   document.body.classList.toggle("fingers", HAS_FINGERS);
-  const hasArrows = HAS_FINGERS && !["swipe", "vip"].includes(options.touchInputMode);
-  const arrows = DIRECTIONS.filter((name) => hasArrows && name in controls);
-  element("steering").dataset.arrows = arrows.join(" "); // The style arranges them by this.
-  for (const name of arrows) {
-    const arrow = keyButton(controls[name], make("b", CONTROL_LABELS[name]));
-    arrow.style.gridArea = name;
-    element("steering").append(arrow);
+  element("hint-area").hidden = !keypadArea;
+  element("hint-buttons").hidden = Boolean(keypadArea);
+  element("hint-swipe").hidden = options.touchInputMode !== "swipe";
+  // A phone shows its keys all the time, so there the instructions come first.
+  if (!HAS_FINGERS) element("instructions").before(element("guide"));
+  for (const button of element("bar").querySelectorAll("button:not(#help, [hidden])")) {
+    const icon = make("kbd", button.children[0].cloneNode(true));
+    element("icons").append(make("li", icon, button.ariaLabel ?? ""));
   }
+  // The letters are QWERTY's unless the browser knows better. It refuses in another site's frame.
+  const layout = Reflect.get(navigator, "keyboard")?.getLayoutMap();
+  layout?.then(showLetters, () => {});
+}
 
-  // Beside arrows, the game's other keys stand out. If it reads all sixteen, the named ones do.
-  const wanted = lit.length < 16 ? lit : Object.values(controls);
-  const steering = arrows.map((name) => controls[name]);
-  const actions = arrows.length ? wanted.filter((key) => !steering.includes(key)) : [];
-  for (const key of KEYPAD_ORDER) {
-    const button = keypadButton(key);
-    button.classList.toggle("action", actions.includes(key));
-    element("buttons").append(button);
-    element("help-keypad").append(keypadButton(key));
+/** @param {Map<string, string>} letters What is printed at each place on the keyboard. */
+function showLetters(letters) {
+  for (const mark of document.querySelectorAll("[data-key] kbd")) {
+    mark.textContent = letters.get(`Key${mark.textContent}`)?.toUpperCase() ?? mark.textContent;
   }
 }
 
@@ -35,38 +31,7 @@ export function layOutButtons() {
 export function lightButtons(testedKeys) {
   for (const button of document.querySelectorAll("[data-key]")) {
     const key = Number(button.getAttribute("data-key"));
-    if (lit.includes(key) || (testedKeys >> key) & 1) button.classList.add("lit");
+    if ((testedKeys >> key) & 1) button.classList.add("lit");
     button.classList.toggle("held", keypad.isHeld(key));
   }
-}
-
-/** @type {(key: number, ...labels: Node[]) => HTMLElement} */
-function keyButton(key, ...labels) {
-  const button = make("div", ...labels);
-  button.role = "button";
-  button.dataset.key = String(key);
-  return button;
-}
-
-/**
- * It has each name that instructions may use: its digit, the keyboard's letter, and its purpose.
- * @param {number} key
- */
-function keypadButton(key) {
-  const names = Object.keys(controls).filter((name) => controls[name] === key);
-  const text = names.map(caption).find(Boolean) ?? "";
-  const mark = [keyboardMark(key)].filter(({ textContent }) => textContent !== hex(key));
-  const button = keyButton(key, make("b", hex(key)), ...mark, make("small", text));
-  button.style.setProperty("--letters", String(text.length || 1));
-  return button;
-}
-
-/** @param {string} control */
-function caption(control) {
-  const name = control.replace("player2", "").toLowerCase();
-  // A game may name further controls, such as "menu".
-  const label = Object.hasOwn(CONTROL_LABELS, name) ? CONTROL_LABELS[name] : name;
-  if (control.startsWith("player2")) return `P2 ${DIRECTIONS.includes(name) ? label : name}`;
-  if (name !== "a" && name !== "b") return label;
-  return new RegExp(`\\b${label}\\b`, "i").test(options.instructions ?? "") ? label : "";
 }

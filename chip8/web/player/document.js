@@ -15,10 +15,5 @@ export function make(tag, ...children) {
   return made;
 }
 
-/** @param {number} value */
-export function hex(value, digits = 1) {
-  return value.toString(16).toUpperCase().padStart(digits, "0");
-}
-
 /** Is this a phone or a tablet? It is asked once, so that nothing moves during play. */
 export const HAS_FINGERS = matchMedia("(pointer: coarse)").matches;

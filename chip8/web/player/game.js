@@ -6,9 +6,9 @@
  * @property {Record<string, any>} options As docs/settings.md has them.
  * @property {import("../core/platform.js").Platform} platform
  * @property {Record<string, number>} controls From up, a, player2Up and so on, to keypad keys.
- * @property {number[]} lit The keys that the game is known to want.
+ * @property {number[] | null} keypadArea Where the keypad lies over the screen, if it does.
  * @property {string[]} sha1s Of this ROM, and then of its earlier versions.
  */
 
 /** @type {Game} */
-export const { rom, options, platform, controls, lit, sha1s } = Reflect.get(globalThis, "data");
+export const { rom, options, platform, controls, keypadArea, sha1s } = Object(window).data;

@@ -2,43 +2,42 @@
 
 import { Cpu } from "../core/cpu.js";
 import { MachineError } from "../core/instructions.js";
-import { layOutButtons, lightButtons } from "./buttons.js";
-import { Clock } from "./clock.js";
-import { element, HAS_FINGERS, hex, make } from "./document.js";
+import { fitToDevice, lightButtons } from "./buttons.js";
+import { element, HAS_FINGERS, make } from "./document.js";
 import { colorsOf, FlickerFilter } from "./flicker.js";
-import { controls, lit, options, platform, rom } from "./game.js";
+import { controls, keypadArea, options, platform, rom } from "./game.js";
 import { gamepadKeys } from "./gamepads.js";
-import { writeHelp } from "./help.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { keypad } from "./keypad.js";
 import { recall, remember, Saves } from "./saves.js";
 import { placeScreen, showPixels } from "./screen.js";
 import { Sound } from "./sound.js";
-import { beginGesture, followGesture, KEYPAD_AREA } from "./touch.js";
+import { beginGesture, followGesture } from "./touch.js";
 
 const MUTED = "chip8-muted-v1";
 const STEADY = "chip8-steady-v1";
 const MOST_STEADY_IPF = 10_000; // Looking ahead can make four times the work.
 const LONGEST_WORK = 40; // Milliseconds. A game too heavy for the device slows down, and no more.
+const MOST_AT_ONCE = 4 * Math.ceil(platform.frame_rate / 64); // After a stall, time is let go.
 const NOTICE_TIME = 8000; // Milliseconds.
 const NOT_SAVED = "This browser refuses to store saves, so they last until you close the page.";
 
 class Player {
   saves = new Saves();
-  clock = new Clock();
   sound = new Sound();
   flicker = new FlickerFilter();
   steady = /** @type {HTMLInputElement} */ (element("steady"));
   // Until the page has the keyboard, a game would be lost unseen.
   isAway = window !== window.top || !document.hasFocus();
   fault = "";
+  lastRefresh = 0; // The time of the monitor's last refresh, or 0 while the game stands still.
+  framesOwed = 0;
   machine = this.newMachine();
 
   constructor() {
     this.serveBar();
     this.listen();
-    layOutButtons();
-    writeHelp();
+    fitToDevice();
     placeScreen();
     showPixels(colorsOf(this.machine.display), this.machine.display);
     element("no-start").remove();
@@ -55,8 +54,9 @@ class Player {
 
   serveBar() {
     // At a keyboard, the keypad shows what to press in a game that has no arrows and several keys.
+    const lit = element("buttons").querySelectorAll(".lit");
     const needsKeypad = lit.length > 1 && !("up" in controls || "left" in controls);
-    setDown("keypad", (HAS_FINGERS || needsKeypad) && !KEYPAD_AREA);
+    setDown("keypad", (HAS_FINGERS || needsKeypad) && !keypadArea);
     setDown("mute", recall(MUTED) === true);
     for (const id of ["keypad", "pause", "mute"])
       element(id).onclick = () => setDown(id, !isDown(id));
@@ -140,14 +140,24 @@ class Player {
     }
     const isCovered = document.hidden || document.querySelector("dialog[open]");
     if (isDown("pause") || this.isAway || this.fault || isCovered) {
-      this.clock.stop();
+      this.lastRefresh = 0;
       keypad.releaseAll();
     } else {
       keypad.hold("gamepads", keys);
-      this.runFrames(this.clock.framesDue(now));
+      this.runFrames(this.framesDue(now));
     }
     lightButtons(this.machine.testedKeys);
     this.showStatus();
+  }
+
+  /** @param {number} now In milliseconds. The game keeps its own rate on any monitor. */
+  framesDue(now) {
+    this.framesOwed += ((now - (this.lastRefresh || now)) * platform.frame_rate) / 1000;
+    this.lastRefresh = now;
+    // Rounding, not flooring, keeps a monitor of the same rate at one frame despite its jitter.
+    const due = Math.round(this.framesOwed);
+    this.framesOwed -= due;
+    return Math.min(due, MOST_AT_ONCE);
   }
 
   /** @param {number} count */
@@ -162,7 +172,8 @@ class Player {
       }
     } catch (error) {
       if (!(error instanceof MachineError)) throw error;
-      this.fault = `The game stopped at 0x${hex(machine.pc, 3)}: ${error.message}.`;
+      const address = machine.pc.toString(16).toUpperCase().padStart(3, "0");
+      this.fault = `The game stopped at 0x${address}: ${error.message}.`;
     }
     this.saves.keep(machine.flags);
     if (!count) return;
@@ -175,7 +186,7 @@ class Player {
 
   showStatus() {
     const { buzzColor, quietColor } = options;
-    const isBuzzing = this.machine.speaker.heard && this.clock.last !== null;
+    const isBuzzing = this.machine.speaker.heard && this.lastRefresh;
     document.body.style.setProperty("--surround", isBuzzing ? buzzColor : quietColor);
     element("console").classList.toggle("bare", !isDown("keypad"));
 

@@ -1,15 +1,13 @@
 // Fingers and the mouse: on buttons beside the screen, and on the screen itself.
 
 import { element } from "./document.js";
-import { controls, options, platform } from "./game.js";
+import { controls, keypadArea, options } from "./game.js";
 import { leanings } from "./gamepads.js";
 import { KEYPAD_ORDER, keypad } from "./keypad.js";
 
 const SWIPE_DISTANCE = 24; // CSS pixels.
 const TAP_TIME = 150; // Milliseconds, after which a finger that has not moved is holding a key.
-
-export const KEYPAD_AREA = keypadArea();
-export const SWIPES = options.touchInputMode === "swipe";
+const SWIPES = options.touchInputMode === "swipe";
 
 /** @typedef {(event: PointerEvent) => void} Gesture Follows a pointer until it is lifted. */
 /** @type {Map<number, Gesture>} By the pointer's id. */
@@ -59,8 +57,8 @@ function keysOfControls(names) {
 
 /** @param {PointerEvent} event Its offset is measured on the picture before that is turned. */
 function keysOnScreen({ offsetX, offsetY }) {
-  if (!KEYPAD_AREA) return [];
-  const [left, top, width, height] = KEYPAD_AREA;
+  if (!keypadArea) return [];
+  const [left, top, width, height] = keypadArea;
   const { offsetWidth, offsetHeight } = element("screen");
   const column = Math.floor((4 * (offsetX / offsetWidth - left)) / width);
   const row = Math.floor((4 * (offsetY / offsetHeight - top)) / height);
@@ -98,18 +96,4 @@ function swipe(start) {
     if (hasSteered) holdWith(start, keysOfControls(names));
     else if (type === "pointerup") act();
   };
-}
-
-/**
- * The part of the display over which the keypad lies, if any.
- * @returns {number[] | null} Its left, top, width and height, each as a fraction.
- */
-function keypadArea() {
-  const size = [platform.screen_width, platform.screen_height];
-  /** @type {number[] | undefined} */
-  const rectangle = options.keypadRect;
-  if (rectangle) return rectangle.map((part, index) => part / size[index % 2]);
-  if (options.touchInputMode === "seg16fill") return [0, 0, 1, 1];
-  const square = size[1] / size[0];
-  return options.touchInputMode === "seg16" ? [(1 - square) / 2, 0, square, 1] : null;
 }
