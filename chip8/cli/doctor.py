@@ -15,7 +15,7 @@ from chip8.cli.runs import Progress
 from chip8.doctor.examination import examine
 from chip8.doctor.log import follow
 from chip8.doctor.protocol import LONGEST_LINE
-from chip8.doctor.reference import Report, differing_quirks
+from chip8.doctor.reference import EXAMINABLE, Report, differing_quirks
 from chip8.loading.files import read_input
 from chip8.machine.platforms import MAINLINE_PLATFORMS, XO_CHIP, Platform
 from chip8.machine.quirks import QUIRKS
@@ -27,7 +27,7 @@ from octo.text import count_of, printable
 @click.argument("emulator", nargs=-1, metavar="-- COMMAND...", shell_complete=files)
 @click.option(
     "--platform",
-    type=click.Choice(list(MAINLINE_PLATFORMS), case_sensitive=False),
+    type=click.Choice(list(EXAMINABLE), case_sensitive=False),
     default="chip8",
     help="Examine this platform's instructions.  [default: chip8]",
 )
@@ -61,7 +61,9 @@ def command(
         raise click.UsageError(
             "give either `-- COMMAND` to start your emulator, or --rom and --log"
         )
-    examined = MAINLINE_PLATFORMS[platform]
+    if log and platform not in MAINLINE_PLATFORMS:
+        raise click.UsageError(f"a log of {platform} cannot be followed; use `-- COMMAND`")
+    examined = EXAMINABLE[platform]
     with Progress() as progress:
         if log:
             if len((found := read_input(rom)).rom) > XO_CHIP.capacity:
@@ -95,14 +97,15 @@ def _read_log(path: str, progress: Progress) -> Iterator[str]:
 def _matches(report: Report, examined: Platform) -> list[Platform]:
     """The platforms that agree in the quirks that games are catalogued by, the nearest first."""
     major = {name: value for name, value in report.quirks.items() if QUIRKS[name].known_as}
-    able = [one for one in MAINLINE_PLATFORMS.values() if one.extensions >= examined.extensions]
+    named = MAINLINE_PLATFORMS | {examined.name: examined}
+    able = [one for one in named.values() if one.extensions >= examined.extensions]
     able.sort(key=lambda one: len(differing_quirks(report.quirks, one)))
     matches = [platform for platform in able if not differing_quirks(major, platform)]
     if not matches:
         nearest = min(able, key=lambda one: len(differing_quirks(major, one)))
         changes = [QUIRKS[q].effect(getattr(nearest, q)) for q in differing_quirks(major, nearest)]
         report.warnings.append(
-            "no platform has this mixture of quirks, so games written for any of them may go "
+            "no usual platform has this mixture of quirks, so games written for any of them may go "
             f"wrong. The nearest is {nearest.name}, where {'; and '.join(changes)}"
         )
     return matches if major else []
@@ -113,7 +116,7 @@ def _paragraphs(report: Report, matches: list[Platform], unit: str) -> Iterator[
     for bug in [bug for bug in report.bugs if bug not in missing] + missing[:1]:
         yield "Write next: " * (bug in missing) + bug["message"].replace("\n", "\n  ")
     if missing[1:]:
-        yield f"After that, write: {' '.join(bug['opcode'] for bug in missing[1:])}"
+        yield f"After that, write or repair: {' '.join(bug['opcode'] for bug in missing[1:])}"
     if report.unexamined:
         yield f"Not examined in full until those work: {' '.join(report.unexamined)}"
     found = {name: report.quirks[name] for name in QUIRKS if name in report.quirks}

@@ -1,14 +1,78 @@
-"""Reads checks.toml, and judges the few checks that have more than one right answer."""
+"""Reads checks.toml. A check is a list of probes, and a probe is a tiny program with the commands
+that run it. It is written as phrases between commas:
+
+6105 8114          These instructions come next. Each is run, and the state is compared.
+at 300 00EE        The same, from that address on.
+then 7201 1300     These come next, but are left to later steps, or to be skipped.
+300 holds F0 90    Data.
+3 ticks, 3 frames  A frame is a step and a tick.
+keys 0020, screen  The protocol's own commands.
+"""
 
 import re
 import tomllib
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from chip8.doctor.probe import Probe
-from chip8.machine.platforms import Platform
+from chip8.doctor.reference import opcode_of
+from octo.opcodes import ORIGIN
+
+
+class Question(NamedTuple):
+    story: str  # What has happened until then.
+    opcode: str  # The instruction that ran just before it, if one did.
+
+
+class Probe:
+    def __init__(self, text: str) -> None:
+        self.commands = ["state"]
+        self.questions = [Question("load", "")]
+        self.needs = {"load"}  # The opcodes and the commands that must work.
+        self.rom = bytearray()
+        self.data = ""  # A sentence about its data.
+        story, address = "", ORIGIN
+        for phrase in text.split(", "):
+            match words := phrase.split():
+                case [start, "holds", *data]:
+                    self._place(int(start, 16), "".join(data))
+                    self.data = f"memory at {start} holds {' '.join(data[:8])}"
+                    self.data += " ..." if data[8:] else ""
+                case ["then", *words]:
+                    address = self._place(address, "".join(words))
+                    self.needs |= {opcode_of(int(word[:4], 16)) for word in words}
+                    story += f" ({phrase})"
+                case ["screen"]:
+                    self._ask(["screen"], story or "load", self.questions[-1].opcode)
+                case ["keys", _]:
+                    self.commands.append(phrase)
+                    story += f", {phrase},"
+                case [count, "tick" | "ticks" | "frames" as unit]:
+                    self.commands += int(count) * ["step", "tick"][unit != "frames" :]
+                    story += f", {phrase},"
+                case _:
+                    if words[:1] == ["at"]:
+                        _, start, *words = words
+                        address, story = int(start, 16), f"{story}, at {start}"
+                    for word in words:
+                        address, story = self._place(address, word), f"{story} {word}"
+                        self._ask(["step", "state"], story, opcode_of(int(word[:4], 16)))
+        if self.commands[-1] not in ("state", "screen"):
+            self._ask(["state"], story, "")
+        self.needs |= {question.opcode for question in self.questions} - {""}
+        self.needs |= {command.split()[0] for command in self.commands} & {"screen", "keys"}
+        if "step" in self.commands:
+            self.needs.add("6XNN")  # That it passes shows that opcodes are fetched and decoded.
+
+    def _place(self, address: int, digits: str) -> int:
+        end = address + len(digits) // 2
+        self.rom = self.rom.ljust(end - ORIGIN, b"\0")
+        self.rom[address - ORIGIN : end - ORIGIN] = bytes.fromhex(digits)
+        return end
+
+    def _ask(self, commands: list[str], story: str, opcode: str) -> None:
+        self.commands += commands
+        self.questions.append(Question(story.replace(",,", ",").strip(", "), opcode))
 
 
 class Check(NamedTuple):
@@ -22,23 +86,7 @@ class Check(NamedTuple):
     corner: bool = False  # No other probe comes near this case, so they may still use the opcode.
     survey: bool = False  # No program should do this. It may show the quirk, but never a bug.
     warning: str = ""  # If it fails, that is a common habit that gets this warning, and no bug.
-    judge: str = ""  # One of JUDGES, which then decides in place of our machine.
-
-
-# Each looks at the emulator's answers, and says what is wrong with them, if anything.
-JUDGES: dict[str, Callable[[list[Any], Platform], str]] = {
-    "survives": lambda answers, _: "",
-    "shows_something": lambda answers, _: "" if answers[-1].any() else "the digit is blank",
-    "varies": lambda answers, _: (
-        "v1 is the same every time" if len({state.v[1] for state in answers[1:]}) == 1 else ""
-    ),
-    "is_not_the_sound_timer": lambda answers, _: "v3 is 09" if answers[-1].v[3] == 9 else "",
-    "clears_or_not": lambda answers, platform: (
-        f"the screen should {'be dark' if platform.mode_switch_clears else 'keep its pixels'}"
-        if answers[-1].any() == platform.mode_switch_clears
-        else ""
-    ),
-}
+    judge: str = ""  # One of the judges in replay.py, to decide in place of our machine.
 
 
 @cache

@@ -1,19 +1,20 @@
 """Runs the checks on an emulator, and blames each bug on one opcode.
 
-A probe runs only if all its other instructions have passed, and only an opcode's first bug is
-told. So a wrong answer is the fault of the opcode under test, and no bug is told twice.
+A probe runs only if all its other instructions have passed, so a wrong answer is the fault of the
+opcode under test. An opcode gets one finding at most, since one bug may fail several checks.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from chip8.doctor.checks import JUDGES, Check, all_checks
-from chip8.doctor.probe import Mismatch, Probe, replay
-from chip8.doctor.protocol import Answer, Emulator, State, Symptom
+from chip8.doctor.checks import Check, Probe, all_checks
+from chip8.doctor.protocol import Answer, Emulator, Symptom
 from chip8.doctor.reference import ROWS, Report, choices, differing_quirks, meaning
+from chip8.doctor.replay import first_mismatch, shows_no_effect
 from chip8.machine.platforms import MAINLINE_PLATFORMS, Platform
 from octo.opcodes import Flow
 
@@ -31,49 +32,46 @@ def examine(
 ) -> Report:
     lacking = {opcode for opcode, row in ROWS.items() if not platform.has(row.extension)}
     checks = [check for check in all_checks() if not check.probes[0].needs & lacking]
-    emulator = Emulator(command, timeout)
-    with TemporaryDirectory(prefix="chip8-doctor-", ignore_cleanup_errors=True) as folder:
+    with (
+        TemporaryDirectory(prefix="chip8-doctor-", ignore_cleanup_errors=True) as folder,
+        closing(Emulator(command, timeout)) as emulator,
+    ):
         examination = _Examination(emulator, platform, Path(folder))
-        try:
-            for number, check in enumerate(checks, 1):
-                on_progress(f"check {number} of {len(checks)}: {check.opcode}")
-                examination.run(check)
-            examination.settle_quirks()
-        finally:
-            emulator.stop()
-    report = examination.report
-    blamed = {bug["opcode"] for bug in report.bugs}
-    report.unexamined = [opcode for opcode in examination.skipped if opcode in ROWS.keys() - blamed]
-    return report
+        for number, check in enumerate(checks, 1):
+            on_progress(f"check {number} of {len(checks)}: {check.opcode}")
+            examination.run(check)
+        examination.settle_quirks()
+    return examination.report
 
 
 class _Examination:
     def __init__(self, emulator: Emulator, platform: Platform, folder: Path) -> None:
         self.report = Report()
-        self.skipped: dict[str, None] = {}  # Opcodes with a check that could not run, in order.
         self._emulator = emulator
         self._platform = platform  # It takes on each quirk as that is found.
         self._folder = folder
         self._trusted: set[str] = set()  # The opcodes that other probes may use.
+        self._findings: dict[str, dict[str, Any]] = {}  # The report's bugs, by opcode.
         self._votes: list[tuple[Check, Any]] = []  # The value that each found for its quirk.
 
     def run(self, check: Check, values: list[Any] | None = None) -> None:
         # After a bug in a corner, the other checks still decide whether probes may use the opcode.
-        is_worth_it = check.opcode in self._trusted and not check.corner
-        if check.opcode in self.skipped or (self._is_blamed(check.opcode) and not is_worth_it):
+        opcode, is_blamed = check.opcode, check.opcode in self._findings
+        if opcode in self.report.unexamined or (is_blamed and opcode not in self._trusted):
             return
         check = check._replace(probes=[one for one in check.probes if self._may_run(check, one)])
         if not check.probes:
-            self.skipped[check.opcode] = None
+            if not is_blamed and opcode in ROWS:
+                self.report.unexamined.append(opcode)
             return
-        own = {c.quirk: value for c, value in self._votes if c.opcode == check.opcode}
+        own = {c.quirk: value for c, value in self._votes if c.opcode == opcode}
         candidates = [replace(self._platform, **own)]
         if check.quirk:
             values = values or choices(check.quirk, check.extension)
             candidates = [replace(candidates[0], **{check.quirk: value}) for value in values]
         for probe in check.probes:
             answers = self._ask(probe)
-            fitting = [one for one in candidates if not _mismatch(check, probe, answers, one)]
+            fitting = [one for one in candidates if not first_mismatch(check, probe, answers, one)]
             if not fitting:
                 if check.warning and not isinstance(answers[-1], Symptom):
                     self.report.warnings.append(check.warning)
@@ -81,7 +79,7 @@ class _Examination:
                     self._blame(check, probe, answers, candidates)
                 return
             candidates = fitting
-        self._trusted |= {check.opcode, *check.probes[0].needs}
+        self._trusted |= {opcode, *check.probes[0].needs}
         self._platform = candidates[0]
         if check.quirk and len(candidates) == 1:
             self.report.quirks[check.quirk] = getattr(self._platform, check.quirk)
@@ -104,9 +102,6 @@ class _Examination:
         quirks = self.report.quirks | changes
         return min(len(differing_quirks(quirks, one)) for one in MAINLINE_PLATFORMS.values())
 
-    def _is_blamed(self, opcode: str) -> bool:
-        return any(bug["opcode"] == opcode for bug in self.report.bugs)
-
     def _may_run(self, check: Check, probe: Probe) -> bool:
         # An opcode that reads the keys is also the first check of the command `keys`.
         tested = {check.opcode, "keys"} if check.opcode in ("EX9E", "EXA1") else {check.opcode}
@@ -119,28 +114,24 @@ class _Examination:
         return self._emulator.ask([f"load {path}", *probe.commands])
 
     def _does_nothing(self, check: Check) -> bool:
-        """In all of a check's probes, does the opcode at most move pc on?"""
-        for probe in check.probes:
-            answers = self._ask(probe)
-            if mismatch := replay(probe, answers, self._platform, check.opcode, unwritten=True):
-                last = answers[mismatch[0] - 1 : mismatch[0] + 1]
-                states = [answer for answer in last if isinstance(answer, State)]
-                if len(states) < 2 or states[0] != states[1]:  # It may leave pc alone too.
-                    return False
-        return check.opcode in ROWS
+        return check.opcode in ROWS and all(
+            shows_no_effect(check.opcode, probe, self._ask(probe), self._platform)
+            for probe in check.probes
+        )
 
     def _blame(
         self, check: Check, probe: Probe, given: list[Answer], tried: list[Platform]
     ) -> None:
         # Of the quirk's values, show the one that explains the most.
-        mismatches = [found for one in tried if (found := _mismatch(check, probe, given, one))]
+        mismatches = filter(None, (first_mismatch(check, probe, given, one) for one in tried))
         number, (verb, detail, kind) = max(mismatches, key=lambda mismatch: mismatch[0])
         opcode, when, cause, row = check.opcode, check.when, check.cause, ROWS.get(check.opcode)
         ran = [question.opcode for question in probe.questions[: number + 1]]
+        is_first_use = opcode not in self._trusted and probe is check.probes[0]
         # The check's own words fit, unless the symptom points elsewhere.
         if kind == "wrong" and not when and self._does_nothing(check):
             kind, verb = "missing", "does nothing"
-        elif kind == "crash" and row and opcode not in self._trusted and probe is check.probes[0]:
+        elif kind == "crash" and row and is_first_use and ran[-1] == opcode:
             kind, cause = "missing", ""
         elif kind in ("wrong", "crash") and self._passes_afresh(check, probe, tried):
             opcode, verb, when, cause, row = "load", "leaves something behind", "", _LEFT_OVER, None
@@ -154,22 +145,16 @@ class _Examination:
         evidence = f"{probe.data}\n{evidence}" if row and probe.data else evidence
         is_relevant = kind in ("wrong", "missing") or (kind == "crash" and row)
         notes = ["" if when else meaning(opcode), cause] if is_relevant else []
-        if not self._is_blamed(opcode):
+        if opcode not in self._findings:
             symptom = Symptom(f"{verb} {when}".strip(), evidence, kind)
             self.report.add(opcode, symptom, notes, rom=probe.rom.hex(), commands=probe.commands)
+            self._findings[opcode] = self.report.bugs[-1]
+        elif when:
+            self._findings[opcode]["message"] += f"\nperhaps another bug: it also fails {when}"
         if not check.corner or cause == _LEFT_OVER:
             self._trusted.discard(opcode)
 
     def _passes_afresh(self, check: Check, probe: Probe, tried: list[Platform]) -> bool:
-        self._emulator.stop()
+        self._emulator.close()
         answers = self._ask(probe)
-        return any(not _mismatch(check, probe, answers, one) for one in tried)
-
-
-def _mismatch(check: Check, probe: Probe, answers: list[Answer], on: Platform) -> Mismatch | None:
-    if not check.judge:
-        return replay(probe, answers, on, check.opcode)
-    if isinstance(failure := answers[-1], Symptom):
-        return len(answers) - 1, failure
-    detail = JUDGES[check.judge](answers, on)
-    return (len(answers) - 1, Symptom("is wrong", detail)) if detail else None
+        return any(not first_mismatch(check, probe, answers, one) for one in tried)

@@ -19,15 +19,18 @@ from octo.opcodes import ORIGIN, explain, operands
 
 _PLATFORM = replace(XO_CHIP, stack_depth=255, full_stack_drops_oldest=True, key_index_masked=True)
 _STORES = ("FX55", "FX33", "5XY2")
-_DISPLAY = "DXYN 00E0 00CN 00DN 00FB 00FC 00FE 00FF FX01"
-# The opcodes that quirks change, and those quirks.
+_DISPLAY = ("DXYN", "00E0", "00CN", "00DN", "00FB", "00FC", "00FE", "00FF", "FX01")
+_DISPLAY_QUIRKS = (
+    "sprites_wrap lores_big_sprite collision_counts_rows mode_switch_clears "
+    "lores_scrolls_half_pixels"
+)
+# The opcodes that quirks change, and those quirks. Opcodes with the same quirks are a family.
 _FAMILIES = {
-    "8XY6 8XYE": "shifts_in_place",
-    "8XY1 8XY2 8XY3": "logic_clears_vf",
+    **dict.fromkeys(("8XY6", "8XYE"), "shifts_in_place"),
+    **dict.fromkeys(("8XY1", "8XY2", "8XY3"), "logic_clears_vf"),
+    **dict.fromkeys(("FX55", "FX65"), "load_store_advance"),
+    **dict.fromkeys(_DISPLAY, _DISPLAY_QUIRKS),
     "BNNN": "jump_adds_vx",
-    "FX55 FX65": "load_store_advance",
-    _DISPLAY: "sprites_wrap lores_big_sprite collision_counts_rows mode_switch_clears "
-    "lores_scrolls_half_pixels",
 }
 _EARLIER_CAUSES = {
     "DXYN": "an earlier sprite, clear or scroll may also have left the wrong pixels",
@@ -55,10 +58,9 @@ def follow(rom: bytes, lines: Iterable[str], name: str) -> Report:
         if report.bugs:
             break
         number, before = next_number, after
-    for family in follower.families.values():
-        for quirk in family.met:
-            if len(values := {getattr(one.platform, quirk) for one in family.machines}) == 1:
-                report.quirks[quirk] = values.pop()
+    for quirk, family in follower.met.items():
+        if len(values := {getattr(one.platform, quirk) for one in follower.machines[family]}) == 1:
+            report.quirks[quirk] = values.pop()
     return report
 
 
@@ -73,31 +75,12 @@ def _states(lines: Iterable[str], name: str) -> Iterator[tuple[int, State]]:
                 raise InputError(f"{name}:{number}: {error}") from None
 
 
-class _Family:
-    """Its opcodes run on a machine for each mixture of quirks that the log has not ruled out."""
-
-    def __init__(self, rom: bytes, quirks: str) -> None:
-        self.machines = [Reference(rom, _PLATFORM)]
-        self.met: list[str] = []  # The quirks that an instruction has depended on.
-        self._quirks = quirks
-
-    def branch(self, word: int) -> None:
-        for quirk in _quirks_of(word, self.machines[0].hires, self._quirks):
-            if quirk not in self.met:
-                self.met.append(quirk)
-                self.machines = [
-                    machine.moved_to(replace(machine.platform, **{quirk: value}))
-                    for machine in self.machines
-                    for value in reference.choices(quirk)
-                ]
-
-
 class _Follower:
     def __init__(self, rom: bytes) -> None:
         self.report = Report()
-        self.families: dict[str, _Family] = {}
-        for opcodes, quirks in _FAMILIES.items():
-            self.families |= dict.fromkeys(opcodes.split(), _Family(rom, quirks))
+        # A family runs on a machine for each mixture of its quirks that the log has not ruled out.
+        self.machines = {family: [Reference(rom, _PLATFORM)] for family in set(_FAMILIES.values())}
+        self.met: dict[str, str] = {}  # The quirks that a step has depended on, with their family.
         self._ours = Reference(rom, _PLATFORM)
         self._memory = self._ours.memory
         self._rom_end = ORIGIN + len(rom)
@@ -168,7 +151,7 @@ class _Follower:
                 for register, address in _addresses(word, before.i).items():
                     if not self._known[address]:
                         self._memory[address] = after.v[register]
-        family = self.families.get(opcode)
+        family = _FAMILIES.get(opcode)
         if not family or opcode in _STORES:
             expected = ours.step_from(before)
         if family:
@@ -190,14 +173,20 @@ class _Follower:
             return state._replace(pc=seen.pc, i=seen.i)
         return state
 
-    def _run_family(self, family: _Family, word: int, before: State, after: State) -> State:
+    def _run_family(self, family: str, word: int, before: State, after: State) -> State:
         """Drops the mixtures that this step rules out, and returns the nearest outcome."""
-        family.branch(word)
+        first = self.machines[family][0]
+        for quirk in _quirks_of(word, first.hires, family) - self.met.keys():
+            self.met[quirk] = family
+            self.machines[family] = [
+                machine.moved_to(replace(machine.platform, **{quirk: value}))
+                for machine in self.machines[family]
+                for value in reference.choices(quirk)
+            ]
         code, data = slice(before.pc, before.pc + 2), slice(before.i, before.i + 64)
-        first = family.machines[0]
-        is_flag_unknown = opcode_of(word) in _DISPLAY and self._note_pixels(first, word, before)
+        is_flag_unknown = family == _DISPLAY_QUIRKS and self._note_pixels(first, word, before)
         outcomes = {}
-        for machine in family.machines:
+        for machine in self.machines[family]:
             memory = machine.memory
             memory[code], memory[data] = self._memory[code], self._memory[data]
             state = machine.step_from(before)
@@ -205,7 +194,7 @@ class _Follower:
                 state = state.with_register(0xF, after.v[0xF])
             outcomes[machine] = state if state == after else self._wrap(state, after)
         if fitting := [machine for machine, state in outcomes.items() if state == after]:
-            family.machines = fitting
+            self.machines[family] = fitting
             return after
         return max(outcomes.values(), key=lambda state: (state.v == after.v, state.i == after.i))
 
@@ -252,10 +241,10 @@ class _Follower:
 
 
 @cache
-def _quirks_of(word: int, hires: bool, quirks: str) -> list[str]:
-    """Those of the quirks that can change this instruction."""
-    found = [quirk for quirk in quirks.split() if QUIRKS[quirk].applies_to(word)]
-    return [quirk for quirk in found if hires or quirk != "collision_counts_rows"]
+def _quirks_of(word: int, hires: bool, family: str) -> set[str]:
+    """Those of the family's quirks that can change this instruction."""
+    found = {quirk for quirk in family.split() if QUIRKS[quirk].applies_to(word)}
+    return found if hires else found - {"collision_counts_rows"}
 
 
 @lru_cache(maxsize=4096)

@@ -23,6 +23,7 @@ START_UP_FACTOR = 4  # The first answer may take this much longer: a JVM or a bu
 LONGEST_LINE = 2**16
 _LAST_WORDS_SECONDS = 0.5
 _USUAL_STATE = re.compile(r"= (H{1,4}) (H{1,4})((?: HH){16})\s*".replace("H", "[0-9A-Fa-f]"))
+_STACK_FRAME = re.compile(r"\s+(at|\d+:) ")  # Java's, Node's and Rust's would bury the message.
 _SCREEN_SHAPES = {64 * 32: (32, 64), 128 * 64: (64, 128)}
 
 Screen = NDArray[np.uint8]
@@ -103,11 +104,11 @@ class Emulator:
             except ValueError as error:
                 detail = f"it answers `{question}` with {line.strip()!r:.80}\nbut {error}"
                 failure = Symptom("gives a malformed answer", detail, "malformed")
-            self.stop()
+            self.close()
             return [*answers, failure]
         return answers
 
-    def stop(self) -> None:
+    def close(self) -> None:
         """End the process, and any that it has started."""
         with self._starting:
             process, self._process = self._process, None
@@ -169,7 +170,7 @@ def _read(stream: IO[bytes], answers: SimpleQueue[str] | None, printed: deque[st
         while line := text.readline(LONGEST_LINE):
             if answers and is_answer(line):
                 answers.put(line)
-            elif line.strip() and not line.lstrip().startswith("at "):  # Java's and Node's frames.
+            elif line.strip() and not _STACK_FRAME.match(line):
                 printed.append(line.rstrip())
     if answers:
         answers.put("")

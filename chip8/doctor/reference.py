@@ -9,12 +9,16 @@ import numpy as np
 
 from chip8.doctor.protocol import Screen, State, Symptom
 from chip8.machine.machine import Machine
-from chip8.machine.platforms import MAINLINE_PLATFORMS, MAX_IPF, Platform
+from chip8.machine.platforms import MAX_IPF, PLATFORMS, Platform
 from chip8.machine.state import INDEX, PC
-from octo.opcodes import OPCODES, decode, operands
+from octo.opcodes import OPCODES, ORIGIN, Flow, decode, operands
 
 ROWS = {row.pattern: row for row in OPCODES}
 GLYPH_HEIGHTS = {"FX29": 5, "FX30": 10}
+# The protocol loads a ROM at 0x200, and cannot show the cycles that a real VIP counts.
+EXAMINABLE = {
+    name: one for name, one in PLATFORMS.items() if one.origin == ORIGIN and not one.counts_cycles
+}
 _PLACEHOLDERS = {"x": "X", "n": "N", "nn": "NN", "mask": "NN", "address": "NNN"}
 
 
@@ -26,17 +30,15 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     checked: int = 0  # Probes, or steps of a log.
 
-    def add(self, opcode: str, symptom: Symptom, notes: list[str], **facts: object) -> None:
-        """The symptom's detail is the evidence, and the notes are advice."""
-        message = "\n".join(
-            filter(None, [f"{title(opcode)} {symptom.verb}", symptom.detail, *notes])
-        )
+    def add(self, opcode: str, symptom: Symptom, advice: list[str], **facts: object) -> None:
+        lines = [f"{title(opcode)} {symptom.verb}", symptom.detail, *advice]
+        message = "\n".join(filter(None, lines))
         self.bugs.append({"opcode": opcode, "kind": symptom.kind, "message": message, **facts})
 
 
 def choices(quirk: str, extension: str = "chip8") -> list[Any]:
     """The values that are no bug, because a platform with that extension has them."""
-    platforms = [platform for platform in MAINLINE_PLATFORMS.values() if platform.has(extension)]
+    platforms = [platform for platform in EXAMINABLE.values() if platform.has(extension)]
     return list(dict.fromkeys(getattr(platform, quirk) for platform in platforms))
 
 
@@ -51,9 +53,11 @@ def untimed(platform: Platform) -> Platform:
 
 
 def title(opcode: str) -> str:
-    if opcode not in ROWS:
+    if not (row := ROWS.get(opcode)):
         return f"`{opcode}`"
-    return f"{opcode} ({ROWS[opcode].syntax.format(vx='vx', vy='vy', **_PLACEHOLDERS)})"
+    # Octo spells a skip by its opposite, which would mislead whoever is writing that skip.
+    words = row.handler.replace("_", " ") if row.flow is Flow.SKIP else row.syntax
+    return f"{opcode} ({words.format(vx='vx', vy='vy', **_PLACEHOLDERS)})"
 
 
 def meaning(opcode: str) -> str:
@@ -121,11 +125,10 @@ def compare_states(expected: State, seen: State, word: int) -> Symptom | None:
 
 def compare_screens(expected: Screen, seen: Screen, has_colors: bool) -> Symptom | None:
     """Low resolution may come with each pixel doubled, as many SUPER-CHIP emulators keep it."""
-    if expected.shape != seen.shape:
-        expected, seen = (
-            screen.repeat(2, 0).repeat(2, 1) if len(screen) == 32 else screen
-            for screen in (expected, seen)
-        )
+    if len(expected) < len(seen):
+        expected = expected.repeat(2, 0).repeat(2, 1)
+    elif len(expected) > len(seen):
+        seen = seen.repeat(2, 0).repeat(2, 1)
     if not has_colors:
         seen = seen.clip(max=1)
     if np.array_equal(expected, seen):

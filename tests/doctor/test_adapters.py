@@ -87,7 +87,7 @@ def test_the_adapter_speaks_the_protocol(tmp_path, language, tool, name, toy):
     emulator = Emulator(command, timeout=30)
 
     state, screen = emulator.ask([f"load {rom}", "keys 0801", "step", "tick", "state", "screen"])
-    emulator.stop()
+    emulator.close()
 
     assert state == State(0x202, 0xAB, bytes([0xC7, *[0] * 14, 1]))
     assert (screen.shape, screen.sum(), screen[1, 3]) == ((32, 64), 1, 1)

@@ -11,9 +11,8 @@ import pytest
 from chip8 import Machine
 from chip8.doctor import examination
 from chip8.doctor.protocol import State, Symptom
-from chip8.doctor.reference import differing_quirks, untimed
+from chip8.doctor.reference import EXAMINABLE, differing_quirks, untimed
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import MAINLINE_PLATFORMS
 from chip8.machine.quirks import QUIRKS
 
 ONLY_LOADS = ("match op >> 12:", "match op >> 12 if op >> 12 in (1, 6, 10) else None:")
@@ -45,7 +44,7 @@ def test_mixed_quirks_and_a_key_taken_at_once_are_warnings_and_no_bugs(cli, emul
     assert result.exit_code == 0
     assert "Warning: FX0A goes on when a key is pressed" in result.stdout
     assert "vX is shifted, and vY is ignored" in result.stdout
-    assert "no platform has this mixture" in result.stdout
+    assert "no usual platform has this mixture" in result.stdout
     assert "The nearest is vip, where vY is shifted into vX." in result.stdout
 
 
@@ -55,7 +54,7 @@ class OurMachine:
     def __init__(self, platform, _):
         self.platform = untimed(platform)
 
-    def stop(self):
+    def close(self):
         pass
 
     def ask(self, commands):
@@ -80,16 +79,18 @@ class OurMachine:
         return given
 
 
-@pytest.mark.parametrize("name", MAINLINE_PLATFORMS)
-def test_our_own_platforms_are_clean(monkeypatch, name):
+@pytest.mark.parametrize("name", EXAMINABLE)
+def test_our_own_platforms_are_clean(monkeypatch, focus_on, name):
+    if name not in ("vip", "schip11", "xochip"):
+        focus_on("DXYN")  # The rest are mixtures of those three, apart from their screens.
     monkeypatch.setattr(examination, "Emulator", OurMachine)
-    platform = MAINLINE_PLATFORMS[name]
+    platform = EXAMINABLE[name]
 
     report = examination.examine(platform, platform, 1)
 
     assert (report.bugs, report.unexamined) == ([], [])
     assert differing_quirks(report.quirks, platform) == []
-    assert len(report.quirks) >= 10
+    assert len(report.quirks) >= 8
 
 
 def test_a_half_written_emulator_is_told_what_to_write_next(cli, emulator):
@@ -97,7 +98,7 @@ def test_a_half_written_emulator_is_told_what_to_write_next(cli, emulator):
 
     assert result.exit_code == 1
     assert result.stdout.startswith("Write next: 7XNN (vx += NN) does nothing\n")
-    assert "After that, write: DXYN 3XNN 4XNN" in result.stdout
+    assert "After that, write or repair: DXYN 3XNN 4XNN" in result.stdout
     assert "Not examined in full until those work: 00E0 00EE" in result.stdout
 
 
@@ -108,6 +109,36 @@ def test_an_opcode_that_ends_the_emulator_at_once_is_yet_to_be_written(doctor, e
     bugs = doctor("--", *emulator(edit))["bugs"]
 
     assert {bug["opcode"]: bug["kind"] for bug in bugs} == {"FX65": "missing", "FX55": "missing"}
+
+
+def test_a_crash_in_a_later_step_is_not_called_an_unwritten_opcode(doctor, emulator, focus_on):
+    focus_on()
+    memory = ("bytearray(0x10000)", "[0] * 0x10000")
+
+    (bug,) = doctor("--", *emulator(memory, ("v[x] // 100,", "v[x] / 100,")))["bugs"]
+
+    assert (bug["opcode"], bug["kind"]) == ("FX33", "crash")
+    assert "TypeError" in bug["message"]
+
+
+def test_a_long_backtrace_does_not_bury_the_message(doctor):
+    frames = "".join(f"  {depth}: core::call\n      at src/main.rs:9\n" for depth in range(9))
+
+    (bug,) = doctor("--", sys.executable, "-c", f"print('out of bounds'); print({frames!r})")[
+        "bugs"
+    ]
+
+    assert "| out of bounds" in bug["message"]
+
+
+def test_further_bugs_of_an_opcode_are_named_in_its_finding(doctor, emulator, focus_on):
+    focus_on()
+    right = "v[x], v[15] = a - b & 255, int(a >= b)"
+
+    (bug,) = doctor("--", *emulator((right, "v[15], v[x] = int(a > b), a - b & 255")))["bugs"]
+
+    assert bug["message"].splitlines()[0].endswith("when vX equals vY")
+    assert bug["message"].splitlines()[3:] == ["perhaps another bug: it also fails when X is F"]
 
 
 def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator, focus_on):
@@ -133,6 +164,7 @@ def test_the_examination_goes_on_after_each_kind_of_failure(doctor, emulator, fo
         ("EXA1", "wrong"),  # FX0A, which gets no key either, is not blamed.
     ]
     assert "| 3XNN is to do" in bugs[0]["message"]
+    assert bugs[1]["message"].startswith("4XNN (skip if unequal) ends the emulator")
     assert "after 6105 41FF, the emulator ends (exit status 3)" in bugs[1]["message"]
     assert "after 6105 6205 5120" in bugs[2]["message"]
     assert "'= what'" in bugs[3]["message"]
@@ -185,6 +217,13 @@ def test_it_needs_a_command_or_a_log(cli, arguments):
 
     assert result.exit_code == 2
     assert "give either" in result.stderr
+
+
+def test_a_log_of_a_rarer_machine_is_refused(cli):
+    result = cli("doctor", "--platform", "dream6800", "--rom", "a", "--log", "b")
+
+    assert result.exit_code == 2
+    assert "a log of dream6800 cannot be followed" in result.stderr
 
 
 def test_a_command_that_does_not_exist_is_named(cli):

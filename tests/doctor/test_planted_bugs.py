@@ -145,6 +145,7 @@ APART = [
         Planted("DXYN", SHOWN, "is_shown = x < 64 and range(32)[y] >= 0", "ends the emulator when"),
     ],
     [Planted("6XNN", "self.pc += 2\n        x,", "self.pc += 1\n        x,", "by 2, once")],
+    [Planted("6XNN", "op = memory", "op = -(memory[self.pc + 1] & 128) | memory", "are signed")],
     [Planted("ANNN", "self.i = nnn", "self.i = nn", "i should be 300, and is 000")],
     [Planted("load", "self.pixels = bytearray(2048)",
              "self.pixels = getattr(self, 'pixels', bytearray(2048))", "leaves something behind")],
