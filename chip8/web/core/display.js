@@ -80,21 +80,14 @@ export class Display {
 
   /** @type {Blit} */
   xorSprite(plane, address, x, y, width, height) {
-    const above = Math.min(height, this.rows - y); // Of the bottom edge.
-    const rowsHit = this.xorRows(plane * PLANE + y * ROW, address, x, width, above);
-    if (above === height || !this.platform.sprites_wrap) return rowsHit;
-    return rowsHit + this.xorRows(plane * PLANE, address + above * width, x, width, height - above);
-  }
-
-  /** @type {(row: number, address: number, x: number, width: number, count: number) => number} */
-  xorRows(row, address, x, width, count) {
-    const { words, memory, columns } = this;
+    const { words, memory, columns, rows } = this;
     // No word reaches past the right edge, so the shift clips the sprite there.
     const start = Math.min(x, columns - 32) >> 3;
     const shift = x - start * 8;
     const wraps = x + width * 8 > columns && this.platform.sprites_wrap;
     let rowsHit = 0;
-    for (const end = row + count * ROW; row < end; row += ROW, address += width) {
+    for (const end = y + this.visibleRows(y, height, rows); y < end; y++, address += width) {
+      const row = plane * PLANE + (y < rows ? y : y - rows) * ROW;
       const bits = spriteRow(memory, address, width) << 16;
       let hit = xorWord(words, row + start, bits >>> shift);
       if (wraps) hit |= xorWord(words, row, bits << (columns - x));

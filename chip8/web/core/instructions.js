@@ -1,9 +1,12 @@
 // The instructions, with the names and in the order of chip8/machine/core/cpu.py.
 //
-// JavaScript has no tail calls, so each handler returns the next `pc` to a loop. They all live in
-// one function, because engines then compile the machine's arrays and quirks into them as constants.
+// JavaScript has no tail calls, so a loop calls the handlers. They all live in one function,
+// because engines then compile the machine's arrays and quirks into them as constants.
 
-/** @typedef {(opcode: number, pc: number) => number} Handler `pc` is already past the opcode. */
+/**
+ * `pc` is already past the opcode. A handler that may go elsewhere returns the next `pc`.
+ * @typedef {(opcode: number, pc: number) => number | void} Handler
+ */
 
 /** A fault in the running program. The machine stays as it was just before the instruction. */
 export class MachineError extends Error {}
@@ -43,7 +46,7 @@ export function instructionsFor(cpu) {
   /** @param {number} opcode */
   const y = (opcode) => (opcode >> 4) & 0xf;
 
-  /** @type {Record<string, Handler>} By the names that the platform's opcodes give. */
+  /** @satisfies {Record<string, Handler>} By the names that the platform's opcodes give. */
   const op = {
     // Jumps and calls
 
@@ -76,7 +79,7 @@ export function instructionsFor(cpu) {
       return stopForThisFrame(pc);
     },
 
-    /** 0000. */
+    /** @type {Handler} 0000. */
     runIntoZeros(opcode, pc) {
       if (platform.zero_halts || platform.running_off_halts) return op.halt(opcode, pc);
       throw new MachineError("execution ran into empty memory");
@@ -122,91 +125,78 @@ export function instructionsFor(cpu) {
     // Arithmetic
 
     /** 6XNN, `vx := nn`. */
-    setByte(opcode, pc) {
+    setByte(opcode) {
       v[x(opcode)] = opcode;
-      return pc;
     },
 
     /** 7XNN, `vx += nn`. */
-    addByte(opcode, pc) {
+    addByte(opcode) {
       v[x(opcode)] += opcode;
-      return pc;
     },
 
     /** CXNN, `vx := random nn`. */
-    setRandom(opcode, pc) {
+    setRandom(opcode) {
       v[x(opcode)] = cpu.randomByte() & opcode;
-      return pc;
     },
 
     /** 8XY0, `vx := vy`. */
-    copy(opcode, pc) {
+    copy(opcode) {
       v[x(opcode)] = v[y(opcode)];
-      return pc;
     },
 
     /** 8XY1, `vx |= vy`. */
-    bitwiseOr(opcode, pc) {
+    bitwiseOr(opcode) {
       v[x(opcode)] |= v[y(opcode)];
       if (platform.logic_clears_vf) v[0xf] = 0;
-      return pc;
     },
 
     /** 8XY2, `vx &= vy`. */
-    bitwiseAnd(opcode, pc) {
+    bitwiseAnd(opcode) {
       v[x(opcode)] &= v[y(opcode)];
       if (platform.logic_clears_vf) v[0xf] = 0;
-      return pc;
     },
 
     /** 8XY3, `vx ^= vy`. */
-    bitwiseXor(opcode, pc) {
+    bitwiseXor(opcode) {
       v[x(opcode)] ^= v[y(opcode)];
       if (platform.logic_clears_vf) v[0xf] = 0;
-      return pc;
     },
 
     /** 8XY4, `vx += vy`: vF receives the carry. */
-    add(opcode, pc) {
+    add(opcode) {
       const total = v[x(opcode)] + v[y(opcode)];
       setWithFlag(x(opcode), total, total >> 8);
-      return pc;
     },
 
     /** 8XY5, `vx -= vy`: vF is 1 unless it borrows. */
-    subtract(opcode, pc) {
+    subtract(opcode) {
       const total = 0x100 + v[x(opcode)] - v[y(opcode)];
       setWithFlag(x(opcode), total, total >> 8);
-      return pc;
     },
 
     /** 8XY7, `vx =- vy`. */
-    subtractFrom(opcode, pc) {
+    subtractFrom(opcode) {
       const total = 0x100 + v[y(opcode)] - v[x(opcode)];
       setWithFlag(x(opcode), total, total >> 8);
-      return pc;
     },
 
     /** 8XY6, `vx >>= vy`: vF receives the bit shifted out. */
-    shiftRight(opcode, pc) {
+    shiftRight(opcode) {
       const value = v[platform.shifts_in_place ? x(opcode) : y(opcode)];
       setWithFlag(x(opcode), value >> 1, value & 1);
-      return pc;
     },
 
     /** 8XYE, `vx <<= vy`. */
-    shiftLeft(opcode, pc) {
+    shiftLeft(opcode) {
       const value = v[platform.shifts_in_place ? x(opcode) : y(opcode)];
       setWithFlag(x(opcode), value << 1, value >> 7);
-      return pc;
     },
 
     // The index register
 
     /** ANNN, `i := nnn`. */
-    setIndex(opcode, pc) {
+    setIndex(opcode) {
       cpu.i = opcode & 0xfff;
-      return pc;
     },
 
     /** F000 NNNN, `i := long nnnn`. */
@@ -216,87 +206,77 @@ export function instructionsFor(cpu) {
     },
 
     /** FX1E, `i += vx`. */
-    addToIndex(opcode, pc) {
+    addToIndex(opcode) {
       cpu.i = reach(v[x(opcode)]) & indexMask;
-      return pc;
     },
 
     /** FX29, `i := hex vx`. */
-    pointAtDigit(opcode, pc) {
+    pointAtDigit(opcode) {
       cpu.i = platform.small_digits.address + (v[x(opcode)] & 0xf) * 5;
-      return pc;
     },
 
     /** FX30, `i := bighex vx`. */
-    pointAtLargeDigit(opcode, pc) {
+    pointAtLargeDigit(opcode) {
       cpu.i = platform.large_digits.address + (v[x(opcode)] & 0xf) * 10;
-      return pc;
     },
 
     // Memory
 
     /** FX55, `save vx`. */
-    save(opcode, pc) {
+    save(opcode) {
       const end = reach(x(opcode));
       for (let register = 0; register <= x(opcode); register++) {
         memory[(cpu.i + register) & memoryMask] = v[register];
       }
       if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
-      return pc;
     },
 
     /** FX65, `load vx`. */
-    load(opcode, pc) {
+    load(opcode) {
       const end = reach(x(opcode));
       for (let register = 0; register <= x(opcode); register++) {
         v[register] = memory[(cpu.i + register) & memoryMask];
       }
       if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
-      return pc;
     },
 
     /** 5XY2, `save vx - vy`: the registers may count down. */
-    saveRange(opcode, pc) {
+    saveRange(opcode) {
       const first = x(opcode);
       const last = y(opcode);
       for (let offset = 0; offset <= Math.abs(last - first); offset++) {
         const register = first < last ? first + offset : first - offset;
         memory[(cpu.i + offset) & memoryMask] = v[register];
       }
-      return pc;
     },
 
     /** 5XY3, `load vx - vy`. */
-    loadRange(opcode, pc) {
+    loadRange(opcode) {
       const first = x(opcode);
       const last = y(opcode);
       for (let offset = 0; offset <= Math.abs(last - first); offset++) {
         const register = first < last ? first + offset : first - offset;
         v[register] = memory[(cpu.i + offset) & memoryMask];
       }
-      return pc;
     },
 
     /** FX33, `bcd vx`. */
-    saveDecimal(opcode, pc) {
+    saveDecimal(opcode) {
       const end = reach(2);
       const value = v[x(opcode)];
       memory[(end - 2) & memoryMask] = value / 100;
       memory[(end - 1) & memoryMask] = ((value / 10) | 0) % 10;
       memory[end & memoryMask] = value % 10;
-      return pc;
     },
 
     /** FX75, `saveflags vx`. */
-    saveFlags(opcode, pc) {
+    saveFlags(opcode) {
       flags.set(v.subarray(0, Math.min(x(opcode) + 1, platform.flag_registers)));
-      return pc;
     },
 
     /** FX85, `loadflags vx`. */
-    loadFlags(opcode, pc) {
+    loadFlags(opcode) {
       v.set(flags.subarray(0, Math.min(x(opcode) + 1, platform.flag_registers)));
-      return pc;
     },
 
     // The display
@@ -309,72 +289,60 @@ export function instructionsFor(cpu) {
     },
 
     /** 00E0, `clear`. */
-    clear(_opcode, pc) {
+    clear() {
       display.clear();
-      return pc;
     },
 
     /** FX01, `plane x`. */
-    selectPlanes(opcode, pc) {
+    selectPlanes(opcode) {
       display.select(x(opcode));
-      return pc;
     },
 
     /** 00FE, `lores`. */
-    enterLores(_opcode, pc) {
+    enterLores() {
       display.setResolution(false);
-      return pc;
     },
 
     /** 00FF, `hires`. */
-    enterHires(_opcode, pc) {
+    enterHires() {
       display.setResolution(true);
-      return pc;
     },
 
     /** 00CN, `scroll-down n`. */
-    scrollDown(opcode, pc) {
-      if (opcode === 0x00c0 && platform.scroll_zero_faults) return op.refuse(opcode, pc);
+    scrollDown(opcode) {
+      if (opcode === 0x00c0 && platform.scroll_zero_faults) op.refuse();
       display.scroll(0, opcode & 0xf);
-      return pc;
     },
 
     /** 00DN, `scroll-up n`. */
-    scrollUp(opcode, pc) {
+    scrollUp(opcode) {
       display.scroll(0, 0 - (opcode & 0xf));
-      return pc;
     },
 
     /** 00FB, `scroll-right`. */
-    scrollRight(_opcode, pc) {
+    scrollRight() {
       display.scroll(4, 0);
-      return pc;
     },
 
     /** 00FC, `scroll-left`. */
-    scrollLeft(_opcode, pc) {
+    scrollLeft() {
       display.scroll(-4, 0);
-      return pc;
     },
 
     /** 00F8 on the ETI-660. */
-    switchDisplayOn(_opcode, pc) {
+    switchDisplayOn() {
       display.isOn = true;
-      return pc;
     },
 
     /** 00FC on the ETI-660. */
-    switchDisplayOff(_opcode, pc) {
+    switchDisplayOff() {
       display.isOn = false;
-      return pc;
     },
 
     // Waiting, and sound
 
     /** Such as 00FF on the ETI-660. */
-    doNothing(_opcode, pc) {
-      return pc;
-    },
+    doNothing() {},
 
     /** FX0A, `vx := key`. */
     waitForKey(opcode, pc) {
@@ -384,35 +352,30 @@ export function instructionsFor(cpu) {
     },
 
     /** FX15, `delay := vx`. */
-    setDelay(opcode, pc) {
+    setDelay(opcode) {
       cpu.delay = v[x(opcode)];
-      return pc;
     },
 
     /** FX07, `vx := delay`. */
-    readDelay(opcode, pc) {
+    readDelay(opcode) {
       v[x(opcode)] = cpu.delay;
-      return pc;
     },
 
     /** FX18, `buzzer := vx`. */
-    setSound(opcode, pc) {
+    setSound(opcode) {
       speaker.setTimer(v[x(opcode)]);
-      return pc;
     },
 
     /** F002, `audio`. */
-    setPattern(_opcode, pc) {
+    setPattern() {
       for (let offset = 0; offset < 16; offset++) {
         speaker.pattern[offset] = memory[(cpu.i + offset) & memoryMask];
       }
-      return pc;
     },
 
     /** FX3A, `pitch := vx`; and FX00 on the ETI-660. */
-    setPitch(opcode, pc) {
+    setPitch(opcode) {
       speaker.pitch = v[x(opcode)];
-      return pc;
     },
 
     // CHIP-8E and the DREAM 6800
@@ -443,27 +406,24 @@ export function instructionsFor(cpu) {
     },
 
     /** 5XY2: store vX up to vY, and leave `i` past them. */
-    saveAndAdvance(opcode, pc) {
+    saveAndAdvance(opcode) {
       for (let register = x(opcode); register <= y(opcode); register++) {
         memory[cpu.i & memoryMask] = v[register];
         cpu.i = (cpu.i + 1) & indexMask;
       }
-      return pc;
     },
 
     /** 5XY3. */
-    loadAndAdvance(opcode, pc) {
+    loadAndAdvance(opcode) {
       for (let register = x(opcode); register <= y(opcode); register++) {
         v[register] = memory[cpu.i & memoryMask];
         cpu.i = (cpu.i + 1) & indexMask;
       }
-      return pc;
     },
 
     /** FXE3 and FXE7. Nothing is attached to the port. */
-    readPort(opcode, pc) {
+    readPort(opcode) {
       v[x(opcode)] = 0;
-      return pc;
     },
 
     /** 0151. */
@@ -527,13 +487,13 @@ export function instructionsFor(cpu) {
   // a new meaning, so it has only the table.
   const execute = platform.is_variant ? executeFromTable : executeBySwitch;
 
-  /** @type {Handler} */
+  /** @type {(opcode: number, pc: number) => number} Returns the next `pc`. */
   function executeBySwitch(opcode, pc) {
     switch (opcode >> 12) {
       case 0x0:
-        return opcode === 0x00ee ? op.returnFromCall(opcode, pc) : executeFromTable(opcode, pc);
+        return opcode === 0x00ee ? op.returnFromCall() : executeFromTable(opcode, pc);
       case 0x1:
-        return op.jump(opcode, pc);
+        return op.jump(opcode);
       case 0x2:
         return op.call(opcode, pc);
       case 0x3:
@@ -541,17 +501,22 @@ export function instructionsFor(cpu) {
       case 0x4:
         return op.skipIfUnequal(opcode, pc);
       case 0x6:
-        return op.setByte(opcode, pc);
+        op.setByte(opcode);
+        return pc;
       case 0x7:
-        return op.addByte(opcode, pc);
+        op.addByte(opcode);
+        return pc;
       case 0x8:
-        return executeArithmetic(opcode, pc);
+        executeArithmetic(opcode);
+        return pc;
       case 0xa:
-        return op.setIndex(opcode, pc);
+        op.setIndex(opcode);
+        return pc;
       case 0xb:
-        return op.jumpWithOffset(opcode, pc);
+        return op.jumpWithOffset(opcode);
       case 0xc:
-        return op.setRandom(opcode, pc);
+        op.setRandom(opcode);
+        return pc;
       case 0xd:
         return op.draw(opcode, pc);
       default:
@@ -559,45 +524,45 @@ export function instructionsFor(cpu) {
     }
   }
 
-  /** @type {Handler} */
-  function executeArithmetic(opcode, pc) {
+  /** @param {number} opcode */
+  function executeArithmetic(opcode) {
     switch (opcode & 0xf) {
       case 0x0:
-        return op.copy(opcode, pc);
+        return op.copy(opcode);
       case 0x1:
-        return op.bitwiseOr(opcode, pc);
+        return op.bitwiseOr(opcode);
       case 0x2:
-        return op.bitwiseAnd(opcode, pc);
+        return op.bitwiseAnd(opcode);
       case 0x3:
-        return op.bitwiseXor(opcode, pc);
+        return op.bitwiseXor(opcode);
       case 0x4:
-        return op.add(opcode, pc);
+        return op.add(opcode);
       case 0x5:
-        return op.subtract(opcode, pc);
+        return op.subtract(opcode);
       case 0x6:
-        return op.shiftRight(opcode, pc);
+        return op.shiftRight(opcode);
       case 0x7:
-        return op.subtractFrom(opcode, pc);
+        return op.subtractFrom(opcode);
       case 0xe:
-        return op.shiftLeft(opcode, pc);
+        return op.shiftLeft(opcode);
       default:
-        return op.refuse(opcode, pc);
+        return op.refuse();
     }
   }
 
   /** @type {Handler[]} By opcode, each looked up when it is first met. */
   const handlers = new Array(0x10000).fill(null);
 
-  /** @type {Handler} */
+  /** @type {(opcode: number, pc: number) => number} */
   function executeFromTable(opcode, pc) {
     handlers[opcode] ??= decode(opcode);
-    return handlers[opcode](opcode, pc);
+    return handlers[opcode](opcode, pc) ?? pc;
   }
 
   /** @type {(opcode: number) => Handler} */
   function decode(opcode) {
     const row = platform.opcodes.find(([mask, value]) => (opcode & mask) === value);
-    if (row) return op[row[2]] ?? op.refuse;
+    if (row) return op[/** @type {keyof typeof op} */ (row[2])] ?? op.refuse;
     const isComparison = opcode >> 12 === 0x5 || opcode >> 12 === 0x9;
     return isComparison && platform.compare_ignores_n ? decode(opcode & 0xfff0) : op.refuse;
   }
