@@ -1,68 +1,69 @@
 """Why a core refused an instruction, and which platform would help, if any would."""
 
-from collections.abc import Callable
+import re
+from typing import TYPE_CHECKING
 
-from chip8.machine.core.base import Core
 from chip8.machine.faults import MachineError
-from chip8.machine.platforms import PLATFORMS, Platform
-from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, decode, rows_for
+from chip8.machine.platforms import PLATFORMS, XO_CHIP, Platform
+from octo.opcodes import EXTENSION_TITLES, VARIANT_AT, Effect, rows_for
 
-_MOST_COMMON_FIRST = ("chip8", "schip", "xochip", "vip", "cosmac")
+if TYPE_CHECKING:  # It brings NumPy, which the guess must not load.
+    from chip8.machine.core.base import Core
 
+_MOST_COMMON_FIRST = [PLATFORMS[name] for name in ("chip8", "schip", "xochip", "vip", "cosmac")]
+# A routine for the 1802 returns with D4, and loads numbers with F8; but after 20 to 2F, F8 may be
+# how far a 6800 branches. One for the 6800 returns with 39, or goes into its monitor at C000.
+_TELLING_BYTES = rb"(?P<cdp1802>\xd4|(?<![\x20-\x2f])\xf8)|(?P<mc6800>\x39|[\x7e\xbd][\xc0-\xc3])"
 _NEEDS_RCA = "needs RCA's own interpreter or monitor, which is not included"
 
 
 def diagnose(
-    address: int, opcode: int, platform: Platform, core: Core | None = None
+    address: int, opcode: int, platform: Platform, core: "Core | None" = None
 ) -> MachineError:
     """The error for a refused instruction. The core's state rules out more false hopes."""
-
-    def error(cause: str, helps: Callable[[Platform], bool] = lambda _: False) -> MachineError:
-        others = (PLATFORMS[name] for name in _MOST_COMMON_FIRST)
-        able = (other.name for other in others if helps(other) and _suits(other, platform, core))
-        suggestion = next(able, None)
-        if suggestion == platform.name:  # Then it is a changed quirk that forbids the instruction.
-            suggestion = None
-        return MachineError(address, opcode, cause, suggestion)
-
     row = platform.decode(opcode)
     handler = row.handler if row else None
-    if handler == "run_into_zeros":
-        return error("execution ran into empty memory")
-    if handler == "return_from_call":
-        return error("stack underflow: there is no call to return from")
-    if handler == "call":
-        # A call that is on the stack twice will soon fill a deeper stack too.
-        leaks = core is not None and len(set(core.calls)) < len(core.calls)
-        return error(
-            f"stack overflow: more than {platform.stack_depth} nested calls",
-            lambda other: other.stack_depth > platform.stack_depth and not leaks,
-        )
-    if knows(platform, opcode):
-        return error(
-            f"i passes 0xFFF, which {platform.name} does not allow",
-            lambda other: other.extensions >= platform.extensions,
-        )
-    # A variant's 0NNN with an operand is more likely a call into the interpreter.
-    owners = [
+    # A variant's 0NNN with an operand is more likely a call to machine code.
+    variants = [
         each.extension
         for each in rows_for(opcode)
         if not each.is_octo and not (row and "N" in each.pattern)
     ]
-    is_common = any(_has_instruction(PLATFORMS[name], opcode) for name in _MOST_COMMON_FIRST)
-    if is_common and (decode(opcode) or not owners):
+    able = [each for each in _MOST_COMMON_FIRST if knows(each, opcode)]
+    able = [each for each in able if _suits(each, platform, core)]
+
+    if handler == "run_into_zeros":
+        cause, able = "execution ran into empty memory", []
+    elif handler == "return_from_call":
+        cause, able = "stack underflow: there is no call to return from", []
+    elif handler == "call":
+        cause = f"stack overflow: more than {platform.stack_depth} nested calls"
+        # A call that is on the stack twice will soon fill a deeper stack too.
+        leaks = core is not None and len(set(core.calls)) < len(core.calls)
+        able = [each for each in able if each.stack_depth > platform.stack_depth and not leaks]
+    elif knows(platform, opcode):
+        cause = f"i passes 0xFFF, which {platform.name} does not allow"
+        able = [each for each in able if each.extensions >= platform.extensions]
+    elif _has_instruction(XO_CHIP, opcode) or (able and not (row or variants)):
         cause = f"{platform.name} does not have this instruction"
-        return error(cause, lambda other: knows(other, opcode))
-    if handler == "call_machine_code" and opcode >= platform.origin:
-        is_there = core is None or any(core.memory_buffer[opcode : opcode + 2])
-        return error(
-            _machine_code(opcode, platform), lambda other: is_there and knows(other, opcode)
-        )
-    if owners:
-        shown = (other.name for other in PLATFORMS.values() if other.is_shown_by(opcode))
-        cause = f"this instruction belongs to {' and to '.join(map(_title, owners))}"
-        return MachineError(address, opcode, cause, next(shown, None))
-    return error(_machine_code(opcode, platform) if row else "unknown opcode")
+    elif variants and not (row and opcode >= platform.origin):
+        cause = f"this instruction belongs to {' and to '.join(map(_title, variants))}"
+        able = [each for each in PLATFORMS.values() if each.is_shown_by(opcode)]
+    elif row:
+        processor = processor_of(core.memory_buffer[opcode:0x1000]) if core else None
+        cause = _machine_code(opcode, platform, processor)
+        able = able if processor == "cdp1802" else []
+    else:
+        cause = "unknown opcode"
+    # If the platform itself comes first, then it is a changed quirk that forbids the instruction.
+    helps = able and able[0].name != platform.name
+    return MachineError(address, opcode, cause, able[0].name if helps else None)
+
+
+def processor_of(routine: bytes | bytearray) -> str | None:
+    """Which of "cdp1802" and "mc6800" the first telling bytes of machine code belong to."""
+    match = re.search(_TELLING_BYTES, routine)
+    return match.lastgroup if match else None
 
 
 def _title(extension: str) -> str:
@@ -86,7 +87,7 @@ def _has_instruction(platform: Platform, opcode: int) -> bool:
     return row is not None and Effect.RUNS_MACHINE_CODE not in row.effects
 
 
-def _suits(other: Platform, platform: Platform, core: Core | None) -> bool:
+def _suits(other: Platform, platform: Platform, core: "Core | None") -> bool:
     """Could the program have come this far on the other platform?"""
     if platform.is_variant or other.origin != platform.origin:
         return False
@@ -96,7 +97,7 @@ def _suits(other: Platform, platform: Platform, core: Core | None) -> bool:
     return fits and (_has_instruction(other, 0x00FF) or not core.hires)
 
 
-def _machine_code(address: int, platform: Platform) -> str:
+def _machine_code(address: int, platform: Platform, processor: str | None) -> str:
     call = f"a call to machine code at 0x{address:03X}"
     if platform.is_variant and not platform.counts_cycles:
         computer = EXTENSION_TITLES[platform.instruction_set]
@@ -104,7 +105,7 @@ def _machine_code(address: int, platform: Platform) -> str:
         return f"{call} {place}, which is not supported"
     if address < platform.origin:
         return f"{call}, inside the COSMAC VIP's interpreter"
-    return call
+    return f"{call}, for a DREAM 6800, which is not supported" if processor == "mc6800" else call
 
 
 def diagnose_on_a_vip(

@@ -329,6 +329,9 @@ _DEFINED: list[Platform] = []
 
 
 def _define(name: str, model: Model, base: Platform, **differences: Any) -> Platform:
+    """A platform has its base's instructions, unless an instruction set is named after it."""
+    if name in INSTRUCTION_SETS:
+        differences["instruction_set"] = name
     _MODELS[name] = model
     _DEFINED.append(replace(base, name=name, **differences))
     return _DEFINED[-1]
@@ -343,7 +346,6 @@ _CHIP_8 = _define(
     "chip8",
     Model("CHIP-8", "Most small games, as today's emulators run them", "modernChip8"),
     XO_CHIP,
-    instruction_set="chip8",
     memory_size=0x1000,
     max_rom_size=3584,
     flag_registers=0,
@@ -395,7 +397,6 @@ _SUPER_CHIP_10 = _define(
     "schip10",
     Model("SUPER-CHIP 1.0", "The HP-48's first version with high resolution", "superchip1"),
     _CHIP_48,
-    instruction_set="schip10",
     flag_registers=8,
     display_wait="lores",
     mode_switch_clears=False,
@@ -405,7 +406,6 @@ _SUPER_CHIP_11 = _define(
     "schip11",
     Model("SUPER-CHIP 1.1", "The HP-48's last version, with all its oddities"),
     _SUPER_CHIP_10,
-    instruction_set="schip11",
     load_store_advance="0",
     collision_counts_rows=True,
     lores_scrolls_half_pixels=True,
@@ -438,14 +438,12 @@ _define(
     "xochip16",
     Model("XO-CHIP 16", "XO-CHIP with sixteen colours"),
     XO_CHIP,
-    instruction_set="xochip16",
     plane_count=4,
 )
 _define(
     "eti660",
     Model("ETI-660", "The Australian kit computer, with its taller screen", tone_clock=27535),
     _VIP,
-    instruction_set="eti660",
     origin=0x600,
     max_rom_size=2560,
     screen_height=48,
@@ -461,7 +459,6 @@ _define(
         signs="00ED 0151 0188 FX1B FX4F",
     ),
     _VIP,
-    instruction_set="chip8e",
 )
 _define(
     "chip10",
@@ -471,11 +468,10 @@ _define(
     screen_height=64,
 )
 # These quirks are those of its interpreter, CHIPOS. The speed is an estimate from the same code.
-_define(
+DREAM_6800 = _define(
     "dream6800",
     Model("DREAM 6800", "The Australian kit computer of 1979"),
     _VIP,
-    instruction_set="dream6800",
     max_rom_size=3584,
     stack_depth=16,
     ipf=25,
@@ -499,7 +495,6 @@ _define(
         true_color=(256, 192),
     ),
     _SUPER_CHIP,
-    instruction_set="megachip",
     memory_size=LARGEST_MEMORY,
     max_rom_size=LARGEST_ROM,
     ipf=3000,
@@ -538,7 +533,6 @@ _define(
         tone_clock=27535,
     ),
     COSMAC,
-    instruction_set="chip8x",
     origin=0x300,
     max_rom_size=3328,
 )

@@ -47,6 +47,9 @@ def final_state(cli, rom, *flags):
         ("a.ch8", bytes.fromhex("0151 1202"), "chip8e", "opcode 0151 at 0x200"),
         ("a.c8e", bytes.fromhex("1200"), "chip8e", "extension .c8e"),
         ("a.ch10", bytes.fromhex("1200"), "chip10", "extension .ch10"),
+        ("a.ch8", assembled("v1 := 1 0 0 loop again"), "dream6800", "opcode 0000 at 0x202"),
+        ("a.ch8", assembled("v1 := 1 0 0 0x60 0x60"), "chip8", "default"),
+        ("a.ch8", assembled("i := a v0 := 0x60 save v0 : a 0 0 loop again"), "chip8", "default"),
         ("a.ch8", FOUR_PLANES, "xochip16", "opcode FF01 at 0x200"),
         ("a.ch8", assembled("jump far :org 0x600 : far loop again"), "chip8", "default"),
         ("a.ch8", assembled("loop again native main"), "chip8", "default"),
@@ -236,7 +239,15 @@ def test_code_that_the_start_jumps_to_counts_even_if_it_runs_into_zeros(info):
         "86FF 7EC07D F8D4",  # It ends by jumping into the monitor, and data follows.
     ],
 )
-def test_machine_code_for_a_6800_is_refused_by_name(cli, routine):
-    Path("game.ch8").write_bytes(bytes.fromhex(f"0206 6102 1204 {routine}"))
+@pytest.mark.parametrize(
+    "start",
+    [
+        "0208 6102 1204 0000",
+        "400F F000 0208 1200",  # It can stop, with the word that XO-CHIP has for `i := long`.
+        "B202 0208 1204 0000",  # A computed jump hides the call.
+    ],
+)
+def test_machine_code_for_a_6800_is_refused_by_name(cli, start, routine):
+    Path("game.ch8").write_bytes(bytes.fromhex(f"{start} {routine}"))
     result = cli("run", "game.ch8")
     assert (result.exit_code, "DREAM 6800" in result.stderr) == (1, True)

@@ -100,6 +100,7 @@ def test_slowing_down_below_what_is_spent_ends_the_frame():
         ("0x51 0x21", "chip8", 0x200, "CHIP-8E and to CHIP-8X", None),
         ("0xF1 0x4F", "chip8", 0x200, "CHIP-8E", "chip8e"),
         ("native 0x202 0x39", "dream6800", 0x200, "on the DREAM 6800, which is not", None),
+        ("native 0x202 0x39", "chip8", 0x200, "for a DREAM 6800, which is not", None),
         ("0xF1 0xF8", "vip", 0x200, "CHIP-8X", None),
         ("clear", "chip8", 0x202, "empty memory", None),
         ("i := 0xFFF save v1", "schip11", 0x202, "i passes 0xFFF", "schip"),

@@ -3,13 +3,14 @@
 Only code that can be reached from the start counts as evidence, since data may look like anything.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from chip8.machine.platforms import COSMAC, PLATFORMS, XO_CHIP, Platform
+from chip8.loading.guess.quirks import survives_trial
+from chip8.machine.diagnosis import processor_of
+from chip8.machine.platforms import COSMAC, DREAM_6800, PLATFORMS, XO_CHIP, Platform
 from octo.disassembler import RomImage, reachable
-from octo.opcodes import ORIGIN, Effect, Flow, decode, effects_of, matches
+from octo.opcodes import ORIGIN, Effect, Flow, decode, effects_of, flow_of, matches
 
 # Each of these has all the instructions of those before it.
 _SMALLEST_FIRST = [PLATFORMS[name] for name in ("chip8", "schip", "xochip", "xochip16")]
@@ -18,9 +19,6 @@ _BY_ORIGIN = {each.origin: each for each in PLATFORMS.values() if each.origin !=
 _BY_SUFFIX = {each.model.suffix: each for each in PLATFORMS.values() if each.model.suffix}
 
 _TWO_PAGE_HEADER = b"\x12\x60\x01\x7a"
-# A routine for the 1802 returns with D4, and loads numbers with F8; but after 20 to 2F, F8 may be
-# how far a 6800 branches. One for the 6800 returns with 39, or goes into its monitor at C000.
-_TELLING_BYTES = rb"(?P<cdp1802>\xd4|(?<![\x20-\x2f])\xf8)|(?P<mc6800>\x39|[\x7e\xbd][\xc0-\xc3])"
 _STRAY_JUMP = -4  # A jump that lands in the ROM scores only 1, since chance often gives that.
 
 
@@ -42,7 +40,7 @@ class Guess(NamedTuple):
         for address, word in self.code.items():
             opcode = decode(word, mine.extensions)
             if opcode and mine.has(opcode.extension) and not other.has(opcode.extension):
-                return _opcode_at(address, word)
+                return self.reason if mine.is_variant else _opcode_at(address, word)
         return None
 
 
@@ -51,7 +49,7 @@ def guess_platform(rom: bytes, suffix: str, origin: int | None = None) -> Guess:
 
     `origin` is the load address, if the file states one.
     """
-    if found := _particular_machine(rom, suffix, origin):
+    if found := _particular_machine(rom, suffix, origin) or _dream_6800(rom):
         platform, reason = found
         return Guess(platform, reason, reachable(rom, platform.origin, platform.extensions))
     code = reachable(rom, ORIGIN, _LARGEST.extensions)
@@ -81,9 +79,7 @@ def larger_guess(rom: bytes, platform: Platform, address: int, word: int) -> Gue
 
 def calls_a_6800(rom: bytes) -> bool:
     """Whether most of the machine code that the program calls is for the DREAM 6800's processor."""
-    calls = {
-        word for word in reachable(rom).values() if Effect.RUNS_MACHINE_CODE in effects_of(word)
-    }
+    calls = set(_machine_code_calls(reachable(rom, ORIGIN, DREAM_6800.extensions)))
     processors = [_processor(rom, address) for address in calls]
     return processors.count("mc6800") > processors.count("cdp1802")
 
@@ -91,8 +87,7 @@ def calls_a_6800(rom: bytes) -> bool:
 def _processor(rom: bytes, address: int) -> str | None:
     """The one that the first telling bytes of the routine at this address belong to."""
     is_known = address >= ORIGIN and not rom.startswith(_TWO_PAGE_HEADER)
-    match = re.search(_TELLING_BYTES, rom[address - ORIGIN :]) if is_known else None
-    return match and match.lastgroup
+    return processor_of(rom[address - ORIGIN :]) if is_known else None
 
 
 def _particular_machine(rom: bytes, suffix: str, origin: int | None) -> tuple[Platform, str] | None:
@@ -127,14 +122,39 @@ def _fit(rom: bytes, platform: Platform) -> int:
     return sum(1 if jump.target in image.addresses else _STRAY_JUMP for jump in jumps)
 
 
+def _dream_6800(rom: bytes) -> tuple[Platform, str] | None:
+    """Its signs are machine code for its processor, and a 0000 with more code after it.
+
+    Other programs fill such a word in as they run, so a trial must show that this one does not.
+    """
+    dream = DREAM_6800
+    code = reachable(rom, ORIGIN, dream.extensions) if len(rom) <= dream.capacity else {}
+    if not (_machine_code_calls(code) and _has_all(dream, code)):
+        return None
+    if calls_a_6800(rom):
+        return dream, "machine code for a 6800"
+    zeros = [address for address, word in code.items() if word == 0]
+    going_on = (at for at, word in code.items() if flow_of(word, dream.extensions) is Flow.NEXT)
+    if not zeros or any(at + 2 not in code for at in going_on) or survives_trial(rom, _SMALLEST):
+        return None
+    return (dream, _opcode_at(zeros[0], 0)) if survives_trial(rom, dream) else None
+
+
 def _need_for_a_vip(rom: bytes, code: Mapping[int, int]) -> str | None:
     if rom.startswith(_TWO_PAGE_HEADER):
         return "a header for two-page hires"
-    rows = filter(None, map(decode, code.values()))
-    if len(rom) > COSMAC.capacity or not all(COSMAC.has(row.extension) for row in rows):
-        return None
-    calls = (word for word in code.values() if Effect.RUNS_MACHINE_CODE in effects_of(word))
-    return next((f"machine code at 0x{word:03X}" for word in calls), None)
+    calls = _machine_code_calls(code) if len(rom) <= COSMAC.capacity else []
+    return f"machine code at 0x{calls[0]:03X}" if calls and _has_all(COSMAC, code) else None
+
+
+def _machine_code_calls(code: Mapping[int, int]) -> list[int]:
+    """Each 0NNN, and also 0000."""
+    return [word for word in code.values() if Effect.RUNS_MACHINE_CODE in effects_of(word)]
+
+
+def _has_all(platform: Platform, code: Mapping[int, int]) -> bool:
+    rows = filter(None, (decode(word, platform.extensions) for word in code.values()))
+    return all(platform.has(row.extension) for row in rows)
 
 
 def _needs(rom: bytes, suffix: str, code: Mapping[int, int]) -> Iterator[tuple[Platform, str]]:
