@@ -291,13 +291,14 @@ VARIANT_OPCODES = (
         "dream6800",  # Its interpreter passes over the instructions that RCA never documented.
         *(Opcode(pattern, "do_nothing", "do nothing", "Does nothing on the DREAM 6800.")
           for pattern in ("0000", "8XY3", "8XY6", "8XY7", "8XYE")),
+        Opcode("F000", "halt", "stop", "Ends the program.", flow=Flow.HALT),
         Opcode("FX18", "sound_and_wait", "sound for {vx} frames, and wait",
                "Sounds the buzzer for {vx} frames, and waits.", Effect.SOUNDS | Effect.WAITS),
     ),
     *_extension(
         "megachip",
-        Opcode("0010", "leave_mega_mode", "mega off", "Leaves mega mode.", Effect.CHANGES_SCREEN),
-        Opcode("0011", "enter_mega_mode", "mega on",
+        Opcode("0010", "switch_mega_mode", "mega off", "Leaves mega mode.", Effect.CHANGES_SCREEN),
+        Opcode("0011", "switch_mega_mode", "mega on",
                "Switches to 256 by 192 pixels in colour.", Effect.CHANGES_SCREEN),
         Opcode("00BN", "scroll_up", "scroll-up {n}",
                "Scrolls the display up by {n} pixels.", Effect.CHANGES_SCREEN),

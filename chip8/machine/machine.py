@@ -2,24 +2,64 @@
 
 import operator
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self, SupportsIndex, cast
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chip8.machine import snapshot, sound
+from chip8.machine import snapshot
 from chip8.machine.core.base import Core
 from chip8.machine.engine import hot_module
 from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS
 from chip8.machine.platforms import MAX_IPF, Platform
+from chip8.machine.sound import last_frame
 from chip8.machine.state import DELAY, DEPTH, INDEX, PC, SOUND, copy_state
 
 if TYPE_CHECKING:
     from chip8.machine.core.vip.computer import Computer
 
 _INSTRUCTIONS_PER_CALL = 2**20  # Python sees Ctrl-C only between calls into the core.
+
+
+@dataclass
+class _Register:
+    """An attribute of `Machine` that is one of the core's registers."""
+
+    name: str
+    number: int
+    highest: int
+
+    def __get__(self, machine: "Machine", _: object) -> int:
+        return machine._core.get_register(self.number)
+
+    def __set__(self, machine: "Machine", value: int) -> None:
+        # `i` reaches all of memory, which on MEGA-CHIP takes more than 16 bits.
+        highest = max(self.highest, len(machine.memory) - 1 if self.number == INDEX else 0)
+        machine._core.set_register(self.number, _within(self.name, value, 0, highest))
+
+
+@dataclass
+class _Buffer:
+    """An attribute of `Machine` that is one of the core's buffers, and cannot be resized."""
+
+    name: str
+    name_in_core: str
+
+    def __get__(self, machine: "Machine", _: object) -> bytearray:
+        buffer: bytearray = getattr(machine._core, self.name_in_core)
+        return buffer
+
+    def __set__(self, machine: "Machine", values: bytes) -> None:
+        buffer, content = getattr(machine, self.name), _as_bytes(self.name, values)
+        if len(content) != len(buffer):
+            raise ValueError(f"{self.name} takes {len(buffer):,} bytes, not {len(content):,}")
+        buffer[:] = content
+
+
+def _read_only(attribute: str) -> Any:
+    return property(operator.attrgetter(f"_core.{attribute}"))
 
 
 class Machine:
@@ -30,6 +70,30 @@ class Machine:
     """
 
     __slots__ = ("_core",)
+
+    v = _Buffer("v", "registers")  # The sixteen registers.
+    memory = _Buffer("memory", "memory_buffer")
+    flags = _Buffer("flags", "flags_buffer")  # FX75 keeps high scores in these sixteen.
+    pc = _Register("pc", PC, 0xFFFF)
+    i = _Register("i", INDEX, 0xFFFF)
+    delay = _Register("delay", DELAY, 0xFF)
+    sound = _Register("sound", SOUND, 0xFF)
+
+    platform: Platform = _read_only("platform")
+    stack: tuple[int, ...] = _read_only("calls")  # The return addresses, outermost first.
+    waiting: bool = _read_only("waiting")  # FX0A waits for a key's release, with `pc` past it.
+    halted: bool = _read_only("halted")
+    hires: bool = _read_only("hires")
+    planes: int = _read_only("planes")  # A bit for each plane that drawing touches.
+    buzzing: bool = _read_only("speaker.heard")  # The speaker was on in the frame that ended last.
+    pitch: int = _read_only("speaker.pitch")
+    dropped_a_call: bool = _read_only("dropped_a_call")  # A full stack has forgotten its oldest.
+
+    frames: int = _read_only("frames")
+    instructions: int = _read_only("instructions")
+    spent: int = _read_only("spent")  # How many instructions this frame has run so far.
+    cycles: int = _read_only("cycles")  # Those that instructions took, if the platform counts them.
+    flag_saves: int = _read_only("flag_saves")  # How often FX75 has run since a start or a restore.
 
     def __init__(
         self,
@@ -101,7 +165,7 @@ class Machine:
 
     def audio(self, rate: int = 48_000) -> NDArray[np.float32]:
         """The sound of the frame that ended last, as mono samples between -1 and 1."""
-        return sound.last_frame(self._core, _within("the sample rate", rate, 8000, 384_000))
+        return last_frame(self._core, _within("the sample rate", rate, 8000, 384_000))
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
@@ -127,14 +191,9 @@ class Machine:
             moved.memory[LARGE_FONT_ADDRESS : LARGE_FONT_ADDRESS + len(font)] = font
         return moved
 
-    @contextmanager
-    def calling(self, entry: int) -> Iterator[None]:
+    def calling(self, entry: int) -> AbstractContextManager[None]:
         """Enter a subroutine, and however it ends, go back to where the program was."""
-        place = self._core.divert(_within("the address", entry, 0, 0xFFFF))
-        try:
-            yield
-        finally:
-            self._core.resume(place)
+        return contextmanager(self._core.calling)(_within("the address", entry, 0, 0xFFFF))
 
     def __getstate__(self) -> bytes:
         return self.snapshot()
@@ -144,69 +203,6 @@ class Machine:
 
     def __repr__(self) -> str:
         return f"<Machine {self.platform.name} at 0x{self.pc:03X} in frame {self.frames}>"
-
-    @property
-    def v(self) -> bytearray:
-        """The sixteen registers. Like `memory` and `flags`, it cannot be resized."""
-        return self._core.registers
-
-    @v.setter
-    def v(self, values: bytes) -> None:
-        _overwrite("v", self.v, values)
-
-    @property
-    def memory(self) -> bytearray:
-        return self._core.memory_buffer
-
-    @memory.setter
-    def memory(self, values: bytes) -> None:
-        _overwrite("memory", self.memory, values)
-
-    @property
-    def flags(self) -> bytearray:
-        """The sixteen flag registers of FX75 and FX85, where games keep their high scores."""
-        return self._core.flags_buffer
-
-    @flags.setter
-    def flags(self, values: bytes) -> None:
-        _overwrite("flags", self.flags, values)
-
-    @property
-    def flag_saves(self) -> int:
-        """How often FX75 has run since this machine was made or restored."""
-        return self._core.flag_saves
-
-    @property
-    def pc(self) -> int:
-        return self._core.get_register(PC)
-
-    @pc.setter
-    def pc(self, value: int) -> None:
-        self._core.set_register(PC, _within("pc", value, 0, 0xFFFF))
-
-    @property
-    def i(self) -> int:
-        return self._core.get_register(INDEX)
-
-    @i.setter
-    def i(self, value: int) -> None:
-        self._core.set_register(INDEX, _within("i", value, 0, max(len(self.memory) - 1, 0xFFFF)))
-
-    @property
-    def delay(self) -> int:
-        return self._core.get_register(DELAY)
-
-    @delay.setter
-    def delay(self, value: int) -> None:
-        self._core.set_register(DELAY, _within("delay", value, 0, 0xFF))
-
-    @property
-    def sound(self) -> int:
-        return self._core.get_register(SOUND)
-
-    @sound.setter
-    def sound(self, value: int) -> None:
-        self._core.set_register(SOUND, _within("sound", value, 0, 0xFF))
 
     @property
     def ipf(self) -> int:
@@ -219,15 +215,6 @@ class Machine:
         self._core.ipf = _within("ipf", value, 1, MAX_IPF)
 
     @property
-    def platform(self) -> Platform:
-        return self._core.platform
-
-    @property
-    def stack(self) -> tuple[int, ...]:
-        """The return addresses, outermost first."""
-        return self._core.calls
-
-    @property
     def keys(self) -> frozenset[int]:
         """The keys that are down."""
         return _key_set(self._core.keys)
@@ -238,55 +225,10 @@ class Machine:
         return _key_set(self._core.tested_keys)
 
     @property
-    def waiting(self) -> bool:
-        """Is FX0A waiting for a key's release? `pc` is already past it."""
-        return self._core.waiting
-
-    @property
-    def halted(self) -> bool:
-        return self._core.halted
-
-    @property
     def ran_off(self) -> bool:
         """Was it empty memory that halted the program, and not `exit`?"""
         size = len(self.memory)
         return self.halted and not any(self.memory[(self.pc - back) % size] for back in (1, 2))
-
-    @property
-    def dropped_a_call(self) -> bool:
-        """Has a call on a full stack made it forget the oldest one?"""
-        return self._core.dropped_a_call
-
-    @property
-    def buzzing(self) -> bool:
-        """Was the speaker on during the frame that ended last?"""
-        return self._core.speaker.heard
-
-    @property
-    def hires(self) -> bool:
-        return self._core.hires
-
-    @property
-    def planes(self) -> int:
-        """A bit for each plane that drawing touches."""
-        return self._core.planes
-
-    @property
-    def frames(self) -> int:
-        return self._core.frames
-
-    @property
-    def instructions(self) -> int:
-        return self._core.instructions
-
-    @property
-    def spent(self) -> int:
-        """How many instructions this frame has run so far."""
-        return self._core.spent
-
-    @property
-    def pitch(self) -> int:
-        return self._core.speaker.pitch
 
     @property
     def pattern(self) -> bytes:
@@ -297,11 +239,6 @@ class Machine:
     def depth(self) -> int:
         """How many calls have not yet returned: those of `stack`, and any into machine code."""
         return self._core.get_register(DEPTH)
-
-    @property
-    def cycles(self) -> int:
-        """The machine cycles that instructions have taken, on a platform that counts them."""
-        return self._core.cycles
 
     @property
     def native_pc(self) -> int | None:
@@ -352,10 +289,3 @@ def _as_bytes(name: str, values: bytes) -> bytes:
         return bytes(iter(values))  # Not the raw buffer, which for a NumPy array may be wider.
     except TypeError:
         raise TypeError(f"{name} must be bytes, not {type(values).__name__}") from None
-
-
-def _overwrite(name: str, buffer: bytearray, values: bytes) -> None:
-    content = _as_bytes(name, values)
-    if len(content) != len(buffer):
-        raise ValueError(f"{name} takes {len(buffer):,} bytes, not {len(content):,}")
-    buffer[:] = content

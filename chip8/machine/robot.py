@@ -68,7 +68,6 @@ class Demo:
         self.fault: MachineError | None = None
         self._robot = Robot(Random(seed))
         self._masks = [0] * first_key_frame + _OPENING  # The keys of each frame.
-        self._held = 0
 
     def play(self, frames: int, instructions: int = MAX_IPF) -> bool:
         """Play so many frames, or up to a fault. False if the instructions run out first."""
@@ -78,20 +77,12 @@ class Demo:
         while (frame := machine.frames) < end and not self.fault:
             if instructions <= 0:
                 return False
-            if self._masks[frame] != self._held:
-                self._hold(self._masks[frame])
+            machine.core.hold(self._masks[frame])
             try:
                 instructions -= machine.advance(instructions)
             except MachineError as error:
                 self.fault = error
         return True
-
-    def _hold(self, mask: int) -> None:
-        for key in keys_in(self._held & ~mask):
-            self.machine.release(key)
-        for key in keys_in(mask & ~self._held):
-            self.machine.press(key)
-        self._held = mask
 
 
 def keys_in(mask: int) -> list[int]:

@@ -1,8 +1,7 @@
 """What happens to a machine from outside, frame by frame."""
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -32,14 +31,12 @@ class Script:
 
     def __init__(self, events: Iterable[Event] = ()) -> None:
         self.events = sorted(events, key=lambda event: event.frame)
-        self._by_frame: dict[int, list[Event]] = defaultdict(list)
-        for event in self.events:
-            self._by_frame[event.frame].append(event)
-        self._frames = list(self._by_frame)
+        self._frames = [event.frame for event in self.events]
 
     def apply(self, machine: Machine) -> None:
         """Apply the events of the frame that the machine is about to start. Call it only once."""
-        for event in self._by_frame.get(machine.frames, ()):
+        frames, now = self._frames, machine.frames
+        for event in self.events[bisect_left(frames, now) : bisect_right(frames, now)]:
             event.apply(machine)
 
     def run(self, machine: Machine, frames: int) -> None:

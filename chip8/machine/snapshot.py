@@ -59,7 +59,8 @@ def load(snapshot: bytes, new_core: Callable[[Platform], Core]) -> Core:
         stream = BytesIO(body[_HEADER.size :])
         core = new_core(_platform_from_json(stream.read(platform_size)))
         sections = _read_version_1(stream) if version == 1 else _read_sections(stream)
-        copies = _take_copies(sections) if version == 2 and core.platform.counts_cycles else {}
+        has_copies = version == 2 and core.platform.counts_cycles
+        copies = {name: sections.pop(name, b"") for name in _COPIES} if has_copies else {}
         for slot in slots(core, core.STATE):
             if slot.path in sections:
                 _decode(slot, sections.pop(slot.path))
@@ -86,13 +87,12 @@ def _encode(slot: Slot) -> bytes | bytearray:
 def _decode(slot: Slot, content: bytes) -> None:
     """Checks everything, because the compiled cores trust their state."""
     blank = getattr(slot.owner, slot.name)
-    if slot.name == "memory_buffer" and _BLOCK <= len(content) < len(blank):
-        content = content.ljust(len(blank), b"\0")
     size = len(blank if isinstance(blank, bytearray) else _encode(slot))
-    if not isinstance(blank, tuple) and len(content) != size:
+    is_shortened = slot.name == "memory_buffer" and _BLOCK <= len(content) < size
+    if len(content) != size and not (is_shortened or isinstance(blank, tuple)):
         raise ValueError(f"{slot.path} cannot have {len(content):,} bytes")
     if isinstance(blank, bytearray):
-        blank[:] = content
+        blank[: len(content)] = content
         return
     code = _struct_code(slot.allowed)
     numbers = struct.unpack(f">{len(content) // struct.calcsize(code)}{code}", content)
@@ -119,11 +119,7 @@ def _read_sections(stream: BytesIO) -> dict[str, bytes]:
 
 
 _COPIED_REGISTERS = {"pc": PC, "i": INDEX, "delay": DELAY, "speaker.timer": SOUND}
-
-
-def _take_copies(sections: dict[str, bytes]) -> dict[str, bytes]:
-    names = (*_COPIED_REGISTERS, "v_buffer", "published_v", "native_pc", "depth")
-    return {name: sections.pop(name, b"") for name in names}
+_COPIES = (*_COPIED_REGISTERS, "v_buffer", "published_v", "native_pc", "depth")
 
 
 def _apply_copies(core: Core, copies: dict[str, bytes]) -> None:

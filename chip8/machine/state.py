@@ -50,6 +50,7 @@ def copy_state(source: object, target: object, layout: Layout) -> None:
         value = getattr(old.owner, old.name)
         if isinstance(value, bytearray):
             buffer = getattr(new.owner, new.name)
-            buffer[: len(value)] = value[: len(buffer)]
+            size = min(len(value), len(buffer))
+            memoryview(buffer)[:size] = memoryview(value)[:size]
         else:
             setattr(new.owner, new.name, copy(value))

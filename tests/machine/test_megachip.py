@@ -117,6 +117,14 @@ def test_a_running_program_can_move_to_megachip():
     assert (machine.v[0], machine.picture.shape) == (5, (192, 256, 3))
 
 
+def test_a_copy_made_in_mega_mode_leaves_it_with_a_blank_screen():
+    machine = drawn("i := two sprite v0 v0 0 v0 := key 0x00 0x10").moved_to(MEGA)
+    machine.press(0)
+    machine.release(0)
+    machine.run_frames(1)
+    assert (machine.picture, machine.screen.any()) == (None, False)
+
+
 def outcome(action):
     try:
         action()
@@ -133,7 +141,7 @@ def test_whole_frames_agree_with_interpreted_steps_from_any_state(seed):
     rom = b"\x00\x11" + random_program(rng, platform)
     with patch("chip8.machine.machine._new_core", MegaCpu):
         reference = chip8.Machine(rom, platform, ipf=20, seed=seed)
-    for slot in slots(reference.core, {"canvas": MegaCpu.STATE["canvas"]}):
+    for slot in slots(reference.core.display, MegaCpu.STATE["display"]):
         if isinstance(getattr(slot.owner, slot.name), int):
             setattr(slot.owner, slot.name, rng.choice([slot.allowed[-1], *slot.allowed[:9]]))
     subject = chip8.Machine.restore(reference.snapshot())

@@ -35,6 +35,9 @@ cdef class Core:
     @cython.locals(_=size_t)
     cpdef run_frames(self, size_t count)
 
+    @cython.locals(released=uint32_t, key=int)
+    cpdef hold(self, uint32_t keys)
+
     cdef void note_change(self, uint16_t address) noexcept
 
     @cython.locals(mixed=uint32_t)

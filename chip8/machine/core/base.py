@@ -1,5 +1,7 @@
 """What `Machine` and the debugger know of a core. To learn how one works, read cpu.py instead."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -106,12 +108,8 @@ class Core:
         """The return addresses, outermost first."""
         raise NotImplementedError
 
-    def divert(self, entry: int) -> tuple[int, ...]:
-        """Call a subroutine, even from a wait or a halt. Returns what `resume` needs."""
-        raise NotImplementedError
-
-    def resume(self, place: tuple[int, ...]) -> None:
-        """Go back to where the program was diverted, however the subroutine ended."""
+    def calling(self, entry: int) -> Iterator[None]:
+        """The body of `Machine.calling`. It calls a subroutine even from a wait or a halt."""
         raise NotImplementedError
 
     # These suit most cores as they are.
@@ -159,6 +157,14 @@ class Core:
 
     def release(self, key: int) -> None:
         self.keys &= ~(1 << key)
+
+    def hold(self, keys: int) -> None:
+        """Release and then press keys, until only those of this mask are down."""
+        released = self.keys & ~keys
+        for key in range(32 if released else 0):
+            if released >> key & 1:
+                self.release(key)
+        self.keys = keys
 
     def note_change(self, address: int) -> None:
         if self.change_count < 4096:

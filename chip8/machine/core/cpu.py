@@ -6,7 +6,7 @@ digits. `i` is the index register, and vF doubles as the flag. octo/opcodes.py s
 each opcode has.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -190,17 +190,16 @@ class Cpu(Core):
         self.stack = [*addresses, *[0] * (255 - len(addresses))]
         self.depth = len(addresses)
 
-    def divert(self, entry: int) -> tuple[int, ...]:
+    def calling(self, entry: int) -> Iterator[None]:
         if self.depth >= self.stack_depth:
             raise ValueError("the stack is full")
         place = self.pc, self.depth, self.key_register, self.waiting, self.halted
         self.calls = (*self.calls, self.pc)
         self.pc, self.waiting, self.halted = entry, False, False
-        return place
-
-    def resume(self, place: tuple[int, ...]) -> None:
-        self.pc, self.depth, self.key_register, waiting, halted = place
-        self.waiting, self.halted = bool(waiting), bool(halted)
+        try:
+            yield
+        finally:
+            self.pc, self.depth, self.key_register, self.waiting, self.halted = place
 
     def picture(self) -> NDArray[np.uint8]:
         return self.display.picture()
@@ -215,7 +214,7 @@ class Cpu(Core):
         return self.display.take_flips()
 
     def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
-        if picture.shape != (self.display.rows, self.display.columns):
+        if picture.shape != self.picture().shape:
             self.display.paint(picture)
 
     @property
@@ -364,7 +363,7 @@ def return_from_call(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
 
 
 def halt(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
-    """00FD, `exit`: the picture stays."""
+    """00FD, `exit`: the picture stays. Some variants have another word for it."""
     cpu.halted = True
     return stop_for_this_frame(cpu, pc, i, left)
 
@@ -680,7 +679,7 @@ def scroll_down(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
 
 
 def scroll_up(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
-    """00DN, `scroll-up n`."""
+    """00DN, `scroll-up n`; and 00BN on MEGA-CHIP."""
     rows = opcode & 0xF
     cpu.display.scroll(0, -rows)
     return proceed(cpu, pc, i, left)

@@ -4,7 +4,6 @@ from libc.stdint cimport uint8_t, uint64_t
 cdef uint64_t ALL_PIXELS
 
 
-@cython.final
 cdef class Display:
     cdef uint8_t* memory
     cdef size_t memory_mask
@@ -29,6 +28,7 @@ cdef class Display:
     @cython.locals(meets_no_edge=bint, line=size_t, bits=uint64_t, hit=uint64_t)
     cdef size_t draw(self, size_t address, size_t x, size_t y, size_t n) noexcept
 
+    @cython.final
     @cython.locals(height=size_t, width=size_t, rows_hit=size_t, plane=size_t)
     cdef size_t draw_any(self, size_t address, size_t x, size_t y, size_t n) noexcept
 

@@ -115,11 +115,8 @@ cdef class Scout:
     cdef size_t deepest
     cdef readonly uint64_t code_found, all_found
 
-    @cython.locals(known=uint64_t, held=uint32_t)
+    @cython.locals(known=uint64_t)
     cpdef play(self, Core core, list keys, uint64_t start, uint64_t end)
-
-    @cython.locals(released=uint32_t, pressed=uint32_t, key=int)
-    cdef hold(self, Core core, uint32_t held)
 
     @cython.locals(frame=uint64_t, pc=size_t)
     cdef run_frame(self, Core core)

@@ -313,19 +313,8 @@ class Scout:
         """
         known = self.code_found
         while core.frames < end and self.code_found == known:
-            held = keys[core.frames - start]
-            if held != core.keys:
-                self.hold(core, held)
+            core.hold(keys[core.frames - start])
             self.run_frame(core)
-
-    def hold(self, core: Core, held: int) -> None:
-        released, pressed = core.keys & ~held, held & ~core.keys
-        for key in range(32):
-            if released >> key & 1:
-                core.release(key)
-        for key in range(32):
-            if pressed >> key & 1:
-                core.press(key)
 
     def run_frame(self, core: Core) -> None:
         frame = core.frames

@@ -1,13 +1,17 @@
-"""The display in mega mode. A program draws on a work buffer, and then asks for it to be shown.
+"""MEGA-CHIP's display, which is the ordinary one until a program switches to mega mode.
 
-Each pixel is four bytes: an index into the palette, then red, green and blue. Collisions need the
-index, and blending makes colours that are not in the palette.
+There a program draws on a work buffer, and then asks for it to be shown. Each pixel is four bytes:
+an index into the palette, then red, green and blue. Collisions need the index, and blending makes
+colours that are not in the palette.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from chip8.machine.platforms import Platform
 from chip8.machine.state import BYTE, FLAG, declare
+
+from ..display import Display
 
 WIDTH, HEIGHT = 256, 192
 ROW = WIDTH * 4
@@ -15,9 +19,9 @@ ADD, MULTIPLY = 4, 5  # Blend modes. 0 replaces, and 1 to 3 are a quarter to thr
 FONT_INDEX = 0xFE  # The built-in digits have no index of their own.
 
 
-class Canvas:
-    STATE = declare(
-        is_on=FLAG,
+class Canvas(Display):
+    STATE = Display.STATE | declare(
+        is_mega=FLAG,
         work_buffer=BYTE,
         shown_buffer=BYTE,
         palette=BYTE,
@@ -27,12 +31,13 @@ class Canvas:
         collision_index=BYTE,
     )
 
-    def __init__(self, memory: bytearray) -> None:
-        self.memory, self.memory_mask = memory, len(memory) - 1
+    def __init__(self, platform: Platform, memory: bytearray) -> None:
+        super().__init__(platform, memory)
         self.work_buffer, self.shown_buffer = bytearray(ROW * HEIGHT), bytearray(ROW * HEIGHT)
-        self.work = self.work_buffer
-        self.pins = memoryview(memory), memoryview(self.work_buffer)  # As in `Core`.
-        self.is_on = False
+        self.work = self.work_buffer  # Compiled, this is a pointer, which the view keeps valid.
+        self.work_view = np.frombuffer(self.work_buffer, np.uint8).reshape(HEIGHT, WIDTH, 4)
+        self.shown_view = np.frombuffer(self.shown_buffer, np.uint8).reshape(HEIGHT, WIDTH, 4)
+        self.is_mega = False
         self.palette = [0] * 4 + [0xFF] * 4 + [0] * 1016  # As the program gives it: ARGB.
         self.sprite_width = self.sprite_height = 0
         self.blend_mode = 0
@@ -43,7 +48,17 @@ class Canvas:
         for offset in range(4 * count):
             self.palette[4 + offset] = self.memory[(address + offset) & self.memory_mask]
 
-    def draw(self, address: int, x: int, y: int) -> bool:
+    def set_resolution(self, hires: bool) -> None:
+        if not self.is_mega:
+            Display.set_resolution(self, hires)
+
+    def draw(self, address: int, x: int, y: int, n: int) -> int:
+        """The fonts are below 0x100, and in mega mode only they use N."""
+        if not self.is_mega:
+            return Display.draw(self, address, x, y, n)
+        return self.draw_digit(address, x, y, n) if address < 0x100 else self.paste(address, x, y)
+
+    def paste(self, address: int, x: int, y: int) -> bool:
         """Blend in a sprite, which has an index for each pixel. Did it cover the collision index?
 
         Both coordinates wrap at 256, so a sprite can come in from beyond any edge.
@@ -78,25 +93,24 @@ class Canvas:
         return collided
 
     def scroll(self, right: int, down: int) -> None:
-        """Move the work buffer along one axis. Vacated pixels go blank."""
-        if down:
-            self.work_buffer[:] = shifted(self.work_buffer, down * ROW)
-        for start in range(0, ROW * HEIGHT if right else 0, ROW):
-            row = slice(start, start + ROW)
-            self.work_buffer[row] = shifted(self.work_buffer[row], right * 4)
+        """In mega mode it is the work buffer that moves, by at most 15 pixels."""
+        if self.is_mega:
+            padded = np.pad(self.work_view, ((15, 15), (15, 15), (0, 0)))
+            self.work_view[:] = padded[15 - down :, 15 - right :][:HEIGHT, :WIDTH]
+        else:
+            Display.scroll(self, right, down)
 
-    def clear(self) -> None:
-        self.work_buffer[:] = bytes(ROW * HEIGHT)
-
-    def show(self) -> None:
-        self.shown_buffer[:] = self.work_buffer
-
-    def shown(self) -> NDArray[np.uint8]:
-        """A view [y, x, byte] of the last picture."""
-        return np.frombuffer(self.shown_buffer, np.uint8).reshape(HEIGHT, WIDTH, 4)
-
-    def index_at(self, x: int, y: int) -> int:
+    def pixel(self, x: int, y: int) -> int:
+        if not self.is_mega:
+            return Display.pixel(self, x, y)
         return self.work[y * ROW + x * 4] if x < WIDTH and y < HEIGHT else 0
+
+    def picture(self) -> NDArray[np.uint8]:
+        return self.shown_view[:, :, 0].copy() if self.is_mega else Display.picture(self)
+
+    def take_flips(self) -> NDArray[np.uint8]:
+        """Mega mode keeps no such notes, so any pixel may have changed."""
+        return np.ones((HEIGHT, WIDTH), np.uint8)
 
 
 def blend(mode: int, new: int, old: int) -> int:
@@ -109,10 +123,3 @@ def blend(mode: int, new: int, old: int) -> int:
         return new * old // 0xFF
     opacity = mode * 64 - 1
     return (opacity * new + (0xFF - opacity) * old) >> 8
-
-
-def shifted(content: bytearray, count: int) -> bytes:
-    """The bytes moved towards the end, or with a negative count towards the start."""
-    padding = bytes(abs(count))
-    start = abs(count) - count
-    return (padding + content + padding)[start : start + len(content)]

@@ -22,7 +22,8 @@ class Sampler:
         self.loops = False
         self.first_frame = 0
 
-    def play(self, header: bytes, address: int, loops: bool, frame: int) -> None:
+    def play(self, address: int, loops: bool, frame: int) -> None:
+        header = self.memory.take(range(address, address + HEADER_SIZE), mode="wrap").tobytes()
         self.rate, self.length = int.from_bytes(header[:2]), int.from_bytes(header[2:5])
         self.start, self.loops, self.first_frame = address + HEADER_SIZE, loops, frame
 

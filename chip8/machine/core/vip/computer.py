@@ -4,6 +4,7 @@ A step is one instruction, of CHIP-8 or of the program's machine code, or as muc
 before the video chip next acts. So a step may complete none.
 """
 
+from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
@@ -323,20 +324,20 @@ class Computer(Core):
         first = vip.work_area(0xCD)
         return tuple([vip.word_at(first - 2 * call) for call in range(count)])
 
-    def divert(self, entry: int) -> tuple[int, ...]:
+    def calling(self, entry: int) -> Iterator[None]:
         """An instruction under way will start afresh."""
         self.leave_interrupt()
         if self.is_native():
             raise ValueError("machine code is running, and it is using the stack")
-        place = self.cpu.r[5], self.cpu.r[2]
-        self.interpreter.push(self.cpu.r[5])
+        pc, stack_pointer = self.cpu.r[5], self.cpu.r[2]
+        self.interpreter.push(pc)
         self.go_to(entry)
-        return place
-
-    def resume(self, place: tuple[int, ...]) -> None:
-        self.leave_interrupt()
-        self.go_to(place[0])
-        self.cpu.r[2] = place[1]
+        try:
+            yield
+        finally:
+            self.leave_interrupt()
+            self.go_to(pc)
+            self.cpu.r[2] = stack_pointer
 
     def leave_interrupt(self) -> None:
         """Step through the program's routine, which has its own things on top of the stack."""

@@ -20,23 +20,17 @@ cdef void randomize(Interpreter vip, int x, int mask) noexcept
 @cython.locals(keypad=int)
 cdef bint skip_on_key(Interpreter vip, int x, int nn) noexcept
 
+@cython.locals(carries=bint)
 cdef bint miscellany(Interpreter vip, int x, int nn) noexcept
-cdef void get_delay(Interpreter vip, int x) noexcept
-cdef void set_delay(Interpreter vip, int x) noexcept
-cdef void set_sound(Interpreter vip, int x) noexcept
 @cython.locals(cpu=Cdp1802, board=Board, key=int, rounds=int)
 cdef void wait_for_key(Interpreter vip, int x) noexcept
 @cython.locals(keys=cython.uint)
 cdef bint needs_key(Interpreter vip) noexcept
 cdef int rounds_left(Interpreter vip, int cycles) noexcept
-@cython.locals(carries=bint)
-cdef void add_to_index(Interpreter vip, int x) noexcept
-cdef void point_at_digit(Interpreter vip, int x) noexcept
 @cython.locals(value=int, i=int, hundreds=int, tens=int, ones=int)
 cdef void store_decimal(Interpreter vip, int x) noexcept
 @cython.locals(register=int)
 cdef void save(Interpreter vip, int x) noexcept
 @cython.locals(register=int)
 cdef void load(Interpreter vip, int x) noexcept
-cdef void set_tone(Interpreter vip, int x) noexcept
 cdef void wait_for_input(Interpreter vip, int x) noexcept

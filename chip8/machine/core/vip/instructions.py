@@ -145,52 +145,41 @@ def skip_on_key(vip: Interpreter, x: int, nn: int) -> bool:
 
 def miscellany(vip: Interpreter, x: int, nn: int) -> bool:
     """FXNN, where NN is the address of a routine in the interpreter's second page."""
-    if nn == 0x07:
-        get_delay(vip, x)
+    if nn == 0x07:  # `vx := delay`
+        if vip.acts_after(72):
+            vip.set_v(x, vip.cpu.r[8] >> 8)
+            vip.finish(6)
     elif nn == 0x0A:
         wait_for_key(vip, x)
-    elif nn == 0x15:
-        set_delay(vip, x)
-    elif nn == 0x18:
-        set_sound(vip, x)
-    elif nn == 0x1E:
-        add_to_index(vip, x)
-    elif nn == 0x29:
-        point_at_digit(vip, x)
+    elif nn == 0x15:  # `delay := vx`
+        if vip.acts_after(74):
+            vip.cpu.put_high(8, vip.v(x))
+            vip.finish(4)
+    elif nn == 0x18:  # `buzzer := vx`. The next interrupt starts the tone.
+        if vip.acts_after(74):
+            vip.cpu.put_low(8, vip.v(x))
+            vip.finish(4)
+    elif nn == 0x1E:  # `i += vx`
+        carries = (vip.cpu.r[0xA] & 0xFF) + vip.v(x) > 0xFF
+        vip.cpu.add_to(0xA, vip.v(x))
+        vip.finish(90 if carries else 84)
+    elif nn == 0x29:  # `i := hex vx`
+        vip.cpu.r[0xA] = FONT + vip.board.read(FONT + (vip.v(x) & 0xF))
+        vip.finish(88)
     elif nn == 0x33:
         store_decimal(vip, x)
     elif nn == 0x55:
         save(vip, x)
     elif nn == 0x65:
         load(vip, x)
-    elif nn == 0xF8 and vip.board.is_expanded:
-        set_tone(vip, x)
+    elif nn == 0xF8 and vip.board.is_expanded:  # CHIP-8X's tone
+        vip.board.set_tone(vip.v(x))
+        vip.finish(78)
     elif nn == 0xFB and vip.board.is_expanded:
         wait_for_input(vip, x)
     else:
         return False
     return True
-
-
-def get_delay(vip: Interpreter, x: int) -> None:
-    """FX07, `vx := delay`."""
-    if vip.acts_after(72):
-        vip.set_v(x, vip.cpu.r[8] >> 8)
-        vip.finish(6)
-
-
-def set_delay(vip: Interpreter, x: int) -> None:
-    """FX15, `delay := vx`."""
-    if vip.acts_after(74):
-        vip.cpu.put_high(8, vip.v(x))
-        vip.finish(4)
-
-
-def set_sound(vip: Interpreter, x: int) -> None:
-    """FX18, `buzzer := vx`. The next interrupt starts the tone."""
-    if vip.acts_after(74):
-        vip.cpu.put_low(8, vip.v(x))
-        vip.finish(4)
 
 
 def wait_for_key(vip: Interpreter, x: int) -> None:
@@ -243,19 +232,6 @@ def rounds_left(vip: Interpreter, cycles: int) -> int:
     return (vip.video.due - vip.video.cycle + cycles - 1) // cycles
 
 
-def add_to_index(vip: Interpreter, x: int) -> None:
-    """FX1E, `i += vx`."""
-    carries = (vip.cpu.r[0xA] & 0xFF) + vip.v(x) > 0xFF
-    vip.cpu.add_to(0xA, vip.v(x))
-    vip.finish(90 if carries else 84)
-
-
-def point_at_digit(vip: Interpreter, x: int) -> None:
-    """FX29, `i := hex vx`."""
-    vip.cpu.r[0xA] = FONT + vip.board.read(FONT + (vip.v(x) & 0xF))
-    vip.finish(88)
-
-
 def store_decimal(vip: Interpreter, x: int) -> None:
     """FX33, `bcd vx`. The interpreter divides by subtracting, so large digits take longer."""
     value, i = vip.v(x), vip.cpu.r[0xA]
@@ -279,12 +255,6 @@ def load(vip: Interpreter, x: int) -> None:
     for register in range(x + 1):
         vip.set_v(register, vip.cpu.read_and_advance(0xA))
     vip.finish(100 + 14 * x)
-
-
-def set_tone(vip: Interpreter, x: int) -> None:
-    """FXF8 of CHIP-8X."""
-    vip.board.set_tone(vip.v(x))
-    vip.finish(78)
 
 
 def wait_for_input(vip: Interpreter, x: int) -> None:
