@@ -13,13 +13,7 @@ from typing import Unpack
 from octo.assembler.assembly import Assembly
 from octo.assembler.debug_info import build_program
 from octo.assembler.errors import diagnose_all
-from octo.assembler.errors.checks import (
-    BINARY,
-    check_language,
-    check_target,
-    find_warnings,
-    not_a_source,
-)
+from octo.assembler.errors.checks import check_language, check_target, find_warnings, not_a_source
 from octo.assembler.limits import MAX_DIAGNOSTICS, MAX_SOURCE_SIZE
 from octo.assembler.preprocess import read_project
 from octo.assembler.preprocess.project import Options, Project
@@ -55,7 +49,7 @@ def assemble_content(
     """`assemble_file` for what has been read already. Without a path, it may include no file."""
     text = decode_or_none(data)
     if text is None:
-        raise AssemblyError([not_a_source(name, BINARY)], [path] if path else [])
+        raise AssemblyError([not_a_source(name)], [path] if path else [])
     return assemble_project(Project(Source(name, normalize(text), data=data), path, options))
 
 

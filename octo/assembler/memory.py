@@ -83,8 +83,8 @@ class Memory:
 
     def jump_to_main(self) -> None:
         if self.needs_jump_to_main:
-            self.bytes[self.origin] = JUMP >> 8
-            self.patch_address(self.origin, truncate(self._names.address_of("main") or 0))
+            main = truncate(self._names.address_of("main") or 0)
+            self.bytes[self.origin : self.origin + 2] = (JUMP | main & 0xFFF).to_bytes(2)
 
     def move_to(self, address: int) -> None:
         self.here = address
@@ -114,11 +114,11 @@ class Memory:
             self._written[start:end] = b"\1" * (end - start)
             self.emissions.append(emission)
 
-    def patch_address(self, instruction_at: int, target: int) -> None:
-        """Fill in the NNN of an instruction that was emitted before its target was known."""
-        if instruction_at + 2 <= MEMORY_SIZE:
-            self.bytes[instruction_at] = self.bytes[instruction_at] & 0xF0 | target >> 8 & 0xF
-            self.bytes[instruction_at + 1] = target & 0xFF
+    def patch(self, high_at: int, low_at: int, address: int) -> None:
+        """Fill in an address that was emitted as zeros. Its high byte may hold an opcode too."""
+        if low_at < MEMORY_SIZE:
+            self.bytes[high_at] |= address >> 8 & 0xFF
+            self.bytes[low_at] = address & 0xFF
 
     def _explain_overlap(self, emission: Emission, address: int) -> SourceError:
         word = emission.word_at(address) if emission.kind == "numbers" else emission.words[-1]

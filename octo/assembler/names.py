@@ -106,7 +106,7 @@ class Names:
                 note = Note(f"it is used here{hint}", reference.word.span)
                 error = SourceError if hint else OutOfReachError
                 raise error(message, word.span, note)
-            reference.patch(address)
+            reference.patch(min(address, reference.limit))  # It is beyond only when measuring.
 
     def define_constant(self, word: Word, value: float, *, calculated: bool) -> None:
         name = str(word.value)

@@ -25,7 +25,7 @@ class Source:
 
     @cached_property
     def is_windows_1252(self) -> bool:
-        """No mark in a file says so, so that reading is a guess."""
+        """Whether it was decoded that way. That is a guess, since no mark in a file says so."""
         return not self.data.isascii() and self.text == normalize(
             self.data.decode("cp1252", "replace")
         )

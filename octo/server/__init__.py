@@ -2,7 +2,8 @@
 
 session.py    keeps the open texts, runs the work on a thread, and publishes diagnostics
 programs.py   finds the programs that include a file, and keeps their analyses
-analysis.py   assembles a program for an editor, with the help of edited.py and recorder.py
+analysis.py   assembles a program, and notes what each name in it means
+edited.py     reads a program's files as the editor has them
 view.py       converts between the editor's positions and ours
 the others    answer one kind of request each
 """

@@ -10,8 +10,7 @@ from octo.assembler.assets import SpriteLayout
 from octo.assembler.memory import Emission
 from octo.assembler.words import Word
 from octo.opcodes import EXTENSION_TITLES, Effect, explain, operands, spell
-from octo.server.analysis import Analysis, Occurrence
-from octo.server.recorder import MAX_VALUES
+from octo.server.analysis import MAX_VALUES, Analysis, Occurrence
 from octo.server.view import Cursor, View
 from octo.text import count_of, printable
 

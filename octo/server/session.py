@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from octo.errors import Diagnostic
+from octo.program import KIT
 from octo.server.analysis import Place
 from octo.server.edited import real_path
 from octo.server.programs import Programs
@@ -104,7 +105,9 @@ def _diagnostics(view: View) -> dict[str, list[types.Diagnostic]]:
     paths = view.programs.unsaved
     found: dict[str, list[types.Diagnostic]] = {view.uri(path): [] for path in paths}
     programs = dict.fromkeys(each for path in paths for each in view.programs.including(path))
-    for diagnostic in (each for program in programs for each in program.diagnostics):
+    # A part of the kit is no program, even if nothing includes it.
+    own = (program for program in programs if program.path.parent != real_path(KIT))
+    for diagnostic in (each for program in own for each in program.diagnostics):
         location, message = _location(view, diagnostic), printable(diagnostic.message)
         shown = found.setdefault(location.uri, [])
         if any(each.range == location.range and each.message == message for each in shown):

@@ -2,6 +2,8 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from octo.program import KIT
+
 
 async def marked(editor):
     return [
@@ -170,3 +172,10 @@ async def test_an_edit_overtakes_slow_work(editor):
     editor.type(": main jump nowhere")
 
     assert await marked(editor) == ["game.8o:1:nowhere"]
+
+
+async def test_a_part_of_the_kit_is_not_checked_as_a_program(editor):
+    for name in "copy.8o", "tune_player.8o":
+        editor.type((KIT / name).read_text(encoding="utf-8"), str(KIT / name))
+
+    assert await editor.diagnostics() == {}

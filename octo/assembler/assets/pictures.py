@@ -5,12 +5,12 @@ import struct
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from itertools import zip_longest
 from math import ceil, sqrt
 from operator import mul
+from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageSequence
 
@@ -24,6 +24,7 @@ Color = tuple[int, ...]  # Red, green and blue.
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "TGA")
 _FORMAT_NAMES = f"{', '.join(_FORMATS[:-1])} or {_FORMATS[-1]}"
 _TOO_LARGE = f"the picture has more pixels than the limit of {MAX_PICTURE_BITS:,} in all its planes"
+_FLAGS = ("no-labels", "dithered", "debug", "count-sprites", "count-eights")
 _BLACK_AND_WHITE: list[Color] = [(0, 0, 0), (255, 255, 255)]
 _VISIBLE = 150  # A colour this far from the background's was meant to be seen.
 _VIVID = 80  # A colour whose tint differs this much is not just a shade of the background.
@@ -31,45 +32,34 @@ _VIVID = 80  # A colour whose tint differs this much is not just a shade of the 
 Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
-@dataclass
-class Modifiers:
+class Modifiers(NamedTuple):
     """The words after the picture's name, as Octopus 2 has them."""
 
-    size: tuple[int, int] | None = None
-    palette: list[Color] | None = None
-    labelled: bool = True
-    dithered: bool = False
-    debug: bool = False
-    columns_in_eights: bool | None = None  # How labels number the columns, if it is stated.
+    size: tuple[int, int] | None
+    palette: list[Color] | None
+    flags: set[str]
 
 
 def read_modifiers(written: Span | None, options: Mapping[str, object]) -> Modifiers:
-    modifiers = Modifiers()
+    size, palette, flags = None, None, set[str]()
     if not written:
-        return modifiers
+        return Modifiers(size, palette, flags)
     for match in re.compile(r"\[[^\]]*\]?|\S+").finditer(written.source.text, *written[1:]):
         word, span = match[0].lower(), Span(written.source, *match.span())
-        if size := re.fullmatch("([0-9]{1,5})x([0-9]{1,5})", word):
-            modifiers.size = width, height = int(size[1]), int(size[2])
+        if numbers := re.fullmatch("([0-9]{1,5})x([0-9]{1,5})", word):
+            size = width, height = int(numbers[1]), int(numbers[2])
             if not width or not height or (width > 8 and width % 8):
                 message = f"'{word}' is not a sprite size: a width above 8 must be a multiple of 8"
                 raise SourceError(f"{message}, and neither may be 0", span)
         elif word == "palette" or word.startswith("["):
-            modifiers.palette = _palette(word, options, span)
-        elif word == "no-labels":
-            modifiers.labelled = False
-        elif word in ("dithered", "dither"):
-            modifiers.dithered = True
-        elif word in ("count-eights", "count-sprites"):
-            modifiers.columns_in_eights = word == "count-eights"
-        elif word == "debug":
-            modifiers.debug = True
+            palette = _palette(word, options, span)
+        elif word in (*_FLAGS, "dither"):
+            flags.add("dithered" if word == "dither" else word)
         else:
-            words = ["palette", "no-labels", "dithered", "debug", "count-sprites", "count-eights"]
+            words = ["palette", *_FLAGS]
             known = f"a sprite size, colours in brackets, or one of {', '.join(words)}"
-            hint = did_you_mean(word, words)
-            raise SourceError(f"{quote(word)} is not {known}{hint}", span)
-    return modifiers
+            raise SourceError(f"{quote(word)} is not {known}{did_you_mean(word, words)}", span)
+    return Modifiers(size, palette, flags)
 
 
 def _palette(word: str, options: Mapping[str, object], span: Span) -> list[Color]:
@@ -95,8 +85,9 @@ class SpriteSheet:
         self._span = span
         self._palette = self.modifiers.palette or _BLACK_AND_WHITE
         self._planes = range(len(self._palette).bit_length() - 1)
+        self._is_dithered = "dithered" in modifiers.flags
         # Without a palette or dithering, follow Octopus 1, which has neither.
-        self._is_plain = not (self.modifiers.palette or self.modifiers.dithered)
+        self._is_plain = not (self.modifiers.palette or self._is_dithered)
         try:
             with warnings.catch_warnings(action="ignore"):
                 picture: Image.Image = Image.open(BytesIO(data), formats=_FORMATS)
@@ -124,17 +115,16 @@ class SpriteSheet:
         return Asset(blocks, layout=SpriteLayout(ceil(self._width / 8), self._height, len(planes)))
 
     def labels(self, *, columns_in_eights: bool) -> list[str]:
-        in_eights = self.modifiers.columns_in_eights
-        if in_eights is None:
-            is_16x16 = (self._width, self._height) == (16, 16)
-            in_eights = columns_in_eights and is_16x16 and self._is_plain
-        column_width = 8 if in_eights else self._width
+        flags = self.modifiers.flags
+        is_ambiguous = (self._width, self._height) == (16, 16) and self._is_plain
+        by_default = columns_in_eights and is_ambiguous and "count-sprites" not in flags
+        column_width = 8 if by_default or "count-eights" in flags else self._width
         stems = [f"{self._stem}-{plane}" for plane in self._planes]
         return [
             f"{stem}-{left // column_width}-{top // self._height}"
             for left, top, _, _ in self._boxes()
             for stem in (stems if len(stems) > 1 else [self._stem])
-            if self.modifiers.labelled
+            if "no-labels" not in flags
         ]
 
     def losses(self) -> Iterator[SourceError]:
@@ -206,7 +196,7 @@ class SpriteSheet:
             return bytes(sum(color) > 3 * 128 for color in _colors(self._picture.convert("RGB")))
         on_black = Image.new("RGB", self._picture.size)
         on_black.paste(self._picture, mask=self._picture)
-        if self.modifiers.dithered:
+        if self._is_dithered:
             swatch = Image.new("P", (1, 1))
             swatch.putpalette([level for color in self._palette for level in color])
             on_black = on_black.quantize(palette=swatch).convert("RGB")
@@ -228,7 +218,7 @@ class SpriteSheet:
         box = left, top, right, min(bottom, self._picture.height)
         sprite, indices = self._picture.crop(box), self._indices.crop(box).tobytes()
         if any(indices):
-            return None if self.modifiers.dithered else self._mostly_lost_color(sprite, indices)
+            return None if self._is_dithered else self._mostly_lost_color(sprite, indices)
         pixels = set(_colors(sprite))
         solid = [pixel[:3] for pixel in sorted(pixels) if pixel[3] >= 128]
         color = max(solid, key=lambda color: _distance(color, self._palette[0]), default=None)

@@ -14,20 +14,20 @@ from octo.errors import Diagnostic
 from octo.filetypes import foreign_text, is_binary
 from octo.opcodes import EXTENSION_TITLES, Effect, decode, matches, operands, size_of
 
-BINARY = "binary data; if it is a ROM, give it the extension .ch8, or else save it as UTF-8"
+_BINARY = "binary data; if it is a ROM, give it the extension .ch8, or else save it as UTF-8"
 
 # A line for another assembler, such as `ld v3, 7` or `spin: JP spin`, and a line of Octo.
 _MNEMONIC = r"(?im)^[ \t]*(?:\w+:[ \t]*)?([a-z]+[ \t]+(?:v[0-9a-f]|i)[ \t]*,|(?:cls|ret|jp|jmp)\b)"
 _OCTO = r"(?m)^[ \t]*(?::[a-z]*|\S+[ \t]+[-+:]=)[ \t]"
 
 
-def not_a_source(name: str, what: str) -> Diagnostic:
+def not_a_source(name: str, what: str = _BINARY) -> Diagnostic:
     return Diagnostic("error", f"this is not Octo source, but {what}", name, 1, 1)
 
 
 def check_language(source: Source) -> list[Diagnostic]:
     """For a source that has errors: one to show in their place, if it never was Octo."""
-    if what := BINARY if is_binary(source.text) else foreign_text(source.text):
+    if what := _BINARY if is_binary(source.text) else foreign_text(source.text):
         return [not_a_source(source.name, what)]
     mnemonics = [match.span(1) for match in re.finditer(_MNEMONIC, source.text)]
     if len(mnemonics) <= len(re.findall(_OCTO, source.text)):

@@ -157,7 +157,10 @@ class Recovery:
         return any(value in ("HERE", "@") or value in self._names.labels for value in others)
 
     def _suspect(self) -> Reference | None:
-        """An unknown name earlier on the line. `sprit v0 v1 5` parses as a call, up to `v1`."""
+        """An unknown name earlier on the line, which may be the real mistake.
+
+        In `sprit v0 v1 5`, the typo parses as a call, and the parser stops only at `v1`.
+        """
         line = self._stream.statement[0].span.line
         for emission in self._assembly.memory.emissions[-_LOOK_BACK:]:
             word = emission.words[-1]

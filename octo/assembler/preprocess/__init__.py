@@ -304,7 +304,7 @@ class _File:
         if in_eights != in_sprites:
             project.unsettled_sheets.append((in_eights, in_sprites, span))
         project.remarks += [diagnose("warning", loss) for loss in sheet.losses()]
-        if sheet.modifiers.debug:
+        if "debug" in sheet.modifiers.flags:
             project.remarks.append(sheet.describe(asset.blocks))
         return asset
 

@@ -57,7 +57,7 @@ class Options(TypedDict, total=False):
     plane_count: int | None  # How many planes `plane` may select: by default the target's, or 2.
     check_target: bool  # If false, the target only gives the origin and the planes.
     may_overflow: bool  # Only to measure a program: addresses out of reach are no errors.
-    # This package knows no settings, so `chip8` lends it these two.
+    # Settings belong to `chip8`, which `octo` may not import. So `chip8` passes these functions.
     check_option: Callable[[str, object], None]  # Raises ValueError for a bad one in `:config`.
     target_for: Callable[[Mapping[str, object]], Target | None]  # Given the options in `:config`.
 
@@ -66,7 +66,7 @@ class Project:
     def __init__(self, main_file: Source, path: Path | None, given: Options) -> None:
         self.main_file = main_file
         self.path = path  # None for bare text, which may include only the kit.
-        self.given = given
+        self.given = given  # By the caller. `options` are those that the source itself states.
         self.target = given.get("target")
         if self.target is not None and not hasattr(self.target, "extensions"):
             example = "chip8.Platform.named('vip')"

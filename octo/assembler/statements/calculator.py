@@ -133,8 +133,8 @@ class Calculator:
         steps, results, rounded = formula
         values = self._run(steps, tokens)
         value = values[results[-1]]
-        # Far from a whole number, the last digit cannot change a byte. This shortcut is not for
-        # `:calc`, whose results include a name: a constant may be multiplied later.
+        # Far from a whole number, the last digit cannot change a byte. A `:calc` constant may be
+        # multiplied later, so it is always checked. Its name is the first of two results.
         if len(results) == 1 and 1e-6 < value % 1 < 1 - 1e-6:
             return [value]
         if Inexact in map(type, tokens) or (rounded and _was_rounded(formula, values)):

@@ -88,10 +88,8 @@ class ControlFlow:
         block.exits.append(self._memory.here - 2)
 
     def _close(self, block: Block) -> None:
-        if block.exits:
-            target = self._wrap(self._memory.here)
-            for jump in block.exits:
-                self._memory.patch_address(jump, target)
+        for jump in block.exits:
+            self._memory.patch(jump, jump + 1, self._wrap(self._memory.here))
 
     def _wrap(self, target: int) -> int:
         """Octo lets a jump past 0xFFF wrap around. Here that is an error."""

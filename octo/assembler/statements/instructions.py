@@ -41,18 +41,16 @@ class Instructions:
         self._memory.emit_code(0x7000 | register.value << 8 | -byte.value & 0xFF)
 
     def load_long(self, address: Token) -> None:
-        here = self._memory.here
         self._memory.emit_code(0xF000, 0)
-        self._fill_in(address, partial(self._patch_bytes, here + 2, here + 3))
+        self._fill_in(address)
 
     def unpack(self, *operands: Token) -> None:
         """Load an address into two registers. Unless it is long, a nibble goes in front of it."""
         *nibble, address = operands
-        here, registers = self._memory.here, self._names.registers
-        high, low = registers["unpack-hi"], registers["unpack-lo"]
+        high, low = self._names.registers["unpack-hi"], self._names.registers["unpack-lo"]
         high_bits = nibble[0].value << 4 if nibble else 0
         self._memory.emit_code(0x6000 | high << 8 | high_bits, 0x6000 | low << 8)
-        self._fill_in(address, partial(self._patch_bytes, here + 1, here + 3))
+        self._fill_in(address, gap=1)
 
     unpack_long = unpack
 
@@ -71,27 +69,23 @@ class Instructions:
         self._memory.emit((number & 0xFF).to_bytes(), "data")
 
     def pointer(self, address: Token) -> None:
-        here = self._memory.here
         self._memory.emit(bytes(2), "data")
-        self._fill_in(address, partial(self._patch_bytes, here, here + 1))
+        self._fill_in(address)
 
     def pointer_calculated(self, address: float) -> None:
         self._memory.emit((truncate(address) & 0xFFFF).to_bytes(2), "data")
 
     def _with_address(self, opcode: int, address: Token) -> None:
-        memory = self._memory
-        if isinstance(address.value, int):
-            memory.emit((opcode | address.value).to_bytes(2), "code")
-        else:
-            memory.emit(opcode.to_bytes(2), "code")
-            self._fill_in(address, partial(memory.patch_address, memory.here - 2))
+        self._memory.emit(opcode.to_bytes(2), "code")
+        self._fill_in(address)
 
-    def _patch_bytes(self, high_at: int, low_at: int, address: int) -> None:
-        self._memory.bytes[high_at] |= address >> 8 & 0xFF
-        self._memory.bytes[low_at] = address & 0xFF
+    def _fill_in(self, address: Token, gap: int = 0) -> None:
+        """Put an address into the bytes just emitted: now, or as soon as its label is defined.
 
-    def _fill_in(self, address: Token, patch: Callable[[int], None]) -> None:
-        """Patch an address in now, or as soon as its label is defined."""
+        Its low byte is the last of them, and `gap` bytes lie between that and its high byte.
+        """
+        low_at = self._memory.here - 1
+        patch = partial(self._memory.patch, low_at - gap - 1, low_at)
         if isinstance(address.value, int):
             patch(address.value)
             return
