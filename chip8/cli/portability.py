@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import click
 
-from chip8.cli.options import Parsed, restart_if_guess_too_small, scripted_run
+from chip8.cli.options import restart_if_guess_too_small, scripted_run
 from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for
 from chip8.cli.profile import run_profiler
@@ -37,7 +37,7 @@ def _parse_platforms(text: str) -> list[str]:
 @playtest_option
 @click.option(
     "--require",
-    type=Parsed(_parse_platforms),
+    type=_parse_platforms,
     multiple=True,
     metavar="LIST",
     help="Exit with 1 unless these platforms, as in vip,schip, run it alike.",

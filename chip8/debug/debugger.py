@@ -12,6 +12,7 @@ from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Change, Move, Point, Reason, Stepper, Stop, own_breakpoints
 from chip8.debug.targets import MachinePart, jumps_to_itself
 from chip8.debug.timeline import Edit, ReplaySearch, Timeline
+from chip8.debug.views import current_address
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
@@ -75,6 +76,10 @@ class Debugger:
     def machine(self) -> Machine:
         """The present machine. Going backwards replaces it, so do not keep it."""
         return self.timeline.machine
+
+    @property
+    def address(self) -> int:
+        return current_address(self.machine)
 
     @property
     def needs_key(self) -> bool:

@@ -25,11 +25,12 @@ _TRANSFERS: dict[Flow | None, str] = {
 
 
 class RunHistory(Protocol):
-    """What a report needs to know about the run before the fault."""
+    """The run before the fault: a Probe that saw it, or a search that repeats it."""
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """The address of the instruction that changed this byte, and the frame."""
 
+    @property
     def departure(self) -> tuple[int, int] | None:
         """The addresses from and to which execution last left the assembled code."""
 
@@ -114,7 +115,7 @@ def _headline(names: ProgramNames, machine: Machine, error: MachineError) -> str
 def _causes(names: ProgramNames, machine: Machine, history: RunHistory) -> Iterator[Remark]:
     address = current_address(machine)
     yield from _overwrites(names, machine, address, history)
-    if names.code_marks[address] or not (departure := history.departure()):
+    if names.code_marks[address] or not (departure := history.departure):
         return
     source, destination = departure
     flow = flow_of(word_at(machine, source), machine.platform.extensions)

@@ -9,6 +9,7 @@ from chip8.machine.machine import Machine
 from chip8.machine.platforms import Platform
 from octo import cdp1802
 from octo.opcodes import Effect, effects_of, operands
+from octo.program import Location
 
 # What RCA's interpreter keeps in the 1802's registers.
 _ROLES = {
@@ -76,7 +77,7 @@ def calls(names: ProgramNames, platform: Platform) -> dict[int, int]:
     return {at: word for at, word in words.items() if word and is_call(platform, word)}
 
 
-def bytes_on_line(names: ProgramNames, file: str, line: int) -> list[int]:
+def bytes_on_line(names: ProgramNames, line: Location) -> list[int]:
     """Where a line of plain bytes starts, which is how a source holds machine code."""
-    here = [each for each in names.program.statements if each.location[:2] == (file, line)]
+    here = [each for each in names.program.statements if each.location[:2] == line[:2]]
     return [here[0].address] if here and not any(each.is_code for each in here) else []

@@ -164,15 +164,15 @@ class ProgramNames:
             raise ValueError(f"{name!r:.60} should be one of the program's files: {known}")
         return found[0]
 
-    def code_from_line(self, file: str, line: int) -> tuple[int, list[int]]:
+    def code_from_line(self, start: Location) -> tuple[Location, list[int]]:
         """The first line from here on that has code, and the addresses at which that starts.
 
         A line in a macro has an address for each use.
         """
-        lines = [place for place in self._line_starts if place[0] == file and place[1] >= line]
+        lines = [n for file, n in self._line_starts if file == start.file and n >= start.line]
         if not lines:
-            raise ValueError(f"{file} has no code at or after line {line}")
-        return min(lines)[1], self._line_starts[min(lines)]
+            raise ValueError(f"{start.file} has no code at or after line {start.line}")
+        return start._replace(line=min(lines)), self._line_starts[start.file, min(lines)]
 
     @cached_property
     def _line_starts(self) -> dict[tuple[str, int], list[int]]:

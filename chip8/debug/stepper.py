@@ -11,13 +11,12 @@ from typing import Literal, NamedTuple
 
 from chip8.debug import machine_code
 from chip8.debug.expressions import Expression
-from chip8.debug.faults import ExplainedError, explain_fault
+from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
 from chip8.debug.targets import MachinePart, word_at
 from chip8.debug.views import backtrace, current_address
 from chip8.machine.core.tracing import BREAK, Probe
 from chip8.machine.engine import hot_module
-from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
 from octo.opcodes import Flow, flow_of
@@ -40,9 +39,9 @@ class Point(NamedTuple):
     place: str | Location | None = None  # A name or a line. A `:breakpoint` has none.
     condition_text: str | None = None
 
-    @property
-    def kind(self) -> str:
-        return "Watch" if self.target else "Breakpoint"
+    def describe(self, number: int) -> str:
+        condition = f" if {self.condition_text}" if self.condition_text else ""
+        return f"{'Watch' if self.target else 'Breakpoint'} {number}, {self.description}{condition}"
 
 
 class Change(NamedTuple):
@@ -207,17 +206,6 @@ class Stepper:
         self.follow(machine)
         if not machine.waiting:
             self.probe.armed_from = machine.instructions + 1
-
-    def explain(self, machine: Machine, error: MachineError) -> ExplainedError:
-        return explain_fault(self.names, machine, error, self)
-
-    def last_write(self, address: int) -> tuple[int, int] | None:
-        write = self.probe.last_write(address)
-        # A write from a future that has been rewound away has not happened.
-        return write if write and self._machine and write[1] <= self._machine.frames else None
-
-    def departure(self) -> tuple[int, int] | None:
-        return self.probe.departure
 
     def _breakpoint_hits(self, machine: Machine) -> Iterator[Hit]:
         if machine.waiting or machine.halted or machine.instructions < self.probe.armed_from:

@@ -251,11 +251,12 @@ class ReplaySearch:
         change = self._last_change(byte, segments)
         return (change.address, change.frame) if change and change.address is not None else None
 
+    @property
     def departure(self) -> tuple[int, int] | None:
         stepper = Stepper(self._names)
         for start, end in self.segments():
             list(self.stops(stepper, start, end))
-            if departure := stepper.departure():
+            if departure := stepper.probe.departure:
                 return departure
         return None
 

@@ -50,15 +50,15 @@ def source_around(names: ProgramNames, address: int, radius: int) -> list[Source
     )
     return [
         line._replace(marked=marked) if line.number == place.line else line
-        for line in source_lines(names, place.file, place.line - radius, place.line + radius)
+        for line in source_lines(names, place, radius)
     ]
 
 
-def source_lines(names: ProgramNames, file: str, first: int, last: int) -> list[SourceLine]:
-    count = names.program.sources[file].rstrip("\n").count("\n") + 1
+def source_lines(names: ProgramNames, place: Location, radius: int) -> list[SourceLine]:
+    count = names.program.sources[place.file].rstrip("\n").count("\n") + 1
     return [
-        SourceLine(number, _plain(names.program.source_line(Location(file, number, 1))), None)
-        for number in range(max(first, 1), min(last, count) + 1)
+        SourceLine(number, _plain(names.program.source_line(place._replace(line=number))), None)
+        for number in range(max(place.line - radius, 1), min(place.line + radius, count) + 1)
     ]
 
 
@@ -82,11 +82,7 @@ def instructions(
     while True:
         if is_native:
             code = machine_code.code_at(machine, address)
-            yield (
-                address,
-                code.hex(" ").upper(),
-                cdp1802.spell(code, address, names.label),
-            )
+            yield address, code.hex(" ").upper(), cdp1802.spell(code, address, names.label)
             address += len(code)
         else:
             size = size_of(word_at(machine, address), machine.platform.extensions)
@@ -109,7 +105,7 @@ def is_overwritten(names: ProgramNames, machine: Machine, address: int) -> bool:
 
 
 def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
-    """v0 to vF, then i, pc, delay and sound."""
+    """v0 to vF, then i, pc, delay and sound, then the planes and the pitch if they can be set."""
     address = current_address(machine)
     nearby = {word for line in source_around(names, address, 5) for word in line.text.split()}
     # A scratch register may have dozens of aliases. Prefer those used nearby, then the newest.
@@ -122,21 +118,16 @@ def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
     for name, value in (("i", machine.i), ("pc", machine.pc)):
         label = names.label(value)
         rows.append(RegisterRow(name, value, "" if label.startswith("0x") else printable(label)))
-    return [*rows, RegisterRow("delay", machine.delay, ""), RegisterRow("sound", machine.sound, "")]
-
-
-def platform_registers(machine: Machine) -> list[RegisterRow]:
-    """The planes and the pitch, where a program can set them."""
     known = (row for row in OPCODES + VARIANT_OPCODES if machine.platform.has(row.extension))
-    names = {_REGISTER_SET_BY.get(row.handler) for row in known}
-    rows = RegisterRow("planes", machine.planes, ""), RegisterRow("pitch", machine.pitch, "")
-    return [row for row in rows if row.name in names]
+    settable = {_REGISTER_SET_BY.get(row.handler) for row in known}
+    others = ["delay", "sound", *(name for name in ("planes", "pitch") if name in settable)]
+    return rows + [RegisterRow(name, getattr(machine, name), "") for name in others]
 
 
 def registers_in_use(names: ProgramNames, machine: Machine) -> list[RegisterRow]:
     """CHIP-8's registers and the platform's own or, in machine code, the 1802's main twenty."""
     if machine.native_pc is None:
-        return [*registers(names, machine), *platform_registers(machine)]
+        return registers(names, machine)
     return [RegisterRow(*row) for row in machine_code.register_rows(machine)][:20]
 
 

@@ -214,6 +214,24 @@ def test_a_fault_stops_at_its_line_with_the_report(editor):
     assert editor.move("stepBack") == [2]
 
 
+def test_a_console_command_stops_for_the_same_reasons_as_a_button(editor):
+    editor.launch(": main\nv0 := 1\nv0 := 2\nreturn")
+    (breakpoint,) = editor.set_lines("game.8o", {"line": 3})
+    editor.value("frame", "repl")
+    assert editor.event("stopped")["hitBreakpointIds"] == [breakpoint["id"]]
+    editor.value("step 2", "repl")
+    assert (editor.event("stopped")["reason"], editor.lines()) == ("exception", [4])
+    editor.value("set pc main", "repl")
+    assert (editor.event("stopped")["reason"], editor.lines()) == ("step", [2])
+
+
+def test_a_files_name_is_not_read_as_a_condition(editor):
+    (editor.folder / "what if so.8o").write_text(": helper\nv0 := 1\n;")
+    editor.launch(':include "what if so.8o"\n: main helper loop again')
+    assert editor.set_lines("what if so.8o", {"line": 3})[0]["verified"]
+    assert editor.move("restart", "continue") == [2, 3]
+
+
 def test_a_running_program_takes_requests_and_pauses(editor):
     editor.launch(window=True)
     editor.ask("continue", threadId=1)

@@ -9,10 +9,11 @@ from chip8.cli.inspector import inspection
 from chip8.cli.options import rehearse, scripted_run
 from chip8.cli.output import report
 from chip8.cli.runs import screen_text
+from chip8.debug import wording
 from chip8.debug.commands.command import OutputItem
 from chip8.debug.debugger import Debugger, Interruption
-from chip8.debug.faults import ExplainedError
-from chip8.debug.views import current_address, monitors
+from chip8.debug.stepper import Reason, Stop
+from chip8.debug.views import monitors
 from chip8.loading.game import Game
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
@@ -67,10 +68,11 @@ class Session(ExitStack):
             self._window.configure(self.game.settings)
         return self.game.program, recording.machine(), recording.script
 
-    def text_of(self, item: OutputItem) -> str:
-        if isinstance(item, str | ExplainedError):
-            return printable(str(item))
-        return screen_text(item, self.game.settings)
+    def text_of(self, item: OutputItem, *, color: bool = False) -> str:
+        if isinstance(item, Stop):
+            fault = item.explanation.render(color=color) if item.explanation else ""
+            return fault + printable("\n".join(wording.stop_lines(self.debugger, item)))
+        return printable(item) if isinstance(item, str) else screen_text(item, self.game.settings)
 
     def start_command(self) -> None:
         self.interrupted, self._refreshed = False, time.monotonic()
@@ -93,26 +95,33 @@ class Session(ExitStack):
             self._frames_due = self._window.frames_due()
         return self._key_events()
 
-    def idle(self) -> list[str]:
-        """Keep the window alive for a frame. Returns the commands whose keys were pressed in it."""
+    def idle(self) -> list[str | Stop]:
+        """Keep the window alive for a frame.
+
+        Returns a Stop if its keys have ended a wait, and the commands whose keys were pressed.
+        """
         names, machine, window = self.debugger.names, self.debugger.machine, self._window
-        place = names.place(current_address(machine))
+        place = names.place(self.debugger.address)
         window.show(
             machine,
             f"{'Waiting for a key' if machine.waiting else 'Stopped'} at {place}",
             inspection=inspection(names, machine),
             monitors=monitors(names, machine),
         )
+        stops: list[Stop] = []
         if machine.waiting:
             self.debugger.apply_keys(self._key_events())
+            if not machine.waiting:
+                stops.append(Stop(Reason.DONE, self.debugger.stepper.changes(machine)))
         window.wait()
         window.frames_due()  # They pass unused, so that there is no burst on resuming.
-        return [_COMMANDS[key] for key in self._poll()]
+        return [*stops, *self._poll()]
 
     def _refresh_while_running(self) -> None:
         self._refreshed = time.monotonic()
         self._window.show(self.debugger.machine)
-        if {"interrupt", "pause"}.intersection(self._poll()) or not self.has_player:
+        # The keys that continue a stopped program also interrupt a running one.
+        if "continue" in self._poll() or not self.has_player:
             self.interrupted = True
 
     def _poll(self) -> list[str]:
@@ -120,7 +129,7 @@ class Session(ExitStack):
         if not self._window.open:
             self.has_player, self.window_was_closed = False, True
             self.close()
-        return [key for key in keys if key in _COMMANDS]
+        return [_COMMANDS[key] for key in keys if key in _COMMANDS]
 
     def _key_events(self) -> list[Event]:
         events = self._window.key_events(self.debugger.machine)

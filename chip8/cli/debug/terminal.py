@@ -8,23 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import Any
 
 import click
 
 from chip8.cli.debug.session import REFRESH_SECONDS, Session
 from chip8.cli.output import messages_in_color, report, say
-from chip8.debug import commands, wording
-from chip8.debug.commands.command import MAX_LINE_LENGTH, Output, Quit
-from chip8.debug.faults import ExplainedError
+from chip8.debug import commands
+from chip8.debug.commands.command import OutputItem, Quit
 from chip8.debug.stepper import Reason, Stop
 from chip8.loading.game import Game
-from chip8.machine.machine import Machine
-from chip8.machine.script import Script
 from chip8.storage.files import data_folder
 from octo.errors import InputError
-from octo.program import Program
 from octo.text import decode_or_none, normalize, printable
 
 PROMPT = "(chip8) "
@@ -44,8 +39,6 @@ class Prompt:
         self._history_file = data_folder() / "debugger-history.txt"
         self._readline: Any = None
         self._script: list[str] = []
-        self._answers: SimpleQueue[str | None] = SimpleQueue()
-        self.is_asking = False
         if self.is_terminal:
             with suppress(ImportError):  # Windows has none, but its console keeps a history itself.
                 self._readline = import_module("readline")
@@ -91,7 +84,7 @@ class Prompt:
         # Unbuffered: Python aborts at exit if another thread is still reading through the buffer.
         stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
         while not self._script:
-            data = stream.readline(MAX_LINE_LENGTH * 8)
+            data = stream.readline(commands.MAX_LINE_LENGTH * 8)
             if not data:
                 return None
             if b"\0" in data:
@@ -100,32 +93,13 @@ class Prompt:
             self._script = text.removesuffix("\n").split("\n")[::-1]
         return self._script.pop()
 
-    def poll(self, timeout: float) -> str | None:
-        """Like `read`, but raises queue.Empty until there is an answer.
-
-        The window has to stay on the main thread, so this reads on another.
-        """
-        if not self.is_asking:
-            self.is_asking = True
-            threading.Thread(target=self._answer, daemon=True).start()
-        line = self._answers.get(timeout=timeout)
-        self.is_asking = False
-        return line
-
-    def _answer(self) -> None:
-        line = None
-        try:
-            line = self.read()
-        finally:
-            self._answers.put(line)
-
-    def hide(self) -> None:
-        """Make room for output while `poll` is still waiting."""
-        if self.is_asking and self.is_terminal:
+    @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """Make room for output while another thread is waiting in `read`."""
+        if self.is_terminal:
             click.echo("\r\x1b[K", nl=False)
-
-    def redraw(self) -> None:
-        if self.is_asking and self.is_terminal:
+        yield
+        if self.is_terminal:
             typed = self._readline.get_line_buffer() if self._readline else ""
             click.echo(PROMPT + ("" if typed.endswith("\n") else typed), nl=False)
 
@@ -138,7 +112,7 @@ class TerminalSession(Session):
         self._stamps = _stamps(self.game)
         self._repeatable = ""
         say(f"{self.heading} `continue` starts it, and `help` lists the commands.")
-        self.show(wording.stop_lines(self.debugger, Stop(Reason.DONE)))
+        self.show(Stop(Reason.DONE))
         with suppress(Quit):
             while (line := self.next_line()) is not None:
                 if not self.prompt.is_terminal and line.strip():
@@ -147,26 +121,9 @@ class TerminalSession(Session):
                     line = self._or_repeat(line)
                 self.execute(line)
 
-    def load_again(self) -> tuple[Program, Machine, Script]:
-        try:
-            return super().load_again()
-        finally:
-            self._stamps = _stamps(self.game)
-
     def next_line(self) -> str | None:
-        self.interrupted = False
-        with self.noting_ctrl_c():
-            while self.has_player or self.prompt.is_asking:
-                with suppress(Empty):
-                    return self.prompt.poll(0 if self.has_player else REFRESH_SECONDS)
-                if self.interrupted and not self.prompt.is_terminal:
-                    raise KeyboardInterrupt
-                if self.interrupted:  # Only the thread that reads could drop a half-typed line.
-                    self.interrupted = False
-                    with self._above_prompt():
-                        say("Ctrl-U clears the line, and `quit` leaves.")
-                if self.has_player:
-                    self._serve_window()
+        if self.has_player:
+            return self._read_beside_window()
         while True:
             try:
                 return self.prompt.read()
@@ -175,44 +132,55 @@ class TerminalSession(Session):
                     raise
                 click.echo()
 
+    def _read_beside_window(self) -> str | None:
+        """The window has to stay on the main thread, so this reads on another."""
+        lines = []
+        reader = threading.Thread(target=lambda: lines.append(self.prompt.read()), daemon=True)
+        with self.noting_ctrl_c():
+            reader.start()
+            while reader.is_alive():
+                if self.interrupted and not self.prompt.is_terminal:
+                    raise KeyboardInterrupt
+                if self.interrupted:  # Only the thread that reads could drop a half-typed line.
+                    self.interrupted = False
+                    with self.prompt.set_aside():
+                        say("Ctrl-U clears the line, and `quit` leaves.")
+                if self.has_player:
+                    self._serve_window()
+                reader.join(0 if self.has_player else REFRESH_SECONDS)
+        return lines[0] if lines else None
+
     def _serve_window(self) -> None:
-        was_waiting, lines = self.debugger.machine.waiting, self.idle()
-        if was_waiting and not self.debugger.machine.waiting:
-            hits = self.debugger.stepper.changes(self.debugger.machine)
-            with self._above_prompt():
-                self.show(wording.stop_lines(self.debugger, Stop(Reason.DONE, hits)))
-        for line in lines:
-            with self._above_prompt():
-                click.echo(PROMPT + line)
-                self.execute(line)
-        self._mention_closing()
+        if (items := self.idle()) or self.window_was_closed:
+            with self.prompt.set_aside():
+                for item in items:
+                    self.show(item if isinstance(item, Stop) else PROMPT + item)
+                    if isinstance(item, str):
+                        self.execute(item)
+                self._mention_closing()
 
     def execute(self, line: str) -> None:
+        game, stamps = self.game, self._stamps
         self.start_command()
         try:
             with self.noting_ctrl_c():
-                self.show(commands.execute(self.debugger, line))
+                for item in commands.execute(self.debugger, line):
+                    self.show(item)
         except InputError as error:
             report(error)
         except ValueError as error:
             report(InputError(str(error)))
         self.interrupted = False
         self._mention_closing()
-        self._mention_changes()
+        self._stamps = _stamps(self.game)
+        saved = [path.name for path, stamp in self._stamps.items() if stamp != stamps.get(path)]
+        if saved and self.game is game:
+            say(f"{', '.join(saved)} has changed, but this is the old program until you `reload`.")
 
     def _mention_closing(self) -> None:
         if self.window_was_closed:
             self.window_was_closed = False
-            with self._above_prompt():
-                say("The window is closed. The prompt carries on, and `quit` leaves.")
-
-    def _mention_changes(self) -> None:
-        """Say, once for each save, that a source file has changed."""
-        before, self._stamps = self._stamps, _stamps(self.game)
-        if changed := [path.name for path, stamp in self._stamps.items() if stamp != before[path]]:
-            say(
-                f"{', '.join(changed)} has changed, but this is the old program until you `reload`."
-            )
+            say("The window is closed. The prompt carries on, and `quit` leaves.")
 
     @contextmanager
     def noting_ctrl_c(self) -> Iterator[None]:
@@ -223,21 +191,11 @@ class TerminalSession(Session):
         finally:
             signal.signal(signal.SIGINT, previous)
 
-    @contextmanager
-    def _above_prompt(self) -> Iterator[None]:
-        self.prompt.hide()
-        yield
-        self.prompt.redraw()
-
-    def show(self, output: Output) -> None:
-        for item in output:
-            if isinstance(item, ExplainedError):
-                click.echo(item.render(color=messages_in_color()), nl=False)
-            else:
-                click.echo(self.text_of(item))
+    def show(self, item: OutputItem) -> None:
+        click.echo(self.text_of(item, color=messages_in_color()))
 
     def _interrupt(self, *_: object) -> None:
-        if self.prompt.is_terminal and not (self.interrupted or self.prompt.is_asking):
+        if self.prompt.is_terminal and not self.interrupted:
             os.write(sys.stdout.fileno(), b"\r\x1b[K")  # This erases the terminal's ^C.
         self.interrupted = True
 
@@ -246,15 +204,14 @@ class TerminalSession(Session):
             return self._repeatable
         self._repeatable = ""
         with suppress(ValueError):
-            if commands.find(line.split()[0]).repeats:
+            if commands.find(line.split()[0]).moves:
                 self._repeatable = line
         return line
 
 
-def _stamps(game: Game) -> dict[Path, tuple[int, int] | None]:
-    stamps: dict[Path, tuple[int, int] | None] = dict.fromkeys(game.files)
-    for path in stamps:
+def _stamps(game: Game) -> dict[Path, tuple[int, int]]:
+    stamps = {}
+    for path in game.files:
         with suppress(OSError):
-            status = path.stat()
-            stamps[path] = status.st_mtime_ns, status.st_size
+            stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
     return stamps

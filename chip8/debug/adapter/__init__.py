@@ -34,7 +34,7 @@ _EDITS = ("setVariable", "writeMemory")
 
 
 class Launched(Protocol):
-    """A program that has been loaded, with its window if it has one."""
+    """A program that has been loaded, with its window if it has one. See `cli.debug.session`."""
 
     debugger: Debugger
     heading: str
@@ -42,8 +42,7 @@ class Launched(Protocol):
 
     def start_command(self) -> None: ...
 
-    def idle(self) -> list[str]:
-        """Keep the window alive for a frame. Returns the commands whose keys were pressed in it."""
+    def idle(self) -> list[str | Stop]: ...
 
     def text_of(self, item: OutputItem) -> str: ...
 
@@ -118,8 +117,6 @@ class Adapter:
         except (AttributeError, LookupError, TypeError) as error:
             response |= {"success": False, "message": f"bad arguments: {error!r}", "body": {}}
         self._send(response)
-        if name == "disconnect":
-            raise Quit
         if name in _EDITS:
             self._invalidate()
 
@@ -177,7 +174,7 @@ class Adapter:
         self._start_if_ready()
 
     def on_disconnect(self, _: Json) -> None:
-        """`_answer` ends the adapter once it has responded."""
+        self._requests.put(Quit())
 
     def on_threads(self, _: Json) -> Json:
         return {"threads": [{"id": 1, "name": "CHIP-8"}]}
@@ -236,7 +233,7 @@ class Adapter:
             stop = move()
         except Interruption:
             stop = Stop(Reason.INTERRUPTED)
-        if stop.reason is not Reason.INTERRUPTED or self._requests.empty():
+        if not (stop.reason is Reason.INTERRUPTED and self._move and self._requests.qsize()):
             self._stopped(stop)
         self._is_moving = False
 
@@ -256,11 +253,11 @@ class Adapter:
         )
 
     def _idle(self, session: Launched) -> None:
-        was_waiting = self._debugger.machine.waiting
-        for command in session.idle():
-            self._console(command)
-        if was_waiting and not (self._debugger.machine.waiting or self._move):
-            self._stopped(Stop(Reason.DONE, self._debugger.stepper.changes(self._debugger.machine)))
+        for item in session.idle():
+            if isinstance(item, Stop):
+                self._stopped(item)
+            else:
+                self._console(item)
 
     # The console
 
@@ -272,41 +269,43 @@ class Adapter:
     def _console(self, line: str) -> str:
         """Commands that run the program are answered at once, and print when it stops."""
         command = commands.find(line.split()[0]) if line.split() else None
-        if command and command.repeats:
+        if command and command.moves:
             self._event("continued", **_THREAD)
-            if command.name == "continue":
+            if command.name == "continue":  # Unlike the command, this outlasts other requests.
                 self._forwards(None)
             else:
                 self._begin(lambda: self._move_by_command(line))
             return ""
-        before = self._position()
-        text = self._run_command(line)
-        if self._position() != before and self._move:
+        text, stop = self._run_command(line)
+        if stop and self._move and not stop.explanation:
             self._forwards(None)
-        elif self._position() != before:
-            self._stopped(Stop(Reason.DONE))
+        elif stop:
+            self._stopped(stop)
         self._invalidate()
         return text
 
-    def _position(self) -> object:
-        return self._debugger.machine, self._debugger.machine.pc, self._debugger.machine.waiting
-
     def _move_by_command(self, line: str) -> Stop:
+        self._move = None  # If a request interrupts the command, it must not start again.
         try:
-            self._print(self._run_command(line))
+            return self._run_command(line)[1] or Stop(Reason.DONE)
         except ValueError as error:
             self._print(str(error), "stderr")
-        return Stop(Reason.DONE)
+            return Stop(Reason.DONE)
 
-    def _run_command(self, line: str) -> str:
-        session, names, text = self._launched, self._debugger.names, ""
+    def _run_command(self, line: str) -> tuple[str, Stop | None]:
+        """Returns its text and, if it moved the machine, where that now stands."""
+        session, names, lines, stop = self._launched, self._debugger.names, [], None
         try:
-            text = "\n".join(map(session.text_of, commands.execute(session.debugger, line)))
+            for item in commands.execute(session.debugger, line):
+                if isinstance(item, Stop):
+                    stop = item
+                else:
+                    lines.append(session.text_of(item))
         except Quit:
             self._end()
         if session.debugger.names is not names:  # The program has been assembled again.
             self._place_breakpoints()
-        return text
+        return "\n".join(lines), stop
 
 
 def _by_instruction(arguments: Json) -> bool:

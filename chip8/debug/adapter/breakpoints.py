@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 
 from chip8.debug.adapter.inspection import Inspector, Json
-from chip8.debug.commands.command import Arguments
-from chip8.debug.commands.stopping import breakpoint_for, watch_for
+from chip8.debug.commands.command import read_watched
+from chip8.debug.commands.stopping import make_breakpoint, make_watch
+from chip8.debug.expressions import split_arguments
 from chip8.debug.stepper import Stop
 from octo.program import Location
 
@@ -42,7 +43,7 @@ class Breakpoints:
         length = arguments.get("bytes") or self._inspector.lengths().get(name, "")
         text = f"{name} {length}".strip()
         try:
-            target = Arguments(debugger, text, "a register or a label").target_with_length()
+            target = read_watched(debugger, split_arguments(text))
             target.last_frame(debugger.stepper.probe)  # It refuses what the probe cannot watch.
         except ValueError as error:
             return {"dataId": None, "description": str(error)}
@@ -73,11 +74,11 @@ class Breakpoints:
         """Set a breakpoint as `break` or `watch` would, and describe it to the editor."""
         self._remove(id)
         try:
-            debugger, text = self._inspector.debugger, self._text(wanted)
-            if condition := wanted.get("condition"):
-                text += f" if {condition}"
-            make = watch_for if "dataId" in wanted else breakpoint_for
-            point = make(debugger, Arguments(debugger, text, "a register or a label"))
+            debugger, condition = self._inspector.debugger, wanted.get("condition") or None
+            if "dataId" in wanted:
+                point = make_watch(debugger, wanted["dataId"], condition)
+            else:
+                point = make_breakpoint(debugger, self._where(wanted), condition)
             self._numbers[id] = debugger.add(point)
         except ValueError as error:
             return {"id": id, "verified": False, "message": str(error)}
@@ -85,9 +86,9 @@ class Breakpoints:
         line.pop("column", None)  # The editor would take that for a breakpoint within the line.
         return {"id": id, "verified": True, **line}
 
-    def _text(self, wanted: Json) -> str:
+    def _where(self, wanted: Json) -> str | Location:
         if "source" in wanted:
-            return str(self._inspector.location(wanted["source"], wanted["line"]))
+            return self._inspector.location(wanted["source"], wanted["line"])
         if "instructionReference" in wanted:
             return hex(int(wanted["instructionReference"], 0) + wanted.get("offset", 0))
-        return str(wanted.get("dataId") or wanted["name"])
+        return str(wanted["name"])

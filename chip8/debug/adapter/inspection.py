@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from chip8.debug import commands, views, wording
+from chip8.debug.commands.looking import value_text
 from chip8.debug.debugger import Debugger
 from chip8.debug.faults import ExplainedError
 from chip8.debug.targets import word_at
@@ -56,19 +57,11 @@ class Inspector:
 
     def on_stack_trace(self, arguments: Json) -> Json:
         """A macro shows as its call. Its body is a frame too, at a fault or a breakpoint there."""
-        debugger, frames = self.debugger, list[Json]()
-        marked = {str(point.place) for point in debugger.stepper.points.values()}
-        for label, (address, location, call_site) in views.backtrace(
-            debugger.names, debugger.machine
-        ):
-            in_body = (
-                self.fault
-                or str(location) in marked
-                or address in debugger.names.program.breakpoints
-            )
-            for place in (
-                (location, call_site) if call_site and in_body else [call_site or location]
-            ):
+        names, frames = self.debugger.names, list[Json]()
+        marked = {str(point.place) for point in self.debugger.stepper.points.values()}
+        for label, (address, body, call) in views.backtrace(names, self.debugger.machine):
+            shows_body = self.fault or str(body) in marked or address in names.program.breakpoints
+            for place in (body, call) if call and shows_body else [call or body]:
                 frame = {"id": len(frames) + 1, "name": label, "line": 0, "column": 0}
                 frame["instructionPointerReference"] = f"0x{address:03X}"
                 frames.append(frame | self.position(place) if place else frame)
@@ -125,8 +118,7 @@ class Inspector:
 
     def evaluate(self, text: str) -> Json:
         """For a hover or a watched expression."""
-        (answer,) = commands.execute(self.debugger, f"print {text}")
-        result: Json = {"result": str(answer).partition(" = ")[2], "variablesReference": 0}
+        result: Json = {"result": value_text(self.debugger, text), "variablesReference": 0}
         if text in self.debugger.names.program.labels:
             result["memoryReference"] = hex(self.debugger.names.value(text))
         return result
@@ -156,15 +148,13 @@ class Inspector:
         for _ in range(-offset):
             is_long = address >= 4 and size_of(word_at(machine, address - 4)) == 4
             address -= 4 if is_long else 2
-        rows = []
-        first = max(offset, 0)
-        for at, code, text in islice(
-            views.instructions(names, machine, address), first, first + count
-        ):
+        rows, first = [], max(offset, 0)
+        instructions = views.instructions(names, machine, address)
+        for at, code, text in islice(instructions, first, first + count):
             row = {"address": f"{at:#05x}", "instructionBytes": code, "instruction": text}
             if not 0 <= at < len(machine.memory):
                 row |= {"instructionBytes": "", "instruction": "", "presentationHint": "invalid"}
-            elif place := names.place(at).location:
+            elif place := names.place(at).call_site or names.place(at).location:
                 position = self.position(place)
                 row |= {"location": position["source"], "line": position["line"]}
             if names.label(at) in names.program.labels:

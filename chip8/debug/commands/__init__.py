@@ -1,56 +1,44 @@
 """The prompt's commands. One table gives their dispatch, abbreviations, help and completion."""
 
+import inspect
 import re
 from collections.abc import Iterable
 
 from chip8.debug.commands import changing, looking, moving, stopping
-from chip8.debug.commands.command import (
-    MAX_LINE_LENGTH,
-    Arguments,
-    Command,
-    Output,
-    Quit,
-    command,
-    report,
-)
+from chip8.debug.commands.command import Command, Output, Quit, command
 from chip8.debug.debugger import Debugger, Interruption
+from chip8.debug.expressions import split_arguments
 from chip8.debug.stepper import Reason, Stop
 from octo.text import did_you_mean
 
+MAX_LINE_LENGTH = 2000
+
 
 @command("help [COMMAND]", "h", "?")
-def help_(debugger: Debugger, arguments: Arguments) -> Output:
+def help_(debugger: Debugger, name: str = "") -> Output:
     """List the commands, or explain one."""
-    arguments.expect(0, 1)
-    if arguments.words:
-        found = find(arguments.words[0])
+    if name:
+        found = find(name)
         yield f"{found.usage}  (or {', '.join(found.short)})" if found.short else found.usage
-        yield from (f"  {line}".rstrip() for line in found.help.splitlines())
+        yield from (f"  {line}".rstrip() for line in found.help_lines)
         return
     for each in COMMANDS.values():
-        yield f"  {', '.join([each.name, *each.short[:1]]):<21}{each.help.splitlines()[0]}"
+        yield f"  {', '.join([each.name, *each.short[:1]]):<21}{each.help_lines[0]}"
     yield "`help COMMAND` says more. Tab completes, and an empty line repeats a step."
 
 
 @command("quit", "q", "exit")
-def quit_(debugger: Debugger, arguments: Arguments) -> Output:
+def quit_(debugger: Debugger) -> Output:
     """Leave the debugger."""
     raise Quit
 
 
 COMMANDS = {
     each.name: each
-    for each in (
-        *(stopping.break_, stopping.watch, stopping.points, stopping.delete),
-        *(moving.continue_, moving.step, moving.next_, moving.finish, moving.frame),
-        moving.interrupts,
-        *(moving.back, moving.reverse_continue, moving.reload, moving.restart),
-        *(looking.who, looking.backtrace, looking.list_, looking.disassemble, looking.print_),
-        *(looking.registers, looking.memory, looking.screen, looking.sprite),
-        *(changing.set_, changing.press, changing.release, changing.tap),
-        *(help_, quit_),
-    )
-}
+    for module in (stopping, moving, looking, changing)
+    for each in vars(module).values()
+    if isinstance(each, Command)
+} | {"help": help_, "quit": quit_}
 
 
 def find(word: str) -> Command:
@@ -70,12 +58,18 @@ def execute(debugger: Debugger, line: str) -> Output:
     """Raises ValueError for a mistake in the line, and Quit."""
     if len(line) > MAX_LINE_LENGTH:
         raise ValueError(f"a command may have at most {MAX_LINE_LENGTH:,} characters")
-    if words := re.split(r"(?:^|\s)#", line)[0].strip().split(maxsplit=1):
-        found = find(words[0])
-        try:
-            yield from found.run(debugger, Arguments(debugger, "".join(words[1:]), found.usage))
-        except Interruption:
-            yield from report(debugger, Stop(Reason.INTERRUPTED))
+    name, _, rest = " ".join(re.split(r"(?:^|\s)#", line)[0].split()).partition(" ")
+    if not name:
+        return
+    found, words = find(name), split_arguments(rest)
+    try:
+        inspect.signature(found.run).bind(debugger, *words)
+    except TypeError:
+        raise ValueError(f"usage: {found.usage}") from None
+    try:
+        yield from found.run(debugger, *words)
+    except Interruption:
+        yield Stop(Reason.INTERRUPTED)
 
 
 def completions(debugger: Debugger, before: str, word: str) -> list[str]:

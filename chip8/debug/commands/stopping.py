@@ -1,25 +1,35 @@
 """Breakpoints and watches: their commands, and how they follow an edit of the source."""
 
+import re
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 
 from chip8.debug import machine_code
-from chip8.debug.commands.command import Arguments, Output, command, followed
+from chip8.debug.commands.command import (
+    Output,
+    command,
+    read_address,
+    read_line,
+    read_value,
+    read_watched,
+    stoppable,
+)
 from chip8.debug.debugger import Debugger
+from chip8.debug.expressions import parse, split_arguments
 from chip8.debug.stepper import Point, own_breakpoints
 from chip8.debug.targets import Register
 from octo.program import Location, Program
 
 
 @command("break [LINE | FILE:LINE | LABEL | 0xADDRESS] [if CONDITION]", "b")
-def break_(debugger: Debugger, arguments: Arguments) -> Output:
+def break_(debugger: Debugger, *words: str) -> Output:
     """Stop before an instruction.
 
     break 41
     break draw-ship if lives == 0 and [level] > 2
     """
-    point = breakpoint_for(debugger, arguments)
-    yield f"Breakpoint {debugger.add(point)}, {point.description}"
+    point = make_breakpoint(debugger, *_split_condition(words))
+    yield point.describe(debugger.add(point))
     address, vip = min(point.addresses), debugger.machine.vip
     if vip and address == vip.cpu.r[1] and not vip.follows_interrupts:
         yield "That is the interrupt routine, which stops only after `interrupts on`."
@@ -27,65 +37,62 @@ def break_(debugger: Debugger, arguments: Arguments) -> Output:
         yield "No instruction was assembled there. To stop when data changes, use `watch`."
 
 
-def breakpoint_for(debugger: Debugger, arguments: Arguments) -> Point:
-    names, condition = debugger.names, arguments.take_condition()
-    if line := arguments.line():
-        native = machine_code.bytes_on_line(names, *line) if debugger.machine.vip else []
-        number, addresses = (line[1], native) if native else names.code_from_line(*line)
-        line = line[0], number
+def make_breakpoint(debugger: Debugger, place: str | Location, condition: str | None) -> Point:
+    names = debugger.names
+    if line := place if isinstance(place, Location) else read_line(debugger, place):
+        native = machine_code.bytes_on_line(names, line) if debugger.machine.vip else []
+        place, addresses = (line, native) if native else names.code_from_line(line)
     else:
-        addresses = [followed(arguments.address(arguments.text or "pc"))]
-    conditions = {
-        address: None if condition is None else arguments.expression(condition, address)
-        for address in addresses
-    }
-    place = names.place(addresses[0])
-    where = f"at {place}"
-    lasting: str | Location = Location(*line, 1) if line else place.location or str(place)
-    if not line and arguments.text in names.program.labels:
-        where, lasting = f"{arguments.text} {where}", arguments.text
-    if len(addresses) > 1:
-        where += f" and {len(addresses) - 1} more"
-    description = f"{where} if {condition}" if condition else where
-    return Point(description, conditions, place=lasting, condition_text=condition)
+        addresses = [stoppable(read_address(debugger, str(place) or "pc"))]
+    first = names.place(addresses[0])
+    where = f"at {first}" + (f" and {len(addresses) - 1} more" if len(addresses) > 1 else "")
+    if place in names.program.labels:
+        where = f"{place} {where}"
+    elif not line:  # After an edit, an address is of less use than its line.
+        place = first.location or str(first)
+    tests = {at: None if condition is None else parse(condition, names, at) for at in addresses}
+    return Point(where, tests, place=place, condition_text=condition)
 
 
 @command("watch REGISTER | ADDRESS [LENGTH] [if CONDITION]", "w")
-def watch(debugger: Debugger, arguments: Arguments) -> Output:
+def watch(debugger: Debugger, *words: str) -> Output:
     """Stop after a register or memory changes.
 
     watch lives if lives > 3
     watch board 16
     """
-    point = watch_for(debugger, arguments)
-    yield f"Watch {debugger.add(point)}, {point.description}"
+    point = make_watch(debugger, *_split_condition(words))
+    yield point.describe(debugger.add(point))
 
 
-def watch_for(debugger: Debugger, arguments: Arguments) -> Point:
-    condition = arguments.take_condition()
-    target = arguments.target_with_length()
-    test = None if condition is None else arguments.expression(condition)
+def make_watch(debugger: Debugger, text: str, condition: str | None) -> Point:
+    target = read_watched(debugger, split_arguments(text))
+    test = None if condition is None else parse(condition, debugger.names, debugger.address)
     length = 1 if isinstance(target, Register) else target.length
-    size = "" if length == 1 else f" ({length} bytes)"
-    description = f"on {target.name}{size}" + (f" if {condition}" if condition else "")
-    lasting = target.name if isinstance(target, Register) else f"{target.name} {length}"
-    return Point(description, {}, target, test, place=lasting, condition_text=condition)
+    where = f"on {target.name}" + (f" ({length} bytes)" if length > 1 else "")
+    place = target.name if isinstance(target, Register) else f"{target.name} {length}"
+    return Point(where, {}, target, test, place=place, condition_text=condition)
+
+
+def _split_condition(words: tuple[str, ...]) -> tuple[str, str | None]:
+    place, *condition = re.split(r"(?:^| )if(?: |$)", " ".join(words), maxsplit=1)
+    return place, condition[0] if condition else None
 
 
 @command("points", "info", "breakpoints")
-def points(debugger: Debugger, arguments: Arguments) -> Output:
+def points(debugger: Debugger) -> Output:
     """List the breakpoints and watches."""
     for number, point in debugger.stepper.points.items():
-        yield f"{point.kind} {number}, {point.description}"
+        yield point.describe(number)
     if not debugger.stepper.points:
         yield "There are no breakpoints or watches."
 
 
 @command("delete [NUMBER...]", "d")
-def delete(debugger: Debugger, arguments: Arguments) -> Output:
+def delete(debugger: Debugger, *words: str) -> Output:
     """Remove these breakpoints and watches, or all."""
     points = debugger.stepper.points
-    numbers = sorted({arguments.value(word) for word in arguments.words} or points)
+    numbers = sorted({read_value(debugger, word) for word in words} or points)
     if missing := [number for number in numbers if number not in points]:
         raise ValueError(f"nothing has the number {missing[0]}; `points` lists them")
     debugger.remove(numbers)
@@ -104,18 +111,18 @@ def carry_over(debugger: Debugger, old: Program, points: Mapping[int, Point]) ->
         elif point.description not in names:  # An old one that is not kept was deleted.
             debugger.add(point)
     for number, point in points.items():
-        if place := point.place:
-            condition = point.condition_text
-            try:
-                text = place if isinstance(place, str) else _moved(place, old, new)
-                arguments = Arguments(debugger, f"{text} if {condition}" if condition else text, "")
-                make = watch_for if point.target else breakpoint_for
-                debugger.add(make(debugger, arguments), number)
-            except ValueError as error:
-                yield f"{point.kind} {number}, {point.description}, is gone: {error}"
+        place, condition = point.place, point.condition_text
+        try:
+            if isinstance(place, Location):
+                debugger.add(make_breakpoint(debugger, _moved(place, old, new), condition), number)
+            elif place:
+                make = make_watch if point.target else make_breakpoint
+                debugger.add(make(debugger, place, condition), number)
+        except ValueError as error:
+            yield f"{point.describe(number)}, is gone: {error}"
 
 
-def _moved(place: Location, old: Program, new: Program) -> str:
+def _moved(place: Location, old: Program, new: Program) -> Location:
     """Where a line is in the new source. A rewritten line maps to the one that replaced it."""
     before, after = (
         [line.strip() for line in each.sources.get(place.file, "").split("\n")]
@@ -123,5 +130,5 @@ def _moved(place: Location, old: Program, new: Program) -> str:
     )
     for _, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
         if start < place.line <= end and new_end > new_start:
-            return f"{place.file}:{min(new_start + place.line - start, new_end)}"
+            return place._replace(line=min(new_start + place.line - start, new_end))
     raise ValueError("its line has been removed")

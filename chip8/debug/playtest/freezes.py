@@ -165,7 +165,7 @@ def explain_freeze(
     code = {address + offset for address in freeze.loop for offset in (0, 1)}
     written: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for address in sorted(freeze.reads | code):
-        if (write := stepper.last_write(address)) and write[0] not in freeze.loop:
+        if (write := stepper.probe.last_write(address)) and write[0] not in freeze.loop:
             written[write[0]].append((write[1], address))
     remarks = [Remark("error", freeze.address, message)]
     for writer in sorted(written, key=lambda each: max(written[each]))[-_MOST_WRITERS:]:
