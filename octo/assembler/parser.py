@@ -46,11 +46,8 @@ class Prefix:
         self.last = last
         self.length: int = parent.length + 1 if parent else 0
         self.children: dict[str, Prefix] = {}  # By the next terminal.
-        # Once a statement has ended here: its alias in grammar.lark, and the tree below that in
-        # postfix order. A branch is its alias and its count of children; a token has neither.
-        self.rule = ""
-        self.postfix: list[tuple[str, int]] = []
-        self.formula: Formula | None = None  # The same tree, compiled.
+        self.rule = ""  # Once a statement has ended here: its alias in grammar.lark.
+        self.formula: Formula | None = None  # And its expression, if it has one.
 
 
 class UnexpectedError(Exception):
@@ -121,10 +118,10 @@ class Parser:
                 tokens.append(value if terminal == "OPERAND" else Token(terminal, value, word))
             prefix = prefix.children.get(terminal) or self._extend(prefix, terminal, word)
             keywords = prefix.keywords
-        if not prefix.rule and not self._trie.end(prefix):
-            raise UnexpectedError(next(iter(self._stream.take(1)), None), self._trie.choices())
-        if prefix.postfix and not prefix.formula:
-            prefix.formula = self._calculator.compile(prefix.postfix, len(tokens))
+        if not prefix.rule:
+            if not (tree := self._trie.end(prefix)):
+                raise UnexpectedError(next(iter(self._stream.take(1)), None), self._trie.choices())
+            prefix.rule, prefix.formula = tree.data, self._calculator.compile(tree, len(tokens))
         return prefix, tokens
 
     def _extend(self, prefix: Prefix, terminal: str, word: Word) -> Prefix:
@@ -162,20 +159,12 @@ class PrefixTrie:
         self._fed = prefix.children[terminal] = Prefix(self.choices(), prefix, terminal)
         return self._fed
 
-    def end(self, prefix: Prefix) -> bool:
+    def end(self, prefix: Prefix) -> Any:
+        """Lark's tree for the statement, or None if it cannot end here."""
         try:
-            tree = self._feed(prefix, "$END")
+            return self._feed(prefix, "$END")
         except self._lark.UnexpectedToken:
-            return False
-        prefix.rule, nodes = tree.data, tree.children
-        if any(isinstance(node, self._lark.Tree) for node in nodes):
-            while nodes:  # An expression may be too deep for recursion.
-                node = nodes.pop()
-                children = getattr(node, "children", [])
-                prefix.postfix.append((getattr(node, "data", ""), len(children)))
-                nodes += children
-            prefix.postfix.reverse()
-        return True
+            return None
 
     def choices(self) -> Choices:
         allowed = tuple(self._parser.choices())  # type: ignore[no-untyped-call]

@@ -190,7 +190,7 @@ def _advance(
                 result.add(longer)
     # Statements begin after a whole one, and inside a macro's braces.
     bodies = {prefix for prefix in result if "WORDS" in prefix.terminals}
-    if bodies or any(prefix.may_end and (prefix.rule or trie.end(prefix)) for prefix in result):
+    if bodies or any(prefix.may_end and trie.end(prefix) for prefix in result):
         result.add(trie.root)
     # Keep one of the prefixes that offer the same choices, or each parameter would multiply them.
     return set({id(prefix.choices): prefix for prefix in result - bodies}.values())

@@ -217,24 +217,16 @@ class SpriteSheet:
         left, top, right, bottom = box
         box = left, top, right, min(bottom, self._picture.height)
         sprite, indices = self._picture.crop(box), self._indices.crop(box).tobytes()
-        if any(indices):
-            return None if self._is_dithered else self._mostly_lost_color(sprite, indices)
-        pixels = set(_colors(sprite))
-        solid = [pixel[:3] for pixel in sorted(pixels) if pixel[3] >= 128]
-        color = max(solid, key=lambda color: _distance(color, self._palette[0]), default=None)
-        is_cut_out = len(solid) < len(pixels)
-        is_visible = color and _distance(color, self._palette[0]) >= _VISIBLE
-        return color if is_cut_out or is_visible else None
-
-    def _mostly_lost_color(self, sprite: Image.Image, indices: bytes) -> Color | None:
-        """Art is often drawn on grey, so only vivid pixels count against those that are kept."""
         pixels = zip(_colors(sprite), indices, strict=True)
         dropped = Counter(pixel[:3] for pixel, index in pixels if not index and pixel[3] >= 128)
-        vivid = [color for color in dropped if _tint(color, self._palette[0]) >= _VIVID]
-        kept = len(indices) - indices.count(0)
-        if sum(dropped[color] for color in vivid) <= kept:
-            return None
-        return max(vivid, key=dropped.__getitem__)
+        background, kept = self._palette[0], len(indices) - indices.count(0)
+        if kept:  # Art is often drawn on grey, so only vivid pixels count against those kept.
+            vivid = [color for color in dropped if _tint(color, background) >= _VIVID]
+            is_lost = sum(dropped[color] for color in vivid) > kept and not self._is_dithered
+            return max(vivid, key=dropped.__getitem__) if is_lost else None
+        is_cut_out = dropped.total() < len(indices)  # Solid pixels among transparent ones.
+        art = [color for color in dropped if is_cut_out or _distance(color, background) >= _VISIBLE]
+        return max(art, key=lambda color: _distance(color, background), default=None)
 
 
 def _tint(color: Color, background: Color) -> int:

@@ -73,12 +73,13 @@ class Project:
             raise TypeError(f"target must be a platform, such as {example}, not {self.target!r}")
         if (origin := given.get("origin")) is not None and origin not in ORIGINS:
             raise ValueError(f"origin must be from 0 to 0x{ORIGINS[-1]:X}, not {origin!r}")
+        defines = given.get("defines", ())
+        self._first_defines = {defines} if isinstance(defines, str) else set(defines)
         self.restart()
 
     def restart(self) -> None:
         """Forget all that has been read."""
-        defines = self.given.get("defines", ())
-        self.defines = {defines} if isinstance(defines, str) else set(defines)  # Or by `:const`.
+        self.defines = set(self._first_defines)  # The names that `:if` finds set so far.
         # Each file being read, with the names that were set when it was opened. A file may include
         # itself if those have changed since, because an include guard will then stop it.
         self.open_files = [(os.path.realpath(self.path or ""), set(self.defines))]

@@ -114,10 +114,18 @@ class Calculator:
         self._memory = memory
         self._operators = EXACT | ROUNDED | {"peek": self._peek}
 
-    def compile(self, postfix: list[tuple[str, int]], token_count: int) -> Formula:
+    def compile(self, statement: Any, token_count: int) -> Formula | None:
+        """From Lark's tree. None if it has no operator, and so is only a row of tokens."""
+        nodes, waiting = [], list(statement.children)
+        while waiting:  # An expression may be too deep for recursion.
+            node = waiting.pop()
+            nodes.append((getattr(node, "data", ""), len(getattr(node, "children", ()))))
+            waiting += getattr(node, "children", ())
+        if not any(rule for rule, _ in nodes):
+            return None
         formula, tokens = Formula([], [], []), count(1)
         steps, stack, rounded = formula
-        for rule, children in postfix:
+        for rule, children in reversed(nodes):  # Operands come before their operator.
             if not children:
                 stack.append(0 if rule == "here" else next(tokens))
                 continue
