@@ -47,7 +47,11 @@ def test_a_rom_without_a_source_keeps_its_id_too(export):
 
 @pytest.mark.parametrize(
     ("source", "id"),
-    [(": main loop again", ""), (':config {"options": {"id": "mine"}}\n' + SAVING, "mine")],
+    [
+        (": main loop again", ""),
+        (':config {"options": {"platform": "vip"}} : main clear 0xF0 0x75', ""),
+        (':config {"options": {"id": "mine"}}\n' + SAVING, "mine"),
+    ],
 )
 def test_no_file_is_made_without_need(export, source, id):
     assert (export("game.8o", source)[0], Path("game.id").exists()) == (id, False)

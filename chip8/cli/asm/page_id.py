@@ -20,7 +20,8 @@ def page_id(game: Game) -> str:
     projects move and are built on other computers. A game that saves nothing needs no id.
     """
     raw = game.input.raw
-    if game.settings.id or not re.search(_SAVEFLAGS, game.input.rom):
+    may_save = game.settings.platform.flag_registers and re.search(_SAVEFLAGS, game.input.rom)
+    if game.settings.id or not may_save:
         return game.settings.id
     try:
         if raw.archive or not raw.path:

@@ -19,7 +19,7 @@ from chip8.loading.settings.layers import (
 )
 from chip8.loading.settings.options import stated_layers
 from chip8.loading.settings.presentation import KEY, PALETTE_NAMES
-from chip8.machine.platforms import COSMAC, PLATFORMS, XO_CHIP, Platform
+from chip8.machine.platforms import DREAM_6800, PLATFORMS, XO_CHIP, Platform
 
 GUESSED_XO_CHIP_IPF = 1000
 
@@ -68,7 +68,7 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
 
 
 def _refusal(input: Input, platform: Platform, is_inferred: bool) -> str | None:
-    if is_inferred and platform.name == COSMAC.name and calls_a_6800(input.rom):
+    if is_inferred and platform.extensions <= DREAM_6800.extensions and calls_a_6800(input.rom):
         return "it calls machine code for a DREAM 6800, and no platform here runs 6800 code"
     if input.origin and input.origin != platform.origin:
         return (
