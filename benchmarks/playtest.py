@@ -10,7 +10,6 @@ import argparse
 import json
 import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -21,10 +20,6 @@ from chip8.debug.playtest.freezes import Freeze
 from chip8.debug.profiler import Profiler
 from chip8.machine.engine import describe_core
 from octo.disassembler import program_for
-
-
-def power_on(rom: bytes, platform: chip8.Platform, seed: int) -> chip8.Machine:
-    return chip8.Machine(rom, platform, seed=seed)
 
 
 def unplayed(names: ProgramNames, machine: chip8.Machine) -> float:
@@ -50,11 +45,11 @@ def main() -> None:
         rom = (arguments.archive / "roms" / f"{name}.ch8").read_bytes()
         platform = strict(chip8.Platform.from_octo_options(programs[name]["options"]))
         names = ProgramNames(program_for(rom, name))
-        tester = Playtester(names, partial(power_on, rom, platform), arguments.seed)
+        tester = Playtester(names, platform, arguments.seed)
         end = time.process_time() + arguments.seconds
         while time.process_time() < end:
             tester.play(100_000 // platform.ipf + 1)
-        before.append(unplayed(names, power_on(rom, platform, arguments.seed)))
+        before.append(unplayed(names, chip8.Machine(rom, platform, seed=arguments.seed)))
         after.append(tester.coverage().share)
         freezes = [isinstance(crash.error, Freeze) for crash in tester.crashes()]
         faulty, frozen = faulty + (not all(freezes)), frozen + any(freezes)

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from typing import Self
 
 import octo
-from chip8.debug.faults import explain_fault
+from chip8.debug.faults import explain
 from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Stepper
 from chip8.debug.targets import as_byte
@@ -81,7 +81,8 @@ class Harness:
                 if self._stepper.run(machine, min(end - machine.instructions, MAX_IPF)):
                     return None
         except MachineError as error:
-            report = explain_fault(self._names, machine, error, self._stepper.probe)
+            report = explain(self._names, machine, error, self._stepper.probe)
+            assert report  # A fault always has one.
             report.backtrace.pop()
             return f"faulted\n{report}"
         if machine.halted:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from chip8.debug import views
-from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
+from chip8.debug.faults import ExplainedError, explain
 from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.stepper import Goal, Stepper, own_breakpoints
 from chip8.debug.timeline import ReplaySearch, Timeline
@@ -41,10 +41,7 @@ class PanelInspector:
         timeline = timelines[0]
         timeline.checkpoints = [each.checkpoints[0] for each in timelines]
         timeline.machine = machine
-        search = ReplaySearch(timeline, self.names, poll)
-        if error:
-            return explain_fault(self.names, machine, error, search)
-        return explain_halt(self.names, machine, search)
+        return explain(self.names, machine, error, ReplaySearch(timeline, self.names, poll))
 
     def inspect(self, machine: Machine) -> Inspection:
         return inspection(self.names, machine)

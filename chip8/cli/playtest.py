@@ -3,32 +3,23 @@
 import math
 import time
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.arguments import (
-    file_argument,
-    file_option,
-)
+from chip8.cli.arguments import file_argument, file_option
 from chip8.cli.options import load_game, machine_options
 from chip8.cli.output import check_recording_place, report, say, write_new, write_output
 from chip8.cli.runs import Progress, mention_disassembly
-from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
-from chip8.debug.playtest import Crash, Playtester, Playthrough, PowerOn, strict
-from chip8.debug.playtest.freezes import Freeze, explain_freeze
-from chip8.debug.playtest.shrink import replay, shrink
-from chip8.debug.timeline import explain_run
+from chip8.debug.playtest import Crash, Playtester, strict
+from chip8.debug.playtest.freezes import Freeze
+from chip8.debug.playtest.shrink import shrink
 from chip8.loading.game import Game
 from chip8.loading.settings import Overrides
 from chip8.machine.engine import COMPILED
-from chip8.machine.machine import Machine
-from chip8.machine.platforms import Platform
-from chip8.machine.script import Script
 from chip8.storage.recording import Recording
 from octo.text import count_of, printable
 
@@ -70,11 +61,8 @@ def command(
     mention_disassembly(game)
     while True:
         platform = strict(game.settings.platform)
-        power_on = partial(Machine, game.input.rom, platform)
-        tester = Playtester(ProgramNames(game.program), power_on, game.seed)
-        interrupted = play(
-            tester, platform, frames, None if frames else seconds or _DEFAULT_SECONDS
-        )
+        tester = Playtester(ProgramNames(game.program), platform, game.seed)
+        interrupted = _play(tester, frames, seconds or _DEFAULT_SECONDS)
         errors = (crash.error for crash in tester.crashes() if not isinstance(crash.error, Freeze))
         if interrupted or not (larger := next(filter(None, map(game.enlarged, errors)), None)):
             break
@@ -82,12 +70,12 @@ def command(
         say(game.settings.notice or "")
 
     faults = 0
-    for faults, (crash, explanation) in enumerate(_distinct(game, power_on, tester), 1):
-        report(explanation)
-        presses = sum(event.action == "press" for event in crash.playthrough.events)
+    for faults, crash in enumerate(_distinct(tester), 1):
+        report(crash.explain(tester.names))
+        presses = sum(event.action == "press" for event in crash.playthrough.script.events)
         where = f"In frame {crash.playthrough.frames - 1:,}, after {count_of(presses, 'key')}"
         if record:
-            content = _recording(game, platform, crash.playthrough).to_json()
+            content = Recording(**crash.playthrough._asdict()).to_json()
             if faults == 1:
                 write_output(record, content, game.files)
             path = record if faults == 1 else write_new(Path(record), content)
@@ -108,13 +96,13 @@ def command(
         raise click.exceptions.Exit(1 if faults else EXIT_INTERRUPTED)
 
 
-def play(tester: Playtester, platform: Platform, frames: int | None, seconds: float | None) -> bool:
-    """Play for so many frames or seconds. Returns whether the user interrupted it."""
-    batch, start, done = _INSTRUCTIONS_PER_UPDATE // platform.ipf + 1, time.monotonic(), 0.0
+def _play(tester: Playtester, frames: int | None, seconds: float = math.inf) -> bool:
+    """Play for so many frames, or else seconds. Returns whether the user interrupted it."""
+    batch, start, done = _INSTRUCTIONS_PER_UPDATE // tester.platform.ipf + 1, time.monotonic(), 0.0
     with Progress() as progress:
         while done < 1:
             tester.play(min(batch, frames - tester.frames) if frames else batch)
-            done = tester.frames / frames if frames else (time.monotonic() - start) / (seconds or 1)
+            done = tester.frames / frames if frames else (time.monotonic() - start) / seconds
             if progress.is_due:
                 covered, faults = tester.coverage().share, ", with faults" * tester.has_crashed
                 progress.show(f"play-testing: {done:.0%} done, {covered:.0%} covered{faults}")
@@ -135,20 +123,17 @@ def runs_asked_for(game: Game, recording: Recording, playtest: bool) -> list[Rec
     given, platform = click.get_current_context().params, recording.platform
     if given["keys"] or given["replay"]:
         raise click.UsageError("--playtest finds its own keys, so it takes no --keys or --replay")
-    power_on = partial(Machine, game.input.rom, platform)
-    tester = Playtester(ProgramNames(game.program), power_on, recording.seed)
+    tester = Playtester(ProgramNames(game.program), platform, recording.seed)
     # Frames and not seconds, so that a seed gives the same answer on any computer.
     frames = given["frames"] or min(_SEARCH_FRAMES, _SEARCH_INSTRUCTIONS // platform.ipf)
-    if play(tester, platform, frames, None):
+    if _play(tester, frames):
         raise KeyboardInterrupt
     faults = (crash for crash in tester.crashes() if not isinstance(crash.error, Freeze))
     crashes = [crash.playthrough for crash in islice(faults, 1)]
-    return [_recording(game, platform, each) for each in (*tester.covering_games(), *crashes)]
+    return [Recording(**each._asdict()) for each in (*tester.covering_games(), *crashes)]
 
 
-def _distinct(
-    game: Game, power_on: PowerOn, tester: Playtester
-) -> Iterator[tuple[Crash, ExplainedError]]:
+def _distinct(tester: Playtester) -> Iterator[Crash]:
     """One mistake, such as a jump into data, can fault in many places. It is reported once."""
     causes: set[int] = set()
     for crash in tester.crashes():
@@ -158,27 +143,7 @@ def _distinct(
         if isinstance(crash.error, Freeze):
             cause = crash.error.address
         else:
-            cause = _explain(game, power_on, crash).remarks[-1].address
+            cause = crash.explain(tester.names).remarks[-1].address
         if cause not in causes:
             causes.add(cause)
-            short = shrink(power_on, crash)
-            yield short, _explain(game, power_on, short)
-
-
-def _explain(game: Game, power_on: PowerOn, crash: Crash) -> ExplainedError:
-    seed, events, frames = crash.playthrough
-    if isinstance(crash.error, Freeze):
-        return explain_freeze(
-            ProgramNames(game.program), power_on(seed=seed), Script(events), frames, crash.error
-        )
-    end, _ = replay(power_on, crash.playthrough)
-    explanation = explain_run(game.program, power_on(seed=seed), Script(events), end, crash.error)
-    assert explanation  # A fault always has one.
-    return explanation
-
-
-def _recording(game: Game, platform: Platform, playthrough: Playthrough) -> Recording:
-    seed, events, frames = playthrough
-    return Recording(
-        rom=game.input.rom, platform=platform, seed=seed, frames=frames, script=Script(events)
-    )
+            yield shrink(crash)

@@ -91,9 +91,8 @@ def command(
         f"Compared with {game.input.name} on {own.name}{tuned}: {games}"
         f"{frames:,} frames at {own.ipf:,} instructions each, seed {recording.seed}"
     )
-    click.echo(
-        printable("\n".join([heading, "", *report(platforms, findings, profiler.coverage())]))
-    )
+    lines = report(platforms, findings, profiler.coverage())
+    click.echo(printable("\n".join([heading, "", *lines])))
     return _refuse(game, required & failing(findings))
 
 

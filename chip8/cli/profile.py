@@ -3,9 +3,7 @@
 import click
 
 from chip8.cli import EXIT_INTERRUPTED
-from chip8.cli.arguments import (
-    top_option,
-)
+from chip8.cli.arguments import top_option
 from chip8.cli.options import restart_if_guess_too_small, scripted_run
 from chip8.cli.output import say
 from chip8.cli.playtest import playtest_option, runs_asked_for

@@ -1,15 +1,16 @@
 """The debugger: it runs a machine forwards with a Stepper, and backwards with a Timeline."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from functools import partial
 from math import inf
 from operator import setitem
 from typing import Protocol
 
-from chip8.debug.faults import explain_fault, explain_halt
+from chip8.debug.faults import explain
 from chip8.debug.names import ProgramNames
-from chip8.debug.stepper import Change, Move, Point, Reason, Stepper, Stop, own_breakpoints
+from chip8.debug.stepper import Change, Hit, Move, Point, Reason, Stepper, Stop, own_breakpoints
 from chip8.debug.targets import MachinePart, jumps_to_itself
 from chip8.debug.timeline import Edit, ReplaySearch, Timeline
 from chip8.debug.views import current_address
@@ -29,9 +30,7 @@ class Interruption(BaseException):
 class Frontend(Protocol):
     """The debugger's user interface. `poll_user` and `frame_ended` may raise Interruption."""
 
-    @property
-    def has_player(self) -> bool:
-        """Is there a window in which someone can press keys?"""
+    has_player: bool  # Is there a window in which someone can press keys?
 
     def load_again(self) -> tuple[Program, Machine, Script]:
         """The program as it is on disk now, at its start. Raises InputError."""
@@ -100,9 +99,8 @@ class Debugger:
 
     def write(self, start: int, content: bytes) -> None:
         if not 0 <= start <= len(self.machine.memory) - len(content):
-            raise ValueError(
-                f"{len(content)} bytes at {self.names.label(start)} do not fit in memory"
-            )
+            where = self.names.label(start)
+            raise ValueError(f"{len(content)} bytes at {where} do not fit in memory")
         place = slice(start, start + len(content))
         self.edit(lambda machine: setitem(machine.memory, place, content))
 
@@ -133,9 +131,9 @@ class Debugger:
         except Interruption:
             stop = self.stepper.look(machine) or Stop(Reason.INTERRUPTED)
         except MachineError as error:
-            return Stop(Reason.FAULT, (), explain_fault(self.names, machine, error, self._search))
+            return Stop(Reason.FAULT, (), explain(self.names, machine, error, self._search))
         if machine.halted:
-            return Stop(Reason.HALTED, (), explain_halt(self.names, machine, self._search))
+            return Stop(Reason.HALTED, (), explain(self.names, machine, None, self._search))
         return stop
 
     def back(self, count: int) -> Stop:
@@ -153,17 +151,12 @@ class Debugger:
         stepper = Stepper(self.names)
         stepper.set_points(self.stepper.points)
         for start, end in self._search.segments() if stepper.points else ():
-            places = [
-                (instruction, hit)
-                for machine, stop in self._search.stops(stepper, start, end)
-                for hit in stop.hits
-                if (instruction := machine.instructions - bool(hit.change))
-                < self.machine.instructions
-            ]
-            if places:
-                last = max(instruction for instruction, _ in places)
-                hits = tuple(hit for instruction, hit in places if instruction == last)
-                return self._go_back(last, Stop(Reason.HIT, hits))
+            hits_at = defaultdict[int, list[Hit]](list)
+            for machine, stop in self._search.stops(stepper, start, end):
+                for hit in stop.hits:
+                    hits_at[machine.instructions - bool(hit.change)].append(hit)
+            if earlier := [each for each in hits_at if each < self.machine.instructions]:
+                return self._go_back(max(earlier), Stop(Reason.HIT, tuple(hits_at[max(earlier)])))
         return self._go_back(0, Stop(Reason.BEGINNING))
 
     def last_change(self, target: MachinePart) -> Change | None:

@@ -16,11 +16,11 @@ from octo.opcodes import Effect, Flow, effects_of, flow_of
 from octo.text import printable
 
 _TRANSFERS: dict[Flow | None, str] = {
-    Flow.JUMP: "this jumped to",
-    Flow.COMPUTED_JUMP: "this jumped to",
-    Flow.CALL: "this called",
-    Flow.RETURN: "this returned to",
-    Flow.SKIP: "this skipped to",
+    Flow.JUMP: "jumped to",
+    Flow.COMPUTED_JUMP: "jumped to",
+    Flow.CALL: "called",
+    Flow.RETURN: "returned to",
+    Flow.SKIP: "skipped to",
 }
 
 
@@ -52,49 +52,38 @@ class ExplainedError(InputError):
         return self.render().rstrip("\n")
 
     def render(self, *, color: bool = False) -> str:
-        report = "".join(self._render(remark, color) for remark in self.remarks)
+        report = "".join(text for each in self.remarks for text in self._render(each, color))
         return report + "".join(f"{line}\n" for line in ("backtrace:", *self.backtrace))
 
-    def _render(self, remark: Remark, color: bool) -> str:
-        program = self.names.program
-        statement = program.statement_at(remark.address)
+    def _render(self, remark: Remark, color: bool) -> Iterator[str]:
+        statement = self.names.program.statement_at(remark.address)
         if statement is None:
-            return printable(f"{self.names.main_file}: {remark.severity}: {remark.message}\n")
+            yield printable(f"{self.names.main_file}: {remark.severity}: {remark.message}\n")
+            return
         places = [(statement.location, remark.severity, remark.message)]
         if statement.call_site:
             places.append((statement.call_site, "note", "in the macro that is called here"))
-        return "".join(
-            Diagnostic(
-                severity,
-                message,
-                *place,
-                self.names.extent(statement, place),
-                program.source_line(place),
-            ).render(color=color)
-            for place, severity, message in places
-        )
+        for place, severity, message in places:
+            length = self.names.extent(statement, place)
+            line = self.names.program.source_line(place)
+            yield Diagnostic(severity, message, *place, length, line).render(color=color)
 
 
-def explain_fault(
-    names: ProgramNames, machine: Machine, error: MachineError, history: RunHistory
-) -> ExplainedError:
-    remarks = [Remark("error", error.address, _headline(names, machine, error))]
+def explain(
+    names: ProgramNames, machine: Machine, error: MachineError | None, history: RunHistory
+) -> ExplainedError | None:
+    """Explain a fault or, without one, a halt on 0000, where XO-CHIP stops. Otherwise None."""
+    address = current_address(machine)
+    if error:
+        remarks = [Remark("error", error.address, _headline(names, machine, error))]
+    elif machine.ran_off and not machine.vip:
+        remarks = [Remark("warning", address, f"the program halted on 0000 at 0x{address:03X}")]
+    else:
+        return None
     if machine.native_pc is None:
         remarks += _causes(names, machine, history)
-    if flow_of(error.opcode) is Flow.CALL and machine.stack:
+    if error and flow_of(error.opcode) is Flow.CALL and machine.stack:
         remarks += _unreturned_calls(names, machine)
-    return ExplainedError(names, remarks, backtrace_lines(names, machine))
-
-
-def explain_halt(
-    names: ProgramNames, machine: Machine, history: RunHistory
-) -> ExplainedError | None:
-    """XO-CHIP stops at 0000 without a fault. None, unless that is what the machine has done."""
-    if not machine.ran_off or machine.vip:
-        return None
-    address = current_address(machine)
-    remarks = [Remark("warning", address, f"the program halted on 0000 at 0x{address:03X}")]
-    remarks += _causes(names, machine, history)
     return ExplainedError(names, remarks, backtrace_lines(names, machine))
 
 
@@ -127,13 +116,10 @@ def _causes(names: ProgramNames, machine: Machine, history: RunHistory) -> Itera
     else:
         kind = "memory outside the program"
     where = _named(names, destination)
+    cause = f" from here, on to {where}; is a `return` or `jump` missing?"
     if flow in _TRANSFERS and not did_not_skip:
-        yield Remark("note", source, f"execution ran into {kind}: {_TRANSFERS[flow]} {where}")
-    else:
-        message = (
-            f"execution ran into {kind} from here, on to {where}; is a `return` or `jump` missing?"
-        )
-        yield Remark("note", source, message)
+        cause = f": this {_TRANSFERS[flow]} {where}"
+    yield Remark("note", source, f"execution ran into {kind}{cause}")
     yield from _overwrites(names, machine, source, history)
 
 
@@ -142,10 +128,8 @@ def _overwrites(
 ) -> Iterator[Remark]:
     """If the word at `address` is not the assembled one, name the lines that changed it."""
     word, assembled = word_at(machine, address), names.assembled(address)
-    if not (
-        is_overwritten(names, machine, address)
-        or (assembled is None and word and address >= names.program.origin)
-    ):
+    fills_empty_memory = assembled is None and word and address >= names.program.origin
+    if not (is_overwritten(names, machine, address) or fills_empty_memory):
         return
     what = f"{_named(names, address)}, which was {assembled or 0:04X} and is now {word:04X}"
     changed = word ^ (assembled or 0)

@@ -73,7 +73,7 @@ def is_call(platform: Platform, opcode: int) -> bool:
 
 def calls(names: ProgramNames, platform: Platform) -> dict[int, int]:
     """The address of each such instruction in the program, and where it leads."""
-    words = {at: names.assembled(at) for each in names.code for at in names.instructions_of(each)}
+    words = {at: names.assembled(at) for at in names.instruction_addresses}
     return {at: word for at, word in words.items() if word and is_call(platform, word)}
 
 

@@ -130,10 +130,13 @@ class ProgramNames:
     def code_marks(self) -> bytes:
         """CODE at each address where an assembled instruction starts."""
         marks = bytearray(0x10000)
-        for statement in self.code:
-            for address in self.instructions_of(statement):
-                marks[address] = CODE
+        for address in self.instruction_addresses:
+            marks[address] = CODE
         return bytes(marks)
+
+    @property
+    def instruction_addresses(self) -> list[int]:
+        return [address for statement in self.code for address in self.instructions_of(statement)]
 
     @cached_property
     def code(self) -> list[Statement]:

@@ -6,12 +6,14 @@ and edits since. The snapshots along the way only shorten that replay.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from chip8.debug.faults import ExplainedError, explain_fault, explain_halt
+from chip8.debug.faults import ExplainedError, explain
 from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Change, Point, Stepper, Stop
 from chip8.debug.targets import MachinePart, MemoryRange
@@ -31,6 +33,7 @@ _RECENT_INSTRUCTIONS = 2000
 Edit = Event | Callable[[Machine], None]
 Moment = tuple[int, int]
 """A frame, and the instructions spent in it. Later moments compare greater."""
+_MOMENT = itemgetter(0)  # Of a checkpoint or of an entry of the edits, for bisecting them.
 
 
 def moment_of(machine: Machine) -> Moment:
@@ -57,12 +60,7 @@ class Timeline:
         self.script = script
         self.checkpoints = [_checkpoint(machine)]
         self._capacity = max(MEMORY_BOUND // (len(self.checkpoints[0].snapshot) + 512), 8)
-        # By frame, each with the instructions spent in that frame before it.
-        self._edits: dict[int, list[tuple[int, Edit]]] = {}
-        self._last_edit: Moment = (-1, 0)
-        for event in keys:
-            self._edits.setdefault(event.frame, []).append((0, event))
-            self._last_edit = event.frame, 0
+        self._edits: list[tuple[Moment, Edit]] = [((key.frame, 0), key) for key in keys]
         self._arrive(machine)
 
     @property
@@ -70,15 +68,14 @@ class Timeline:
         """The key events so far. One in the middle of a frame is moved to the next frame."""
         return [
             edit._replace(frame=frame + (spent > 0))
-            for frame, edits in sorted(self._edits.items())
-            for spent, edit in edits
-            if isinstance(edit, Event) and (frame, spent) <= moment_of(self.machine)
+            for (frame, spent), edit in self._edits[: self._edits_until(self.machine)]
+            if isinstance(edit, Event)
         ]
 
     @property
     def has_future(self) -> bool:
         """Are there edits ahead, which running on would repeat?"""
-        return self._last_edit > moment_of(self.machine)
+        return self._edits_until(self.machine) < len(self._edits)
 
     @property
     def expects_input(self) -> bool:
@@ -88,20 +85,17 @@ class Timeline:
     def edit(self, edit: Edit) -> None:
         """Change the present, and forget what came after it."""
         _apply(edit, self.machine)
-        frame, spent = now = moment_of(self.machine)
-        del self.checkpoints[bisect_right(self.checkpoints, now, key=lambda each: each.moment) :]
-        if self.has_future:
-            self._edits = {each: edits for each, edits in self._edits.items() if each <= frame}
-        earlier = [each for each in self._edits.get(frame, ()) if each[0] <= spent]
-        self._edits[frame] = [*earlier, (spent, edit)]
-        self._last_edit = now
+        now = moment_of(self.machine)
+        del self.checkpoints[bisect_right(self.checkpoints, now, key=_MOMENT) :]
+        self._edits[self._edits_until(self.machine) :] = [(now, edit)]
 
     def advance(self, machine: Machine, limit: int, stepper: Stepper | None = None) -> None:
         """Run the present or a replay a little further: never past `limit` or the frame's end."""
-        frame, spent = start = moment_of(machine)
-        ahead = [each - spent for each, _ in self._edits.get(frame, ()) if each > spent]
+        start, index = moment_of(machine), self._edits_until(machine)
+        if index < len(self._edits):
+            limit = min(limit, _limit_until(machine, self._edits[index][0]))
         run = stepper.advance if stepper else Machine.advance
-        run(machine, min(limit, SPACING, *ahead))
+        run(machine, min(limit, SPACING))
         if moment_of(machine) != start:
             self._save_if_due(machine)
             self._arrive(machine)
@@ -124,26 +118,23 @@ class Timeline:
             poll_user()
         return machine
 
-    def segments(self, end: Moment) -> Iterator[tuple[Checkpoint, Moment]]:
-        """The past before `end` as pairs of a start and an end, the latest first."""
-        count = max(bisect_left(self.checkpoints, end, key=lambda each: each.moment), 1)
-        for checkpoint in reversed(self.checkpoints[:count]):
-            yield checkpoint, end
-            end = checkpoint.moment
+    def _edits_until(self, machine: Machine) -> int:
+        """How many edits were made up to this machine's moment, or in it."""
+        return bisect_right(self._edits, moment_of(machine), key=_MOMENT)
 
     def _arrive(self, machine: Machine) -> None:
         """Apply the keys and edits of this moment."""
-        frame, spent = moment_of(machine)
+        now = moment_of(machine)
         # A state saved at a breakpoint starts the run in the middle of a frame.
-        if spent == 0 or (frame, spent) == self.checkpoints[0].moment:
+        if machine.spent == 0 or now == self.checkpoints[0].moment:
             self.script.apply(machine)
-        for each, edit in self._edits.get(frame, ()):
-            if each == spent:
-                _apply(edit, machine)
+        first = bisect_left(self._edits, now, key=_MOMENT)
+        for _, edit in self._edits[first : self._edits_until(machine)]:
+            _apply(edit, machine)
 
     def _save_if_due(self, machine: Machine) -> None:
         cost = _cost(machine)
-        index = bisect_right(self.checkpoints, moment_of(machine), key=lambda each: each.moment)
+        index = bisect_right(self.checkpoints, moment_of(machine), key=_MOMENT)
         neighbours = self.checkpoints[index - 1 : index + 1]
         if all(abs(cost - each.cost) >= SPACING for each in neighbours):
             self.checkpoints.insert(index, _checkpoint(machine))
@@ -157,7 +148,7 @@ class Timeline:
         del self.checkpoints[1 + int(np.argmax(distances / gaps))]
 
 
-def limit_until(machine: Machine, end: Moment) -> int:
+def _limit_until(machine: Machine, end: Moment) -> int:
     return end[1] - machine.spent if machine.frames == end[0] else MAX_IPF
 
 
@@ -173,6 +164,7 @@ def _checkpoint(machine: Machine) -> Checkpoint:
     return Checkpoint(moment_of(machine), machine.instructions, _cost(machine), machine.snapshot())
 
 
+@dataclass
 class ReplaySearch:
     """Answers questions about the past by replaying its segments, the latest first.
 
@@ -180,37 +172,34 @@ class ReplaySearch:
     recorded, give a timeline at its start, and its `end`. The first question then runs it again.
     """
 
-    def __init__(
-        self,
-        timeline: Timeline,
-        names: ProgramNames,
-        poll_user: Callable[[], None] = lambda: None,
-        end: Moment = (0, 0),
-    ) -> None:
-        self._timeline = timeline
-        self._names = names
-        self._poll_user = poll_user
-        self._end = end
+    timeline: Timeline
+    names: ProgramNames
+    poll_user: Callable[[], None] = lambda: None
+    end: Moment = (0, 0)
 
     def stops(
         self, stepper: Stepper, start: Checkpoint | Machine, end: Moment
     ) -> Iterator[tuple[Machine, Stop]]:
         """Repeat a segment, and yield wherever the stepper stops."""
-        timeline = self._timeline
+        timeline = self.timeline
         machine = start if isinstance(start, Machine) else timeline.restored(start, stepper)
         while True:
             if stop := stepper.look(machine):
                 yield machine, stop
             if moment_of(machine) >= end:
                 return
-            timeline.advance(machine, limit_until(machine, end), stepper)
-            self._poll_user()
+            timeline.advance(machine, _limit_until(machine, end), stepper)
+            self.poll_user()
 
     def segments(self) -> Iterator[tuple[Checkpoint, Moment]]:
-        machine = self._timeline.machine
-        while moment_of(machine) < self._end and not machine.halted:
-            self._timeline.advance(machine, limit_until(machine, self._end))
-        return self._timeline.segments(moment_of(machine))
+        """The past as pairs of a start and an end, the latest first."""
+        machine, checkpoints = self.timeline.machine, self.timeline.checkpoints
+        while moment_of(machine) < self.end and not machine.halted:
+            self.timeline.advance(machine, _limit_until(machine, self.end))
+        end = moment_of(machine)
+        for start in reversed(checkpoints[: max(bisect_left(checkpoints, end, key=_MOMENT), 1)]):
+            yield start, end
+            end = start.moment
 
     def last_change(self, target: MachinePart, last_frame: int) -> Change | None:
         """Nothing is known to change `target` after `last_frame`."""
@@ -219,8 +208,8 @@ class ReplaySearch:
 
     def last_statement(self) -> int | None:
         """The number of the instruction that began the previous statement, at no greater depth."""
-        now, stepper = self._timeline.machine, Stepper(self._names)
-        earlier = ((self._timeline.restored(start), end) for start, end in self.segments())
+        now, stepper = self.timeline.machine, Stepper(self.names)
+        earlier = ((self.timeline.restored(start), end) for start, end in self.segments())
         for machine, end in chain([self._recent()], earlier):
             stepper.aim_past_statement(machine, now.depth)
             last = None
@@ -233,16 +222,15 @@ class ReplaySearch:
         return None
 
     def _recent(self) -> tuple[Machine, Moment]:
-        now = self._timeline.machine
-        return self._timeline.before(
-            now.instructions - _RECENT_INSTRUCTIONS, self._poll_user
-        ), moment_of(now)
+        now = self.timeline.machine
+        start = self.timeline.before(now.instructions - _RECENT_INSTRUCTIONS, self.poll_user)
+        return start, moment_of(now)
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """Who gave the byte its present value. Segments that start with that value are skipped."""
         if address > 0xFFFF:  # The probe does not follow the rest of MEGA-CHIP's memory.
             return None
-        byte, timeline = MemoryRange("", address), self._timeline
+        byte, timeline = MemoryRange("", address), self.timeline
         segments = (
             (start, end)
             for start, end in self.segments()
@@ -253,7 +241,7 @@ class ReplaySearch:
 
     @property
     def departure(self) -> tuple[int, int] | None:
-        stepper = Stepper(self._names)
+        stepper = Stepper(self.names)
         for start, end in self.segments():
             list(self.stops(stepper, start, end))
             if departure := stepper.probe.departure:
@@ -263,7 +251,7 @@ class ReplaySearch:
     def _last_change(
         self, target: MachinePart, segments: Iterable[tuple[Checkpoint | Machine, Moment]]
     ) -> Change | None:
-        stepper = Stepper(self._names, Point("", {}, target, sees_edits=True))
+        stepper = Stepper(self.names, Point("", {}, target, sees_edits=True))
         for start, end in segments:
             if stops := list(self.stops(stepper, start, end)):
                 return stops[-1][1].hits[-1].change
@@ -276,4 +264,4 @@ def explain_run(
     """Why a run from `start` to `end` faulted, or ran into 0000. None if it did neither."""
     names = ProgramNames(program)
     past = ReplaySearch(Timeline(start, script), names, end=moment_of(end))
-    return explain_fault(names, end, error, past) if error else explain_halt(names, end, past)
+    return explain(names, end, error, past)

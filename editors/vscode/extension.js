@@ -99,6 +99,7 @@ async function withProgram(action) {
   const document = vscode.window.activeTextEditor?.document;
   const uri = document?.isUntitled ? await vscode.workspace.save(document.uri) : document?.uri;
   if (!uri || !(await vscode.workspace.saveAll())) return;
+  await lastChange; // The server starts again when F5 makes the user trust the folder.
   /** @type {string[]} */
   const programs = client?.isRunning()
     ? await vscode.commands.executeCommand("octo.programsOf", uri.toString())

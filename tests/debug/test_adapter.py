@@ -41,10 +41,10 @@ SCORE = """\
 
 
 class Editor:
-    def __init__(self, folder):
+    def __init__(self, folder, start=("-m", "chip8")):
         self.folder, self.events, self.sent = folder, [], 0
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self.process = subprocess.Popen([sys.executable, "-m", "chip8", "dap"], **pipes)
+        self.process = subprocess.Popen([sys.executable, *start, "dap"], **pipes)
 
     def receive(self):
         header = self.process.stdout.readline()
@@ -109,10 +109,10 @@ class Editor:
 
 
 @pytest.fixture
-def editor(tmp_path):
+def editor(tmp_path, request):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/score.8o").write_text(SCORE)
-    editor = Editor(tmp_path)
+    editor = Editor(tmp_path, *getattr(request, "param", ()))
     watchdog = threading.Timer(120, editor.process.kill)  # An answer that never comes is a failure.
     watchdog.start()
     with editor.process as process:
@@ -244,6 +244,24 @@ def test_a_running_program_takes_requests_and_pauses(editor):
     assert editor.event("stopped")["reason"] == "breakpoint"
     editor.set_lines("game.8o")
     editor.ask("continue", threadId=1)  # The fixture then closes the pipe of a running game.
+
+
+CLOSES_ITS_WINDOW = """
+from chip8.cli import main
+from chip8.player.window import GameWindow, pygame
+GameWindow.wait = lambda window: pygame.event.post(pygame.Event(pygame.QUIT))
+main()
+"""
+
+
+@pytest.mark.parametrize("editor", [[("-c", CLOSES_ITS_WINDOW)]], indirect=True, ids=["closing"])
+def test_closing_the_window_ends_the_debugging(editor):
+    (editor.folder / "game.8o").write_text(GAME)
+    editor.ask("initialize", adapterID="chip8")
+    editor.ask("launch", program=str(editor.folder / "game.8o"))
+    editor.event("terminated")
+    editor.ask("disconnect")
+    assert editor.process.wait(60) == 0
 
 
 def test_the_console_moves_the_editor(editor):

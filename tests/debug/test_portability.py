@@ -126,7 +126,10 @@ def test_a_run_that_never_catches_up_is_not_merely_late(check):
             f"v1 := 20\nv2 >>= v1\nloop while v2 != 0 v2 -= 1 again v0 := 5 {SHOW}",
             "shifts_in_place",
         ),
-        ("loop if v0 == 1 then\nhires\nagain", "instruction_set"),
+        (
+            "loop if v0 == 1 then\nhires\nagain",
+            "instruction_set: there is no `hires` on vip, chip8, chip48, but it never ran.",
+        ),
     ],
 )
 def test_lesser_differences_are_noted_but_not_counted(check, source, note):

@@ -5,10 +5,12 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
+from chip8.cli.debug.terminal import Prompt
 from chip8.player.window import GameWindow
 
 import pygame  # isort: skip
@@ -54,6 +56,32 @@ def test_the_prompt_outlives_the_window(tool, window_events):
     output = tool("debug", SOURCE, stdin="c\ntap 7\nc\np v0").output
     assert "The window is closed" in output
     assert "v0 = 7 " in output
+
+
+def test_the_window_answers_a_wait_and_steps_while_the_prompt_is_silent(
+    tool, window_events, monkeypatch
+):
+    window_events += key("w")
+    lines, stepped, show = ["step", "wait", None], threading.Event(), GameWindow.show
+
+    def show_and_step(window, machine, *arguments, **options):
+        show(window, machine, *arguments, **options)
+        if machine.v[1]:
+            stepped.set()
+        elif machine.v[0]:
+            for event in key("o"):
+                pygame.event.post(event)
+
+    def read(_):
+        if (line := lines.pop(0)) == "wait":
+            return "p v0" if stepped.wait(60) else None
+        return line
+
+    monkeypatch.setattr(GameWindow, "show", show_and_step)
+    monkeypatch.setattr(Prompt, "read", read)
+    output = tool("debug", SOURCE).output
+    assert "^\n(chip8) step\ngame.8o:3, answered" in output
+    assert "v0 = 5 " in output
 
 
 def read_until(descriptor, ending):

@@ -38,7 +38,7 @@ class Prompt:
         self._matches: list[str] = []
         self._history_file = data_folder() / "debugger-history.txt"
         self._readline: Any = None
-        self._script: list[str] = []
+        self._script: list[str] = []  # Piped lines that are yet to be read, the next one last.
         if self.is_terminal:
             with suppress(ImportError):  # Windows has none, but its console keeps a history itself.
                 self._readline = import_module("readline")

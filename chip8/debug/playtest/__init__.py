@@ -4,24 +4,24 @@ It plays game after game with random keys. Each starts from power-on, or from th
 earlier game at a moment when that reached something new.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import compress, pairwise
 from random import Random
 from typing import NamedTuple
 
 from chip8.debug.coverage import Coverage
+from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
-from chip8.debug.playtest.freezes import Freeze, FreezeFinder
+from chip8.debug.playtest.freezes import Freeze, explain_freeze, find_freeze
+from chip8.debug.timeline import explain_run
 from chip8.machine.core.tracing import Scout
 from chip8.machine.engine import hot_module
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import Platform
 from chip8.machine.robot import Robot, keys_in
-from chip8.machine.script import Event
-
-PowerOn = Callable[..., Machine]  # It takes the keyword `seed`.
+from chip8.machine.script import Event, Script
 
 _RESTARTS = 0.6  # The share of games that start from a discovery.
 _FRAME_LIMITS = (300, 1000, 3000, 10_000)  # Frames without a discovery that end a game.
@@ -32,18 +32,36 @@ _MOST_BYTES = 2**27  # Only MEGA-CHIP's snapshots are large enough to reach this
 class Playthrough(NamedTuple):
     """All that it takes to repeat a game from power-on."""
 
+    rom: bytes
+    platform: Platform
     seed: int
-    events: tuple[Event, ...]
     frames: int
+    script: Script
+
+    def power_on(self) -> Machine:
+        return Machine(self.rom, self.platform, seed=self.seed)
+
+    def replay(self) -> tuple[Machine, MachineError | None]:
+        machine = self.power_on()
+        try:
+            self.script.run(machine, self.frames)
+        except MachineError as error:
+            return machine, error
+        return machine, None
 
 
 class Crash(NamedTuple):
     error: MachineError | Freeze
     playthrough: Playthrough  # Its last frame has the fault, or is frozen.
 
-    @property
-    def kind(self) -> tuple[int, str]:
-        return self.error.address, self.error.cause
+    def explain(self, names: ProgramNames) -> ExplainedError:
+        game = self.playthrough
+        if isinstance(self.error, Freeze):
+            return explain_freeze(names, game.power_on(), game.script, game.frames, self.error)
+        end, _ = game.replay()
+        explanation = explain_run(names.program, game.power_on(), game.script, end, self.error)
+        assert explanation  # A fault always has one.
+        return explanation
 
 
 class _KeyLog(NamedTuple):
@@ -54,6 +72,10 @@ class _KeyLog(NamedTuple):
     start: int  # The frame of the first mask.
     masks: list[int]
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.masks)
+
     def parts(self) -> Iterator["_KeyLog"]:
         """The latest first."""
         part: _KeyLog | None = self
@@ -61,20 +83,20 @@ class _KeyLog(NamedTuple):
             yield part
             part = part.earlier
 
-    def playthrough(self, frames: int) -> Playthrough:
+    def script(self, frames: int) -> Script:
         masks = [mask for part in [*self.parts()][::-1] for mask in part.masks]
         events = []
         for frame, (old, new) in enumerate(pairwise([0, *masks[:frames]])):
             events += [Event(frame, "release", key) for key in keys_in(old & ~new)]
             events += [Event(frame, "press", key) for key in keys_in(new & ~old)]
-        return Playthrough(self.seed, tuple(events), frames)
+        return Script(events)
 
 
 @dataclass
 class _Discovery:
     keys: _KeyLog
     snapshot: bytes
-    has_code: bool
+    has_code: bool  # It reached new code, and not only new data or a deeper stack.
     restarts: int = 0
 
 
@@ -92,36 +114,33 @@ class Playtester:
     _keys: _KeyLog
     _code_known: int
 
-    def __init__(self, names: ProgramNames, power_on: PowerOn, seed: int) -> None:
+    def __init__(self, names: ProgramNames, platform: Platform, seed: int) -> None:
         self.frames = 0
         self.games = 0
         self.has_crashed = False
-        self._names = names
-        self._power_on = power_on
+        self.names = names
+        self.platform = platform
         self._random = Random(seed)
         self._scout: Scout = hot_module("tracing").Scout()
         self._discoveries: list[_Discovery] = []
         self._crashes: dict[tuple[int, str], tuple[int, MachineError | Freeze, _KeyLog]] = {}
-        self._freezes = FreezeFinder()
+        self._examined: set[object] = set()
         self._begin_game()
 
     def play(self, frames: int) -> None:
         end = self.frames + frames
         while self.frames < end:
             machine, keys, start = self._machine, self._keys, self._machine.frames
-            last = keys.start + len(keys.masks)
+            last = min(keys.end, start + end - self.frames)
             try:
-                self._scout.play(
-                    machine.core, keys.masks, keys.start, min(last, start + end - self.frames)
-                )
+                self._scout.play(machine.core, keys.masks, keys.start, last)
             except MachineError as error:
                 self.frames += machine.frames + 1 - start
                 self._note_crash(error, machine.frames + 1)
                 self._begin_game()
                 continue
             self.frames += machine.frames - start
-            found_code = self._scout.code_found > self._code_known
-            if machine.frames == last or found_code:
+            if machine.frames == keys.end or self._scout.code_found > self._code_known:
                 self._keys = keys._replace(masks=keys.masks[: machine.frames - keys.start])
                 self._keys_ended()
 
@@ -129,21 +148,21 @@ class Playtester:
         """One for each address and cause, the quickest first."""
         self._look_for_freeze(Machine.restore(self._machine.snapshot()))  # In the unfinished game.
         for frames, error, keys in sorted(self._crashes.values(), key=lambda crash: crash[0]):
-            yield Crash(error, keys.playthrough(frames))
+            yield Crash(error, self._playthrough(keys, frames))
 
     def coverage(self) -> Coverage:
-        return Coverage(self._names, set(compress(range(0x10000), self._scout.reached)))
+        return Coverage(self.names, set(compress(range(0x10000), self._scout.reached)))
 
     def covering_games(self) -> list[Playthrough]:
         """Games without a fault that between them reach the code of every discovery."""
         logs = [each.keys for each in self._discoveries if each.has_code]
         passed = {id(part.earlier) for keys in logs for part in keys.parts()}
-        ends = [
-            keys.playthrough(keys.start + len(keys.masks))
-            for keys in logs
-            if id(keys) not in passed
-        ]
-        return ends or [self._keys.playthrough(self._machine.frames)]
+        games = [self._playthrough(keys, keys.end) for keys in logs if id(keys) not in passed]
+        return games or [self._playthrough(self._keys, self._machine.frames)]
+
+    def _playthrough(self, keys: _KeyLog, frames: int) -> Playthrough:
+        rom = self.names.program.rom
+        return Playthrough(rom, self.platform, keys.seed, frames, keys.script(frames))
 
     def _begin_game(self) -> None:
         random = self._random
@@ -153,7 +172,7 @@ class Playtester:
             self._keys, self._machine = found.keys, Machine.restore(found.snapshot)
         else:
             self._keys = _KeyLog(random.getrandbits(32), None, 0, [])
-            self._machine = self._power_on(seed=self._keys.seed)
+            self._machine = Machine(self.names.program.rom, self.platform, seed=self._keys.seed)
         self.games += 1
         self._scout.waits.begin(self._machine.core)
         self._robot = Robot.with_random_style(random, self._machine.platform)
@@ -170,9 +189,8 @@ class Playtester:
         machine, scout = self._machine, self._scout
         if scout.all_found > self._all_known:
             self._give_up = machine.frames + self._frame_limit
-            self._keep(
-                _Discovery(self._keys, machine.snapshot(), scout.code_found > self._code_known)
-            )
+            has_code = scout.code_found > self._code_known
+            self._keep(_Discovery(self._keys, machine.snapshot(), has_code))
         if machine.halted or machine.frames >= self._give_up:
             self._look_for_freeze(machine)
             self._begin_game()
@@ -181,7 +199,7 @@ class Playtester:
 
     def _look_for_freeze(self, machine: Machine) -> None:
         frames = machine.frames
-        if freeze := self._freezes.find(machine):
+        if freeze := find_freeze(machine, self._examined):
             self._note_crash(freeze, frames)
 
     def _keep(self, discovery: _Discovery) -> None:

@@ -40,26 +40,22 @@ class Freeze(NamedTuple):
     cause: str = "the program has frozen"
 
 
-class FreezeFinder:
-    def __init__(self) -> None:
-        self._examined: set[object] = set()  # A long proof is not tried twice from one place.
-
-    def find(self, machine: Machine) -> Freeze | None:
-        """This runs the machine on."""
-        if (machine.pc, machine.stack) in self._examined:
-            return None
-        places: set[object] = set()
-        length = cycle_length(machine, places)
-        if length != 0:
-            self._examined |= places
-        return _examine_loop(machine, length) if length else None
+def find_freeze(machine: Machine, examined: set[object]) -> Freeze | None:
+    """This runs the machine on. `examined` gathers the places whose long proof has been tried."""
+    if (machine.pc, machine.stack) in examined:
+        return None
+    places: set[object] = set()
+    length = cycle_length(machine, places)
+    if length != 0:
+        examined |= places
+    return _examine_loop(machine, length) if length else None
 
 
 def cycle_length(machine: Machine, places: set[object]) -> int | None:
     """Run until the state repeats, and return the number of instructions between the two.
 
     Returns 0 at any sign of life, and None if it gives up. This is Brent's method: one state is
-    kept for comparison, and replaced after 1, 2, 4, 8... frames.
+    kept for comparison, and replaced after 1, 2, 4, 8... frames. `places` gets each frame's end.
     """
     machine.core.tested_keys = 0
     outputs, kept_registers, kept_state, kept_at = _outputs(machine), object(), object(), 0
@@ -74,15 +70,9 @@ def cycle_length(machine: Machine, places: set[object]) -> int | None:
             return 0
         if _outputs(machine) != outputs:
             return 0
-        registers = (
-            machine.pc,
-            machine.stack,
-            machine.i,
-            bytes(machine.v),
-            machine.delay,
-            machine.sound,
-        )
-        places.add(registers[:2])
+        places.add((machine.pc, machine.stack))
+        # These are quick to compare, and the whole state is not.
+        registers = machine.pc, machine.i, bytes(machine.v), machine.delay, machine.sound
         if registers == kept_registers and _state(machine) == kept_state:
             return machine.instructions - kept_at
         if frame.bit_count() == 1:

@@ -1,14 +1,12 @@
 """Shrinks a long game that ends in a fault or a freeze to one with few keys, by delta debugging."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from chip8.debug.playtest import Crash, Playthrough, PowerOn
+from chip8.debug.playtest import Crash, Playthrough
 from chip8.debug.playtest.freezes import Freeze, cycle_length
 from chip8.machine.engine import COMPILED
-from chip8.machine.faults import MachineError
-from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
 
 # The replays for one fault stop at so many instructions, which is two seconds or so.
@@ -22,42 +20,27 @@ class _Press(NamedTuple):
     key: int
 
 
-def replay(power_on: PowerOn, playthrough: Playthrough) -> tuple[Machine, MachineError | None]:
-    machine = power_on(seed=playthrough.seed)
-    try:
-        Script(playthrough.events).run(machine, playthrough.frames)
-    except MachineError as error:
-        return machine, error
-    return machine, None
-
-
-def shrink(power_on: PowerOn, crash: Crash) -> Crash:
+def shrink(crash: Crash) -> Crash:
     """Leave out ever smaller runs of presses, for as long as the same fault still happens."""
-    effort = 0
+    effort, fault = 0, crash.error
 
     def repeated(trial: Playthrough) -> Crash | None:
         nonlocal effort
-        machine, error = replay(power_on, trial)
+        machine, error = trial.replay()
         end = machine.frames + bool(error)
-        if isinstance(crash.error, Freeze):
-            is_same = not error and machine.pc in crash.error.loop and cycle_length(machine, set())
+        if isinstance(fault, Freeze):
+            is_same = not error and machine.pc in fault.loop and cycle_length(machine, set())
         else:
-            is_same = error is not None and (error.address, error.cause) == crash.kind
-        effort += machine.instructions + _EVENT_COST * (len(trial.events) + 50)
+            is_same = error is not None and (error.address, error.cause) == (
+                fault.address,
+                fault.cause,
+            )
+        effort += machine.instructions + _EVENT_COST * (len(trial.script.events) + 50)
         effort += _EVENT_COST * (machine.frames - end)  # The frames of a freeze's proof.
-        events = tuple(each for each in trial.events if each.frame < end)
-        return (
-            Crash(error or crash.error, Playthrough(trial.seed, events, end)) if is_same else None
-        )
-
-    def cut_at_freeze() -> Crash:
-        """A fault ends its game, but a freeze began at some earlier frame."""
-        if not isinstance(crash.error, Freeze):
-            return crash
-        whole = crash.playthrough
-        ends = range(1, whole.frames)
-        first = bisect_left(ends, True, key=lambda end: bool(repeated(whole._replace(frames=end))))
-        return repeated(whole._replace(frames=first + 1)) or crash
+        if not is_same:
+            return None
+        script = Script(each for each in trial.script.events if each.frame < end)
+        return Crash(error or fault, trial._replace(frames=end, script=script))
 
     presses = _presses(crash.playthrough)
     size = len(presses)
@@ -65,7 +48,7 @@ def shrink(power_on: PowerOn, crash: Crash) -> Crash:
         count, start = len(presses), 0
         while start < len(presses) and effort < _EFFORT:
             for fewer in _without(presses, start, start + size):
-                if shorter := repeated(crash.playthrough._replace(events=_events(fewer))):
+                if shorter := repeated(crash.playthrough._replace(script=_script(fewer))):
                     crash = shorter
                     presses = [each for each in fewer if each.down < crash.playthrough.frames]
                     break
@@ -73,7 +56,12 @@ def shrink(power_on: PowerOn, crash: Crash) -> Crash:
                 start += size
         # Removing one press may make an earlier one unnecessary, so single presses are tried again.
         size = 1 if size == 1 and len(presses) < count else size // 2
-    return cut_at_freeze()
+    if isinstance(fault, Freeze):  # A fault ends its game, but a freeze began at an earlier frame.
+        whole = crash.playthrough
+        ends = range(1, whole.frames)
+        first = bisect_left(ends, True, key=lambda end: bool(repeated(whole._replace(frames=end))))
+        return repeated(whole._replace(frames=first + 1)) or crash
+    return crash
 
 
 def _without(presses: list[_Press], start: int, end: int) -> Iterable[list[_Press]]:
@@ -86,7 +74,7 @@ def _without(presses: list[_Press], start: int, end: int) -> Iterable[list[_Pres
 
 def _presses(playthrough: Playthrough) -> list[_Press]:
     presses, releases = [], dict[int, int]()
-    for frame, action, key in reversed(playthrough.events):
+    for frame, action, key in reversed(playthrough.script.events):
         if action == "release":
             releases[key] = frame
         else:
@@ -94,9 +82,8 @@ def _presses(playthrough: Playthrough) -> list[_Press]:
     return presses[::-1]
 
 
-def _events(presses: Sequence[_Press]) -> tuple[Event, ...]:
-    events = [Event(down, "press", key) for down, _, key in presses]
-    events += [Event(down + length, "release", key) for down, length, key in presses]
-    return tuple(
-        sorted(events, key=lambda event: (event.frame, event.action == "press", event.value))
-    )
+def _script(presses: list[_Press]) -> Script:
+    """In each frame, the releases come before the presses."""
+    releases = [Event(down + length, "release", key) for down, length, key in presses]
+    downs = [Event(down, "press", key) for down, _, key in presses]
+    return Script(sorted(releases) + sorted(downs))

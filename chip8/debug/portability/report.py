@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from chip8.debug.coverage import Coverage
 from chip8.debug.names import ProgramNames
@@ -35,15 +34,14 @@ def report(
 
     # Where a platform lacks the program's instructions, advice on its other quirks is of no use.
     lacks = [each for each in findings if each.matters and each.quirk.name == "instruction_set"]
-    if lacks:
-        yield ""
-        yield from _lacking_lines(lacks, coverage.names)
-    portable = [each for each in findings if each.platform.name not in failing(lacks)]
+    stops = {each.platform.name: each.culprit.address for each in lacks}
+    yield from _lacking_lines(stops, coverage.names)
+    portable = [each for each in findings if each.platform.name not in stops]
     yield from _details([each for each in portable if each.matters], coverage.names)
     alike = [each for each in platforms if each.name not in failing(findings)]
     asides = [each for each in findings if not each.matters and each.platform in alike]
-    notes = [*_details(asides, coverage.names), *_unreached_instructions(alike, coverage)]
-    if notes:
+    unreached = _lacking_lines(_unreached(alike, coverage), coverage.names, ", but it never ran")
+    if notes := [*_details(asides, coverage.names), *unreached]:
         yield ""
         yield "Not counted against any platform:"
         yield from notes
@@ -62,13 +60,15 @@ def _verdict(findings: list[Dependence]) -> str:
     return "faults" if first.kind == "fault" else "differs"
 
 
-def _lacking_lines(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
-    """One line for all the platforms that stop at the same instruction."""
-    for address, group in groupby(findings, lambda each: each.culprit.address):
-        platforms = ", ".join(each.platform.name for each in group)
+def _lacking_lines(stops: dict[str, int], names: ProgramNames, remark: str = "") -> Iterator[str]:
+    """`stops` has an address for each platform. Those that have the same one share a line."""
+    if stops:
+        yield ""
+    for address in dict.fromkeys(stops.values()):
+        platforms = ", ".join(name for name in stops if stops[name] == address)
         statement = names.program.statement_at(address)
         what = f"`{statement.text:.40}`" if statement else "such instruction"
-        yield f"{names.place(address)}: instruction_set: there is no {what} on {platforms}."
+        yield f"{names.place(address)}: instruction_set: there is no {what} on {platforms}{remark}."
 
 
 def _details(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
@@ -107,21 +107,12 @@ def _register_name(names: ProgramNames, address: int, number: int) -> str:
     return next((word for word in words if aliases.get(word) == number), f"v{number:X}")
 
 
-def _unreached_instructions(platforms: list[Platform], coverage: Coverage) -> Iterator[str]:
-    """For each platform, the first instruction that it lacks. The run cannot have met it."""
-    names, lacking = coverage.names, defaultdict(list)
-    opcodes = [
-        (address, opcode)
-        for statement in names.code
-        for address in names.instructions_of(statement)
-        if address not in coverage.reached and (opcode := decode(names.assembled(address) or 0))
-    ]
-    for platform in platforms:
-        known = platform.extensions
-        if first := next((at for at, opcode in opcodes if opcode.extension not in known), None):
-            lacking[first].append(platform.name)
-    for address, affected in lacking.items():
-        yield ""
-        yield f"{names.place(address)}: instruction_set"
-        yield from listing_lines(source_around(names, address, 0))
-        yield f"  On {', '.join(affected)}: this instruction does not exist, but it never ran."
+def _unreached(platforms: list[Platform], coverage: Coverage) -> dict[str, int]:
+    """For each platform, the first instruction that it lacks among those that never ran."""
+    names, stops = coverage.names, dict[str, int]()
+    for address in names.instruction_addresses:
+        if address not in coverage.reached and (opcode := decode(names.assembled(address) or 0)):
+            for platform in platforms:
+                if opcode.extension not in platform.extensions:
+                    stops.setdefault(platform.name, address)
+    return stops
