@@ -38,7 +38,6 @@ class WindowPreferences:
         self.shows = {"buzzer": True, "keypad": options.keypad}
         # A forced palette wins even over the colours that were chosen for a game.
         self.palette_is_forced = "palette" in self.from_command_line
-        self._show_error = show_error
         try:
             remembered = read_preferences()
         except InputError as error:
@@ -58,22 +57,18 @@ class WindowPreferences:
         return settings if keeps_own else recolored(settings, self.values.palette)
 
     def prefer(self, name: str, value: Any) -> None:
-        """Change a preference. If it cannot be stored, it still holds for this window."""
+        """Raises InputError if it cannot be stored. It still holds for this window."""
         self.values = replace(self.values, **{name: value})
         self.from_command_line.discard(name)
         self.is_muted &= name != "volume"
-        try:
-            change_preferences({name: value})
-        except InputError as error:
-            self._show_error(error)
+        change_preferences({name: value})
 
     def run_command(self, command: str) -> str:
         """Returns what to tell the user."""
         match command:
             case "palette":
-                names = list(PALETTES)
+                names, self.palette_is_forced = list(PALETTES), True
                 self.prefer("palette", names[(names.index(self.values.palette) + 1) % len(names)])
-                self.palette_is_forced = True
                 return f"Palette: {self.values.palette}"
             case "fade":
                 self.prefer("fade", not self.values.fade)

@@ -6,29 +6,44 @@ button is which, and the public mixer takes whole sounds, with a gap whenever on
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
+import pygame
 from pygame._sdl2 import controller
 
-__all__ = ["controller", "feed_mixer", "forget_feed", "quietly"]
+from chip8.player.output.audio import CHUNK, RATE, SoundQueue
+
+__all__ = ["SoundDevice", "controller", "quietly"]
 
 _STANDARD_ERROR = 2
 
 
-def feed_mixer(fill: Callable[[memoryview], None]) -> None:
-    """Let `fill` write over the open mixer's output. Closing pygame's own AudioDevice deadlocks.
+class SoundDevice:
+    """Plays a queue until it is closed. Without a device it does nothing, and is not `present`."""
 
-    Raises ImportError if pygame was built without sound.
-    """
-    import_module("pygame._sdl2.mixer").set_post_mix(lambda _, memory: fill(memory))
+    def __init__(self, queue: SoundQueue) -> None:
+        self._queue = queue
+        self.present = False
+        with suppress(ImportError, NotImplementedError, pygame.error), quietly():
+            pygame.mixer.init(RATE, -16, 1, CHUNK, allowedchanges=0)
+            # We write over the mixer's output, since closing pygame's own AudioDevice deadlocks.
+            self._mixer = import_module("pygame._sdl2.mixer")
+            self._mixer.set_post_mix(self._fill)
+            self.present = True
 
+    def close(self) -> None:
+        if self.present:
+            pygame.mixer.quit()
+            # If the hook were freed later, it would unhook its successor.
+            vars(self._mixer)["_postmix"] = None
 
-def forget_feed() -> None:
-    """Once the mixer is closed. If the hook were freed later, it would unhook its successor."""
-    vars(import_module("pygame._sdl2.mixer"))["_postmix"] = None
+    def _fill(self, _: object, memory: memoryview) -> None:
+        output = np.frombuffer(memory, np.int16)
+        output[:] = self._queue.take(len(output)) * 32767
 
 
 @contextmanager

@@ -146,18 +146,3 @@ def creating(paths: Iterable[Path]) -> Iterator[tuple[Path, BinaryIO]]:
 def numbered(path: Path) -> Iterator[Path]:
     """bug.json, bug-2.json, bug-3.json and so on."""
     return chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
-
-
-def pseudonym(private: str) -> str:
-    """A name that may be published. It is always the same for this text and this user, and differs
-    for any other user, since a secret from the data folder goes into it.
-    """
-    import hmac
-
-    path = data_folder() / "secret"
-    if not path.exists():
-        with suppress(OSError):  # Writing the file reports it.
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            file.write(os.urandom(16))
-    return hmac.new(read_bytes(path), os.fsencode(private), "sha256").hexdigest()[:32]

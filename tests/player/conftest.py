@@ -8,7 +8,7 @@ import pytest
 
 from chip8.loading.settings import database
 from chip8.player.game import pacing
-from chip8.player.input.keymap import GAMEPAD_BUTTONS, SCANCODES
+from chip8.player.input.keymap import SCANCODES
 from chip8.player.view import canvas
 from chip8.player.view.canvas import Canvas
 from chip8.player.view.painter import Painter
@@ -32,7 +32,8 @@ class User:
         self._turns = queue.Queue()
         self._go = threading.Semaphore(0)
         self._running = False
-        monkeypatch.setattr(pacing, "Clock", lambda: self)
+        monkeypatch.setattr(pacing, "now", self.now)
+        monkeypatch.setattr(pacing, "sleep", self.sleep)
         self._words = []  # Each text that the window shows, with its box.
         _spy(monkeypatch, Canvas, "draw", self._drawing)
         _spy(monkeypatch, canvas, "arrange", lambda *_: self._words.clear())
@@ -128,8 +129,9 @@ class User:
 
     def push(self, *buttons, pad=1):
         for name in buttons:
+            button = getattr(pygame, f"CONTROLLER_BUTTON_{name.upper()}")
             for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-                self.post(kind, instance_id=pad, button=GAMEPAD_BUTTONS[name])
+                self.post(kind, instance_id=pad, button=button)
             self.tick(2)
 
     def resize(self, width, height):

@@ -83,15 +83,17 @@ def test_losing_focus_releases_everything(user):
     assert (user.machine.keys, user.scene.status) == (set(), "")
 
 
-def test_alt_tab_and_auto_repeat_are_not_commands(user):
+def test_alt_tab_is_no_command_and_only_some_commands_repeat(user):
     user.play(IDLE)
     user.press("tab", mod=pygame.KMOD_LALT)
     user.tick()
     assert user.scene.status == ""
-    user.press("p")
-    user.press("p")
-    user.tick()
+    user.hold("p", 24)
     assert user.scene.status == "Paused"
+    frames = user.machine.frames
+    user.hold("n", 40)
+    user.tick(20)
+    assert user.machine.frames - frames == 5
 
 
 def test_taps_during_a_pause_are_not_played_afterwards(user):

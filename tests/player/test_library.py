@@ -1,5 +1,6 @@
 """The library, by mouse, keyboard and gamepad."""
 
+import multiprocessing
 import os
 import sys
 import time
@@ -65,6 +66,21 @@ def test_thumbnails_arrive_and_a_file_that_cannot_run_says_why(user, pack):
     assert user.machine.v[0] == 2
 
 
+def test_thumbnails_go_on_after_their_process_has_been_killed(pack):
+    previewer, files = previews.Previewer(), sorted(map(str, pack.glob("*.ch8")))
+    others = set(multiprocessing.active_children())
+    previewer.work_on(files)
+    (worker,) = set(multiprocessing.active_children()) - others
+    worker.kill()
+    deadline = time.monotonic() + 60
+    while len(previewer.previews) < len(files) and time.monotonic() < deadline:
+        time.sleep(0.02)
+        previewer.work_on(files)
+    previewer.stop()
+    problems = [previewer.previews[file].problem for file in files]
+    assert problems == ["It could not be tried.", "", ""]
+
+
 @pytest.mark.usefixtures("instant_previews")
 class TestBrowsing:
     def test_the_mouse_alone_leads_from_the_first_game_to_any_folder(self, user, pack):
@@ -94,6 +110,13 @@ class TestBrowsing:
         user.tap("return")
         assert user.machine.v[0] == 3
 
+    def test_a_typed_letter_or_space_is_no_command_and_no_move(self, user, pack, data_folder):
+        (data_folder / "keymap.json").write_text('{"keyboard": {"g": "quit"}}')
+        user.start(pack).tap("g")
+        user.tap("space", letter=" ")
+        user.write("g a")
+        assert (user.sees("Gamma"), user.sees("Beta")) == (True, False)
+
     def test_the_mouse_can_search(self, user, pack):
         user.start(pack).tick(5)
         for words in ["Type to search", "M", "X", "Erase"]:
@@ -115,10 +138,8 @@ class TestBrowsing:
         user.tap("w", "p", "f2")
         assert user.sees("Type to search")
         assert user.machine.frames == frames
-        user.press("escape")
-        user.press("escape")  # As it repeats, which is not to quit.
-        user.tick(10)
-        assert (user.machine.frames, user.machine.v[1]) == (frames + 10, 0)
+        user.hold("escape", 30)  # It does not go on to open the pause menu.
+        assert (user.machine.frames, user.machine.v[1]) == (frames + 30, 0)
 
     def test_recent_games_and_ours_are_at_home_after_a_restart(self, user, pack):
         user.start(pack / "Beta.ch8").quit()
@@ -170,8 +191,10 @@ class TestBrowsing:
         user.push("a")
         assert user.machine.v[0] > 20
 
-    def test_with_no_game_escape_quits(self, user, pack):
-        user.start(pack).tap("escape")
+    def test_with_no_game_escape_only_leads_to_the_button_that_quits(self, user, pack):
+        user.start(pack).tap("escape", "escape")
+        assert user.sees("Alpha")
+        user.tap("return")
         assert (user.result.exit_code, user.result.output) == (0, "")
 
     @pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows any name")

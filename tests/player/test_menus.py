@@ -137,6 +137,43 @@ def test_earlier_scores_show_their_time_and_come_back_without_loss(player):
     assert 1 in [each.content[0] for each in storage.earlier_saves()]
 
 
+def test_the_slots_come_before_a_hundred_earlier_saves_and_the_oldest_can_be_reached(player):
+    player.tap("f5")
+    storage = Storage(COUNTER)
+    for score in range(1, 102):
+        storage.write_flags(Saved(bytes([score]) * 16, storage.sha1))
+        os.utime(storage.folder / "flags", (0, 10**9 + score))
+    player.tap("escape")
+    player.click("Load")
+    assert player.sees("Slot 1 Today")
+    player.tap("end")
+    player.tick(20)
+    type_keys(player, "down down down right right right right right right return")
+    assert player.machine.v[0] == 1
+
+
+def test_the_screen_for_saving_opens_with_the_present_slot_in_view(player):
+    player.resize(640, 360)
+    player.tap(*["f6"] * 8)
+    type_keys(player, "escape down down return")
+    assert player.sees("Slot 9")
+
+
+def test_the_library_opens_on_the_latest_game(player):
+    add(player, "3")
+    player.quit()
+    player.start().tap("o", mod=pygame.KMOD_LCTRL)
+    type_keys(player, "return return")
+    assert (player.notice.startswith("Resumed"), player.machine.v[0]) == (True, 3)
+
+
+def test_going_up_from_a_list_leads_to_its_own_tab(player):
+    player.tap("escape")
+    click(player, "Settings", "Keys")
+    type_keys(player, "down up right return")
+    assert player.sees("Up, Pad Up")
+
+
 def test_a_damaged_state_is_listed_and_says_why_it_cannot_be_loaded(player):
     folder = Storage(COUNTER).folder
     folder.mkdir(parents=True)
@@ -178,7 +215,7 @@ def test_a_key_is_bound_by_pressing_it_and_reset_undoes_that(player):
     add(start(player), "p")
     assert player.machine.v[0] == 3
     bind(player, "Reset")
-    assert read_keymap(None) == Keymap()
+    assert read_keymap(None).keyboard == Keymap({}).keyboard
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import pygame
 import pytest
 from programs import boot
 
-from chip8.player.output.audio import CHUNK, RATE, SoundDevice, SoundQueue
+from chip8.player.output.audio import CHUNK, RATE, SoundQueue
+from chip8.player.sdl import SoundDevice
 
 TONE = "loop v0 := 9 buzzer := v0 again"
 

@@ -164,14 +164,15 @@ def test_a_breakpoint_opens_the_panel_and_octos_keys_step(user):
     assert lines == [4, 5, 11, 12, 10, 11]
     user.tap("i", "o")
     assert ("v3", 4, "score") in user.scene.inspection.registers
-    assert user.sees("game.8o:4 #0 inner game.8o:10 #1 main")
+    assert "#0 inner game.8o:4 #1 main game.8o:10" in " ".join(" ".join(user.words).split())
     assert user.scene.monitors == (("score", "score: 4"),)
 
 
 def test_quick_steps_are_all_taken(user):
     user.play(CALLS)
     for _ in range(3):
-        user.press("o")  # As when the key repeats.
+        user.press("o")
+        user.release("o")
     user.tick()
     assert line(user) == 6
 

@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 
 from chip8.player.input.keymap import COMMAND_GROUPS, COMMANDS
+from chip8.storage.preferences import change_preferences
 
 IDLE = ": main loop again"
 DOT = ": dot 0x80 : main i := dot sprite v0 v0 1 "
@@ -129,6 +130,21 @@ def test_lines_between_the_pixels_are_a_remembered_choice(user, choice, lit):
     user.quit()
     user.play(DOT + "loop again", "--scale", 10)
     assert extent(user.pixels[30:350], FILL) == (16, 0, *lit)
+
+
+@pytest.mark.parametrize("lines", ["none", "grid", "scan"])
+@pytest.mark.parametrize("platform", ["chip8", "schip", "eti660"])
+def test_redrawing_only_the_changed_rows_gives_the_whole_picture(user, platform, lines):
+    change_preferences({"lines": lines})
+    mode = "hires" if platform == "schip" else ""
+    scribble = "loop v0 := random 63 v1 := random 63 i := hex v0 sprite v0 v1 3 again"
+    user.play(f": main {mode} {scribble}", "--platform", platform, "--no-steady", "--scale", 6)
+    user.time += 10
+    user.tick(40)
+    patched, picture = user.pixels, user.scene.picture
+    user.tap("p")  # The status makes the window draw everything.
+    assert user.scene.picture == picture
+    assert np.array_equal(user.pixels[26:-26], patched[26:-26])
 
 
 @pytest.mark.parametrize("size", [(640, 360), (640, 320), (1920, 1080), (400, 700)])

@@ -28,20 +28,20 @@ def differ_beyond_speed(one: Platform, other: Platform) -> bool:
 
 
 class GameConfig:
-    def __init__(
-        self, plain: Game, overrides: Overrides, show_error: Callable[[InputError], None]
-    ) -> None:
+    def __init__(self, plain: Game, overrides: Overrides) -> None:
         """`plain` is the game without the stored choices. It is used if they cannot be read."""
         self.game = plain  # A new one whenever a choice is made.
         self.choices: Document = {}
         self.overrides = overrides
-        self._show_error = show_error
+        self.error: InputError | None = None  # Why the stored choices are not in use.
         self._speed_was_chosen = False  # In this play. Then it wins even over the command line.
+        choices: Document = {}
         try:
             if choices := read_choices(plain.input.rom):
-                self.game, self.choices = self._with_stored(choices), choices
+                self.game, self.choices = self._with(choices), choices
         except InputError as error:
-            show_error(error)
+            ignored = InputError(f"{choices_path(plain.input.rom)} is ignored: {error}")
+            self.error = ignored if choices else error
 
     def undoing(self, *names: str) -> Callable[[], None] | None:
         """A function that takes these choices back, or None if none of them was made."""
@@ -54,16 +54,13 @@ class GameConfig:
         return self._with(amended(self.choices, changes))
 
     def choose(self, changes: Changes) -> None:
-        """A choice that cannot be stored still holds for this play."""
+        """Raises InputError if the game could not start, or the choice holds but is not stored."""
         self._speed_was_chosen |= SPEED in changes
         self.game, self.choices = self.trying(changes), amended(self.choices, changes)
-        try:
-            change_choices(self.game.input.rom, changes)
-        except InputError as error:
-            self._show_error(error)
+        change_choices(self.game.input.rom, changes)
 
-    def step_speed(self, command: str) -> int:
-        """Go `slower`, `faster` or back to `normal_speed`. Returns the normal speed."""
+    def step_speed(self, command: str) -> str:
+        """Go `slower`, `faster` or back to `normal_speed`. Returns what to tell the user."""
         ipf = self.game.settings.platform.ipf
         normal = self.trying({SPEED: None}).settings.platform.ipf
         speeds = speeds_with(normal)
@@ -71,17 +68,12 @@ class GameConfig:
         faster = speeds[min(bisect_right(speeds, ipf), len(speeds) - 1)]
         chosen = {"slower": slower, "faster": faster}.get(command, normal)
         self.choose({SPEED: None if chosen == normal else chosen})
-        return normal
+        ipf = self.game.settings.platform.ipf
+        return f"Instructions per frame: {ipf:,}{' (normal)' * (ipf == normal)}"
 
     def resolve_again(self) -> None:
         """Work out the settings afresh, as is needed once the database has been downloaded."""
         self.game = self.trying({})
-
-    def _with_stored(self, choices: Document) -> Game:
-        try:
-            return self._with(choices)
-        except InputError as error:
-            raise InputError(f"{choices_path(self.game.input.rom)} is ignored: {error}") from None
 
     def _with(self, choices: Document) -> Game:
         overrides = replace(self.overrides, remembered=lambda _: choices)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from chip8.player.game.pacing import Clock
+from chip8.player.game import pacing
 from chip8.storage.saves import Saved, Storage
 from octo.errors import InputError
 
@@ -14,17 +14,14 @@ _RETRY_SECONDS = 5.0
 class FlagKeeper:
     """`sha1` names the version of the game that a machine runs. A state may hold an old one."""
 
-    def __init__(
-        self, storage: Storage, clock: Clock, show_error: Callable[[InputError], None]
-    ) -> None:
+    def __init__(self, storage: Storage, show_error: Callable[[InputError], None]) -> None:
         self._storage = storage
-        self._clock = clock
         self._show_error = show_error
         self._thread = ThreadPoolExecutor(1)
         self._known: dict[str, bytes] = {}  # The flags that this window last read or saved.
         self._unwritten: list[tuple[Saved, bytes]] = []  # Each with the flags that it follows.
         self._writing: Future[None] | None = None  # The first of those.
-        self._next_write = clock.now()
+        self._next_write = pacing.now()
         self._failing = False
 
     def read(self, sha1: str) -> bytes:
@@ -57,7 +54,7 @@ class FlagKeeper:
         """Call it in every frame."""
         if self._writing and self._writing.done():
             self._finish_write()
-        if self._unwritten and self._clock.now() >= self._next_write:
+        if self._unwritten and pacing.now() >= self._next_write:
             self._start_write()
 
     def close(self) -> None:
@@ -73,7 +70,7 @@ class FlagKeeper:
         if not self._writing:
             flags, seen = self._unwritten[0]
             self._writing = self._thread.submit(self._storage.write_flags, flags, [seen])
-            self._next_write = self._clock.now() + _INTERVAL_SECONDS
+            self._next_write = pacing.now() + _INTERVAL_SECONDS
 
     def _finish_write(self) -> None:
         writing, self._writing = self._writing, None
@@ -81,7 +78,7 @@ class FlagKeeper:
         if isinstance(error, InputError):
             if not self._failing:
                 self._show_error(error)
-            self._next_write = self._clock.now() + _RETRY_SECONDS
+            self._next_write = pacing.now() + _RETRY_SECONDS
         elif writing:
             writing.result()
             del self._unwritten[0]

@@ -1,6 +1,7 @@
 """When frames are due, by our own clock and whatever the monitor's rate."""
 
 import time
+from collections.abc import Callable
 
 from chip8.machine.engine import COMPILED
 
@@ -8,56 +9,59 @@ from chip8.machine.engine import COMPILED
 CATCH_UP_SECONDS = 0.1
 _SPEED_SAMPLE_SECONDS = 1.5
 
+# The player's only clock. Tests put their own in its place.
+now, sleep = time.perf_counter, time.sleep
+
 
 def instructions_in(milliseconds: float) -> int:
     """About how many instructions a modest computer runs in that time."""
     return int(milliseconds * (100_000 if COMPILED else 500))
 
 
-class Clock:
-    """Real time. Tests put their own in its place."""
+def time_limit(seconds: float) -> Callable[[], None]:
+    """A function that raises TimeoutError once so much time has passed."""
+    deadline = now() + seconds
 
-    now = staticmethod(time.perf_counter)
-    sleep = staticmethod(time.sleep)
+    def check() -> None:
+        if now() > deadline:
+            raise TimeoutError
+
+    return check
 
 
 class Pacer:
     """Deadlines follow each other and not the time of waking, so errors never add up."""
 
-    def __init__(self, clock: Clock, frame_rate: int) -> None:
-        self.frame_rate = frame_rate
-        self._clock = clock
-        self._deadline = clock.now()
+    def __init__(self) -> None:
+        self._deadline = now()
 
-    def frames_due(self) -> int:
-        now = self._clock.now()
-        if now - self._deadline > CATCH_UP_SECONDS:
-            self._deadline = now
-        due = 0
-        while self._deadline <= now + 1e-6:  # Waking a hair early is on time.
-            self._deadline += 1 / self.frame_rate
+    def frames_due(self, frame_rate: int) -> int:
+        present, due = now(), 0
+        if present - self._deadline > CATCH_UP_SECONDS:
+            self._deadline = present
+        while self._deadline <= present + 1e-6:  # Waking a hair early is on time.
+            self._deadline += 1 / frame_rate
             due += 1
         return due
 
     def time_left(self) -> float:
-        return max(self._deadline - self._clock.now(), 0)
+        return max(self._deadline - now(), 0)
 
 
 class Speedometer:
     """The share of its proper speed that the machine reaches."""
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self) -> None:
         self.share = 1.0
-        self._clock = clock
         self.restart()
 
     def restart(self) -> None:
-        self._since = self._clock.now()
+        self._since = now()
         self._played = 0.0
 
     def add(self, seconds_played: float) -> None:
         self._played += seconds_played
-        elapsed = self._clock.now() - self._since
+        elapsed = now() - self._since
         if elapsed >= _SPEED_SAMPLE_SECONDS:
             self.share = self._played / elapsed
             self.restart()

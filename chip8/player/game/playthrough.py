@@ -4,7 +4,6 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
 
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
@@ -15,47 +14,12 @@ from chip8.player.game.inspection import Inspector, Past
 from chip8.storage.recording import Recording
 from chip8.storage.saves import Saved, version_of
 
-_HISTORY_SECONDS = 60
 _SNAPSHOTS_PER_SECOND = 15
+_MOST_SNAPSHOTS = 60 * _SNAPSHOTS_PER_SECOND + 1  # A minute's.
 _MOST_BYTES = 64 * 2**20  # Only MEGA-CHIP's pictures fill this in less than a minute.
 _PAGE = 2048
 
-Note = TypeVar("Note")
-
-
-class History(Generic[Note]):
-    """The last minute's snapshots, each with a note. Unchanged pages are shared, to save memory."""
-
-    def __init__(self) -> None:
-        self._entries: deque[tuple[list[bytes], Note]] = deque(
-            maxlen=_HISTORY_SECONDS * _SNAPSHOTS_PER_SECOND + 1
-        )
-        self._sizes: deque[int] = deque(maxlen=self._entries.maxlen)  # What each entry added.
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    def add(self, snapshot: bytes, note: Note) -> None:
-        pages = [snapshot[start : start + _PAGE] for start in range(0, len(snapshot), _PAGE)]
-        size = len(snapshot)
-        earlier = self._entries[-1][0] if self._entries else []
-        for index, page in enumerate(earlier[: len(pages)]):
-            if pages[index] == page:
-                pages[index], size = page, size - len(page)
-        self._entries.append((pages, note))
-        self._sizes.append(size)
-        while sum(self._sizes) > _MOST_BYTES:
-            del self._entries[0], self._sizes[0]
-
-    def pop(self) -> tuple[bytes, Note]:
-        pages, note = self._entries.pop()
-        self._sizes.pop()
-        return b"".join(pages), note
-
-    def each_second(self) -> list[tuple[bytes, Note]]:
-        """The latest entry and one for each second before it, the earliest first."""
-        entries = list(self._entries)[::-_SNAPSHOTS_PER_SECOND]
-        return [(b"".join(pages), note) for pages, note in reversed(entries)]
+KeyEvents = Callable[[Machine], list[Event]]
 
 
 @dataclass
@@ -68,14 +32,48 @@ class Session:
     states_seen: dict[int | str, bytes] = field(default_factory=dict)  # Loaded or saved, by slot.
 
 
+Bookmark = tuple[Session, int]  # With the number of its events so far.
+
+
+class History:
+    """The last minute's snapshots. Unchanged pages are shared, to save memory."""
+
+    def __init__(self) -> None:
+        self.entries: deque[tuple[list[bytes], Bookmark]] = deque(maxlen=_MOST_SNAPSHOTS)
+        self._sizes: deque[int] = deque(maxlen=_MOST_SNAPSHOTS)  # What each entry added.
+
+    def add(self, snapshot: bytes, bookmark: Bookmark) -> None:
+        pages = [snapshot[start : start + _PAGE] for start in range(0, len(snapshot), _PAGE)]
+        size = len(snapshot)
+        earlier = self.entries[-1][0] if self.entries else []
+        for index, page in enumerate(earlier[: len(pages)]):
+            if pages[index] == page:
+                pages[index], size = page, size - len(page)
+        self.entries.append((pages, bookmark))
+        self._sizes.append(size)
+        while sum(self._sizes) > _MOST_BYTES:
+            del self.entries[0], self._sizes[0]
+
+    def pop(self) -> tuple[bytes, Bookmark]:
+        pages, bookmark = self.entries.pop()
+        self._sizes.pop()
+        return b"".join(pages), bookmark
+
+    def each_second(self) -> list[tuple[bytes, Bookmark]]:
+        """The latest entry and one for each second before it, the earliest first."""
+        entries = list(self.entries)[::-_SNAPSHOTS_PER_SECOND]
+        return [(b"".join(pages), bookmark) for pages, bookmark in reversed(entries)]
+
+
 class Playthrough:
-    def __init__(self, game: Game, inspector: Inspector, flags: FlagKeeper) -> None:
+    def __init__(self, game: Game, flags: FlagKeeper, on_swap: Callable[[Machine], None]) -> None:
+        """`on_swap` is told of each new machine: at the start, a reset, a load or a rewind."""
         self.game = game
         self.in_frame = False  # Has this frame had its key events?
-        self._inspector = inspector
+        self._on_swap = on_swap
         self._flags = flags
         self._newer_flags = b""  # From another window, for the next frame.
-        self._history: History[tuple[Session, int]] = History()
+        self.history = History()
         self.reset(game.seed)
         self._first_session = self.session
 
@@ -93,10 +91,11 @@ class Playthrough:
         start = replace(self.session.start, platform=machine.platform, start=state.content)
         self._adopt(machine, Session(start, state.sha1))
 
-    def catch_up_with(self, earlier: "Playthrough", limit: int, is_late: Callable[[], bool]) -> str:
+    def catch_up_with(self, earlier: "Playthrough", limit: int, poll: Callable[[], None]) -> str:
         """Replay the keys of the program's last version, `limit` instructions at a time.
 
-        Returns why that failed, if it did; then the game is still at its start.
+        Returns why that failed, if it did; then the game is still at its start. `poll` is called
+        often, and may raise TimeoutError.
         """
         old, end = earlier.session, earlier.machine.frames
         if old.start.start:
@@ -108,8 +107,9 @@ class Playthrough:
                 script.apply(machine)
                 while machine.frames == frame:
                     machine.advance(limit)
-                    if is_late():
-                        return "the replay took too long"
+                    poll()
+        except TimeoutError:
+            return "the replay took too long"
         except MachineError as fault:
             return f"the replay faulted in frame {machine.frames:,}, with {fault}"
         except ValueError:
@@ -127,27 +127,21 @@ class Playthrough:
         """Does the present come from a reset or a loaded state?"""
         return self.session is not self._first_session
 
-    @property
-    def has_past(self) -> bool:
-        return bool(self._history)
+    def rewind(self) -> None:
+        """Go back a few frames, even to before a reset or a load, if any past is left."""
+        if self.history.entries:
+            snapshot, (session, event_count) = self.history.pop()
+            del session.events[event_count:]
+            self._adopt(Machine.restore(snapshot), session)
 
-    def rewind(self) -> bool:
-        """Go back a few frames, even to before a reset or a load. False if no past is left."""
-        if not self._history:
-            return False
-        snapshot, (session, event_count) = self._history.pop()
-        del session.events[event_count:]
-        self._adopt(Machine.restore(snapshot), session)
-        return True
-
-    def advance(self, limit: int, key_events: Callable[[Machine], list[Event]]) -> str:
+    def advance(self, inspector: Inspector, limit: int, key_events: KeyEvents) -> str:
         """Run up to `limit` instructions of a frame. Returns why the inspector stopped, if so."""
         machine = self.machine
         if not self.in_frame:
             self._begin_frame(key_events(machine))
         frame, flag_saves = machine.frames, machine.flag_saves
         try:
-            return self._inspector.run(machine, limit)
+            return inspector.run(machine, limit)
         except MachineError:
             self.faulted = True
             raise
@@ -162,7 +156,7 @@ class Playthrough:
 
     def past(self) -> Past:
         session = self.session
-        recent = [each for each, (its, _) in self._history.each_second() if its is session]
+        recent = [each for each, (its, _) in self.history.each_second() if its is session]
         return Past([session.start.machine().snapshot(), *recent], Script(session.events))
 
     def recording(self) -> Recording:
@@ -179,6 +173,7 @@ class Playthrough:
         self._flags_seen = bytes(machine.flags)
         self._newer_flags = b""
         self._next_snapshot = machine.frames
+        self._on_swap(machine)
 
     def _save_flags(self) -> None:
         seen, self._flags_seen = self._flags_seen, bytes(self.machine.flags)
@@ -187,7 +182,7 @@ class Playthrough:
     def _begin_frame(self, events: list[Event]) -> None:
         machine = self.machine
         if machine.frames >= self._next_snapshot and not machine.halted:
-            self._history.add(machine.snapshot(), (self.session, len(self.session.events)))
+            self.history.add(machine.snapshot(), (self.session, len(self.session.events)))
             interval = math.ceil(machine.platform.frame_rate / _SNAPSHOTS_PER_SECOND)
             self._next_snapshot = machine.frames + interval
         wanted = self.game.settings.platform  # The settings hold the one speed, which may change.

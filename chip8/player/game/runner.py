@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from chip8.machine.engine import COMPILED, describe_core
 from chip8.machine.faults import MachineError
-from chip8.machine.machine import seed_or_random
+from chip8.machine.machine import Machine, seed_or_random
 from chip8.machine.script import Script
+from chip8.player.game import pacing
 from chip8.player.game.config import GameConfig
 from chip8.player.game.flags import FlagKeeper
 from chip8.player.game.inspection import Host, Past, StepKind
-from chip8.player.game.pacing import CATCH_UP_SECONDS, Speedometer, instructions_in
 from chip8.player.game.playthrough import Playthrough
 from chip8.player.game.slots import SaveSlots
 from chip8.player.output.flicker import FRAMES_AHEAD
@@ -22,7 +22,7 @@ _TICKS_PER_REWIND = 2  # Snapshots are four frames apart, so this is twice the n
 _STEP_KINDS: dict[str, StepKind] = {"step": "step", "step_over": "over", "step_out": "out"}
 
 # A frame runs in slices, so that the window answers however long the frame takes.
-_SLICE = instructions_in(1)
+_SLICE = pacing.instructions_in(1)
 _WORK_SECONDS = 0.04
 _TOO_SLOW = 0.9
 _REPLAY_SECONDS = 2.0  # The window stands still meanwhile.
@@ -32,10 +32,8 @@ class GameRunner:
     def __init__(self, config: GameConfig, window: GameWindow, host: Host) -> None:
         game, self.config = config.game, config
         storage = Storage(game.input.rom, game.settings.earlier_versions, game.identity)
-        self._flags = FlagKeeper(storage, window.clock, window.show_error)
+        self._flags = FlagKeeper(storage, window.show_error)
         self._inspector = host.inspector_for(game)
-        self.play = Playthrough(game, self._inspector, self._flags)
-        self.slots = SaveSlots(storage, self.play, host.say)
         self.shows_monitors = False
         self.paused = False
         self.inspecting = False
@@ -44,14 +42,16 @@ class GameRunner:
         self.fault: MachineError | None = None
         self._has_source = game.input.program is not None  # Only then is a fault the user's to fix.
         self._window = window
+        self._keypad = window.controls.keypad
         self._report = host.report
         self._reason = ""  # Why the game last stopped.
         self._frames_owed = 0
         self._rewind_ticks = 0
         self._mentioned_overflow = False
         self._seek_status = ""  # What shows during fast-forward and rewinding.
-        self._speedometer = Speedometer(window.clock)
-        self._settle_keys()
+        self._speedometer = pacing.Speedometer()
+        self.play = Playthrough(game, self._flags, self._take_new_machine)
+        self.slots = SaveSlots(storage, self.play, host.say)
 
     def close(self, *, resumable: bool) -> None:
         self.is_closed = True
@@ -64,11 +64,8 @@ class GameRunner:
         self.shows_monitors, self.slots.slot = earlier.shows_monitors, earlier.slots.slot
         if not in_place:
             return ""
-        clock = self._window.clock
-        deadline = clock.now() + _REPLAY_SECONDS
-        failure = self.play.catch_up_with(earlier.play, _SLICE, lambda: clock.now() > deadline)
+        failure = self.play.catch_up_with(earlier.play, _SLICE, pacing.time_limit(_REPLAY_SECONDS))
         self.paused = earlier.paused and not (failure or earlier.inspecting)
-        self._take_new_machine()
         return failure
 
     @property
@@ -82,11 +79,12 @@ class GameRunner:
 
     def tick(self, frames_due: int) -> None:
         self._seek_status = ""
-        if self._window.screens.stops_game:
+        is_covered = self._window.screens.stops_game
+        if is_covered or self._window.controls.is_held("rewind"):
             self._frames_owed = 0
             self._speedometer.restart()
-        elif self._window.controls.is_held("rewind"):
-            self._rewind(frames_due)
+            if not is_covered:
+                self._rewind(frames_due)
         else:
             self._go_forward(frames_due)
         self._flags.tick()
@@ -127,36 +125,31 @@ class GameRunner:
                 self.shows_monitors = not self.shows_monitors
                 notify(f"Monitors {'on' if self.shows_monitors else 'off'}")
             case "slower" | "faster" | "normal_speed" if machine.platform.counts_cycles:
-                hint = self._window.keymap.hints({"fast_forward": "fast-forward"})
+                hint = self._window.controls.keymap.hints({"fast_forward": "fast-forward"})
                 notify(f"A COSMAC VIP runs at its own speed.     {hint}")
             case "slower" | "faster" | "normal_speed":
-                self._change_speed(command)
+                notify(self.config.step_speed(command))
             case "reset":
                 self.play.reset(seed_or_random(self.config.overrides.seed))
                 notify("Reset")
             case "next_slot":
                 notify(self.slots.choose_next())
             case "save_state":
-                notify(self.slots.save())
+                notify(self.slots.save(self.slots.slot))
             case "load_state":
-                notify(self.slots.load())
+                notify(self.slots.load(self.slots.slot))
             case "front":
                 self.play.take_newer_flags()
             case "resume":
                 notify(self.slots.resume())
-        if self.play.machine is not machine:
-            self._take_new_machine()
 
-    def bring_back(self, earlier: Saved) -> None:
-        """Load an earlier state, or start the game again with earlier flags."""
-        text = "Brought back the earlier save"
-        if earlier.is_flags:
-            self._flags.save(Saved(earlier.content, self.slots.storage.sha1), seen=b"")
-            self.run_command("reset")
-        else:
-            text = self.slots.restore(earlier, "earlier", text)
-            self._take_new_machine()
-        self._window.notify(text)
+    def bring_back(self, earlier: Saved) -> str:
+        """Load an earlier state, or start again with earlier flags. Returns what to tell."""
+        if not earlier.is_flags:
+            return self.slots.restore(earlier, "earlier", "Brought back the earlier state")
+        self._flags.save(Saved(earlier.content, self.slots.storage.sha1), seen=b"")
+        self.run_command("reset")
+        return "Brought back the earlier scores"
 
     def _status(self) -> str:
         machine = self.play.machine
@@ -185,7 +178,7 @@ class GameRunner:
     def _continue(self) -> None:
         self.paused = self.inspecting = False
         self._inspector.aim(self.play.machine, None)
-        self._settle_keys()
+        self._keypad.settle(self.play.machine.keys)
 
     def _step(self, kind: StepKind) -> None:
         if not self.inspecting or self.problem or self.play.machine.halted:
@@ -196,33 +189,25 @@ class GameRunner:
         self._frames_owed = 1
         self._run_frames(audible=False)  # At once, so that none of several quick steps is lost.
 
-    def _change_speed(self, command: str) -> None:
-        normal = self.config.step_speed(command)
-        ipf = self.config.game.settings.platform.ipf
-        self._window.notify(f"Instructions per frame: {ipf:,}{' (normal)' * (ipf == normal)}")
-
-    def _take_new_machine(self) -> None:
+    def _take_new_machine(self, machine: Machine) -> None:
         if self.problem:
             self.problem = self.fault = None
             self.paused = self.inspecting = False
         self.inspecting &= self.paused
         self._reason = "Paused"
         self._frames_owed = 0
-        self._settle_keys()
-
-    def _settle_keys(self) -> None:
-        self._window.controls.keypad.settle(self.play.machine.keys)
+        self._keypad.settle(machine.keys)
 
     def _go_forward(self, frames_due: int) -> None:
         if self._rewind_ticks:
             self._rewind_ticks = 0
-            self._settle_keys()
+            self._keypad.settle(self.play.machine.keys)
         speed = 1
         if self.running and self._window.controls.is_held("fast_forward"):
             speed, self._seek_status = FAST_FORWARD, "Fast-forward"
         frame_rate = self.play.machine.platform.frame_rate
         if self.running:
-            most = speed * (int(CATCH_UP_SECONDS * frame_rate) + 1)
+            most = speed * (int(pacing.CATCH_UP_SECONDS * frame_rate) + 1)
             self._frames_owed = min(self._frames_owed + speed * frames_due, most)
         # A machine that cannot keep up would stutter, so it plays silently.
         keeps_up = self._speedometer.share >= _TOO_SLOW
@@ -233,27 +218,24 @@ class GameRunner:
             self._speedometer.restart()
 
     def _rewind(self, ticks: int) -> None:
-        self._seek_status = "Rewinding"
-        self._frames_owed = 0
-        self._speedometer.restart()
         for _ in range(ticks):
-            if self._rewind_ticks % _TICKS_PER_REWIND == 0 and self.play.rewind():
-                self._take_new_machine()
+            if self._rewind_ticks % _TICKS_PER_REWIND == 0:
+                self.play.rewind()
             self._rewind_ticks += 1
-        if not self.play.has_past:
-            self._seek_status = "Rewound as far as it goes"
+        has_past = self.play.history.entries
+        self._seek_status = "Rewinding" if has_past else "Rewound as far as it goes"
 
     def _run_frames(self, *, audible: bool) -> int:
         """Run the frames that are owed, until the window needs its turn. Returns how many ended."""
         play, window = self.play, self._window
-        deadline = window.clock.now() + _WORK_SECONDS
+        deadline = pacing.now() + _WORK_SECONDS
         frames = 0
         # Like the sound, looking ahead is only for play at full speed. It must also fit in a slice.
         steady = audible and FRAMES_AHEAD * play.machine.ipf <= _SLICE
         while self._frames_owed and not self.problem:
             was_halted = play.machine.halted
             try:
-                stop = play.advance(_SLICE, window.key_events)
+                stop = play.advance(self._inspector, _SLICE, window.key_events)
             except MachineError as error:
                 if not self._enlarge_guess(error):
                     self.fault = error
@@ -267,7 +249,7 @@ class GameRunner:
                 self._pause(stop, inspect=True)
             if play.machine.ran_off and not was_halted:
                 self._explain()
-            if window.clock.now() > deadline:
+            if pacing.now() > deadline:
                 break
         if play.machine.dropped_a_call and not self._mentioned_overflow:
             self._mentioned_overflow = True
@@ -294,13 +276,7 @@ class GameRunner:
 
     def _explain(self) -> None:
         """Report a fault, or a halt on empty memory. A cause that lies far back is left out."""
-        clock, machine = self._window.clock, self.play.machine
-        deadline = clock.now() + _REPLAY_SECONDS
-
-        def poll() -> None:
-            if clock.now() > deadline:
-                raise TimeoutError
-
+        machine, poll = self.play.machine, pacing.time_limit(_REPLAY_SECONDS)
         try:
             problem = self._inspector.explain(machine, self.fault, self.play.past(), poll)
         except TimeoutError:

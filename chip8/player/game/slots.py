@@ -10,7 +10,7 @@ from chip8.player.game.config import differ_beyond_speed
 from chip8.player.game.playthrough import Playthrough
 from chip8.storage.saves import RESUME, Saved, Storage
 
-SLOTS = 9
+SLOTS = range(1, 10)
 
 
 class SaveSlots:
@@ -23,12 +23,13 @@ class SaveSlots:
         self._say = say
 
     def choose_next(self) -> str:
-        self.slot = self.slot % SLOTS + 1
+        self.slot = self.slot % len(SLOTS) + 1
         return f"Slot {self.slot}{'' if self.storage.read_state(self.slot) else ': empty'}"
 
-    def save(self) -> str:
-        self._write(self.slot)
-        return f"Saved to slot {self.slot}"
+    def save(self, slot: int) -> str:
+        self.slot = slot
+        self._write(slot)
+        return f"Saved to slot {slot}"
 
     def save_for_resuming(self) -> None:
         play, session = self._play, self._play.session
@@ -40,10 +41,10 @@ class SaveSlots:
         if was_played or not (self.storage.folder / f"{RESUME}.state").exists():
             self._write(RESUME)
 
-    def load(self) -> str:
-        state = self.storage.read_state(self.slot)
-        text = f"Loaded slot {self.slot}"
-        return self.restore(state, self.slot, text) if state else f"Slot {self.slot} is empty"
+    def load(self, slot: int) -> str:
+        self.slot, state = slot, self.storage.read_state(slot)
+        text = f"Slot {slot} is empty"
+        return self.restore(state, slot, f"Loaded slot {slot}") if state else text
 
     def resume(self) -> str:
         state = self.storage.read_state(RESUME)

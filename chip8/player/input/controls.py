@@ -1,31 +1,20 @@
 """From the keyboard, the mouse and gamepads to keypad keys, commands and moves in a screen."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator
+import sys
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 import pygame
 
 from chip8.loading.guess.keys import DIRECTIONS
-from chip8.player.game.pacing import Clock
-from chip8.player.input.bindings import Bindings
-from chip8.player.input.keymap import (
-    CHORD,
-    COMMANDS,
-    CONTROLS,
-    GAMEPAD_BUTTONS,
-    KEY_NAMES,
-    MENU_BUTTONS,
-    MENU_KEYS,
-    SECOND,
-    Action,
-    Keymap,
-)
-from chip8.player.input.keypad import Keypad
+from chip8.player.game import pacing
+from chip8.player.input.keymap import BUTTON_NAMES, CONTROLS, KEY_NAMES, SECOND, Action, Keymap
+from chip8.player.input.keypad import Bindings, Keypad
 from chip8.player.sdl import controller
-from chip8.player.view.scene import KEYPAD_ROWS
+from chip8.player.view.scene import KEYPAD_ROWS, KeypadState
+from chip8.player.view.stack import Screen
 
-_BUTTON_NAMES = {button: name for name, button in GAMEPAD_BUTTONS.items()}
 _STICK = {0: ("dpad_left", "dpad_right"), 1: ("dpad_up", "dpad_down")}
 _TRIGGERS = {4: "lefttrigger", 5: "righttrigger"}
 _PLAIN_BUTTONS = dict(enumerate("abxy"))  # Of a joystick whose layout SDL does not know.
@@ -34,10 +23,29 @@ _PRESS_TILT, _HOLD_TILT = 0.5, 0.35
 
 MOVE = "move "  # Before the name of a move in a screen, to tell it from a command.
 
-_SCROLLING = tuple(MOVE + name for name in ("up", "down", "left", "right", "page_up", "page_down"))
-_REPEATING = ("next_frame", "step", "step_over", "quieter", "louder", MOVE + "erase", *_SCROLLING)
-_CHORD_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_GUI  # On a Mac it is the Command key.
-_REPEAT_DELAY, _REPEAT_INTERVAL = 350, 60  # Milliseconds.
+# The moves in a screen, which no keymap changes.
+MENU_KEYS = {
+    **{arrow: arrow for arrow in DIRECTIONS},
+    **dict.fromkeys(("return", "kp_enter", "space"), "accept"),
+    "escape": "back",
+    "backspace": "erase",
+    "pageup": "page_up",
+    "pagedown": "page_down",
+    "home": "first",
+    "end": "last",
+}
+_MENU_BUTTONS = {
+    **{f"dpad_{arrow}": arrow for arrow in DIRECTIONS},
+    "a": "accept",
+    "b": "back",
+    "leftshoulder": "page_up",
+    "rightshoulder": "page_down",
+}
+
+_CHARACTERS = range(pygame.K_SPACE, sys.maxunicode)  # SDL's codes for other keys lie beyond.
+_REPEATING_MOVES = (MOVE + name for name in (*DIRECTIONS, "page_up", "page_down", "erase"))
+_REPEATING = ("next_frame", "step", "step_over", "quieter", "louder", *_REPEATING_MOVES)
+_REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.07  # Seconds.
 
 
 class Button(NamedTuple):
@@ -48,8 +56,8 @@ class Button(NamedTuple):
 
 class Gamepads:
     def __init__(self) -> None:
-        self._mapped: dict[int, object] = {}  # A device sends events only while it is kept open.
-        self._plain: dict[int, object] = {}
+        # A device sends events only while it is kept open. It has a controller if SDL knows it.
+        self._devices: dict[int, tuple[object, controller.Controller | None]] = {}
         self._down: set[Button] = set()
         self._used: list[int] = []  # The devices, in the order of their first presses.
         with suppress(pygame.error):
@@ -57,8 +65,7 @@ class Gamepads:
             controller.init()
 
     def close(self) -> None:
-        self._mapped.clear()
-        self._plain.clear()
+        self._devices.clear()
         controller.quit()
         pygame.joystick.quit()
 
@@ -80,18 +87,17 @@ class Gamepads:
             case pygame.JOYDEVICEADDED:
                 self._open(event.device_index)
             case pygame.JOYDEVICEREMOVED:
-                self._mapped.pop(device, None)
-                self._plain.pop(device, None)
+                self._devices.pop(device, None)
                 self._used = [other for other in self._used if other != device]
                 yield from ((button, False) for button in self._down if button.device == device)
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
-                button = Button(device, "button", _BUTTON_NAMES.get(event.button, number))
+                button = Button(device, "button", BUTTON_NAMES.get(event.button, number))
                 yield button, event.type == pygame.CONTROLLERBUTTONDOWN
             case pygame.CONTROLLERAXISMOTION if event.axis in _TRIGGERS:
                 yield Button(device, "button", _TRIGGERS[event.axis]), event.value > 2**14
             case pygame.CONTROLLERAXISMOTION:
                 yield from self._tilt(device, "stick", event.axis, event.value / 32768)
-            case _ if device in self._mapped:
+            case _ if device in self._devices and self._devices[device][1]:
                 pass  # Each of its moves comes a second time, as a joystick's.
             case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP:
                 button = Button(device, "button", _PLAIN_BUTTONS.get(event.button, number))
@@ -112,28 +118,28 @@ class Gamepads:
     def _open(self, index: int) -> None:
         with suppress(pygame.error, IndexError):  # It may be gone again already.
             joystick = pygame.joystick.Joystick(index)
-            if controller.is_controller(index):
-                self._mapped[joystick.get_instance_id()] = joystick, controller.Controller(index)
-            else:
-                self._plain[joystick.get_instance_id()] = joystick
+            mapped = controller.Controller(index) if controller.is_controller(index) else None
+            self._devices[joystick.get_instance_id()] = joystick, mapped
 
 
 class Controls:
-    def __init__(self, keymap: Keymap, clock: Clock) -> None:
+    def __init__(self, keymap: Keymap) -> None:
         self.keypad = Keypad()
         self.bindings = Bindings()
         self.keymap = keymap
-        self._clock = clock
         self._gamepads = Gamepads()
         self._held: dict[Hashable, Action] = {}
-        self._next_repeats: dict[Hashable, float] = {}  # SDL repeats keys, but not buttons.
-        self._allowed: Collection[str] | None = None  # The commands of the screen that is open.
+        self._next_repeats: dict[Hashable, float] = {}  # For keys and buttons alike.
+        self._screen: Screen | None = None
         self._takes_text = False
-        pygame.key.set_repeat(_REPEAT_DELAY, _REPEAT_INTERVAL)
         pygame.key.stop_text_input()  # Or an input method may swallow keys, or offer accents.
 
     def close(self) -> None:
         self._gamepads.close()
+
+    def keypad_state(self, keypads: int) -> KeypadState:
+        labels = tuple(map(self.keymap.label, range(16 * keypads)))
+        return KeypadState(labels, self.keypad.held, self.bindings.lit)
 
     def keys_in_words(self) -> str:
         """For a player who has tried an arrow in vain."""
@@ -144,56 +150,52 @@ class Controls:
     def is_held(self, command: str) -> bool:
         return command in self._held.values()
 
-    def direct(self, allowed: Collection[str] | None, takes_text: bool) -> None:
-        """Send keys to a screen, where only `allowed` commands work, or with None to the game."""
-        if allowed is not None and self._allowed is None:
+    def direct(self, screen: Screen | None) -> None:
+        """Send the keys to this screen, or with None to the game."""
+        if screen is not self._screen:  # Keys that are still held stop acting.
+            self._next_repeats.clear()
             for holder in self._held:
                 self.keypad.release(holder)
+        takes_text = bool(screen and screen.takes_text)
         if takes_text != self._takes_text:
             (pygame.key.start_text_input if takes_text else pygame.key.stop_text_input)()
-        self._allowed, self._takes_text = allowed, takes_text
+        self._screen, self._takes_text = screen, takes_text
 
-    def handle(self, event: pygame.Event, take_press: Callable[[str, str], bool]) -> Iterator[str]:
+    def handle(self, event: pygame.Event) -> Iterator[str]:
         """The commands and moves that this event gives. A screen may take a press for itself."""
-        match event.type:
-            case pygame.KEYDOWN if event.scancode not in self._held and take_press(
-                "keyboard", KEY_NAMES.get(event.scancode, "")
-            ):
-                self._held[event.scancode] = ""  # So that its repeats do nothing.
-            case pygame.KEYDOWN:
-                move = MENU_KEYS.get(KEY_NAMES.get(event.scancode, ""))
-                if self._takes_text and event.scancode == pygame.KSCAN_SPACE:
-                    move = None
-                yield from self.press(
-                    event.scancode, self._choose(self._action_of_key(event), move)
-                )
-            case pygame.KEYUP:
-                self.release(event.scancode)
-            case pygame.WINDOWFOCUSLOST:
-                for holder in list(self._held):
-                    self.release(holder)
-            case _:
-                for button, down in self._gamepads.changes(event):
-                    self.release(button)
-                    if down and not take_press("gamepad", button.name):
-                        action = self._action_of_button(button)
-                        yield from self.press(
-                            button, self._choose(action, MENU_BUTTONS.get(button.name))
-                        )
-                        self._next_repeats[button] = self._clock.now() + _REPEAT_DELAY / 1000
+        screen = self._screen
+        if event.type == pygame.KEYDOWN:
+            place = KEY_NAMES.get(event.scancode, "")
+            action = self.keymap.action_of(event, self.bindings.keys)
+            is_chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
+            is_typing = self._takes_text and event.key in _CHARACTERS and not is_chord
+            if not (is_typing or (screen and screen.take_press("keyboard", place))):
+                yield from self.press(event.scancode, action, MENU_KEYS.get(place))
+        elif event.type == pygame.KEYUP:
+            self.release(event.scancode)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            for holder in list(self._held):
+                self.release(holder)
+        for button, down in self._gamepads.changes(event):
+            self.release(button)
+            if down and not (screen and screen.take_press("gamepad", button.name)):
+                action = self._action_of_button(button)
+                yield from self.press(button, action, _MENU_BUTTONS.get(button.name))
 
     def repeats(self) -> Iterator[str]:
-        """The moves of gamepad buttons that are being held."""
-        for button, due in list(self._next_repeats.items()):
-            if (move := self._held.get(button)) in _SCROLLING and self._clock.now() >= due:
-                self._next_repeats[button] = self._clock.now() + 1.5 * _REPEAT_INTERVAL / 1000
-                yield str(move)
+        """The commands and moves that repeat while their keys or buttons are held."""
+        for holder, due in self._next_repeats.items():
+            if (action := self._held.get(holder)) in _REPEATING and pacing.now() >= due:
+                self._next_repeats[holder] = pacing.now() + _REPEAT_INTERVAL
+                yield str(action)
 
-    def press(self, holder: Hashable, action: Action | None) -> list[str]:
-        """A key that is still held from before a screen opened or closed does nothing new."""
-        if action is None or (holder in self._held and action not in _REPEATING):
+    def press(self, holder: Hashable, action: Action | None, move: str | None = None) -> list[str]:
+        """Do the action or, in a screen that does not allow it, the move."""
+        if self._screen and action not in self._screen.commands:
+            action = move and MOVE + move
+        if action is None:
             return []
-        self._held[holder] = action
+        self._held[holder], self._next_repeats[holder] = action, pacing.now() + _REPEAT_DELAY
         if isinstance(action, int):
             self.keypad.press(holder, action)
         elif action in self.bindings.keys:
@@ -206,35 +208,12 @@ class Controls:
 
     def release(self, holder: Hashable) -> None:
         self._held.pop(holder, None)
-        self._next_repeats.pop(holder, None)
         self.keypad.release(holder)
-
-    def _choose(self, action: Action | None, move: str | None) -> Action | None:
-        if self._allowed is None or action in self._allowed:
-            return action
-        return move and MOVE + move
 
     def _action_of_button(self, button: Button) -> Action | None:
         """In a game for two, every gamepad but the first is the second player's."""
-        action = self.keymap.gamepad.get(button.name)
+        action = self.keymap.actions.get(("gamepad", button.name))
         second = f"{SECOND}{action}"
         is_for_two = any(control.startswith(SECOND) for control in self.bindings.keys)
         is_second = is_for_two and not self._gamepads.is_first(button.device)
         return second if is_second and second in CONTROLS else action
-
-    def _action_of_key(self, event: pygame.Event) -> Action | None:
-        keyboard, place = self.keymap.keyboard, KEY_NAMES.get(event.scancode, "")
-        # A command is remembered by its letter, so that counts too, wherever the layout puts it.
-        letter = chr(event.key) if pygame.K_a <= event.key <= pygame.K_z else place
-        if place == "return" and event.mod & pygame.KMOD_ALT:
-            return "fullscreen"
-        if event.mod & _CHORD_MODIFIERS and CHORD + letter in keyboard:
-            return keyboard[CHORD + letter]
-        action = keyboard.get(place)
-        if isinstance(action, int) or action in self.bindings.keys:
-            return action
-        if event.mod & (pygame.KMOD_ALT | _CHORD_MODIFIERS):
-            return None  # Such as Alt+Tab.
-        if self._takes_text and len(letter) == 1:
-            return None
-        return keyboard[letter] if keyboard.get(letter) in COMMANDS else action

@@ -1,14 +1,16 @@
 """What each key and button does, and the file that changes it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 import pygame
 
+from chip8.loading.guess.keys import DIRECTIONS
+from chip8.loading.settings import presentation
 from chip8.player.view.scene import KEYPAD_ROWS
-from chip8.storage.documents import changing, write_document
+from chip8.storage.documents import Document, changing, write_document
 from chip8.storage.files import data_folder, parse_json, read_bytes
 from octo.errors import InputError
 from octo.filetypes import decode_text
@@ -60,32 +62,15 @@ COMMAND_GROUPS = {
 }
 COMMANDS = {name: key for group in COMMAND_GROUPS.values() for name, (key, _) in group.items()}
 CHORD = "ctrl+"  # Before the name of a key, for a command.
+_CHORD_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_GUI  # On a Mac it is the Command key.
 HELD_COMMANDS = ("fast_forward", "rewind")
-
-# The moves in a screen, which no keymap changes.
-_ARROWS = ("up", "down", "left", "right")
-MENU_KEYS = {
-    **{arrow: arrow for arrow in _ARROWS},
-    **dict.fromkeys(("return", "kp_enter", "space"), "accept"),
-    "escape": "back",
-    "backspace": "erase",
-    "pageup": "page_up",
-    "pagedown": "page_down",
-    "home": "first",
-    "end": "last",
-}
-MENU_BUTTONS = {
-    **{f"dpad_{arrow}": arrow for arrow in _ARROWS},
-    "a": "accept",
-    "b": "back",
-    "leftshoulder": "page_up",
-    "rightshoulder": "page_down",
-}
 
 # They press whichever keypad keys the game uses for them.
 SECOND = "player2_"
-_ONE_PLAYERS = (*_ARROWS, "button_a", "button_b")
-CONTROLS = (*_ONE_PLAYERS, *(SECOND + control for control in _ONE_PLAYERS))
+_ONE_PLAYERS = (*DIRECTIONS, "button_a", "button_b")
+_BOTH_PLAYERS = (*_ONE_PLAYERS, *(SECOND + control for control in _ONE_PLAYERS))
+# Each has another name in the option `keys`, such as player2A for player2_button_a.
+CONTROLS = dict(zip(_BOTH_PLAYERS, presentation.CONTROLS, strict=True))
 
 SCANCODES = {
     name.removeprefix("KSCAN_").lower(): code
@@ -95,13 +80,14 @@ SCANCODES = {
 SCANCODES |= {f"key_{code}": code for code in range(1, 512) if code not in SCANCODES.values()}
 # Some keys have two names, such as kp0 and kp_0. We use the longer.
 KEY_NAMES = {SCANCODES[name]: name for name in sorted(SCANCODES, key=len)}
-GAMEPAD_BUTTONS = {
-    name.removeprefix("CONTROLLER_BUTTON_").lower(): button
+BUTTON_NAMES = {
+    button: name.removeprefix("CONTROLLER_BUTTON_").lower()
     for name, button in vars(pygame.constants).items()
     if name.startswith("CONTROLLER_BUTTON_") and not name.endswith(("INVALID", "MAX"))
 }
 # The triggers are axes, and a button that SDL has no name for goes by its number.
-_BUTTONS = (*GAMEPAD_BUTTONS, "lefttrigger", "righttrigger", *(f"button_{n}" for n in range(256)))
+_BUTTONS = [*BUTTON_NAMES.values(), "lefttrigger", "righttrigger"]
+_BUTTONS += (f"button_{number}" for number in range(256))
 
 _PUNCTUATION = {
     "minus": "-",
@@ -136,20 +122,26 @@ _SYNONYMS = {sign: name for name, sign in _PUNCTUATION.items()} | {
 }
 
 Action = int | str  # A keypad key, or the name of a control or a command.
+ACTION_NAMES: Mapping[Action, str] = {
+    **{name: name.replace(SECOND, "player_2_").replace("_", " ").title() for name in CONTROLS},
+    **{key: f"Key {key:X}" if key < 16 else f"Key {key - 16:X} (2nd)" for key in range(32)},
+    **{name: words for group in COMMAND_GROUPS.values() for name, (_, words) in group.items()},
+}
 
 _KEYS = [key for row in KEYPAD_ROWS for key in row]
+_KEY_TEXTS = [f"{keypad}{key:X}" for keypad in ("", "second_") for key in range(16)]  # In a file.
 _NUMBER_PAD = "7 8 9 minus 4 5 6 plus 1 2 3 enter divide 0 multiply period"
 _KEYBOARD: dict[str, Action] = {
     **dict(zip("1234qwerasdfzxcv", _KEYS, strict=True)),
     **{f"kp_{name}": 16 + key for name, key in zip(_NUMBER_PAD.split(), _KEYS, strict=True)},
-    **{direction: direction for direction in _ARROWS},
+    **{direction: direction for direction in DIRECTIONS},
     "space": "button_a",
     "return": "button_b",
     **{key: SECOND + control for key, control in zip("yhgjtb", _ONE_PLAYERS, strict=True)},
     **{key: command for command, key in COMMANDS.items()},
 }
 _GAMEPAD: dict[str, Action] = {
-    **{f"dpad_{direction}": direction for direction in _ARROWS},
+    **{f"dpad_{direction}": direction for direction in DIRECTIONS},
     **dict.fromkeys(("a", "y"), "button_a"),
     **dict.fromkeys(("b", "x"), "button_b"),
     "start": "menu",
@@ -158,14 +150,34 @@ _GAMEPAD: dict[str, Action] = {
     "leftshoulder": "rewind",
     "rightshoulder": "fast_forward",
 }
+_DEVICES = {"keyboard": _KEYBOARD, "gamepad": _GAMEPAD}
+_USUAL = {(device, name): its for device in _DEVICES for name, its in _DEVICES[device].items()}
+
+Input = tuple[str, str]  # A device, and the name of one of its keys or buttons.
+Changes = dict[Input, Action | None]  # To the usual bindings. None unbinds.
 
 
-@dataclass(frozen=True)
 class Keymap:
     """A key's name means its position on a US keyboard, whatever the user's layout."""
 
-    keyboard: Mapping[str, Action] = field(default_factory=_KEYBOARD.copy)
-    gamepad: Mapping[str, Action] = field(default_factory=_GAMEPAD.copy)
+    def __init__(self, changes: Changes) -> None:
+        self._adopt(changes)
+
+    def action_of(self, event: pygame.Event, controls: Collection[str]) -> Action | None:
+        """What a key press does, in a game that uses these controls."""
+        keyboard, place = self.keyboard, KEY_NAMES.get(event.scancode, "")
+        # A command is remembered by its letter, so that counts too, wherever the layout puts it.
+        letter = chr(event.key) if pygame.K_a <= event.key <= pygame.K_z else place
+        if place == "return" and event.mod & pygame.KMOD_ALT:
+            return "fullscreen"
+        if event.mod & _CHORD_MODIFIERS and CHORD + letter in keyboard:
+            return keyboard[CHORD + letter]
+        action = keyboard.get(place)
+        if isinstance(action, int) or action in controls:
+            return action
+        if event.mod & (pygame.KMOD_ALT | _CHORD_MODIFIERS):
+            return None  # Such as Alt+Tab.
+        return keyboard[letter] if keyboard.get(letter) in COMMANDS else action
 
     def label(self, action: Action) -> str:
         """The name of a key that does this, for the user. Empty if there is none."""
@@ -174,103 +186,82 @@ class Keymap:
 
     def labels(self, action: Action) -> list[str]:
         """Those of all the keys and gamepad buttons that do this."""
-        keys = [_label(name) for name, its in self.keyboard.items() if its == action]
-        buttons = (
-            name.removeprefix("dpad_") for name, its in self.gamepad.items() if its == action
-        )
-        return [*keys, *(f"Pad {_label(name)}" for name in buttons)]
+        inputs = (at for at, its in self.actions.items() if its == action)
+        return ["Pad " * (device == "gamepad") + _label(name) for device, name in inputs]
 
-    def with_binding(self, device: str, name: str, action: Action) -> "Keymap":
-        """The new one comes first, so that the help shows it."""
-        return replace(self, **{device: {name: action} | getattr(self, device) | {name: action}})
+    def bind(self, pressed: Input, action: Action) -> None:
+        self._change(lambda changes: {pressed: action, **changes} | {pressed: action})
 
-    def with_usual(self, action: Action) -> "Keymap":
+    def reset(self, action: Action) -> None:
         """The action gets its usual keys back, and those that it had taken get their usual jobs."""
 
-        def undone(now: Mapping[str, Action], usual: Mapping[str, Action]) -> dict[str, Action]:
-            kept = {name: its for name, its in now.items() if its != action}
-            return kept | {
-                name: its for name, its in usual.items() if action in (its, now.get(name))
-            }
+        def undone(changes: Changes) -> Changes:
+            return {at: its for at, its in changes.items() if action not in (its, _USUAL.get(at))}
 
-        return Keymap(undone(self.keyboard, _KEYBOARD), undone(self.gamepad, _GAMEPAD))
-
-    def keypad_labels(self, keypads: int) -> tuple[str, ...]:
-        return tuple(map(self.label, range(16 * keypads)))
+        self._change(undone)
 
     def hints(self, words: Mapping[str, str]) -> str:
         """A line that names the key of each of these commands."""
         return "     ".join(f"{key}: {words[name]}" for name in words if (key := self.label(name)))
 
+    def _adopt(self, changes: Changes) -> None:
+        """The changes come before the usual bindings, so that the help shows them."""
+        self.changes, bound = changes, changes | _USUAL | changes
+        self.actions = {at: action for at, action in bound.items() if action is not None}
+        self.keyboard = {name: its for (at, name), its in self.actions.items() if at == "keyboard"}
+
+    def _change(self, change: Callable[[Changes], Changes]) -> None:
+        """Here and in keymap.json. Raises InputError if that cannot be read or written."""
+        self._adopt(change(self.changes))
+        with changing(_stored_path(), lambda: None):
+            sections: Document = {device: {} for device in _DEVICES}
+            for (device, name), action in change(read_keymap(None).changes).items():
+                sections[device][name] = _KEY_TEXTS[action] if isinstance(action, int) else action
+            write_document(_stored_path(), VERSION, sections)
+
 
 def _label(name: str) -> str:
     chord, _, name = name.rpartition("+")
-    plain = _LABELS.get(name, name.replace("kp_", "num ").replace("_", " ").title())
+    words = name.removeprefix("dpad_").replace("kp_", "num ").replace("_", " ")
+    plain = _LABELS.get(name, words.title())
     return f"{chord.title()}+{plain}" if chord else plain
-
-
-def key_name(key: int) -> str:
-    return f"{key:X}" if key < 16 else f"{key - 16:X} (2nd)"
 
 
 def read_keymap(path: Path | None) -> Keymap:
     """The usual keys with a file's changes. By default that is keymap.json in the data folder."""
-    if path is None:
-        path = data_folder() / "keymap.json"
-        if not path.is_file():
-            return Keymap()
+    if not (path or _stored_path().is_file()):
+        return Keymap({})
+    path = path or _stored_path()
     content = parse_json(decode_text(read_bytes(path, _MAX_FILE_SIZE), path), str(path))
     try:
         if not isinstance(content, dict):
             raise ValueError('a keymap looks like {"keyboard": {"j": "4"}}')
         if (version := content.get("version", VERSION)) not in (VERSION, str(VERSION)):
             raise ValueError(f"this keymap has version {version!r:.20}; upgrade to open it")
-        for section in content:
-            _known(section, ("version", "keyboard", "gamepad"), "section")
-        return Keymap(
-            _changed(_KEYBOARD, content.get("keyboard", {}), SCANCODES, "key"),
-            _changed(_GAMEPAD, content.get("gamepad", {}), _BUTTONS, "button"),
-        )
+        sections = (_known(name, ("version", *_DEVICES), "section") for name in content)
+        devices = [section for section in sections if section != "version"]
+        return Keymap(dict(chain(*(_changes(device, content[device]) for device in devices))))
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def change_stored_keymap(change: Callable[[Keymap], Keymap]) -> None:
-    """Rewrite keymap.json in the data folder. If it cannot be read, it is left alone."""
-    path = data_folder() / "keymap.json"
-    with changing(path, lambda: None):
-        keymap = change(read_keymap(None))
-        keyboard, gamepad = (
-            _differences(keymap.keyboard, _KEYBOARD),
-            _differences(keymap.gamepad, _GAMEPAD),
-        )
-        write_document(path, VERSION, {"keyboard": keyboard, "gamepad": gamepad})
+def _stored_path() -> Path:
+    return data_folder() / "keymap.json"
 
 
-def _differences(now: Mapping[str, Action], usual: Mapping[str, Action]) -> dict[str, str | None]:
-    """A section of a keymap file."""
-    texts: dict[Action | None, str] = {
-        key: f"{'second_' * (key // 16)}{key % 16:X}" for key in range(32)
-    }
-    actions = {name: now.get(name) for name in (*now, *usual) if now.get(name) != usual.get(name)}
-    return {name: its if isinstance(its, str) else texts.get(its) for name, its in actions.items()}
-
-
-def _changed(
-    usual: Mapping[str, Action], changes: object, names: Collection[str], kind: str
-) -> dict[str, Action]:
-    if not isinstance(changes, dict):
+def _changes(device: str, section: object) -> Iterator[tuple[Input, Action | None]]:
+    kind = "key" if device == "keyboard" else "button"
+    if not isinstance(section, dict):
         raise ValueError(f'each {kind} needs an action, as in {{"x": "4"}}')
-    chosen = {}
-    for written, action in changes.items():
-        text = written.strip().lower()
-        name = text.removeprefix(CHORD) if kind == "key" else text
-        chord = text.removesuffix(name)
-        name = _known(_SYNONYMS.get(name, name), names, kind)
-        chosen[chord + (KEY_NAMES[SCANCODES[name]] if kind == "key" else name)] = action
-    # The user's choices come first, so that the help shows them.
-    actions = {name: _action(action) for name, action in chosen.items() if action is not None}
-    return actions | {name: action for name, action in usual.items() if name not in chosen}
+    for written, action in section.items():
+        name = written.strip().lower()
+        if device == "keyboard":
+            key = name.removeprefix(CHORD)
+            code = SCANCODES[_known(_SYNONYMS.get(key, key), SCANCODES, kind)]
+            name = name.removesuffix(key) + KEY_NAMES[code]
+        else:
+            _known(name, _BUTTONS, kind)
+        yield (device, name), None if action is None else _action(action)
 
 
 def _action(value: object) -> Action:

@@ -1,17 +1,47 @@
-"""The sixteen keys: from presses at any moment to events between frames."""
+"""The sixteen keys: which control presses which, and when the machine hears of it."""
 
 from collections import deque
 from collections.abc import Hashable
 
+from chip8.loading.game import Game
+from chip8.loading.guess.keys import DIRECTIONS, LearnedKeys, bind_controls, learn_keys, lit_keys
+from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
+from chip8.player.input.keymap import CONTROLS
 
 # About the quickest tap of a finger. Slow games do not look at the keys in every frame.
 SHORTEST_PRESS_FRAMES = 3
 _LONGEST_BACKLOG = 64
 
 
+class Bindings:
+    """Which keypad key the arrows, Space and the gamepad press in this game."""
+
+    def __init__(self) -> None:
+        self.keys: dict[str, int] = {}  # For each control that has one, by the keymap's names.
+        self.lit: frozenset[int] = frozenset()  # The keys that the game is known to want.
+        self._learned = LearnedKeys()
+
+    def learn(self, game: Game, *, is_reload: bool) -> None:
+        """Learning takes a while, so a reload skips it if the settings name the main controls."""
+        if not (is_reload and game.settings.controls.keys() >= {*DIRECTIONS, "a"}):
+            self._learned = learn_keys(game.input.rom, game.settings.platform)
+        self.adopt(game.settings)
+
+    def adopt(self, settings: Settings) -> None:
+        bound = bind_controls(self._learned, settings)
+        self.keys = {control: bound[name] for control, name in CONTROLS.items() if name in bound}
+        self.lit = lit_keys(self._learned, bound)
+
+    def observe(self, machine: Machine) -> None:
+        """A key that turns up during play lights in its place. No control changes its meaning."""
+        self.lit |= machine.tested_keys
+
+
 class Keypad:
+    """Turns presses at any moment into events between frames."""
+
     def __init__(self) -> None:
         self._holders: dict[Hashable, int] = {}  # W and the up arrow may hold the same key.
         self._changes: deque[tuple[int, bool]] = deque()

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import chain, starmap
+from itertools import chain
 from pathlib import Path
 from string import ascii_uppercase, digits
 
@@ -15,23 +15,20 @@ from chip8.loading.files.archives import is_collection
 from chip8.loading.files.finding import bundled_games
 from chip8.loading.settings.about import About
 from chip8.player.library.previews import Preview, Previewer
-from chip8.player.library.shelves import Entry, Scan, Shelf, completions, games_among, places
-from chip8.player.library.tiles import draw_folder, draw_game, draw_search, draw_star, tile_grid
+from chip8.player.library.shelves import Entry, Scan, completions, games_among, places
+from chip8.player.library.tiles import FOLDERS, draw_folder, draw_game, draw_search, shelve
 from chip8.player.screens.commands import CommandQueue
-from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
-from chip8.player.view.stack import Screen
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.stack import ERASE, Screen
 from chip8.player.view.text import ACCENT, DIM
 from chip8.storage.preferences import Preferences, change_list, read_preferences
 from octo.errors import InputError
 
-_HEADING, _FOLDER = 1.9, 2.6  # In ems.
 _LONGEST_QUERY = 300
 _FILES_AT_FIRST, _FILES_PER_FRAME = 500, 60  # That a scan looks at.
 _FRAMES_PER_LISTING = 20  # Sorting thousands of games in every frame would be too slow.
-_FOLDERS = "Folders"
-_ADDING = ("Add to library", "Remove from library")
 _LETTERS = ascii_uppercase + digits
-_NARROWEST_LETTER = 2.2
+_NARROWEST_LETTER = 2.4  # In ems, with its gap.
 
 
 class LibraryScreen(Screen):
@@ -51,7 +48,7 @@ class LibraryScreen(Screen):
         self._scans: dict[str, Scan] = {}  # Of the open folder, and of those that were added.
         self._folder: Path | None = None  # None on the library's home page.
         self._folders: list[str] = []  # Those to go to from here.
-        self._shelves: list[Shelf] = []
+        self._shelves: dict[str, list[str]] = {}  # The files under each title.
         self._count = 0  # Of the different games on them.
         self._wanted: list[str] = []  # All that need a preview, the most urgent first.
         self._awaits_previews = False  # Of files that may prove to be copies, or no games.
@@ -86,22 +83,22 @@ class LibraryScreen(Screen):
     def back(self) -> None:
         if self._query or self._shows_letters:
             self._end_search()
+        elif self.has_game_behind:
+            self.close()
         else:
-            self._leave()
+            self.focus.name = "Quit"  # One Escape too many must not end the program.
 
     def write(self, text: str) -> None:
         if text == "*":
             self._toggle_favourite()
         else:
-            self._search((self._query + text).lstrip()[:_LONGEST_QUERY])
+            query = self._query[:-1] if text == ERASE else self._query + text
+            self._search(query.lstrip()[:_LONGEST_QUERY])
 
     def take_press(self, device: str, name: str) -> bool:
         if (device, name) == ("gamepad", "y"):
             self._toggle_favourite()
         return False
-
-    def erase(self) -> None:
-        self._search(self._query[:-1])
 
     def update(self) -> bool:
         has_news = self.previewer.work_on(chain(self._in_view, self._wanted))
@@ -119,7 +116,7 @@ class LibraryScreen(Screen):
 
     def draw(self, painter: Painter) -> None:
         title = (self._folder.name or str(self._folder)) if self._folder else "Library"
-        back = Link("Back" if self.has_game_behind else "Quit", self._leave)
+        back = Link("Back", self.close) if self.has_game_behind else self._queue.links("quit")[0]
         body = painter.page(title, back, self._queue.links("settings", "help"))
         top = self._draw_search_row(painter, body)
         if self._shows_letters:
@@ -137,12 +134,10 @@ class LibraryScreen(Screen):
         extras = self._queue.links("database")
         if self._folder:
             is_added = str(self._folder) in self._stored.folders
-            label, other = _ADDING[::-1] if is_added else _ADDING
-            extras.append(Link(label, partial(self.add_folder, is_listed=not is_added)))
-            if self.focus.name == other:  # It is the same button, just pressed.
-                self.focus.name = label
+            label = "Remove from library" if is_added else "Add to library"
+            extras.append(Link(label, partial(self.add_folder, is_listed=not is_added), "adding"))
         if self._shows_letters:
-            extras = [self._key("Space", partial(self.write, " ")), self._key("Erase", self.erase)]
+            extras = [self._key("Space", " "), self._key("Erase", ERASE)]
         if extras:
             right -= painter.width_of(extras) + painter.em(GAP)
         field = Rect(left, body.top, right - left, painter.em(BUTTON_HEIGHT))
@@ -154,20 +149,15 @@ class LibraryScreen(Screen):
 
     def _draw_letters(self, painter: Painter, room: Rect) -> int:
         """Returns the y below them."""
-        gap = painter.em(GAP / 2)
         rows = math.ceil(len(_LETTERS) * painter.em(_NARROWEST_LETTER) / room.width)
-        columns = math.ceil(len(_LETTERS) / rows)
-        size = (room.width + gap) // columns - gap, painter.em(BUTTON_HEIGHT)
-        grid = Grid(Rect(room.topleft, size), columns, gap)
-        for index, letter in enumerate(_LETTERS):
-            painter.button(self._key(letter, partial(self.write, letter)), grid.box(index))
-        return grid.bottom(len(_LETTERS))
+        keys = [self._key(letter, letter) for letter in _LETTERS]
+        return painter.button_grid(keys, room, math.ceil(len(keys) / rows))
 
-    def _key(self, label: str, edit: Callable[[], None]) -> Link:
+    def _key(self, label: str, text: str) -> Link:
         """A button that edits the search. Unlike typing, it does not move the focus to a match."""
 
         def press() -> None:
-            edit()
+            self.write(text)
             self.focus.name = label
 
         return Link(label, press)
@@ -176,40 +166,21 @@ class LibraryScreen(Screen):
         self._shows_letters = not self._shows_letters
 
     def _draw_shelves(self, painter: Painter, view: Rect) -> None:
-        heading, grids, bottom = painter.em(_HEADING), [], 0
-        for shelf in self._shelves:
-            grids.append(tile_grid(painter, view, bottom + heading))
-            if shelf.holds_folders:
-                grids[-1].first.height = painter.em(_FOLDER)
-            bottom = grids[-1].bottom(len(shelf.files))
-
         self._in_view = []
-        near = view.inflate(0, 2 * view.height)  # As far as a key can take the focus at once.
-        with painter.scrolling(view, bottom) as top:
-            for shelf, grid in zip(self._shelves, grids, strict=True):
-                grid.first.move_ip(0, top)
-                title = Rect(view.left, grid.first.top - heading, view.width, heading)
-                painter.line(shelf.title, title, ACCENT, painter.bold)
-                for index in grid.within(near, len(shelf.files)):
-                    self._draw_item(painter, shelf, shelf.files[index], grid.box(index), view)
+        for title, file, box in shelve(painter, view, self._shelves, lines=2):
+            lit = painter.hotspot((title, file), box, partial(self._choose, file))
+            if title == FOLDERS:
+                draw_folder(painter, box, file, lit, is_added=file in self._stored.folders)
+            elif box.colliderect(view):
+                self._in_view.append(file)
+                # Until the preview arrives, the file's name stands in for it.
+                preview = self.previewer.previews.get(file) or Preview(About.from_name(file))
+                color = ACCENT if file in self._stored.favourites else DIM if lit else None
+                star = draw_game(painter, box, preview, lit, star=color)
+                painter.hotspot((title, file), star, self._toggle_favourite, is_part=True)
         if not self._shelves:
             text = "Nothing here matches that." if self._query else "There are no games here."
             painter.plain.center(painter.surface, text, DIM, view)
-
-    def _draw_item(self, painter: Painter, shelf: Shelf, file: str, box: Rect, view: Rect) -> None:
-        name = shelf.title, file
-        lit = painter.hotspot(name, box, partial(self._choose, file))
-        if not box.colliderect(view):
-            return
-        if shelf.holds_folders:
-            draw_folder(painter, box, Path(file).name or file, lit, file in self._stored.folders)
-        else:
-            self._in_view.append(file)
-            # Until the preview arrives, the file's name stands in for it.
-            preview = self.previewer.previews.get(file) or Preview(About.from_name(file))
-            draw_game(painter, box, preview, lit)
-            star = draw_star(painter, box, file in self._stored.favourites, lit)
-            painter.hotspot(name, star, self._toggle_favourite, is_part=True)
 
     def _choose(self, file: str) -> None:
         if is_collection(file):
@@ -219,16 +190,10 @@ class LibraryScreen(Screen):
 
     def _toggle_favourite(self) -> None:
         match self.focus.name:
-            case (title, str(file)) if title != _FOLDERS:
+            case (title, str(file)) if title != FOLDERS:
                 change_list("favourites", file, is_listed=file not in self._stored.favourites)
                 self._stored = read_preferences()
                 self._list()
-
-    def _leave(self) -> None:
-        if self.has_game_behind:
-            self.close()
-        else:
-            self._queue.give("quit")
 
     def _browse(self, folder: Path | None) -> None:
         if folder and not (os.access(folder, os.R_OK) and is_collection(str(folder))):
@@ -247,9 +212,7 @@ class LibraryScreen(Screen):
         if folder:
             self._folders = completions(f"{folder}{os.sep}")[0][1:]
         else:
-            self._folders = list(
-                dict.fromkeys([*self._stored.folders, *places(self._stored.recent)])
-            )
+            self._folders = list(dict.fromkeys([*self._stored.folders, *places()]))
         roots = dict.fromkeys([*([str(folder)] if folder else []), *self._stored.folders])
         self._scans = {root: Scan(root, self._scans.get(root)) for root in roots}
         for scan in self._scans.values():
@@ -265,27 +228,26 @@ class LibraryScreen(Screen):
         stored, query, previews = self._stored, self._query, self.previewer.previews
         ours = list(map(str, bundled_games().values()))
         scanned = [entry for scan in self._scans.values() for entry in scan.entries]
-        folders = self._folders
         if query.startswith("~") or "/" in query or os.sep in query:
-            folders, files = completions(query)
-            games = {"Games": files}
+            shelves = dict(zip((FOLDERS, "Games"), completions(query), strict=True))
         elif query:
             others = map(Entry.of, (*stored.favourites, *stored.recent, *ours))
-            folders, games = [], {"Games": games_among([*scanned, *others], previews, query)}
+            shelves = {"Games": games_among([*scanned, *others], previews, query)}
         elif self._folder:
-            games = {"Games": games_among(self._scans[str(self._folder)].entries, previews)}
+            games = games_among(self._scans[str(self._folder)].entries, previews)
+            shelves = {FOLDERS: self._folders, "Games": games}
         else:
-            games = {
-                "Favourites": [*stored.favourites],
+            shelves = {
                 "Recent": [*stored.recent],
+                "Favourites": [*stored.favourites],
+                FOLDERS: self._folders,
                 "Our games": ours,
+                "In your folders": games_among(scanned, previews),
             }
-            games["In your folders"] = games_among(scanned, previews)
-        shelves = [Shelf(_FOLDERS, folders, holds_folders=True), *starmap(Shelf, games.items())]
         if self.focus.name == "search" and not (self._shelves or self._shows_letters):
-            self.focus.name = None if any(shelf.files for shelf in shelves) else "search"
-        self._shelves = [shelf for shelf in shelves if shelf.files]
-        listed = list(chain(*games.values()))
+            self.focus.name = None if any(shelves.values()) else "search"
+        self._shelves = {title: files for title, files in shelves.items() if files}
+        listed = [file for title in shelves if title != FOLDERS for file in shelves[title]]
         self._count, self._frames_to_listing = len(set(listed)), None
         unknown = [each.file for each in scanned if not (each.checksum or each.file in previews)]
         self._awaits_previews = bool(unknown)

@@ -17,13 +17,6 @@ from octo.errors import InputError
 from octo.opcodes import MAX_ROM_SIZE
 
 _MOST_FILES = 200_000  # That are looked at below one folder, which may be a whole disk.
-_MOST_RECENT_FOLDERS = 3
-
-
-class Shelf(NamedTuple):
-    title: str
-    files: list[str]
-    holds_folders: bool = False
 
 
 class Entry(NamedTuple):
@@ -83,15 +76,12 @@ def _entries(path: Path, *, is_deep: bool) -> list[Entry | None]:
             return [None]
         if path.suffix.lower() == ".zip":
             archive = Archive(path, str(path))
-            members = {name: archive.members[name] for name in archive.programs()}
-            return [
-                entry(f"{path}/{name}", (its.file_size, its.CRC)) for name, its in members.items()
-            ]
-        with path.open("rb") as file:
-            data = file.read(MAX_ROM_SIZE + 1)
-        return [
-            entry(str(path), (len(data), zlib.crc32(data)) if len(data) <= MAX_ROM_SIZE else None)
-        ]
+            members = ((f"{path}/{name}", archive.members[name]) for name in archive.programs())
+            return [entry(file, (its.file_size, its.CRC)) for file, its in members]
+        with path.open("rb") as stream:
+            data = stream.read(MAX_ROM_SIZE + 1)
+        checksum = (len(data), zlib.crc32(data)) if len(data) <= MAX_ROM_SIZE else None
+        return [entry(str(path), checksum)]
     return [Entry.of(str(path), is_doubtful=is_deep)]  # Its tile will say what is wrong.
 
 
@@ -128,12 +118,11 @@ def _rank(entry: Entry, preview: Preview | None, query: str) -> int | None:
     return min(3 - (query in each) - each.startswith(query) - (query == each) for each in titles)
 
 
-def places(recent: Iterable[str]) -> list[str]:
+def places() -> list[str]:
     """Folders from which to start browsing."""
-    used = list(dict.fromkeys(str(Path(file).parent) for file in recent))[:_MOST_RECENT_FOLDERS]
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (this never raises)
     drives = [f"{letter}:\\" for letter in ascii_uppercase[2:]] if os.name == "nt" else []
-    found = [*used, os.path.realpath(os.curdir), str(home), str(home / "Downloads"), *drives]
+    found = [os.path.realpath(os.curdir), str(home), str(home / "Downloads"), *drives]
     return list(filter(os.path.exists, found))
 
 
@@ -145,11 +134,8 @@ def completions(typed: str) -> tuple[list[str], list[str]]:
 
     def starting(names: list[str]) -> list[Path]:
         shown = (name for name in names if name.casefold().startswith(start.casefold()))
-        return [
-            Path(parent, name)
-            for name in sorted(shown, key=str.casefold)
-            if start or name[0] != "."
-        ]
+        visible = (name for name in shown if start or not name.startswith("."))
+        return [Path(parent, name) for name in sorted(visible, key=str.casefold)]
 
     itself = [parent] if not start and os.path.isdir(parent) else []  # noqa: PTH112 (never raises)
     games = filter(is_program, starting(files) if start else [])

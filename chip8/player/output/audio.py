@@ -3,11 +3,9 @@
 import threading
 
 import numpy as np
-import pygame
 from numpy.typing import NDArray
 
 from chip8.machine.machine import Machine
-from chip8.player.sdl import feed_mixer, forget_feed, quietly
 
 RATE = 48_000
 CHUNK = 1024  # Samples that the device takes at a time. Fewer leave no time to wait for the GIL.
@@ -80,27 +78,3 @@ class SoundQueue:
 def _ramp(start: float, end: float, count: int) -> NDArray[np.float32]:
     progress = np.minimum(np.arange(1, count + 1, dtype=np.float32) / min(_RAMP, count), 1)
     return np.asarray(start + (end - start) * progress, np.float32)
-
-
-class SoundDevice:
-    """Plays a queue until it is closed. Without a device it does nothing, and is not `present`."""
-
-    def __init__(self, queue: SoundQueue) -> None:
-        self._queue = queue
-        try:
-            with quietly():
-                pygame.mixer.init(RATE, -16, 1, CHUNK, allowedchanges=0)
-            feed_mixer(self._fill)
-        except (ImportError, NotImplementedError, pygame.error):
-            self.present = False
-        else:
-            self.present = True
-
-    def close(self) -> None:
-        if self.present:
-            pygame.mixer.quit()
-            forget_feed()
-
-    def _fill(self, memory: memoryview) -> None:
-        output = np.frombuffer(memory, np.int16)
-        output[:] = self._queue.take(len(output)) * 32767

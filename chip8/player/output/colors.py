@@ -28,10 +28,6 @@ def picture_of(screen: NDArray[np.uint8], settings: Settings) -> Picture:
     return _turned(_colored(screen, settings), settings)
 
 
-def palette_name(name: str) -> str:
-    return {"game": "Each game's own", "lcd": "LCD"}.get(name, name.title())
-
-
 def recolored(settings: Settings, palette: str) -> Settings:
     """With the palette `game`, one that has no colours of its own gets calmer ones than Octo's."""
     if not PALETTES[palette]:
@@ -46,10 +42,9 @@ def recolored(settings: Settings, palette: str) -> Settings:
 
 
 class Phosphor:
-    """With `fades`, pixels light at once and go out slowly, like an old television's."""
+    """Where it `fades`, pixels light at once and go out slowly, like an old television's."""
 
-    def __init__(self, settings: Settings, fades: bool) -> None:
-        self.fades = fades
+    def __init__(self, settings: Settings) -> None:
         self.screen: NDArray[np.uint8] = np.zeros((1, 1), np.uint8)
         self.recolor(settings)
 
@@ -58,12 +53,12 @@ class Phosphor:
         self._light(_colored(self.screen, settings))
         self._glowing = False
 
-    def expose(self, screen: NDArray[np.uint8], *, afterglow: bool = True) -> None:
+    def expose(self, screen: NDArray[np.uint8], *, fades: bool) -> None:
         if not self._glowing and np.array_equal(screen, self.screen):
             return
         colors = sharp = _colored(screen, self._settings)
         # A picture in true colours is redrawn whole, and so does not flicker.
-        if self.fades and afterglow and screen.shape == self.screen.shape == sharp.shape[:2]:
+        if fades and screen.shape == self.screen.shape == sharp.shape[:2]:
             left = ((self._colors - sharp.astype(np.float32)) * _AFTERGLOW).astype(np.int16)
             left[screen >= self._settings.platform.hardware.backgrounds] = 0
             colors = (sharp + left).astype(np.uint8)

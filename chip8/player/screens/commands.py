@@ -6,24 +6,18 @@ from functools import partial
 
 from pygame import Rect
 
-from chip8.player.game.pacing import Clock
+from chip8.player.game import pacing
 from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import DIM
 
+# A button bears its command's name, unless that is listed here.
 _LABELS = {
-    "library": "Library",
-    "settings": "Settings",
-    "help": "Help",
-    "keypad": "Keypad",
-    "pause": "Pause",
     "looks_wrong": "Looks wrong?",
     "database": "Get the database",
-    "menu": "Menu",
     "resume": "Continue",
     "save_menu": "Save",
     "load_menu": "Load",
-    "quit": "Quit",
     "slower": "Too fast",
     "faster": "Too slow",
     "reset": "Restart",
@@ -44,35 +38,30 @@ class CommandQueue:
     def links(self, *commands: str) -> list[Link]:
         """A button for each of these that is on offer."""
         offered = (name for name in commands if name in self.offered)
-        return [Link(_LABELS[name], partial(self.give, name)) for name in offered]
+        return [Link(_LABELS.get(name, name.title()), partial(self.give, name)) for name in offered]
 
 
 class Toolbar(Screen):
-    def __init__(self, queue: CommandQueue, clock: Clock) -> None:
+    def __init__(self, queue: CommandQueue) -> None:
         super().__init__()
         self.is_open = False
-        self.is_paused = False
         self.remark = ""  # A sentence at the left, before the buttons that help with it.
         self._queue = queue
-        self._clock = clock
         self._closes_at = 0.0
-        self._is_hovered = False
 
     def wake(self, seconds: float = _SECONDS) -> None:
-        self._closes_at = max(self._closes_at, self._clock.now() + seconds)
+        self._closes_at = max(self._closes_at, pacing.now() + seconds)
 
     def update(self) -> bool:
-        if self._is_hovered:
+        if self.focus.name:  # The mouse rests on a button.
             self.wake()
-        was_open, self.is_open = self.is_open, self._clock.now() < self._closes_at
+        was_open, self.is_open = self.is_open, pacing.now() < self._closes_at
         return self.is_open != was_open
 
     def draw(self, painter: Painter) -> None:
         pad, height = painter.em(GAP), painter.em(BUTTON_HEIGHT)
         row = Rect(pad, min((painter.box.height - height) // 2, pad), 0, height)
-        places = self._queue.links("pause", "menu", "keypad", "library", "settings", "help")
-        if self.is_paused:
-            places[0] = places[0]._replace(label="Continue")
+        places = self._queue.links("menu", "keypad", "library", "settings", "help")
         remedies = self._queue.links("database", "looks_wrong") if self.remark else []
         left = painter.box.right - pad - painter.width_of(places)
         painter.buttons(places, left, row.top)
@@ -82,4 +71,3 @@ class Toolbar(Screen):
             painter.card(row)
             painter.line(self.remark, row.inflate(-2 * pad, 0), DIM)
             painter.buttons(remedies, row.right + pad, row.top)
-        self._is_hovered = painter.is_pointed_at(painter.box)

@@ -1,4 +1,4 @@
-"""The two small screens that others open: a message with answers, and a list to pick from."""
+"""The small screens: a message with answers, a list to pick from, and menus beside a picture."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -11,11 +11,13 @@ from chip8.machine.faults import MachineError
 from chip8.player.input.keymap import COMMANDS
 from chip8.player.library.previews import fault_in_words
 from chip8.player.screens.commands import CommandQueue
-from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
+from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.scene import Picture
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, RAISED, TEXT
 
 _MOST_LINES = 7
+_PATIENCE_FRAMES = 6 * 60
 
 
 class MessageDialog(Screen):
@@ -28,18 +30,14 @@ class MessageDialog(Screen):
         self._answers = answers
 
     def draw(self, painter: Painter) -> None:
-        painter.hotspot_behind(self.close)
         width = min(painter.em(31), painter.box.width - painter.em(3))
         lines = painter.plain.wrap(self._text, width, _MOST_LINES)
         answers, pitch = self._answers(), painter.em(BUTTON_HEIGHT + GAP)
         columns = min(len(answers), 3) or 1
         height = len(lines) * painter.plain.line_height + painter.em(GAP)
         room = painter.dialog(self._title, width, height + pitch * -(-len(answers) // columns))
-        top = painter.lines(lines, room.left, room.top, DIM, painter.plain) + painter.em()
-        gap = painter.em(GAP)
-        first = Rect(room.left, top, (room.width + gap) // columns - gap, pitch - gap)
-        for index, answer in enumerate(answers):
-            painter.button(answer, Grid(first, columns, gap).box(index))
+        room.top = painter.lines(lines, room.left, room.top, DIM, painter.plain) + painter.em()
+        painter.button_grid(answers, room, columns)
 
 
 class FaultDialog(MessageDialog):
@@ -55,14 +53,35 @@ class FaultDialog(MessageDialog):
         )
         remedies = ("looks_wrong", "database", "settings", "reset", "library", "interrupt")
         super().__init__("The game cannot go on", text, partial(queue.links, *remedies))
+        self.fault = fault
+
+
+class PressDialog(MessageDialog):
+    """Waits for a key or a button to bind. Any button would do, so a gamepad cancels by waiting."""
+
+    def __init__(self, title: str, bind: Callable[[str, str], None]) -> None:
+        super().__init__(title, "Press a key or a gamepad button. Escape cancels.", answers=list)
+        self._bind = bind
+        self._frames = 0
+
+    def update(self) -> bool:
+        self._frames += 1
+        self.is_open &= self._frames < _PATIENCE_FRAMES
+        return False
+
+    def take_press(self, device: str, name: str) -> bool:
+        if name not in ("escape", ""):
+            self.close()
+            self._bind(device, name)
+        return not self.is_open
 
 
 class Option(NamedTuple):
     label: str
     choose: Callable[[], object]
+    is_current: bool = False
     note: str = ""
     swatches: Sequence[Color] = ()
-    is_current: bool = False
     shortcuts: Collection[str] = ()  # Keyboard keys that choose it at once.
 
 
@@ -74,10 +93,8 @@ class PickerDialog(Screen):
         self._title = title
         self._options = options
         self.focus.name = next((at for at, each in enumerate(options) if each.is_current), 0)
-        self._is_new = True
 
     def draw(self, painter: Painter) -> None:
-        painter.hotspot_behind(self.close)
         pitch = painter.em(2)
         labels = max(painter.plain.width(option.label) for option in self._options)
         notes = max(painter.small.width(option.note) for option in self._options)
@@ -89,15 +106,12 @@ class PickerDialog(Screen):
                 lit = painter.hotspot(index, row, partial(self._choose, option))
                 if lit or option.is_current:
                     painter.card(row, lit=lit, fill=RAISED)
-                if self._is_new and option.is_current:
-                    self.focus.reveal(row, at_once=True)
                 inner = row.inflate(-painter.em(1.4), 0)
                 painter.line(option.label, inner, ACCENT if option.is_current else TEXT)
                 indent = labels + painter.em(1.5)
                 rest = Rect(inner.left + indent, row.top, inner.width - indent, row.height)
                 painter.line(option.note, rest, DIM, painter.small)
                 painter.swatches(option.swatches, inner)
-        self._is_new = False
 
     def take_press(self, device: str, name: str) -> bool:
         for option in self._options:
@@ -108,3 +122,32 @@ class PickerDialog(Screen):
     def _choose(self, option: Option) -> None:
         self.close()
         option.choose()
+
+
+class GameMenu(Screen):
+    def __init__(self, title: str, picture: Picture, caption: str, links: list[Link]) -> None:
+        super().__init__()
+        self._title = title
+        self._picture = picture
+        self._caption = caption
+        self._links = links
+        self.focus.name = links[0].label
+
+    def draw(self, painter: Painter) -> None:
+        body, gap = painter.page(self._title, Link("Back", self.back), []), painter.em(GAP)
+        height = len(self._links) * painter.em(BUTTON_HEIGHT + GAP)
+        menu = Rect(body.left, 0, painter.em(11), height)
+        room = Rect(menu.right + 2 * gap, body.top, 0, body.height - painter.em(2.5))
+        room.width = body.right - room.left
+        shown = painter.picture(self._picture, room)
+        painter.paragraph(self._caption, Rect(shown.left, shown.bottom + gap, room.width, 1))
+        menu.top = max(room.centery - menu.height // 2, body.top)
+        painter.button_grid(self._links, menu, 1)
+
+
+class PauseMenu(GameMenu):
+    commands = (*Screen.commands, "menu")
+
+    def __init__(self, title: str, picture: Picture, queue: CommandQueue) -> None:
+        links = queue.links("reset", "save_menu", "load_menu", "settings", "library", "quit")
+        super().__init__(title, picture, "Paused", [Link("Continue", self.close), *links])

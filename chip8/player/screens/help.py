@@ -1,6 +1,5 @@
 """What F1 shows: how to play this game, and every key of the player."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -9,13 +8,12 @@ from pygame import Rect
 from chip8.loading.settings import Settings
 from chip8.loading.settings.about import reflowed
 from chip8.machine.platforms import Platform
-from chip8.player.input.bindings import Bindings
-from chip8.player.input.keymap import COMMAND_GROUPS, HELD_COMMANDS, Keymap, key_name
+from chip8.player.input.controls import Controls
+from chip8.player.input.keymap import ACTION_NAMES, COMMAND_GROUPS, HELD_COMMANDS
 from chip8.player.screens.commands import CommandQueue
-from chip8.player.view.painter import GAP, Link, Painter
-from chip8.player.view.scene import KeypadState
+from chip8.player.view.painter import GAP, Grid, Link, Painter
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import ACCENT, DIM, HOVER, RAISED, TEXT, Face
+from chip8.player.view.text import ACCENT, DIM, RAISED, TEXT, Face
 from chip8.player.view.widgets import draw_card, draw_keypad
 
 _ROW = 1.7
@@ -32,77 +30,50 @@ class HelpTopic(NamedTuple):
 
 
 class HelpScreen(Screen):
-    def __init__(
-        self,
-        queue: CommandQueue,
-        keymap: Keymap,
-        bindings: Bindings,
-        topic: Callable[[], HelpTopic | None],
-    ) -> None:
-        """Without a game there is no topic."""
+    def __init__(self, queue: CommandQueue, controls: Controls, game: HelpTopic | None) -> None:
         super().__init__()
         self._queue = queue
-        self._keymap = keymap
-        self._bindings = bindings
-        self._topic = topic
-        self._tab = self.focus.name = _TABS[0]
-        self._wrapped = lru_cache(1)(_wrapped)
+        self._controls = controls
+        self._game = game
+        self.focus.turn_to(_TABS[0])
 
     def draw(self, painter: Painter) -> None:
-        topic = self._topic()
-        title = topic.settings.title if topic else "Help"
+        game, links = self._game, self._queue.links("library", "settings")
         body = painter.page(
-            title, Link("Back", self.close), self._queue.links("library", "settings")
+            game.settings.title if game else "Help", Link("Back", self.close), links
         )
-        if topic:
-            tabs = [Link(tab, partial(self._turn_to, tab), tab == self._tab) for tab in _TABS]
-            body = painter.tabs(tabs, [], body)
-        if topic and self._tab == _TABS[0]:
-            self._draw_game(painter, body, topic)
+        if game:
+            body = painter.tabs(_TABS, [], body)
+        if game and self.focus.tab == _TABS[0]:
+            words, keys = painter.split(body)
+            self._draw_keys(painter, keys, game.platform.keypads)
+            self._draw_instructions(painter, words, game)
         else:
             self._draw_commands(painter, body)
 
-    def _turn_to(self, tab: str) -> None:
-        self._tab = tab
-        self.focus.to_top(tab)
-
-    def _draw_game(self, painter: Painter, body: Rect, topic: HelpTopic) -> None:
-        keypads, gap = topic.platform.keypads, painter.em(1.4)
-        if body.height > body.width:
-            keys = Rect(body.topleft, (body.width, painter.em(19)))
-            words = Rect(body.left, keys.bottom, body.width, body.height - keys.height)
-        else:
-            keys = Rect(0, body.top, body.width * 2 // 5, body.height - painter.em(0.7))
-            keys.right = body.right
-            words = Rect(body.topleft, (keys.left - gap - body.left, body.height))
-        controls = self._controls()
-        rows = -(-len(controls) // 2) * painter.em(_ROW) + painter.em(GAP)
-        side = min((keys.width + gap) // keypads - gap, keys.height - rows, painter.em(21))
-        look = KeypadState(self._keymap.keypad_labels(keypads), frozenset(), self._bindings.lit)
+    def _draw_keys(self, painter: Painter, room: Rect, keypads: int) -> None:
+        """The keypad, and under it the keys that the arrows and buttons press."""
+        keymap, bindings, gap = self._controls.keymap, self._controls.bindings, painter.em(1.2)
+        keys = {label: key for name, key in bindings.keys.items() if (label := keymap.label(name))}
+        tallest = room.height - gap - -(-len(keys) // 2) * painter.em(_ROW)
+        side = min((room.width + gap) // keypads - gap, tallest, painter.em(21))
+        look = self._controls.keypad_state(keypads)
         for number in range(keypads):
-            box = Rect(keys.left + number * (side + gap), keys.top, side, side)
+            box = Rect(room.left + number * (side + gap), room.top, side, side)
             draw_keypad(painter.surface, box, look, number)
-        width = min(keys.width // 2, painter.em(11))
-        for index, (label, key) in enumerate(controls):
-            row, column = divmod(index, 2)
-            top = keys.top + side + painter.em(GAP) + row * painter.em(_ROW)
-            box = Rect(keys.left + column * width, top, width, painter.em(_ROW))
-            _draw_key(painter, box, label, f"Key {key_name(key)}", 3.8)
-        self._draw_instructions(painter, words, topic)
+        under = Rect(room.left, box.bottom + painter.em(GAP), min(room.width, painter.em(22)), 0)
+        grid = Grid.across(under, 2, painter.em(_ROW), gap=0)
+        for index, (label, key) in enumerate(keys.items()):
+            _draw_key(painter, grid.box(index), label, ACTION_NAMES[key], 3.8)
 
-    def _controls(self) -> list[tuple[str, int]]:
-        labels = ((self._keymap.label(name), key) for name, key in self._bindings.keys.items())
-        return [(label, key) for label, key in labels if label]
-
-    def _draw_instructions(self, painter: Painter, view: Rect, topic: HelpTopic) -> None:
-        about, face = topic.settings.about, painter.plain
-        speed = f"{topic.settings.platform.ipf:,} instructions a frame"
-        speed = "a real VIP's speed" if topic.platform.counts_cycles else speed
-        machine = f"{topic.platform.title}, {speed}"
-        facts = filter(None, [", ".join(filter(None, [about.author, about.year])), machine])
-        credits = [line for fact in facts for line in face.wrap(fact, view.width, 2)]
+    def _draw_instructions(self, painter: Painter, view: Rect, game: HelpTopic) -> None:
+        about, platform, face = game.settings.about, game.platform, painter.plain
+        speed = f"{game.settings.platform.ipf:,} instructions a frame"
+        machine = platform.title, "a real VIP's speed" if platform.counts_cycles else speed
+        facts = (", ".join(filter(None, each)) for each in [(about.author, about.year), machine])
+        credits = [line for fact in facts if fact for line in face.wrap(fact, view.width, 2)]
         text = about.instructions or about.description or _NO_INSTRUCTIONS
-        lines = ["", *self._wrapped(text, face, view.width), ""]
+        lines = ["", *_wrapped(text, face, view.width), ""]
         with painter.scrolling(view, (len(credits) + len(lines)) * face.line_height) as top:
             top = painter.lines(credits, view.left, top, DIM, face)
             painter.lines(lines, view.left, top, TEXT, face)
@@ -123,14 +94,14 @@ class HelpScreen(Screen):
                 for index, name in enumerate(groups[heading]):
                     column, row = divmod(index, row_count)
                     box = Rect(body.left + column * width, top + (row + 1) * pitch, width, pitch)
-                    self._draw_command(painter, box, name, COMMAND_GROUPS[heading][name][1])
+                    self._draw_command(painter, box, name)
                 top += row_count * pitch + 3 * pitch // 2
 
-    def _draw_command(self, painter: Painter, box: Rect, name: str, meaning: str) -> None:
+    def _draw_command(self, painter: Painter, box: Rect, name: str) -> None:
         box.width -= painter.em(0.4)
         if name not in HELD_COMMANDS and painter.hotspot(name, box, partial(self._run, name)):
-            draw_card(painter.surface, box, painter.em(0.3), HOVER, ACCENT)
-        _draw_key(painter, box, self._keymap.label(name), meaning, 5.6)
+            painter.card(box, lit=True)
+        _draw_key(painter, box, self._controls.keymap.label(name), ACTION_NAMES[name], 5.6)
 
     def _run(self, command: str) -> None:
         self.close()
@@ -138,6 +109,7 @@ class HelpScreen(Screen):
             self._queue.give(command)
 
 
+@lru_cache(1)
 def _wrapped(text: str, face: Face, width: int) -> list[str]:
     lines = reflowed(text).splitlines()
     return [part for line in lines for part in face.wrap(line, width, len(line))]

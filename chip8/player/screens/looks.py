@@ -1,9 +1,11 @@
 """Looks wrong? The game under each of the settings that change its picture, side by side."""
 
+import math
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -43,21 +45,6 @@ class Variant(NamedTuple):
     settings: Settings
     demo: Demo  # Not yet started.
     film: Film
-
-
-def _find_variants(config: GameConfig, *, has_faulted: bool) -> Iterator[Variant | None]:
-    """The variants that look different, the present one first, and None for each other trial."""
-    found: list[Variant] = []
-    for label, changes in _candidates(config, has_faulted):
-        variant = _trial(config, label, changes)
-        is_new = variant and not any(variant.film.looks_like(other.film) for other in found)
-        if variant and is_new and not (found and variant.film.fault):
-            found.append(variant)
-            yield variant
-        else:
-            yield None
-        if len(found) == _MOST_VARIANTS:
-            return
 
 
 def _demos_where_they_differ(variants: list[Variant]) -> list[Demo]:
@@ -123,30 +110,35 @@ class LooksScreen(Screen):
         super().__init__()
         self._window = window
         self._config = config
-        self._search = _find_variants(config, has_faulted=has_faulted)
-        self._variants: list[Variant] = []
-        self._starts: list[Demo] = []  # Once the search is over.
-        self._demos: list[Demo] = []
-        self._frames = 0
+        self._variants: list[Variant] = []  # Those that look different, the present one first.
+        self._demos: list[Demo] = []  # Once the search is over.
+        self._frames = chain(self._search(has_faulted), self._play())
 
     def update(self) -> bool:
+        next(self._frames)
+        return bool(self._demos)
+
+    def _search(self, has_faulted: bool) -> Iterator[None]:
         """One trial in each frame, so that the window answers meanwhile."""
-        if not self._starts:
-            try:
-                self._variants += filter(None, [next(self._search)])
-                return False
-            except StopIteration:
-                self._starts = _demos_where_they_differ(self._variants)
-                self.focus.name = 0
-        if self._frames % _LOOP_FRAMES == 0:
-            self._demos = deepcopy(self._starts)
-        self._frames += 1
-        platform = self._config.game.settings.platform
-        for demo in self._demos:
-            if not (platform.counts_cycles or demo.machine.platform.counts_cycles):
-                demo.machine.ipf = platform.ipf  # So that a change of speed can be judged here.
-            demo.play(1, instructions_in(_MILLISECONDS_PER_FRAME))
-        return True
+        found = self._variants
+        for label, changes in _candidates(self._config, has_faulted):
+            if len(found) < _MOST_VARIANTS and (variant := _trial(self._config, label, changes)):
+                is_known = any(variant.film.looks_like(other.film) for other in found)
+                if not (found and (is_known or variant.film.fault)):
+                    found.append(variant)
+                yield
+
+    def _play(self) -> Iterator[None]:
+        starts, self.focus.name = _demos_where_they_differ(self._variants), 0
+        for frame in count():
+            if frame % _LOOP_FRAMES == 0:
+                self._demos = deepcopy(starts)
+            platform = self._config.game.settings.platform
+            for demo in self._demos:
+                if not (platform.counts_cycles or demo.machine.platform.counts_cycles):
+                    demo.machine.ipf = platform.ipf  # So that a change of speed can be judged here.
+                demo.play(1, instructions_in(_MILLISECONDS_PER_FRAME))
+            yield
 
     def draw(self, painter: Painter) -> None:
         links = self._window.queue.links("database", "settings")
@@ -155,8 +147,9 @@ class LooksScreen(Screen):
         body.height -= painter.em(BUTTON_HEIGHT + GAP)
         self._draw_speed(painter, Rect(body.bottomleft, (body.width, painter.em(BUTTON_HEIGHT))))
         room = Rect(body.left, top, body.width, body.bottom - top - painter.em(0.7))
-        for index, box in enumerate(_tiles(room, len(self._demos), painter)):
-            variant, demo = self._variants[index], self._demos[index]
+        grid = _tile_grid(painter, room, len(self._variants) or 1)
+        for index, demo in enumerate(self._demos):
+            variant, box = self._variants[index], grid.box(index)
             painter.card(box, lit=painter.hotspot(index, box, partial(self._choose, variant)))
             inner = box.inflate(-painter.em(0.8), -painter.em(0.8))
             caption = Rect(inner.left, inner.bottom - painter.em(2.3), inner.width, painter.em(2.4))
@@ -185,25 +178,14 @@ class LooksScreen(Screen):
         return "No other setting changes the picture in half a minute of play."
 
     def _choose(self, variant: Variant) -> None:
+        self._window.screens.clear()
         if variant.changes:
             self._config.choose(variant.changes)
-        self._window.screens.clear()
 
 
-def _tiles(room: Rect, count: int, painter: Painter) -> list[Rect]:
-    """In as many columns as make the pictures largest."""
-    gap, caption = painter.em(0.6), painter.em(3)
-
-    def width_in(columns: int) -> int:
-        rows = -(-count // columns)
-        tallest = (room.height + gap) // rows - gap - caption
-        return min((room.width + gap) // columns - gap, 2 * tallest)
-
-    if not count:
-        return []
-    columns = max(range(1, count + 1), key=width_in)
-    tile = Rect(0, 0, width_in(columns), width_in(columns) // 2 + caption)
-    grid = Grid(tile, columns, gap)
-    boxes = [grid.box(index) for index in range(count)]
-    whole = tile.unionall(boxes)
-    return [box.move(room.centerx - whole.centerx, room.centery - whole.centery) for box in boxes]
+def _tile_grid(painter: Painter, room: Rect, tiles: int) -> Grid:
+    """Nearly as many rows as columns, with more of whichever the window has room for."""
+    more, gap = math.ceil(math.sqrt(tiles)), painter.em(0.6)
+    columns = more if room.width > room.height else math.ceil(tiles / more)
+    tallest = (room.height + gap) // math.ceil(tiles / columns) - gap
+    return Grid.across(room, columns, min(tallest, room.width // columns // 2 + painter.em(3)), gap)

@@ -12,8 +12,9 @@ from chip8.player.game.pacing import instructions_in
 from chip8.player.game.runner import GameRunner
 from chip8.player.game.slots import SLOTS
 from chip8.player.library.previews import Preview
-from chip8.player.library.tiles import draw_game, tile_grid
+from chip8.player.library.tiles import draw_game, shelve
 from chip8.player.output.colors import picture_of
+from chip8.player.screens.dialogs import GameMenu
 from chip8.player.view.painter import Link, Painter
 from chip8.player.view.scene import Picture
 from chip8.player.view.stack import Screen
@@ -29,7 +30,7 @@ class _Tile(NamedTuple):
     label: str
     note: str
     saved: Saved | None
-    choose: Callable[[], object]
+    use: Callable[[], str]  # Returns what to tell the user.
 
 
 class SavesScreen(Screen):
@@ -37,57 +38,63 @@ class SavesScreen(Screen):
         super().__init__()
         self._window = window
         self._runner = runner
-        self._is_saving = is_saving
-        self._picture = cache(partial(picture_of_save, window, runner))
-        self._tiles = [self._slot_tile(slot) for slot in range(1, SLOTS + 1)]
+        self._title = "Save" if is_saving else "Load"
+        self._picture = cache(partial(_picture_of, window, runner))
+        slots = runner.slots
+        use = slots.save if is_saving else slots.load
+        tiles = [self._tile(f"Slot {slot}", slot, partial(use, slot)) for slot in SLOTS]
         if is_saving:
-            self.focus.name = runner.slots.slot - 1
+            self._shelves, self.focus.name = {"": tiles}, tiles[slots.slot - 1].use
             return
-        tiles = [self._slot_tile(RESUME), *self._tiles]
-        self._tiles = [tile for tile in tiles if tile.note != "Empty"]
-        for saved in runner.slots.storage.earlier_saves():
+        tiles.insert(0, self._tile("Resume point", RESUME, slots.resume))
+        self._shelves = {"": [tile for tile in tiles if tile.note != "Empty"]}
+        for saved in slots.storage.earlier_saves():
             label = "Earlier scores" if saved.is_flags else "Earlier state"
-            self._tiles.append(
-                _Tile(label, time_of(saved), saved, partial(runner.bring_back, saved))
-            )
+            tile = _Tile(label, _time_of(saved), saved, partial(runner.bring_back, saved))
+            self._shelves.setdefault("Replaced, but kept", []).append(tile)
 
     def update(self) -> bool:
         self.is_open &= not self._runner.is_closed  # New settings have restarted the game.
         return False
 
     def draw(self, painter: Painter) -> None:
-        view = painter.page("Save" if self._is_saving else "Load", Link("Back", self.close), [])
-        if not self._tiles:
+        view = painter.page(self._title, Link("Back", self.close), [])
+        if not any(self._shelves.values()):
             painter.plain.center(painter.surface, "This game has no saves yet.", DIM, view)
-        grid = tile_grid(painter, view, 0)
-        with painter.scrolling(view, grid.bottom(len(self._tiles))) as grid.first.top:
-            for index in grid.within(view.inflate(0, 2 * view.height), len(self._tiles)):
-                tile, box = self._tiles[index], grid.box(index)
-                lit = painter.hotspot(index, box, partial(self._choose, tile))
+        for _, tile, box in shelve(painter, view, self._shelves, lines=1):
+            lit = painter.hotspot(tile.use, box, partial(self._choose, tile))
+            if box.colliderect(view):
                 picture = tile.saved and self._picture(tile.saved)
-                draw_game(painter, box, Preview(About(tile.label, tile.note), None, picture), lit)
+                about = About(tile.label, tile.note)
+                draw_game(painter, box, Preview(about, None, picture), lit, star=None)
 
-    def _slot_tile(self, slot: int | str) -> _Tile:
+    def _tile(self, label: str, slot: int | str, use: Callable[[], str]) -> _Tile:
         try:
             saved = self._runner.slots.storage.read_state(slot)
-            note = time_of(saved) if saved else "Empty"
         except InputError:  # Choosing it shows why.
-            saved, note = None, "Cannot be read"
-        label = "Resume point" if slot == RESUME else f"Slot {slot}"
-        return _Tile(label, note, saved, partial(self._use_slot, slot))
-
-    def _use_slot(self, slot: int | str) -> None:
-        if isinstance(slot, int):
-            self._runner.slots.slot = slot
-        loading = "resume" if slot == RESUME else "load_state"
-        self._window.queue.give("save_state" if self._is_saving else loading)
+            return _Tile(label, "Cannot be read", None, use)
+        return _Tile(label, _time_of(saved) if saved else "Empty", saved, use)
 
     def _choose(self, tile: _Tile) -> None:
         self._window.screens.clear()
-        tile.choose()
+        self._window.notify(tile.use())
 
 
-def picture_of_save(window: GameWindow, runner: GameRunner, saved: Saved) -> Picture:
+class ContinueMenu(GameMenu):
+    """It opens before the game's first frame. Going back leads to the library."""
+
+    def __init__(self, window: GameWindow, runner: GameRunner, saved: Saved) -> None:
+        self._queue, title = window.queue, runner.config.game.settings.title
+        resume, load = window.queue.links("resume", "load_menu")
+        links = [resume, Link("Start afresh", self.close), load]
+        caption = f"Last played: {_time_of(saved)}"
+        super().__init__(title, _picture_of(window, runner, saved), caption, links)
+
+    def back(self) -> None:
+        self._queue.give("library")
+
+
+def _picture_of(window: GameWindow, runner: GameRunner, saved: Saved) -> Picture:
     """Flags have no picture of their own, so they show how the game starts with them."""
     game = runner.config.game
     if saved.is_flags:
@@ -98,7 +105,7 @@ def picture_of_save(window: GameWindow, runner: GameRunner, saved: Saved) -> Pic
     return picture_of(machine.shown, window.preferences.recolored(game.settings))
 
 
-def time_of(saved: Saved) -> str:
+def _time_of(saved: Saved) -> str:
     time = datetime.fromtimestamp(max(saved.time, 0))
     day = "Today" if time.date() == date.today() else f"{time.day} {time:%b %Y}"
     return f"{day} at {time:%H:%M}"

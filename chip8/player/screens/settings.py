@@ -1,5 +1,6 @@
 """The settings: each with its value, where that came from, and a way back to the default."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pygame import Rect
@@ -9,15 +10,19 @@ from chip8.player.game.config import CHOSEN, GameConfig
 from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
 from chip8.player.screens.dialogs import PickerDialog
-from chip8.player.screens.rebinding import binding_rows
-from chip8.player.screens.rows import GameRows, SettingRow, window_rows
+from chip8.player.screens.rows import Rows, SettingRow
 from chip8.player.view.painter import GAP, Link, Painter
 from chip8.player.view.stack import Screen
 from chip8.player.view.text import ACCENT, DIM, TEXT
 from chip8.player.window import GameWindow
 
-_TABS = {"Game": GameRows.basics, "Quirks": GameRows.quirks, "Keys": GameRows.keys}
-_BINDINGS, _FOR_ALL = "Bindings", "All games"
+_TABS = {
+    "Game": Rows.basics,
+    "Quirks": Rows.quirks,
+    "Keys": Rows.keys,
+    "Bindings": Rows.bindings,
+    "All games": Rows.preferences,
+}
 _ROW = 3.3
 _HEAD_START, _DEMO_FRAMES = 3 * 60, 45 * 60
 _MILLISECONDS_PER_FRAME = 4
@@ -28,7 +33,7 @@ class SettingsScreen(Screen):
         super().__init__()
         self._window = window
         self._config = config
-        self._tab = "Game"
+        self.focus.tab = "Game"
         self._demo = self._new_demo()
 
     def update(self) -> bool:
@@ -43,25 +48,16 @@ class SettingsScreen(Screen):
     def draw(self, painter: Painter) -> None:
         queue, game = self._window.queue, self._config.game
         body = painter.page("Settings", Link("Back", self.close), queue.links("library", "help"))
-        tabs = [
-            Link(tab, partial(self._turn_to, tab), tab == self._tab)
-            for tab in (*_TABS, _BINDINGS, _FOR_ALL)
-        ]
-        body = painter.tabs(tabs, queue.links("database", "looks_wrong"), body)
-        if self._tab == _FOR_ALL:
-            rows = window_rows(self._window)
-        elif self._tab == _BINDINGS:
-            rows = binding_rows(self._window, game.settings.platform.keypads)
-        else:
-            rows = _TABS[self._tab](GameRows(self._window, self._config))
-
-        listed, picture, words = _arrange(body, painter)
+        body = painter.tabs(_TABS, queue.links("database", "looks_wrong"), body)
+        rows = _TABS[self.focus.tab](Rows(self._window, self._config))
+        listed, side = painter.split(body)
         pitch = painter.em(_ROW)
         with painter.scrolling(listed, len(rows) * pitch) as top:
             for index, row in enumerate(rows):
                 box = Rect(listed.left, top + index * pitch, listed.width, pitch - painter.em(0.35))
                 self._draw_row(painter, row, box)
         settings = self._window.preferences.recolored(game.settings)
+        picture = Rect(side.topleft, (side.width, min(side.width, side.height) // 2))
         painter.picture(picture_of(self._demo.machine.shown, settings), picture)
         focused = [row for row in rows if self.focus.name in (row.label, (row.label, "reset"))]
         heading, text = game.settings.title, "What you choose here is remembered."
@@ -69,18 +65,18 @@ class SettingsScreen(Screen):
             heading, text = focused[0].label, focused[0].explanation
         elif game.settings.guessed:
             text = f"Its settings are a guess. {text}"
-        first_line = Rect(words.topleft, (words.width, 1))
-        words.top = painter.paragraph(heading, first_line, TEXT, painter.bold)
-        painter.paragraph(text, words.clip(body).move(0, painter.em(0.2)))
+        first_line = Rect(side.left, picture.bottom + painter.em(0.7), side.width, 1)
+        top = painter.paragraph(heading, first_line, TEXT, painter.bold) + painter.em(0.2)
+        painter.paragraph(text, Rect(side.left, top, side.width, side.bottom - top))
 
     def _draw_row(self, painter: Painter, row: SettingRow, box: Rect) -> None:
         if row.reset:
-            link = Link("Reset", partial(self._reset, row))
+            link = Link("Reset", partial(self._reset, row.label, row.reset), (row.label, "reset"))
             button = Rect(0, box.top, painter.width_of([link]), box.height)
             button.right, box.width = box.right, box.width - button.width - painter.em(0.35)
         painter.card(box, lit=painter.hotspot(row.label, box, partial(self._change, row)))
         if row.reset:
-            painter.button(link, button, (row.label, "reset"))
+            painter.button(link, button)
         inner = box.inflate(-painter.em(1.5), -painter.em(0.6))
         right = painter.swatches(row.swatches, inner) - painter.bold.width(row.value)
         value = Rect(right, inner.top, inner.right - right, inner.height)
@@ -99,31 +95,11 @@ class SettingsScreen(Screen):
         else:
             self._window.screens.push(PickerDialog(row.label, row.options))
 
-    def _reset(self, row: SettingRow) -> None:
-        self.focus.name = row.label
-        if row.reset:
-            row.reset()
-
-    def _turn_to(self, tab: str) -> None:
-        self._tab = tab
-        self.focus.to_top(tab)
+    def _reset(self, label: str, reset: Callable[[], object]) -> None:
+        self.focus.name = label  # The button is about to go.
+        reset()
 
     def _new_demo(self) -> Demo:
         demo = Demo(self._config.game.input.rom, self._config.game.settings.platform)
         demo.play(_HEAD_START, instructions_in(5 * _MILLISECONDS_PER_FRAME))
         return demo
-
-
-def _arrange(body: Rect, painter: Painter) -> tuple[Rect, Rect, Rect]:
-    """The list, the picture and the words about the row in focus."""
-    gap = painter.em(1.2)
-    if body.height > body.width:
-        picture = Rect(body.topleft, (body.width // 2, body.width // 4))
-        words = Rect(picture.right + gap, body.top, body.width // 2 - gap, picture.height)
-        top = picture.bottom + gap
-        return Rect(body.left, top, body.width, body.bottom - top), picture, words
-    listed = Rect(body.topleft, (body.width * 3 // 5, body.height))
-    width = body.right - listed.right - gap
-    picture = Rect(listed.right + gap, body.top, width, min(width // 2, body.height // 2))
-    top = picture.bottom + painter.em(0.7)
-    return listed, picture, Rect(picture.left, top, width, body.bottom - top)

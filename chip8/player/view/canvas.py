@@ -11,7 +11,7 @@ from chip8.player.view.focus import Position
 from chip8.player.view.scene import KEYPAD_ROWS, Scene, shape_of
 from chip8.player.view.stack import ScreenStack
 from chip8.player.view.stage import Layout, arrange, draw_scene, draw_screen
-from chip8.player.view.widgets import draw_notice, keypad_keys
+from chip8.player.view.widgets import draw_notice, icon, keypad_keys
 from octo.errors import InputError
 from octo.text import printable
 
@@ -24,6 +24,7 @@ _READABLE_SIZE = (800, 480)  # A smaller window grows to this for the panel or a
 _USABLE_SIZE = (640, 360)  # and to this for a screen.
 _LEAST_PAGE = (30, 22)  # In ems. A screen's font shrinks rather than have less room.
 _SMALLEST_FONT = 12
+_CROSS = '<path d="M35 2h30v30H35zM2 35h30v30H2zm33 0h30v30H35zm33 0h30v30H68zM35 68h30v30H35z"/>'
 
 
 class Canvas:
@@ -39,14 +40,12 @@ class Canvas:
         self._layout: Layout | None = None
         self._least_size = _SMALLEST_SIZE
         try:
-            self._own_size = (
-                _within_desktop(size) if size and not scale else _first_size(settings, scale)
-            )
+            self._own_size = _first_size(settings, scale, size)
             self._window = pygame.Window(
                 _title(settings), self._own_size, resizable=True, allow_high_dpi=True
             )
             self._window.minimum_size = _SMALLEST_SIZE
-            self._window.set_icon(_icon())
+            self._window.set_icon(icon(_CROSS, 64, text.ACCENT))
             if fullscreen:
                 self.toggle_fullscreen()
             self._window.get_surface()
@@ -102,8 +101,8 @@ class Canvas:
             return
         only_pixels_differ = before and scene == before._replace(picture=scene.picture)
         fonts = text.get_fonts(self._font_size(surface))
-        if self._layout and only_pixels_differ and not screens.top:
-            draw_screen(surface, self._layout, scene)
+        if self._layout and before and only_pixels_differ and not screens.top:
+            draw_screen(surface, self._layout.screen, scene, before.picture)
         else:
             self._layout = arrange(surface.get_rect(), scene, _fineness(self._settings), fonts)
             if not screens.hides_game:
@@ -186,30 +185,13 @@ def _key_in_game(pointer: Position, screen: Rect, settings: Settings) -> int | N
     return KEYPAD_ROWS[int(row)][int(column)] if 0 <= row < 4 and 0 <= column < 4 else None
 
 
-def _within_desktop(size: tuple[int, ...]) -> tuple[int, int]:
-    """The size may have been remembered on a larger desktop."""
-    limits = zip(size, _SMALLEST_SIZE, pygame.display.get_desktop_sizes()[0], strict=True)
-    width, height = (min(max(side, least), most) for side, least, most in limits)
-    return width, height
-
-
-def _first_size(settings: Settings, scale: int | None) -> tuple[int, int]:
-    width, height = shape_of(settings)
+def _first_size(settings: Settings, scale: int | None, size: tuple[int, ...]) -> tuple[int, int]:
+    (width, height), (across, down) = shape_of(settings), pygame.display.get_desktop_sizes()[0]
+    if size and not scale:  # It may have been remembered on a larger desktop.
+        return min(max(size[0], 1), across), min(max(size[1], 1), down)
     if scale is None:
-        across, down = pygame.display.get_desktop_sizes()[0]
         most = min(across * 0.85 / width, down * 0.8 / height, max(16, down / 68))
         scale = max(int(most), 2)
     if _fineness(settings) == 2:
         scale = max(scale // 2, 1) * 2  # High resolution needs half of it to be whole.
     return width * scale + 2 * _MARGIN, height * scale + 2 * (_HINT_ROOM + scale)
-
-
-def _icon() -> Surface:
-    """A cross of lights."""
-    icon = Surface((64, 64))
-    icon.fill(text.PANEL)
-    for index in range(9):
-        row, column = divmod(index, 3)
-        color = text.ACCENT if 1 in (row, column) else text.RAISED
-        icon.fill(color, Rect(4 + column * 20, 4 + row * 20, 16, 16))
-    return icon

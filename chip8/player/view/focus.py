@@ -27,16 +27,16 @@ class Hotspot(NamedTuple):
 class Focus:
     def __init__(self) -> None:
         self.name: Hashable = None
+        self.tab = ""  # The one that shows, in a screen that has tabs.
         self.offset = 0
         self._goal = 0  # For `offset`.
         self._is_dragging = False
+        self._is_new = True
         self.start_drawing()
 
     def start_drawing(self) -> None:
         self.hotspots: list[Hotspot] = []
-        self._has_jumped = False
         self.dialog = Rect()
-        self.press_outside: Callable[[], object] | None = None
         self.view = Rect()  # The part that scrolls,
         self.scroll_bar = Rect()
         self._height = 0  # and the height of all that is in it.
@@ -49,16 +49,25 @@ class Focus:
     def to_top(self, name: Hashable = None) -> None:
         self.name, self.offset, self._goal = name, 0, 0
 
+    def turn_to(self, tab: str) -> None:
+        self.tab = tab
+        self.to_top(tab)
+
     def settle(self, pointer: Position | None) -> bool:
         """Give the focus to what is under the mouse, or if nothing has it, to the first in view.
 
         Must the screen be drawn again?
         """
+        current, is_new, self._is_new = self._current(), self._is_new, False
+        if is_new and current and current.scrolls and not self._is_in_view(current):
+            self._reveal(current.box)
+            self.offset = self._goal
+            return True
         if pointer and (spot := self.at(pointer)) and spot.name != self.name:
             self.name = spot.name
             return True
-        if self._current() or not self.hotspots:
-            return self._has_jumped
+        if current or not self.hotspots:
+            return False
         listed = (spot for spot in self.hotspots if spot.scrolls and self._is_in_view(spot))
         self.name = next(listed, self.hotspots[0]).name
         return True
@@ -99,20 +108,16 @@ class Focus:
             self._is_dragging = self.scroll_bar.collidepoint(pointer)
             if spot and not self._is_dragging:
                 spot.press()
-            elif self.press_outside and not self.dialog.collidepoint(pointer):
-                self.press_outside()
         if self._is_dragging and self.view:
             share = (pointer[1] - self.view.top) / self.view.height
             self._scroll_to(round(share * self._height) - self.view.height // 2)
             self.offset = self._goal
 
-    def reveal(self, box: Rect, *, at_once: bool = False) -> None:
+    def _reveal(self, box: Rect) -> None:
         """Scroll until this part of the list shows, with a little of what lies around it."""
         top, margin = box.top - self.view.top + self.offset, self.view.height // 8
         lowest = top + box.height + margin - self.view.height
         self._scroll_to(min(max(self._goal, lowest), top - margin))
-        if at_once:
-            self.offset, self._has_jumped = self._goal, True
 
     def _step(self, current: Hotspot | None, across: int, down: int) -> None:
         if current and current.scrolls and not self._is_in_view(current):
@@ -122,7 +127,7 @@ class Focus:
         if found:
             self.name = found.name
             if found.scrolls:
-                self.reveal(found.box)
+                self._reveal(found.box)
         if down and not any(spot.scrolls for spot in self.hotspots):  # It is text, to be read.
             before = self._goal
             self._scroll_to(before + round(down * _NOTCH * self.view.height))
@@ -145,10 +150,11 @@ class Focus:
                 return in_row and (box.centerx - here.centerx) * across > 0
             return box.top >= here.bottom if down > 0 else box.bottom <= here.top
 
-        def distance(spot: Hotspot) -> tuple[bool, int, int]:
+        def distance(spot: Hotspot) -> tuple[bool, bool, int, int]:
             leaves_list = current.scrolls and not spot.scrolls
+            misses_tab = leaves_list and spot.name != self.tab
             rows = 0 if across else abs(spot.box.centery - here.centery)
-            return leaves_list, rows, abs(spot.box.left - here.left)
+            return leaves_list, misses_tab, rows, abs(spot.box.left - here.left)
 
         spots = (spot for spot in self.hotspots if spot.takes_focus and is_ahead(spot))
         return min(spots, key=distance, default=None)

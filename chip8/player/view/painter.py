@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, Self
 
 import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
-from chip8.player.view.focus import Focus, Hotspot, Position
+from chip8.player.view.focus import Focus, Hotspot
 from chip8.player.view.scene import Picture
 from chip8.player.view.text import (
     ACCENT,
@@ -36,6 +37,11 @@ class Grid(NamedTuple):
     columns: int
     gap: int
 
+    @classmethod
+    def across(cls, room: Rect, columns: int, height: int, gap: int) -> Self:
+        """Its columns fill the width of the room."""
+        return cls(Rect(room.topleft, ((room.width + gap) // columns - gap, height)), columns, gap)
+
     def box(self, index: int) -> Rect:
         row, column = divmod(index, self.columns)
         return self.first.move(column * (self.first.width + self.gap), row * self._pitch)
@@ -60,13 +66,11 @@ class Link(NamedTuple):
 
     label: str
     press: Callable[[], object]
-    is_chosen: bool = False  # As the tab that is showing.
+    name: Hashable = None  # For the focus, if the label may change or is not unique.
 
 
 class Painter:
-    def __init__(
-        self, surface: Surface, size: int, focus: Focus, pointer: Position | None, is_top: bool
-    ) -> None:
+    def __init__(self, surface: Surface, size: int, focus: Focus, *, is_top: bool) -> None:
         self.surface = surface
         self.box = surface.get_rect()
         self.fonts = get_fonts(size)
@@ -75,7 +79,6 @@ class Painter:
         self.small, self.small_bold = smaller.plain, smaller.bold
         self.large = get_fonts(round(size * 1.25)).bold
         self._focus = focus
-        self._pointer = pointer
         self._is_top = is_top
         self._is_scrolling = False
         focus.start_drawing()
@@ -89,13 +92,6 @@ class Painter:
         """Make this box pressable. Should it be lit?"""
         self._focus.hotspots.append(Hotspot(name, box, press, self._is_scrolling, not is_part))
         return self._is_top and name == self._focus.name
-
-    def hotspot_behind(self, press: Callable[[], object]) -> None:
-        """Say what a click outside the dialog does."""
-        self._focus.press_outside = press
-
-    def is_pointed_at(self, box: Rect) -> bool:
-        return bool(self._pointer and box.collidepoint(self._pointer))
 
     def picture(self, picture: Picture, box: Rect) -> Rect:
         """Returns the part of the box that it fills."""
@@ -142,12 +138,13 @@ class Painter:
         lines = face.wrap(text, box.width, max(box.height // face.line_height, 1))
         return self.lines(lines, box.left, box.top, color, face)
 
-    def button(self, link: Link, box: Rect, name: Hashable = None) -> None:
-        lit = self.hotspot(name or link.label, box, link.press)
+    def button(self, link: Link, box: Rect) -> None:
+        lit = self.hotspot(link.name or link.label, box, link.press)
+        is_open_tab = link.label == self._focus.tab
         self.card(box, lit=lit, fill=RAISED)
         label = self.plain.fit(link.label, box.width - self.em(GAP))
-        self.plain.center(self.surface, label, ACCENT if link.is_chosen else TEXT, box)
-        if link.is_chosen:
+        self.plain.center(self.surface, label, ACCENT if is_open_tab else TEXT, box)
+        if is_open_tab:
             mark = Rect(0, 0, box.width - self.em(1.4), max(self.em(0.12), 2))
             mark.midbottom = box.centerx, box.bottom - 1
             self.surface.fill(ACCENT, mark)
@@ -164,6 +161,13 @@ class Painter:
             self.button(link, box)
             x = box.right + self.em(GAP)
         return x
+
+    def button_grid(self, links: Sequence[Link], room: Rect, columns: int) -> int:
+        """From the top of the room, all of one width. Returns the y below them."""
+        grid = Grid.across(room, columns, self.em(BUTTON_HEIGHT), self.em(GAP))
+        for index, link in enumerate(links):
+            self.button(link, grid.box(index))
+        return grid.bottom(len(links))
 
     def page(self, title: str, back: Link, places: list[Link]) -> Rect:
         """Fill the window, with a heading between these links. Returns the room under it."""
@@ -182,8 +186,9 @@ class Painter:
         self.line(title, room, TEXT, self.large)
         return body
 
-    def tabs(self, tabs: list[Link], extras: list[Link], body: Rect) -> Rect:
+    def tabs(self, names: Iterable[str], extras: list[Link], body: Rect) -> Rect:
         """With other buttons at the right, or under them if need be. Returns the room below."""
+        tabs = [Link(name, partial(self._focus.turn_to, name)) for name in names]
         end, top = self.buttons(tabs, *body.topleft), body.top
         left = body.right - self.width_of(extras)
         if extras and left < end:
@@ -191,6 +196,16 @@ class Painter:
         self.buttons(extras, left, top)
         top += self.em(BUTTON_HEIGHT + 0.7)
         return Rect(body.left, top, body.width, body.bottom - top)
+
+    def split(self, body: Rect) -> tuple[Rect, Rect]:
+        """A main part, and a smaller one at its right or, in an upright window, above it."""
+        main, side = body.copy(), body.copy()
+        if body.height > body.width:
+            main.height, side.height = body.height * 3 // 5, body.height * 2 // 5 - self.em(GAP)
+        else:
+            main.width, side.width = body.width * 3 // 5, body.width * 2 // 5 - self.em(1.3)
+        main.bottom, side.right = body.bottom, body.right
+        return main, side
 
     def dialog(self, title: str, width: int, height: int) -> Rect:
         """A card over a shade, with room for so many pixels under its title. Returns that room."""
@@ -200,7 +215,7 @@ class Painter:
         card = card.clip(0, 0, self.box.width - pad, self.box.height - pad)
         card.center = self.box.center
         self.card(card)
-        self._focus.dialog = card
+        self._focus.dialog = card  # A click outside it closes it.
         inner = card.inflate(-2 * pad, -2 * pad)
         self.line(title, Rect(inner.topleft, (inner.width, self.em(1.4))), TEXT, self.large)
         return Rect(inner.left, inner.top + heading, inner.width, inner.height - heading)

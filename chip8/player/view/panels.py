@@ -15,16 +15,10 @@ from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
 from chip8.player.view.scene import Inspection, Monitors, Place, Scene
-from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, NAME, PANEL, RAISED, TEXT, Fonts
+from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, NAME, PANEL, TEXT, Face, Fonts
 
-_COLUMNS = 52
+_COLUMNS, _LEAST_LINES = 52, 27
 _FIXED_LINES = 6  # The heading, the keys and the rules.
-# The column and row of each register: v0 to vF, i and pc, the timers, and the planes and the pitch.
-_REGISTER_CELLS = (
-    *(divmod(index, 8) for index in range(16)),
-    (0, 8), (0, 9), (1, 8), (1, 9), (0, 10), (1, 10),
-)  # fmt: skip
-_MOST_REGISTER_LINES = 11
 _LEAST_SOURCE_LINES = 7
 
 _MOST_LINES = 100
@@ -37,134 +31,97 @@ Line = list[tuple[str, Color]]
 _wrap = partial(textwrap.wrap, break_on_hyphens=False)  # Names in Octo are full of hyphens.
 
 
-def panel_width(fonts: Fonts) -> int:
-    return round(_COLUMNS * fonts.mono.cell) + 2 * fonts.size
+def panel_size(fonts: Fonts) -> tuple[int, int]:
+    """Its width beside the game, and its height under it."""
+    return round(_COLUMNS * fonts.mono.cell) + 2 * fonts.size, _LEAST_LINES * fonts.mono.line_height
 
 
-def least_panel_height(fonts: Fonts) -> int:
-    return (_FIXED_LINES + _MOST_REGISTER_LINES + _LEAST_SOURCE_LINES + 3) * fonts.mono.line_height
+def draw_panel(surface: Surface, box: Rect, scene: Scene, stop: Inspection, fonts: Fonts) -> None:
+    mono, inner = fonts.mono, box.inflate(-2 * fonts.size, -fonts.size)
+    width, pitch = int(inner.width / mono.cell), mono.line_height
+    tint, registers = ERROR if scene.report else ACCENT, _register_lines(stop, width)
+    spare = inner.height // pitch - _FIXED_LINES - len(registers)
+    # The stack's room does not depend on its depth, so that nothing moves while stepping.
+    stack_count = max(min(spare - _LEAST_SOURCE_LINES, spare // 3), 1)
+    heading = [[(scene.status, tint)], _with_place(stop.instruction, stop.place, width)]
+    source = _source_lines(stop, max(spare - stack_count, 1), width, tint)
+
+    surface.fill(PANEL, box)
+    surface.fill(EDGE, (box.topleft, (1, box.height) if box.left else (box.width, 1)))
+    fonts.plain.draw(surface, scene.panel_keys, DIM, inner.left, inner.bottom - pitch)
+    for lines in (heading, source, registers):
+        inner.top = _draw_lines(surface, inner, lines, mono) + pitch * 2 // 3
+        surface.fill(EDGE, (box.left, inner.top - pitch // 3, box.width, 1))
+    _draw_lines(surface, inner, _stack_lines(stop, stack_count, width), mono)
 
 
-class Panel:
-    def __init__(self, surface: Surface, box: Rect, fonts: Fonts) -> None:
-        self._surface = surface
-        self._box = box
-        self._inner = box.inflate(-2 * fonts.size, -fonts.size)
-        self._fonts = fonts
-        self._mono = fonts.mono
-        self._line = fonts.mono.line_height
-        self._y = self._inner.top
-
-    def draw(self, inspection: Inspection, status: str, is_fault: bool, keys: str) -> None:
-        self._surface.fill(PANEL, self._box)
-        # The edge that faces the game.
-        edge = (1, self._box.height) if self._box.left else (self._box.width, 1)
-        self._surface.fill(EDGE, (self._box.topleft, edge))
-        spare = self._inner.height // self._line - _FIXED_LINES - _register_lines(inspection)
-        # The stack's room does not depend on its depth, so that nothing moves while stepping.
-        stack_lines = max(min(spare - _LEAST_SOURCE_LINES, spare // 3), 1)
-        self._heading(inspection, status, is_fault)
-        self._rule()
-        self._source(inspection, max(spare - stack_lines, 1), is_fault)
-        self._rule()
-        self._registers(inspection)
-        self._rule()
-        self._stack(inspection, stack_lines)
-        self._y = max(self._y, self._inner.bottom - self._line)
-        self._fonts.plain.draw(self._surface, keys, DIM, self._inner.left, self._y)
-
-    def _heading(self, inspection: Inspection, status: str, is_fault: bool) -> None:
-        bold, color = self._fonts.bold, ERROR if is_fault else ACCENT
-        status = bold.fit(status, self._inner.width)
-        bold.draw(self._surface, status, color, self._inner.left, self._y)
-        self._y += self._line
-        self._pair(inspection.instruction, inspection.place)
-
-    def _rule(self) -> None:
-        self._surface.fill(EDGE, (self._box.left, self._y + self._line // 3, self._box.width, 1))
-        self._y += self._line * 2 // 3
-
-    def _source(self, inspection: Inspection, count: int, is_fault: bool) -> None:
-        mono, end = self._mono, self._y + count * self._line
-        lines = inspection.source
-        if not lines:
-            mono.draw(self._surface, "No source for this address", DIM, self._inner.left, self._y)
-            self._y = end
-            return
-        current = next((index for index, line in enumerate(lines) if line[2] is not None), 0)
-        first = max(min(current - count // 2, len(lines) - count), 0)
-        shown = lines[first : first + count]
-        gutter = len(str(shown[-1][0]))
-        left = self._inner.left + (gutter + 2) * mono.cell
-        columns = int((self._inner.right - left) / mono.cell)
-        statement = lines[current][2] or range(0)
-        # Drop the indent that all lines share, and more if the statement would be out of sight.
-        indents = (len(text) - len(text.lstrip()) for _, text, _ in shown if text.strip())
-        shift = max(min(indents, default=0), min(statement.stop - columns + 1, statement.start))
-        tint = ERROR if is_fault else ACCENT
-        for number, text, marked in shown:
-            if marked is not None:
-                self._surface.fill(RAISED, (self._box.left, self._y, self._box.width, self._line))
-            color = DIM if marked is None else tint
-            mono.draw(self._surface, f"{number:{gutter}}", color, self._inner.left, self._y)
-            comment = re.search(r"(?<!\S)#|$", text)
-            cuts = [marked.start, marked.stop] if marked else [0, 0]
-            cuts.append(max(comment.start() if comment else len(text), cuts[1]))
-            visible = mono.fit(text[shift:], self._inner.right - left)
-            x = left
-            starts = [0, *(max(cut - shift, 0) for cut in cuts), len(visible)]
-            for (start, stop), color in zip(pairwise(starts), (TEXT, tint, TEXT, DIM), strict=True):
-                x = mono.draw(self._surface, visible[start:stop], color, x, self._y)
-            self._y += self._line
-        self._y = end
-
-    def _registers(self, inspection: Inspection) -> None:
-        mono, half = self._mono, self._inner.width // 2
-        for (column, row), register in zip(_REGISTER_CELLS, inspection.registers, strict=False):
-            name, value, note = register
-            left, y = self._inner.left + column * half, self._y + row * self._line
-            is_address = name in ("i", "pc") or name.startswith("R")
-            x = mono.draw(self._surface, f"{name:<2} ", DIM, left, y)
-            x = mono.draw(self._surface, f"{value:0{4 if is_address else 2}X} ", TEXT, x, y)
-            x = mono.draw(self._surface, "" if is_address else f"{value:3} ", DIM, x, y)
-            mono.draw(self._surface, mono.fit(note, left + half - x - mono.cell), NAME, x, y)
-        self._y += _register_lines(inspection) * self._line
-
-    def _stack(self, inspection: Inspection, count: int) -> None:
-        rows: list[tuple[str, Place | None]] = []
-        depth = 0
-        for (label, place), run in groupby(inspection.calls):
-            repeats = len(list(run))
-            times = f" ({repeats} times)" if repeats > 1 else ""
-            rows.append((f"#{depth} {label}{times}", place))
-            depth += repeats
-        if len(rows) > count > 1:
-            rows[count - 1 :] = [(f"and {len(rows) - count + 1} more", None)]
-        for row in rows[:count]:
-            self._pair(*row)
-
-    def _pair(self, text: str, where: Place | None) -> None:
-        """A line with a place at its right end."""
-        mono, inner = self._mono, self._inner
-        place = _short_place(where)
-        most = max(int(inner.width / mono.cell) - min(len(text), _COLUMNS // 2) - 2, 8)
-        place = place if len(place) <= most else "…" + place[1 - most :]
-        x = inner.right - mono.width(place)
-        mono.draw(self._surface, place, DIM, x, self._y)
-        mono.draw(
-            self._surface, mono.fit(text, x - inner.left - mono.cell), TEXT, inner.left, self._y
-        )
-        self._y += self._line
+def _draw_lines(surface: Surface, box: Rect, lines: list[Line], mono: Face) -> int:
+    """Each is cut to the box's width. Returns the y below them."""
+    for row, line in enumerate(lines):
+        x, y = box.left, box.top + row * mono.line_height
+        for text, color in line:
+            if x < box.right - mono.cell / 2:
+                x = mono.draw(surface, mono.fit(text, box.right - x + mono.cell), color, x, y)
+    return box.top + len(lines) * mono.line_height
 
 
-def _register_lines(inspection: Inspection) -> int:
-    return max(row for _, row in _REGISTER_CELLS[: len(inspection.registers)]) + 1
+def _source_lines(stop: Inspection, count: int, width: int, tint: Color) -> list[Line]:
+    """Exactly `count` lines, around the present statement."""
+    if not stop.source:
+        return [[("No source for this address", DIM)]] + [[]] * (count - 1)
+    current = next((at for at, line in enumerate(stop.source) if line[2] is not None), 0)
+    first = max(min(current - count // 2, len(stop.source) - count), 0)
+    shown, statement = stop.source[first : first + count], stop.source[current][2] or range(0)
+    digits = len(str(shown[-1][0]))
+    # Drop the indent that all lines share, and more if the statement would be out of sight.
+    indents = (len(text) - len(text.lstrip()) for _, text, _ in shown if text.strip())
+    shift = max(min(indents, default=0), min(statement.stop + digits + 3 - width, statement.start))
+    lines: list[Line] = []
+    for number, text, marked in shown:
+        comment = re.search(r"(?<!\S)#|$", text)
+        cuts = [0, marked.start, marked.stop] if marked else [0, 0, 0]
+        cuts += max(comment.start() if comment else len(text), cuts[-1]), len(text)
+        parts = (text[max(start, shift) : end] for start, end in pairwise(cuts))
+        gutter = (f"{number:{digits}}  ", DIM) if marked is None else (f"{number:{digits}}> ", tint)
+        lines.append([gutter, *zip(parts, (TEXT, tint, TEXT, DIM), strict=True)])
+    return lines + [[]] * (count - len(lines))
 
 
-def _short_place(place: Place | None) -> str:
-    if isinstance(place, int):
-        return f"0x{place:03X}"
-    return f"{Path(place.file).name}:{place.line}" if place else ""
+def _register_lines(stop: Inspection, width: int) -> list[Line]:
+    """In two columns: v0 beside v8, i and pc beside the timers, and the planes beside the pitch."""
+    cells: list[Line] = []
+    for name, value, note in stop.registers:
+        is_address = name in ("i", "pc") or name.startswith("R")
+        number, decimal = (f"{value:04X} ", "") if is_address else (f"{value:02X} ", f"{value:3} ")
+        note = _padded(note, width // 2 - len(f"{name:<2} {number}{decimal}"))
+        cells.append([(f"{name:<2} ", DIM), (number, TEXT), (decimal, DIM), (note, NAME)])
+    left, right = cells[:8] + cells[16:18] + cells[20:21], cells[8:16] + cells[18:20] + cells[21:22]
+    return [one + other for one, other in zip_longest(left, right, fillvalue=Line())]
+
+
+def _stack_lines(stop: Inspection, count: int, width: int) -> list[Line]:
+    lines, depth = [], 0
+    for (label, place), run in groupby(stop.calls):
+        repeats = len(list(run))
+        times = f" ({repeats} times)" if repeats > 1 else ""
+        lines.append(_with_place(f"#{depth} {label}{times}", place, width))
+        depth += repeats
+    if len(lines) > count > 1:
+        lines[count - 1 :] = [[(f"and {len(lines) - count + 1} more", TEXT)]]
+    return lines[:count]
+
+
+def _with_place(text: str, where: Place, width: int) -> Line:
+    """The place stands at the right end. A long one loses its start, and a long text its end."""
+    place = f"0x{where:03X}" if isinstance(where, int) else f"{Path(where.file).name}:{where.line}"
+    most = max(width - min(len(text), _COLUMNS // 2) - 2, 8)
+    place = place if len(place) <= most else "…" + place[1 - most :]
+    return [(_padded(text, width - len(place)), TEXT), (place, DIM)]
+
+
+def _padded(text: str, width: int) -> str:
+    """Cut or filled to this many characters, the last of which is a space."""
+    return (text if len(text) < width else text[: max(width - 2, 0)] + "…").ljust(width)
 
 
 def tray_height(scene: Scene, width: int, fonts: Fonts) -> int:
@@ -182,11 +139,7 @@ def draw_tray(surface: Surface, box: Rect, scene: Scene, fonts: Fonts) -> None:
         if len(lines) > rows:
             rest = "the terminal has the rest" if scene.report else "a larger window shows more"
             lines[rows - 1 :] = [[(f"… {rest}", DIM)]]
-        left = inner.left + index * width
-        for row, line in enumerate(lines):
-            x, y = left, inner.top + row * mono.line_height
-            for text, color in line:
-                x = mono.draw(surface, mono.fit(text, left + width - x), color, x, y)
+        _draw_lines(surface, Rect(inner.left + index * width, inner.top, width, 0), lines, mono)
 
 
 def _pad(fonts: Fonts) -> int:

@@ -8,6 +8,7 @@ from pygame import Rect, Surface
 from chip8.player.view.focus import Focus, Position
 from chip8.player.view.painter import Painter
 
+ERASE = "\b"
 _BAR_SIZE = (36, 2.1)  # The least that the toolbar needs, in ems.
 
 
@@ -33,14 +34,20 @@ class Screen:
         return False
 
     def write(self, text: str) -> None:
-        """What the user has typed, if it `takes_text`."""
+        """What the user has typed, if it `takes_text`. It may be ERASE."""
 
     def take_press(self, device: str, name: str) -> bool:
         """A key or button, as a keymap names it. Returns True to keep it from its usual job."""
         return False
 
-    def erase(self) -> None:
-        """Backspace."""
+    def navigate(self, move: str) -> None:
+        """Obey a key or button, by the name of its move: "up", "accept" and so on."""
+        if move == "back":
+            self.back()
+        elif move == "erase":
+            self.write(ERASE)
+        else:
+            self.focus.navigate(move)
 
     def back(self) -> None:
         """Escape, or the gamepad's B."""
@@ -80,17 +87,14 @@ class ScreenStack:
         self._screens = [*(other for other in self._screens if other is not screen), screen]
         self.is_stale = True
 
-    def return_to(self, kind: type[Screen]) -> bool:
-        """Bring the open screen of this kind to the top, or close it if it is on top already.
-
-        Returns False if no such screen is open.
-        """
-        kinds = [isinstance(screen, kind) for screen in self._screens] if self.top else []
-        if True not in kinds:
-            return False
-        for screen in self._screens[kinds.index(True) + 1 :] or self._screens[-1:]:
-            screen.close()
-        return True
+    def toggle(self, screen: Screen) -> None:
+        """Open it. If one of its kind is open, return to that, or close that if it is on top."""
+        kinds = list(map(type, self._screens)) if self.top else []
+        if type(screen) not in kinds:
+            self.push(screen)
+            return
+        for other in self._screens[kinds.index(type(screen)) + 1 :] or self._screens[-1:]:
+            other.close()
 
     def clear(self, but: Screen | None = None) -> None:
         for screen in self._screens:
@@ -103,22 +107,11 @@ class ScreenStack:
         elif self.bar:
             self.is_stale |= self.bar.update()
 
-    def navigate(self, move: str) -> None:
-        """Obey a key or button, by its name in `keymap.MENU_KEYS`."""
-        if not (top := self.top):
-            return
-        self.is_stale, self.pointer = True, None
-        if move == "back":
-            top.back()
-        elif move == "erase":
-            top.erase()
-        else:
-            top.focus.navigate(move)
-
-    def write(self, text: str) -> None:
-        if top := self.top:
-            self.is_stale, self.pointer = True, None
-            top.write(text)
+    def take_key(self) -> Screen | None:
+        """Call it when a key or a button is used. Returns the screen that it is meant for."""
+        self.pointer = None  # Otherwise an idle mouse would take the focus back.
+        self.is_stale = self.is_stale or bool(self._screens)
+        return self.top
 
     def handle_mouse(self, event: pygame.Event, pointer: Position) -> bool:
         """Was it meant for a screen or the bar?"""
@@ -129,6 +122,9 @@ class ScreenStack:
         self.is_stale = True
         is_taken = bool(self.top or screen.focus.at(pointer))
         screen.focus.handle_mouse(event, pointer)
+        is_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        if is_click and screen.focus.dialog and not screen.focus.dialog.collidepoint(pointer):
+            screen.close()
         return is_taken
 
     def draw(self, surface: Surface, font_size: int, dense_size: int, header: Rect) -> None:
@@ -136,12 +132,12 @@ class ScreenStack:
         opaque = [index for index, screen in enumerate(self._screens) if screen.is_opaque]
         for screen in self._screens[max(opaque, default=0) :]:
             size = min(dense_size, font_size) if screen.is_dense else font_size
-            screen.draw(Painter(surface, size, screen.focus, self.pointer, screen is top))
+            screen.draw(Painter(surface, size, screen.focus, is_top=screen is top))
         if self.bar and self.is_showing and not top:
             spot = self.bar.focus.at(self.pointer) if self.pointer else None
             self.bar.focus.name = spot and spot.name
             fitting = min(header.width / _BAR_SIZE[0], header.height / _BAR_SIZE[1])
             size, room = max(min(dense_size, round(fitting)), 4), surface.subsurface(header)
-            self.bar.draw(Painter(room, size, self.bar.focus, self.pointer, is_top=True))
+            self.bar.draw(Painter(room, size, self.bar.focus, is_top=True))
         # Which control has the focus at first is known only once they have been drawn.
         self.is_stale = top is not None and top.focus.settle(self.pointer)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from chip8.loading.settings.presentation import Color
-from chip8.player.view.panels import Panel, draw_tray, least_panel_height, panel_width, tray_height
-from chip8.player.view.scene import Scene
+from chip8.player.view.panels import draw_panel, draw_tray, panel_size, tray_height
+from chip8.player.view.scene import Picture, Scene
 from chip8.player.view.text import ACCENT, ERROR, Fonts
 from chip8.player.view.widgets import draw_badge, draw_keypad, draw_notice, notice_height
 
@@ -31,9 +31,9 @@ def arrange(window: Rect, scene: Scene, fineness: int, fonts: Fonts) -> Layout:
     panel_box = tray_box = None
     if scene.inspection:
         if window.width >= window.height:
-            panel_box = _cut_right(stage, min(panel_width(fonts), window.width // 2))
+            panel_box = _cut_right(stage, min(panel_size(fonts)[0], window.width // 2))
         else:
-            panel_box = _cut_bottom(stage, min(least_panel_height(fonts), window.height * 2 // 3))
+            panel_box = _cut_bottom(stage, min(panel_size(fonts)[1], window.height * 2 // 3))
     if scene.report or scene.monitors:
         most = stage.height * (3 if scene.report else 2) // 5
         tray_box = _cut_bottom(stage, min(tray_height(scene, stage.width, fonts), most))
@@ -44,18 +44,12 @@ def arrange(window: Rect, scene: Scene, fineness: int, fonts: Fonts) -> Layout:
         needed = min(notice_height(scene.notice, stage.width, fonts), stage.height // 3)
     room, keypads = stage.inflate(0, -2 * strip), list[Rect]()
     room.height -= max(needed - strip, 0)
-    inner = room.copy()
     if scene.keypad:
         count = len(scene.keypad.labels) // 16
-        room, keypads = _make_room_for_keypads(inner, grid, fonts.size, count)
+        room, keypads = _make_room_for_keypads(room, grid, fonts.size, count)
     screen = _largest_screen(room, grid)
     if screen.width < grid[0]:
         screen = _largest_screen(room, scene.picture.shape)
-    if keypads and keypads[0].left >= room.right:
-        screen.centerx = (stage.left + keypads[0].left) // 2
-    elif keypads:
-        screen.centery = (inner.top + keypads[0].top) // 2
-    screen.clamp_ip(inner)
     used = screen.unionall(keypads)
     header = Rect(stage.topleft, (stage.width, used.top - stage.top))
     footer = Rect(stage.left, used.bottom, stage.width, stage.bottom - used.bottom)
@@ -97,17 +91,17 @@ def _cut_bottom(box: Rect, height: int) -> Rect:
 
 def draw_scene(surface: Surface, layout: Layout, scene: Scene, fonts: Fonts) -> None:
     surface.fill(scene.surround, layout.stage)
-    draw_screen(surface, layout, scene)
+    draw_screen(surface, layout.screen, scene)
     if scene.buzzer:
-        _draw_buzzer(surface, layout, scene.buzzer, fonts.size * 2 // 3)
+        thick = fonts.size * 2 // 3
+        pygame.draw.rect(surface, scene.buzzer, layout.screen.inflate(2 * thick, 2 * thick), thick)
     if scene.keypad:
         for number, box in enumerate(layout.keypads):
             draw_keypad(surface, box, scene.keypad, number)
     if layout.tray:
         draw_tray(surface, layout.tray, scene, fonts)
     if layout.panel and scene.inspection:
-        panel = Panel(surface, layout.panel, fonts)
-        panel.draw(scene.inspection, scene.status, bool(scene.report), scene.panel_keys)
+        draw_panel(surface, layout.panel, scene, scene.inspection, fonts)
     room = layout.footer.copy()
     if scene.status and not layout.panel:
         draw_badge(surface, room, scene.status, ERROR if scene.report else ACCENT, fonts)
@@ -117,32 +111,29 @@ def draw_scene(surface: Surface, layout: Layout, scene: Scene, fonts: Fonts) -> 
         draw_notice(surface, room, scene.notice, fonts)
 
 
-def draw_screen(surface: Surface, layout: Layout, scene: Scene) -> None:
-    screen = layout.screen
-    if not screen:
+def draw_screen(surface: Surface, box: Rect, scene: Scene, before: Picture | None = None) -> None:
+    """Enlarging takes much of a frame's time, so rows that are as they were `before` are spared."""
+    if not box:
         return
-    pixels = pygame.image.frombuffer(scene.picture.pixels, scene.picture.size, "RGB")
-    pygame.transform.scale(pixels.convert(surface), screen.size, surface.subsurface(screen))
-    if scene.lines != "none":
-        _draw_lines(surface, screen, scene.picture.size, scene.lines == "grid")
+    picture, (columns, rows) = scene.picture, scene.picture.size
+    part, pitch = Rect(0, 0, columns, rows), box.height / rows
+    if before and before.size == picture.size and box.height % rows == 0:
+        old, new = (np.frombuffer(each.pixels, np.uint8) for each in (before, picture))
+        changed = (old != new).nonzero()[0] // (3 * columns)
+        part.top, part.height = int(changed[0]), int(changed[-1] - changed[0] + 1)
+    top, height = box.top + round(part.top * pitch), round(part.height * pitch)
+    band = surface.subsurface(box.left, top, box.width, height)
+    pixels = pygame.image.frombuffer(picture.pixels, picture.size, "RGB").subsurface(part)
+    pygame.transform.scale(pixels.convert(surface), band.size, band)
+    if scene.lines != "none" and pitch >= 3:
+        _draw_lines(band, part.size, scene.lines == "grid")
 
 
-def _draw_lines(surface: Surface, screen: Rect, size: tuple[int, int], is_grid: bool) -> None:
+def _draw_lines(band: Surface, size: tuple[int, int], is_grid: bool) -> None:
     """Darken the lower edge of each row of pixels, and for a grid the right of each column."""
-    width, height = screen.width / size[0], screen.height / size[1]
-    if height < 3:
-        return
+    width, height = band.width / size[0], band.height / size[1]
     thick = max(int(height / (10 if is_grid else 3)), 1)
-    ends = [round((row + 1) * height) for row in range(size[1])]
-    lines = [Rect(0, end - thick, screen.width, thick) for end in ends]
-    ends = [round((column + 1) * width) for column in range(size[0] if is_grid else 0)]
-    lines += [Rect(end - thick, 0, thick, screen.height) for end in ends]
-    for line in lines:
-        surface.fill(_LINE_SHADE, line.move(screen.topleft), pygame.BLEND_RGB_MULT)
-
-
-def _draw_buzzer(surface: Surface, layout: Layout, color: Color, thickness: int) -> None:
-    frame = layout.screen.inflate(2 * thickness, 2 * thickness)
-    surface.set_clip(layout.stage)
-    pygame.draw.rect(surface, color, frame, thickness)
-    surface.set_clip(None)
+    for row in range(1, size[1] + 1):
+        band.fill(_LINE_SHADE, (0, row * height - thick, band.width, thick), pygame.BLEND_MULT)
+    for column in range(1, size[0] + 1) if is_grid else ():
+        band.fill(_LINE_SHADE, (column * width - thick, 0, thick, band.height), pygame.BLEND_MULT)

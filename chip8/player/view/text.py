@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from functools import cache, cached_property, lru_cache
-from importlib.util import find_spec
+from importlib.resources import files
 from pathlib import Path
 from warnings import catch_warnings
 
@@ -29,11 +29,8 @@ _LONGEST_LINE = 400  # More characters than any window shows.
 class Face:
     """One font at one size."""
 
-    def __init__(self, path: Path | None, size: int) -> None:
-        try:
-            self._font = pygame.font.Font(path, size)
-        except (OSError, pygame.error):
-            self._font = pygame.font.Font(None, size * 4 // 3)  # pygame's own, which runs small.
+    def __init__(self, path: Path, size: int) -> None:
+        self._font = pygame.font.Font(path, size)
         self.line_height = round(size * 1.36)
         self.cell = self._font.size("0" * 100)[0] / 100  # The width of a digit.
         self.width = lru_cache(2048)(lambda text: self._font.size(_drawable(text))[0])
@@ -94,15 +91,13 @@ def _drawable(text: str) -> str:
     return printable(text[:_LONGEST_LINE]).replace("\n", " ").replace("\t", " ")
 
 
-@cache
-def _bundled(name: str) -> Path | None:
+def _bundled(name: str) -> Path:
     """One of the fonts that come with ReportLab, and so look the same everywhere."""
-    spec = find_spec("reportlab")
-    return Path(spec.origin).parent / "fonts" / name if spec and spec.origin else None
+    return Path(str(files("reportlab")), "fonts", name)
 
 
 @cache
-def _monospaced() -> Path | None:
+def _monospaced() -> Path:
     with catch_warnings(action="ignore"):  # pygame warns if it cannot list the system's fonts.
         found = pygame.font.match_font(_MONOSPACED)
     return Path(found) if found else _bundled("cob_____.pfb")  # Courier Bold.

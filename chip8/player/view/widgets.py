@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from io import BytesIO
 
 import pygame
 from pygame import Rect, Surface
@@ -11,7 +12,6 @@ from chip8.player.view.scene import KEYPAD_ROWS, KeypadState, Notice
 from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, PANEL, TEXT, Fonts, get_fonts
 
 _GLOW = (0x4A, 0x3D, 0x20)  # Of a key that the game reads.
-_SMOOTHING = 3  # pygame's corners are jagged, so they are drawn larger and scaled down.
 _MOST_NOTICE_LINES = 4
 
 
@@ -28,7 +28,7 @@ def draw_card(surface: Surface, box: Rect, radius: int, fill: Color, edge: Color
     ]
     for color, part in parts:
         surface.fill(color, part.clip(surface.get_clip()))
-    disc = _disc(radius, fill, edge)
+    disc = _disc(radius, fill, edge)  # For the corners, since pygame's own are jagged.
     for x, left in ((box.left, 0), (box.right - radius, radius)):
         for y, top in ((box.top, 0), (box.bottom - radius, radius)):
             surface.blit(disc, (x, y), (left, top, radius, radius))
@@ -36,12 +36,15 @@ def draw_card(surface: Surface, box: Rect, radius: int, fill: Color, edge: Color
 
 @lru_cache(64)
 def _disc(radius: int, fill: Color, edge: Color) -> Surface:
-    large = radius * _SMOOTHING
-    disc = Surface((2 * large, 2 * large), pygame.SRCALPHA)
-    disc.fill((*edge, 0))
-    pygame.draw.circle(disc, edge, (large, large), large)
-    pygame.draw.circle(disc, fill, (large, large), large - _SMOOTHING)
-    return pygame.transform.smoothscale(disc, (2 * radius, 2 * radius))
+    paint = f'fill="rgb{fill}" stroke="rgb{edge}" stroke-width="{50 / radius}"'
+    return icon(f'<circle cx="50" cy="50" r="{50 - 25 / radius}" {paint}/>', 2 * radius)
+
+
+@lru_cache(16)
+def icon(shapes: str, size: int, color: Color = TEXT) -> Surface:
+    """SVG shapes in a square of 100 by 100, drawn smoothly at this size."""
+    svg = f'<svg width="100" height="100"><g fill="rgb{color}">{shapes}</g></svg>'
+    return pygame.image.load_sized_svg(BytesIO(svg.encode()), (size, size))
 
 
 def keypad_keys(box: Rect, number: int) -> Iterator[tuple[int, Rect]]:
