@@ -58,9 +58,10 @@ def taps(machine: Machine, frames: int) -> Iterator[None]:
         yield
 
 
-def play(file: str, minutes: float) -> Outcome:
+def play(file: str, minutes: float, game: Game | None = None) -> Outcome:
+    """As in `chip8 run`, a game that outgrows its guessed platform starts again on a larger one."""
     try:
-        game = load(file, Overrides(seed=1))
+        game = game or load(file, Overrides(seed=1))
         machine = game.machine()
     except InputError as error:
         return Outcome(file, None, str(error).removeprefix(file).lstrip(": "))
@@ -70,6 +71,8 @@ def play(file: str, minutes: float) -> Outcome:
             if count % TAPS_PER_LOOK == 0 and len(screens) < LOOKS:
                 screens.append(machine.shown)
     except MachineError as error:
+        if larger := game.enlarged(error):
+            return play(file, minutes, larger)
         failure = f"{machine.platform.name}, frame {machine.frames:,}: {error}"
     busiest = max(screens or [machine.shown], key=lambda screen: np.count_nonzero(np.diff(screen)))
     return Outcome(
