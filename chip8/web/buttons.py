@@ -27,7 +27,8 @@ def lay_out(settings: Settings, controls: Mapping[str, int], lit: Set[int]) -> d
         caption = next(filter(None, (_caption(name, settings) for name in names)), "")
         # It has each name that instructions may use: its digit, its letter and its purpose.
         labels = f"<b>{digit}</b>" + (f"<kbd>{letter}</kbd>" if letter != digit else "")
-        labels += f'<small style="--letters:{len(caption) or 1}">{html.escape(caption)}</small>'
+        if caption:
+            labels += f'<small style="--letters:{len(caption)}">{html.escape(caption)}</small>'
         keypad += _button(key, "lit " * (key in lit) + "action" * (key in actions), labels)
     named = [(label, controls[name]) for name, label in _LABELS.items() if name in controls]
     return {

@@ -382,7 +382,8 @@ def test_what_pages_have_stored_is_still_found(visit, export, version):
 
 def test_words_stay_text_and_a_fault_is_one_line(visit):
     words = "</script><img src=x onerror=alert(1)>"
-    visitor = visit("clear return", title=words, author=words, instructions=words)
+    about = dict.fromkeys(("title", "author", "description", "instructions"), words)
+    visitor = visit("clear return", keys={words: 1}, **about)
     visitor.page.click("#help")
     assert visitor.page.title() == visitor.page.inner_text("#instructions") == words
     assert visitor.page.locator("img").count() == 0
