@@ -117,6 +117,10 @@ class TestBrowsing:
         user.write("g a")
         assert (user.sees("Gamma"), user.sees("Beta")) == (True, False)
 
+    def test_the_end_of_a_long_title_shows_too(self, user, pack):
+        write_rom("pack/A saga with a long name part two.ch8", 9)
+        assert user.start(pack).sees("part two")
+
     def test_the_mouse_can_search(self, user, pack):
         user.start(pack).tick(5)
         for words in ["Type to search", "M", "X", "Erase"]:

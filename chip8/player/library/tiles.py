@@ -72,10 +72,13 @@ def draw_game(painter: Painter, box: Rect, game: Preview, lit: bool, star: Color
 
     line = picture.inflate(-pad, 0)
     line.top, line.height = picture.bottom + pad, painter.em(_TITLE)
-    is_long = painter.bold.width(about.title) > line.width
-    painter.line(about.title, line, TEXT, painter.small_bold if is_long else painter.bold)
+    face = painter.bold if painter.bold.width(about.title) <= line.width else painter.small_bold
+    title, *rest = face.wrap(about.title, line.width, 2)
+    painter.line(title, line, TEXT, face)
     line.top, line.height = line.bottom, painter.em(_LINE)
-    painter.line(about.author, line.move(-painter.em(1.1), 0).clip(line), DIM, painter.small)
+    # The end of a long title tells more than the author, as between the parts of a series.
+    words, ink = (rest[0], TEXT) if rest else (about.author, DIM)
+    painter.line(words, line.move(-painter.em(1.1), 0).clip(line), ink, painter.small)
     line.top = line.bottom
     year = Rect(line.right - painter.small.width(about.year), line.top, line.width, line.height)
     painter.line(about.year, year, DIM, painter.small)

@@ -48,7 +48,8 @@ class SavesScreen(Screen):
             return
         tiles.insert(0, self._tile("Resume point", RESUME, slots.resume))
         self._shelves = {"": [tile for tile in tiles if tile.note != "Empty"]}
-        for saved in slots.storage.earlier_saves():
+        # Scores come first, since there may be hundreds of states.
+        for saved in sorted(slots.storage.earlier_saves(), key=lambda each: not each.is_flags):
             label = "Earlier scores" if saved.is_flags else "Earlier state"
             tile = _Tile(label, _time_of(saved), saved, partial(runner.bring_back, saved))
             self._shelves.setdefault("Replaced, but kept", []).append(tile)
