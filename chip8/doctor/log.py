@@ -128,7 +128,7 @@ class _Follower:
                 self._known[address], self._stores[address] = 1, (line, pc, word)
 
     def _run(self, opcode: str, word: int, before: State, after: State) -> Symptom | None:
-        ours, x = self._ours, word >> 8 & 0xF
+        ours, x = self._ours, operands(word).x
         match opcode:  # Take over the keys, the timer and the unknown bytes that the emulator had.
             case "FX0A":
                 pc = before.pc if after.pc == before.pc else before.pc + 2

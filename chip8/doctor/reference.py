@@ -97,7 +97,7 @@ class Reference(Machine):
 
         Digits that are evenly spaced but too close are a bug. The VIP's overlap too, but unevenly.
         """
-        opcode, x = opcode_of(word), word >> 8 & 0xF
+        opcode, x = opcode_of(word), operands(word).x
         if opcode == "CXNN":
             self.v[x] = seen.v[x] & word
         elif height := GLYPH_HEIGHTS.get(opcode):
