@@ -39,25 +39,18 @@ def gap_mark(start: int, end: int) -> str:
     return f"({start:04X}-{end - 1:04X}: 00)"
 
 
-def _crc8_step(value: int) -> int:
-    for _ in range(8):
-        value = value << 1 ^ (0x11D if value & 0x80 else 0)
-    return value
-
-
-_CRC8 = [_crc8_step(value) for value in range(256)]
-
-
-def line_check(address: int, data: bytes) -> int:
-    """A CRC-8 of the address and bytes.
+def line_check(address: int, data: bytes) -> str:
+    """A CRC-8 of the address and bytes, in hex.
 
     Its polynomial is primitive, so it changes with any one digit, and when any two digits or any
     two bytes of a line change places.
     """
     value = 0xFF
     for byte in (address & 0xFFFF).to_bytes(2) + data:
-        value = _CRC8[value ^ byte]
-    return value
+        value ^= byte
+        for _ in range(8):
+            value = value << 1 ^ (0x11D if value & 0x80 else 0)
+    return f"{value:02X}"
 
 
 def single_slips(rom: bytes, crc: int) -> Iterator[tuple[int, bytes]]:

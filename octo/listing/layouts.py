@@ -89,7 +89,7 @@ def _address(entry: Entry, previous: Entry | None) -> str:
 
 
 def _check(address: int, data: bytes, checksums: bool) -> str:
-    return f" [{line_check(address, data):02X}]" if checksums else ""
+    return f" [{line_check(address, data)}]" if checksums else ""
 
 
 def _word(entry: Entry, checksums: bool) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 REMARKS = [
     *("ADD", "FACE", "10", "BEEF", "DEAD", "10 lives", "ADD 1 to V0", "FACE left", "1000 points"),
     *("Set V0 = 12", "V1=00", "GO 0208", "draw the ball", "I=020A", "BAD move", "A new game"),
+    *("add a face", "dead end", "a bad move", "1 up", "V0 to 10", "FF means none"),
     *("2nd player", "be quick", "Call 0300", "add", "face", "fade out", "2 players", "", "", ""),
 ]
 LABELS = ["LOOP", "MAIN", "ADD", "FACE", "L1", "L204", "DRAW", "BEEF", "FOOD", "SUB2", "DATA"]
@@ -43,14 +44,14 @@ def write_listing(seed, lengths=range(4, 30)):
     case = pick([str, str, str, str.lower, str.upper])
 
     rom, lines, code_at = b"", list(pick(OPENINGS)), {}
-    count, unaddressed, last_address = pick(lengths), 0, 0
+    count, unaddressed, last_address, has_word = pick(lengths), 0, 0, False
     for index in range(count):
         address = 0x200 + len(rom)
         data = dice.randbytes(
             2 * dice.randint(1, row_size // 2) if index == count - 1 else row_size
         )
         if row_size == 2:
-            data = bytes([pick([0x12, 0x22, 0x31, 0x60, 0x6A, 0x70, 0xA2, 0xC1, 0xD0]), data[1]])
+            data = bytes([pick(b"\x12\x22\x31\x60\x6a\x70\xa2\xc1\xd0\xda"), data[1]])
         if index > 4 and is_words and not unaddressed and dice.random() < 0.1:
             unaddressed = dice.randrange(1, 4)
         where = (
@@ -67,6 +68,7 @@ def write_listing(seed, lengths=range(4, 30)):
             where, label, remark = " " * len(where), "", ""
         else:
             last_address = len(lines)
+        has_word |= bool(remark) and data.hex()[:3].isalpha()  # `DABA  BE QUICK` may have a label.
         digits = data.hex(" ", 1 if in_bytes else 2).upper()
         if is_table:
             head = f"{where}  {label:{7 * (labels is not None)}}"
@@ -78,7 +80,7 @@ def write_listing(seed, lengths=range(4, 30)):
         rom += data
         if not unaddressed and 0 < index < 4 and index < count - 1 and dice.random() < 0.06:
             lines += ["", pick(ASIDES)]
-    is_plain = is_table or (marker != "" and labels != "")
+    is_plain = (is_table and not has_word) or (marker != "" and labels != "")
     return Listing(rom, lines + pick(ENDINGS), code_at, last_address, is_plain)
 
 

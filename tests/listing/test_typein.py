@@ -139,11 +139,17 @@ def test_reads(name):
         ("0200 00E0\n0202 6000\n0204 D005\nO206 OAFF", 4, "letter O"),
         ("0200 00E0\n0202 6000\n0204 D005 0206 1206", 3, "line of its own"),
         ("0200 00E0\n0202 6000 ; clear 0204 1204 ; stop", 2, "line of its own"),
-        ("0200 00E0\n0202 6000\n* 0204 1204", 3, "code or a remark"),
         ("0200 00E0\n0202 6000\n02 04 1204", 3, "cannot tell"),
         ("0080 F090 F090\n\n0200 A080 D005\n0204 1204", 1, "no ROM can hold"),
         ("0200: 00 E0 ; a\n0202: 12 02 6 ; 2 players", 2, "1 digit"),
         ("0200 6001 6001 6102 go\n0204 D015 1206 on\n0208 1208", 1, "where the code ends"),
+        (
+            "0200 00E0 a   0206 7A01\n0202 6A02 b   0208 3A10\n0204 6B03 c   02OA IZ06",
+            3,
+            "letter O",
+        ),
+        ("0200 7072 # a\n0202 12B2\n0204 FACE 3116 # b\n0208 2288", 3, "is a label"),
+        ("0200 00E0 6001\n0204 69AA 35BC\n0206 3377 ED16", 3, "already reach"),
         ("0600 00E0\n0602 6A08", 1, "--origin 600"),
         ("0200 00E0\n0202 1300\n0300 1300", 3, "--fill-gaps"),
         (replaced("two columns", "1208", "l2O8"), 2, "letter l"),
@@ -164,8 +170,20 @@ def test_reads(name):
         ("0200 00 E0 ; a\n0202 6A 08\n0204 12 04\n0206 3C 42 AG 81", 4, "'G'"),
         ("0200 00 E0 ; a\n0202 6A 08\n0204 FACE AG 0A\n0206 D0 15\n0208 12 08", 3, "cannot tell"),
         ("0000000 e000 086a\n0000004", 1, "swap the bytes"),
-        (replaced("intel", "6A08", "6A09"), 1, "checksum"),
-        (replaced("intel", ":00000001FF", ""), 2, "no end record"),
+        ("0200 6001\n0202 A285 0204   7002\n0206 D01B\n0208 1208", 2, "line of its own"),
+        ("0200 6001\n0202 6102\n0204 A285 0206 LOOP: 7002\n0208 1208", 3, "where the code ends"),
+        ("$200 6A92\n$202 60DB\n$20O DABF", 3, "letter O"),
+        ("200 6A92\n202 60DB\n204 - ADD DAF7", 3, "is a label"),
+        ("0200\t96 E2\tgo\n0202\t77 E9\n\t10", 3, "cannot tell"),
+        ("00E0 ; a\n6A08 rows: 10", 2, "code or a remark"),
+        (": main\n0x60 0x01\nclear\n0x12 0x02", 3, "assemble a source"),
+        ("u8 a[] = {0x00, 0xE0};\nu8 b[] = {0x12, 0x02};", 2, "only one list"),
+        ("u8 a[] = {\n0x00, 0xE0,\n0x60, 0x01,\n18, 2\n};", 4, "not a 0xNN"),
+        ("00E0 6001\n1204\nCopyright 1979", 3, "is a label"),
+        ("0200  A2A3  ; a\n  02  DA21\n  04  AD\nD:    12A4", 4, "code or a remark"),
+        ("0200 6001\n0202 6102\n0204 FACE\n 609C", 4, "code or a remark"),
+        ("0200 60 D5 ; a\n0202 70 79 ; b\n0203 22 D7", 3, "already reach"),
+        ("  02  70ED  DEAD\n  04  129F  BEEF\n  06  604A  go", 1, "2 bytes missing"),
         (replaced("intel", ":0802000000E06A08A20AD01513\n", ""), 1, "8 bytes missing"),
     ],
 )
@@ -188,6 +206,17 @@ def test_refuses(text, line, cause):
         (":0402000060861202100\n:00000001FF", "6086 1202"),
         (":020000020020DC\n:0200000000E01E\n:00000001FF", "00E0"),
         ("0200 0102 0208 0506\n0206 1206", "0102 0208 0506 1206"),
+        ("0200  6A00  lives\n0202  DAB2  add a face\n0204  DAB6  1 up", "6A00 DAB2 DAB6"),
+        ("0200  A204  aim\n0202  D004  draw\n      FFFC", "A204 D004 FFFC"),
+        (
+            "0200 00E0   0204 7A01\n0202 6A02   0206 1204\n                 F090",
+            "00E06A027A011204F090",
+        ),
+        (
+            "0200 00E0   0206 7A01\n0202 6A02   0208 3A10\n0204 6B03        1206",
+            "00E06A026B037A013A101206",
+        ),
+        ("0200 00E0\n0202 6000\n* 0204 1204", "00E0 6000 1204"),
         ("0x00E0, 0x1202", "00E0 1202"),
         ("[0x0, 0xe0, 0x12, 0x2]", "00E0 1202"),
         ("00E0 6001\n1204 0000\n0200 1204", "00E0 6001 1204 0000 0200 1204"),
@@ -230,8 +259,16 @@ def test_the_closing_line_says_what_nothing_could_check(cli, text, closing):
 
 @pytest.mark.parametrize("line", ["7001", "7001 ; add", "(0200-FFFF: 00)"])
 def test_far_too_much_code_is_refused_before_it_is_read(line):
-    with pytest.raises(InputError, match="more code than"):
+    with pytest.raises(InputError, match="too long for a listing"):
         type_in(f"{line}\n" * 240_000)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"), [("6A08", "6A09", ":1: .*checksum"), (":00000001FF", "", ":2: no end")]
+)
+def test_refuses_faulty_intel_hex(old, new, said):
+    with pytest.raises(InputError, match=said):
+        type_in(replaced("intel", old, new))
 
 
 def test_a_second_column_with_a_slip_is_not_taken_for_remarks():
@@ -277,7 +314,8 @@ def test_a_wrong_digit_in_our_listing_is_traced_to_its_line(layout, seed, checks
     dice = random.Random(seed)
     text = format_listing(PROGRAM, layout, checksums=checksums)
     code = re.sub(r"--.*|\S+:(?!\s00\))|\(.*?\)|Length.*", lambda match: " " * len(match[0]), text)
-    at = dice.choice([match.start() for match in re.finditer("[0-9A-F]", code)])
+    # A spoilt first address makes its line a title, and the next line says what is missing.
+    at = dice.choice([match.start() for match in re.finditer("[0-9A-F]", code)][4:])
     wrong = dice.choice([digit for digit in "0123456789ABCDEFOl" if digit != text[at]])
     assert text.count("\n", 0, at) + 1 in problems(text[:at] + wrong + text[at + 1 :])
 

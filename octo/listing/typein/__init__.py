@@ -14,28 +14,20 @@ from typing import NamedTuple
 
 from octo.disassembler import reachable
 from octo.errors import InputError
-from octo.intelhex import RecordError, is_intel_hex, read_segments
+from octo.intelhex import is_intel_hex, read_segments
 from octo.listing.checks import GAP
 from octo.listing.typein.columns import unfold
 from octo.listing.typein.dumps import is_array, is_dump, read_array, read_dump
-from octo.listing.typein.ledger import Total, place, split_at_total
-from octo.listing.typein.lines import (
-    first_addressed,
-    refuse_code_before,
-    refuse_hidden_code,
-    split,
-    with_addresses,
-)
+from octo.listing.typein.ledger import Total, cut_total, place
+from octo.listing.typein.lines import refuse_hidden_code, with_addresses, without_prose
 from octo.listing.typein.readings import read_bare, read_rows
 from octo.listing.typein.report import Findings, ListingError, Numbered, Problem, Row
 from octo.opcodes import MEMORY_SIZE, ORIGIN, VARIANT_AT, decode
 
-__all__ = ["ListingError", "TypedIn", "type_in"]
-
 MAX_LINES, MAX_WORDS = 250_000, 1_000_000
+MAX_ROWS = 100_000  # Lines with a digit: more than it takes to fill memory a byte at a time.
 NEAR_START = 0x20  # A listing that starts this soon after the origin has lost its first lines.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*[mK]|[\u00ad\u200b-\u200f\u2060\ufeff\f\r\x1a]")
-_ONLY_CODE = re.compile(r"(?im)^ *+(?:[0-9A-F]{2,}+ ++)?([0-9A-F][0-9A-F ]*+)(?:[;#]|--|\r?$)")
 
 
 class TypedIn(NamedTuple):
@@ -52,9 +44,9 @@ def type_in(
     """The ROM that a listing spells out. Raises ListingError with every faulty line."""
     _refuse_if_huge(text, filename)
     findings = Findings(filename, text.split("\n"))
-    lines, total = split_at_total(list(enumerate(map(_plain, findings.lines), 1)), findings)
+    lines, total = cut_total(list(enumerate(map(_plain, findings.lines), 1)), findings)
     rows = _rows(lines, origin or ORIGIN, total, findings)
-    start = _first_address(rows, origin, findings, total is not None)
+    start = _start(rows, origin, findings, total is not None)
     placed = place(rows, start, findings, fill_gaps=fill_gaps)
     rom = b"" if findings.errors else b"".join(row.data or b"" for row in placed)
     origin = start or ORIGIN
@@ -64,21 +56,18 @@ def type_in(
         total.check(rom, placed, findings)
     if findings.errors:
         raise ListingError(findings)
-    if total:  # A matching CRC-32 removes every doubt.
-        return TypedIn(rom, origin, findings.checks, [], [])
+    if total or "end record" in findings.checks:  # These check every byte, and the end.
+        return TypedIn(rom, origin, findings.checks, [] if total else findings.warnings, [])
     if not rom:
         raise InputError(f"{filename}: found no hex listing in this file")
-    return TypedIn(rom, origin, findings.checks, findings.warnings, _unchecked(rows, findings))
+    return TypedIn(rom, origin, findings.checks, findings.warnings, _unchecked(rows))
 
 
 def _refuse_if_huge(text: str, filename: str) -> None:
-    if text.count("\n") >= MAX_LINES or len(re.findall(r"[^\s,|;]+|;", text)) > MAX_WORDS:
-        limit = f"{MAX_LINES:,} lines and {MAX_WORDS:,} words"
-        raise InputError(f"{filename}: a listing may have {limit} at most")
-    digits = len("".join(_ONLY_CODE.findall(text)).replace(" ", ""))
     zeros = sum(abs(int(last, 16) - int(first, 16)) for first, last in GAP.findall(text))
-    if digits + zeros > 3 * MEMORY_SIZE:  # With a margin, since some digits may be addresses.
-        raise InputError(f"{filename}: this is more code than the 64K of any CHIP-8 can hold")
+    is_long = text.count("\n") >= MAX_LINES or len(re.findall(r"\d.*", text)) > MAX_ROWS
+    if is_long or zeros > 2 * MEMORY_SIZE or len(re.findall(r"[^\s,|;]+|;", text)) > MAX_WORDS:
+        raise InputError(f"{filename}: this is too long for a listing, as memory has only 64K")
 
 
 def _plain(line: str) -> str:
@@ -88,35 +77,25 @@ def _plain(line: str) -> str:
     return _INVISIBLE.sub("", line).expandtabs()
 
 
-def _rows(
-    numbered: Sequence[Numbered], origin: int, total: Total | None, findings: Findings
-) -> list[Row]:
-    if is_intel_hex(text := "\n".join(text for _, text in numbered)):
+def _rows(page: list[Numbered], origin: int, total: Total | None, findings: Findings) -> list[Row]:
+    if is_intel_hex(text := "\n".join(text for _, text in page)):
         findings.checks += ["record checksums", "end record"]
-        try:
-            return [Row(1, *segment) for segment in read_segments(text, findings.filename).items()]
-        except RecordError as error:
-            findings.error(error.line, error.cause)
-            return []
-    if is_dump(numbered):
+        return [Row(1, *segment) for segment in read_segments(text, findings.filename).items()]
+    if is_dump(page):
         findings.checks.append("offsets")
-        return read_dump(numbered, findings)
-    lines = [split(*line) for line in unfold(numbered) if line[1].strip()]
-    if (first := first_addressed(lines, origin)) is None:
+        return read_dump(page, findings)
+    lines = list(without_prose(unfold(page)))
+    if not (addressed := list(with_addresses(lines, origin, findings))):
         return list(read_array(text, findings) if is_array(text) else read_bare(lines, findings))
     findings.checks += ["addresses"] + ["line checksums"] * any(line.checksum for line in lines)
-    addressed = list(with_addresses(lines[first:], origin))
-    start = addressed[0].address or 0
-    refuse_code_before(lines[:first], start, origin, findings)
-    rows = list(read_rows(addressed, total and start + total.length, findings))
-    if not total:
-        refuse_hidden_code(lines[first:], rows, findings)
+    end = (addressed[0].address or 0) + total.length if total else None
+    rows = list(read_rows(addressed, end, findings))
+    if not total and not findings.errors:
+        refuse_hidden_code(addressed, rows, findings)
     return rows
 
 
-def _first_address(
-    rows: Sequence[Row], given: int | None, findings: Findings, has_crc: bool
-) -> int:
+def _start(rows: Sequence[Row], given: int | None, findings: Findings, has_crc: bool) -> int:
     """Where the addresses should start. From 0, they are a file's offsets."""
     origin = ORIGIN if given is None else given
     if not rows or (address := rows[0].address) is None or 0 <= address - origin <= NEAR_START:
@@ -127,12 +106,9 @@ def _first_address(
     elif address in VARIANT_AT and given is None and (has_crc or _is_whole(rows, address)):
         findings.warn(rows[0].line, f"taken as a whole {VARIANT_AT[address]} program")
     else:
-        message = (
-            f"the listing starts at {address:04X}, not {origin:04X}: is its beginning missing?"
-        )
-        findings.error(
-            rows[0].line, f"{message} If it loads there, give `chip8 typein` --origin {address:X}"
-        )
+        cause = f"the listing starts at {address:04X}, not {origin:04X}: is its beginning missing?"
+        advice = f"If it loads there, give `chip8 typein` --origin {address:X}"
+        findings.error(rows[0].line, f"{cause} {advice}")
     return address
 
 
@@ -143,9 +119,8 @@ def _is_whole(rows: Sequence[Row], origin: int) -> bool:
     return any(named) and not any(ORIGIN <= (target or 0) < origin for target in named)
 
 
-def _unchecked(rows: Sequence[Row], findings: Findings) -> list[str]:
-    if "end record" in findings.checks:
-        return []
+def _unchecked(rows: Sequence[Row]) -> list[str]:
+    """The slips that would have left this listing sound."""
     slips = [] if all(row.checksum for row in rows) else ["one hex digit typed for another"]
     addressed = [row for row in rows if row.address is not None]
     if not addressed:

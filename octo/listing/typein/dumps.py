@@ -9,15 +9,11 @@ from octo.opcodes import MEMORY_SIZE
 
 _OFFSET = re.compile(r"\s*([0-9A-Fa-f]{2,})(?::\s+\w|\s+\w{1,5}\b)")
 _ROW = re.compile(r"\s*(?=\w*\d\w*\d)(\w{6,9})(:?)(?:\s+(.*))?")
-_HEX = re.compile(r"(?:[0-9A-Fa-f]{2})+")
 _NUMBER = re.compile(r"0[xX]([0-9A-Fa-f]{4}|[0-9A-Fa-f]{1,2})")
 _COMMENT = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|(?://|#|;|--).*")
-_BEFORE_NUMBERS = re.compile(
-    r"""^ (?: .* [{(\[] (?= \ * (?: [0O]x | $ ) )    # unsigned char rom[] = {
-            | \ * (?: :\ +\S+ | \w+: )?              # A label,
-              \ * (?: \.?d[bw]\  | \.byte\  )? )     # and an assembler's directive.""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_NEAR_NUMBER = re.compile(r"\b(?:[0Oo][xX]|\w?[xX]\w\w\b)|^\W*\d\w* *[,}]")  # Or a mistyped one.
+_DECLARATION = re.compile(r"^.*[{(\[](?= *(?:[0Oo]?[xX]|$))")  # unsigned char rom[] = {
+_LABEL_AND_DIRECTIVE = re.compile(r"^ *(?:: +\S+|\w+:)? *(?:\.?d[bw] |\.byte )?", re.IGNORECASE)
 
 
 def is_dump(lines: Sequence[Numbered]) -> bool:
@@ -57,14 +53,13 @@ def _read_row(row: re.Match[str] | None) -> tuple[int, bytes]:
     # xxd parts its characters from the hex by two spaces, and hexdump puts them between bars.
     is_xxd = colon and not re.match(r"(?:\w\w ){8} \w\w( |$)", rest)
     digits, _, characters = rest.partition("  " if is_xxd else "|")
-    if bad := [word for word in digits.split() if not _HEX.fullmatch(word)]:
+    if bad := [word for word in digits.split() if not re.fullmatch("([0-9A-Fa-f]{2})+", word)]:
         raise ValueError(explain(bad[0]))
     groups = [bytes.fromhex(word) for word in digits.split()]
     if len(offset) < 8 and not colon and groups and len(groups[0]) > 1:
         raise ValueError("plain hexdump and od swap the bytes of each word: use hexdump -C or xxd")
     shown = re.sub(rb"[^ -~]", b".", b"".join(groups)).decode()
-    forms = (shown, f"{shown}|", f"|{shown}|")
-    if characters and characters.split() not in (form.split() for form in forms):
+    if characters and characters.split() not in map(str.split, (shown, f"{shown}|", f"|{shown}|")):
         raise ValueError("the hex and its characters disagree: a mistyped digit, or xxd -e?")
     return int(offset, 16), b"".join(groups)
 
@@ -76,27 +71,24 @@ def is_array(text: str) -> bool:
 
 
 def read_array(text: str, findings: Findings) -> Iterator[Row]:
+    """From the first `0xNN` to the last, there may be nothing else but labels and comments."""
     code = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     numbers = _NUMBER.findall(code)
     # One digit is a byte only where no number is padded, as in what Python's `hex` prints.
     is_padded = any(len(digits) > 1 and digits[0] == "0" for digits in numbers)
     is_padded |= sum(len(digits) == 1 for digits in numbers) < 2
     widths = {max(2, mode(map(len, numbers or ["00"])))} if is_padded else {1, 2}
-    has_begun = has_ended = False
-    for number, line in enumerate(code.split("\n"), 1):
-        items = re.findall(r"[^\s,{}()\[\]\\]+", _BEFORE_NUMBERS.sub("", line, count=1))
+    lines = code.split("\n")
+    first, *_, last = [index for index, line in enumerate(lines) if _NEAR_NUMBER.search(line)] * 2
+    lines[first] = _DECLARATION.sub("", lines[first])
+    for number, line in enumerate(lines[first : last + 1], first + 1):
+        items = re.findall(r"[^\s,{}()\[\]\\]+", _LABEL_AND_DIRECTIVE.sub("", line))
         digits = [match[1] if (match := _NUMBER.fullmatch(item)) else "" for item in items]
         unread = [item for item, each in zip(items, digits, strict=True) if len(each) not in widths]
-        is_inside = has_begun and not has_ended and re.match(r"\W*\w*\d", line) and items
-        if is_inside or any(re.match(r"[0Oo][xX]|\w?[xX]\w\w$|0\w{3,4}$", item) for item in items):
-            if unread and re.match("[0Oo][xX]", unread[0]):
-                findings.error(number, explain(unread[0]))
-            elif unread:
-                advice = "Put '#' before a remark; assemble a source instead"
-                findings.error(number, f"'{unread[0][:40]}' is not a 0xNN number. {advice}")
-            elif has_ended:
-                findings.error(number, "a second list of numbers starts here: keep only one")
-            else:
-                yield Row(number, None, bytes.fromhex("".join(each.zfill(2) for each in digits)))
-            has_begun, has_ended = True, False
-        has_ended |= has_begun and line.rstrip(" )").endswith(("}", "]"))
+        if not unread:
+            yield Row(number, None, bytes.fromhex("".join(each.zfill(2) for each in digits)))
+        elif re.match("[0Oo][xX]", unread[0]):
+            findings.error(number, explain(unread[0]))
+        else:
+            advice = "Keep only one list and put '#' before a remark, or assemble a source instead"
+            findings.error(number, f"'{unread[0][:40]}' is not a 0xNN number. {advice}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from octo.listing.checks import HEADING, TOTAL, line_check, single_slips
+from octo.listing.checks import HEADING, TOTAL, single_slips
 from octo.listing.typein.report import Findings, Numbered, Row
 from octo.opcodes import MEMORY_SIZE
 from octo.text import count_of
@@ -23,7 +23,7 @@ def place(rows: Sequence[Row], origin: int, findings: Findings, *, fill_gaps: bo
             if ahead.address == due and address == due + ahead.size:
                 findings.error(row.line, f"this line and line {ahead.line} have changed places")
                 address, swapped = due, ahead
-            elif row.checksum == _checksum(due, row) or ahead.address == due + row.size != address:
+            elif row.is_summed_at(due) or ahead.address == due + row.size != address:
                 findings.error(row.line, f"the address is {address:04X} where {due:04X} comes next")
                 address = due
             elif fill_gaps and due < address < MEMORY_SIZE:
@@ -31,18 +31,11 @@ def place(rows: Sequence[Row], origin: int, findings: Findings, *, fill_gaps: bo
                 placed.append(Row(row.line, due, bytes(address - due)))
             else:
                 findings.error(row.line, _explain_jump(address, due, row.size))
-        if address is None or row.data is None:
-            due = None
-            continue
-        if row.checksum and row.checksum != _checksum(address, row):
+        due = None if address is None or row.data is None else address + row.size
+        if due and row.checksum and not row.is_summed_at(due - row.size):
             findings.error(row.line, "the checksum does not match: a digit is wrong or misplaced")
         placed.append(row._replace(address=address))
-        due = address + row.size
     return placed
-
-
-def _checksum(address: int, row: Row) -> str:
-    return f"{line_check(address, row.data or b''):02X}"
 
 
 def _explain_jump(address: int, due: int, row_size: int) -> str:
@@ -74,17 +67,15 @@ class Total(NamedTuple):
             offset, mended = slips[0]
             typed, at = rom[offset : offset + len(mended)], (rows[0].address or 0) + offset
             line = [row.line for row in rows if (row.address or 0) <= at][-1]
-            message = f"the CRC-32 does not match, but would if {typed.hex().upper()} at {at:04X}"
-            message += f" were {mended.hex().upper()}: mistyped?"
+            slip = f"{typed.hex().upper()} at {at:04X} were {mended.hex().upper()}"
+            message = f"the CRC-32 does not match, but would if {slip}: mistyped?"
         else:
             message = f"the bytes have CRC-32 {zlib.crc32(rom):08X}: several digits above are "
             message += "mistyped, or this line is. A listing made with --checksums shows which"
         findings.error(line, message)
 
 
-def split_at_total(
-    lines: list[Numbered], findings: Findings
-) -> tuple[list[Numbered], Total | None]:
+def cut_total(lines: list[Numbered], findings: Findings) -> tuple[list[Numbered], Total | None]:
     """The lines before the total; in a manual, only those after the listing's heading."""
     start = 0
     for index, (number, text) in enumerate(lines):

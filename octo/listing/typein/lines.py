@@ -7,11 +7,10 @@ from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from octo.listing.checks import GAP
-from octo.listing.typein.report import LOOKALIKES, Findings, Row, explain
+from octo.listing.typein.report import LOOKALIKES, Findings, Numbered, Row
 from octo.opcodes import ORIGIN
 
 JUMP_REACH = 0x1000  # A larger first word is code, unless the addresses have come that far.
-NEARBY = 0x100
 
 _WORD = re.compile(
     r"""[\w-]+: (?= \s | [0-9A-F]{2} | $ ) | [A-Z_][\w-]*\ +: (?= \s )    # A label.
@@ -22,18 +21,19 @@ _WORD = re.compile(
 _CODE = re.compile(r"(?:0[xX]|\$)?((?:[0-9A-Fa-f]{2})+)[hH]?")
 _ADDRESS = re.compile(r"(?:0[xX]|\$)?0{0,4}?([0-9A-Fa-f]{2,4})[hH]?[:.)-]?")
 _ADDRESS_AND_CODE = re.compile(
-    r"(?=(0[0-9A-F]{3}|\b[0-9A-F]{2,4})[:\s]+(?:\w+:?\s+)??((?:[0-9A-F]{2})+)\b)", re.IGNORECASE
+    r"(?i)(?=(?:\b0x|\b|(?=0[0-9A-F]{3}))([0-9A-F]{2,4})[:\s]+(?:\w+:?\s+)??((?:[0-9A-F]{2})+)\b)"
 )
-_RANGE = re.compile(r"\s*0?([0-9A-F]{3}) *(?:-|to) *0?([0-9A-F]{3})(?![\w:])", re.IGNORECASE)
+_MAY_BE_CODE = re.compile(r"(?i)\d|^\W*+(?!END\W*$)(?:[\w-]++ *:\W*)?[A-FO]*+\w?[A-FO]*+\b")
+_RANGE = re.compile(r"(?i)\s*(0?)([0-9A-F]{3})(?:-| to | +- (?=0))\1([0-9A-F]{3})(?![\w:])")
 
 
 class Word(NamedTuple):
     text: str
     column: int
+    is_set_off: bool  # More than one space parts it from the word before.
     data: bytes  # Empty unless it is clean code: whole bytes in hex.
     resembles_code: bool  # It is code, or one slip away from it: 6AO8, A20, ADD.
     has_digit: bool
-    address: str  # Its digits, if it has the form of an address.
 
     @property
     def end(self) -> int:
@@ -43,33 +43,48 @@ class Word(NamedTuple):
 class Line(NamedTuple):
     number: int
     text: str
-    words: Sequence[Word]  # Those before any marker.
+    words: Sequence[Word]  # Those before any marker, less an opening label that has a colon.
     is_marked: bool = False  # A marker or a checksum follows them.
     checksum: str = ""
     address: int | None = None
 
+    def row(self, code: Sequence[Word]) -> Row:
+        return Row(self.number, self.address, b"".join(word.data for word in code), self.checksum)
+
+
+class Opening(NamedTuple):
+    """A line's first word as an address, and what would then follow it."""
+
+    word: Word
+    value: int
+    is_short: bool  # It has only an address's last two digits.
+    rest: Sequence[Word]
+    code: Sequence[Word]  # Clean or mistyped, after any label.
+
 
 @lru_cache(maxsize=1024)
-def _examine(text: str) -> tuple[bytes, bool, bool, str]:
-    code, address = _CODE.fullmatch(text), _ADDRESS.fullmatch(text)
-    has_digit = any(map(str.isdigit, text))
-    meant = text.translate(LOOKALIKES) if has_digit else text.replace("O", "0")
-    is_close = len(re.findall("[^0-9A-Fa-f]", text)) <= min(1, len(text) - 1)
-    resembles = is_close or (text[0].isdigit() and text.isalnum()) or bool(_CODE.fullmatch(meant))
-    data = bytes.fromhex(code[1]) if code else b""
-    return data, resembles, has_digit, address[1] if address else ""
+def _examine(text: str) -> tuple[bytes, bool, bool]:
+    code, has_digit = _CODE.fullmatch(text), any(map(str.isdigit, text))
+    bare = text.lstrip("*>$") or text  # Without a bullet, or the sign of a hex number.
+    meant = bare.translate(LOOKALIKES) if has_digit else bare.replace("O", "0")
+    is_close = len(re.findall("[^0-9A-Fa-f]", bare)) <= min(1, len(bare) - 1)
+    resembles = is_close or (bare[0].isdigit() and bare.isalnum()) or bool(_CODE.fullmatch(meant))
+    return bytes.fromhex(code[1]) if code else b"", resembles, has_digit
 
 
 def split(number: int, text: str) -> Line:
     if gap := GAP.match(text.lstrip()):  # Spell out the zeros of `(020B-023F: 00)`.
         text = f"{gap[1]} {'00' * (int(gap[2], 16) + 1 - int(gap[1], 16))}"
     words: list[Word] = []
-    if (span := _RANGE.match(text)) and span[1].upper() < span[2].upper():
+    if (span := _RANGE.match(text)) and span[2].upper() < span[3].upper():
         return Line(number, text, words, is_marked=True)  # As in `02E0 - 02FF unused`.
     for match in _WORD.finditer(text):
         if match["marker"]:
             return Line(number, text, words, True, (match["checksum"] or "").upper())
-        words.append(Word(match[0], match.start(), *_examine(match[0])))
+        is_set_off = bool(words) and match.start() > words[-1].end + 1
+        word = Word(match[0], match.start(), is_set_off, *_examine(match[0]))
+        if words or word.text[-1] != ":" or (word.has_digit and _ADDRESS.fullmatch(word.text)):
+            words.append(word)
     return Line(number, text, words)
 
 
@@ -78,124 +93,106 @@ def code_in(words: Sequence[Word]) -> list[Word]:
     return list(takewhile(lambda word: word.data, words))
 
 
-def without_labels(words: Sequence[Word]) -> list[Word]:
-    return list(dropwhile(lambda word: word.text.endswith(":"), words))
+def size_of(words: Sequence[Word]) -> int:
+    return sum(len(word.data) for word in words)
 
 
-class _Opening(NamedTuple):
-    """A line's first word as an address, and what would then follow it."""
-
-    address: Word
-    rest: Sequence[Word]
-    code: Sequence[Word]  # Clean or mistyped, after any label.
-
-    @property
-    def value(self) -> int:
-        return int(self.address.address, 16)
-
-    @property
-    def is_short(self) -> bool:
-        return len(self.address.address) == 2
-
-    @property
-    def size(self) -> int:
-        return sum(len(word.data) for word in self.code)
+def without_prose(page: Sequence[Numbered]) -> Iterator[Line]:
+    """The lines on which something looks like code or an address."""
+    for line in (split(number, text) for number, text in page if _MAY_BE_CODE.search(text)):
+        words = [word for word in line.words if any(map(str.isalnum, word.text))]
+        numbers = [word for word in words if word.has_digit and len(word.text) > 1]
+        if any(word.resembles_code for word in (*words[:1], *numbers)):
+            yield line
 
 
-def _opening(line: Line) -> _Opening | None:
+def opening_of(line: Line) -> Opening | None:
     words = line.words
-    if len(words) > 2 and len(words[1].address) > 2 and words[0].text[0].isalpha():
-        is_label = words[0].text.endswith(":") and not (words[0].address and words[0].has_digit)
-        words = words[is_label or (not words[0].resembles_code and bool(words[2].data)) :]
-    if not (words and words[0].address):
+    if len(words) > 2 and not words[0].resembles_code and len(words[1].text) > 2 and words[2].data:
+        words = words[1:]  # A label may come before the address.
+    if not (words and (address := _ADDRESS.fullmatch(words[0].text))):
         return None
-    rest = without_labels(words[2:] if words[1:] and words[1].text in "-=:" else words[1:])
+    rest = list(dropwhile(lambda word: word.text in "-=" or word.text[-1] == ":", words[1:]))
     after_label = rest[1:] if rest and rest[0].text[0].isalpha() else []
     mistyped = [word for word in (*rest[:1], *after_label[:1]) if word.resembles_code]
     code = code_in(rest) or code_in(after_label) or [w for w in mistyped if len(w.text) > 2][:1]
-    return _Opening(words[0], rest, code) if code or not rest else None
+    opening = Opening(words[0], int(address[1], 16), len(address[1]) == 2, rest, code)
+    return opening if code or not rest else None
 
 
-def first_addressed(lines: Sequence[Line], origin: int) -> int | None:
+def leads_to(upper: Opening | None, lower: Opening | None) -> bool:
+    """Whether the lower address is the upper plus the bytes of its row, or of its first word."""
+    if not (upper and lower and (size := size_of(upper.code))):
+        return False
+    return (lower.value - upper.value) % 0x100 in (size % 0x100, len(upper.code[0].data))
+
+
+def _first_addressed(rows: dict[int, Opening], origin: int) -> int | None:
     """The index of the first line of code, or None if the listing has no addresses.
 
     It has them if it opens with one, or if the first words of its rows count their bytes.
     """
-    rows = [(index, row) for index, line in enumerate(lines) if (row := _opening(line))]
-    counting = [
-        (index, row)
-        for (index, row), (_, below) in pairwise(rows)
-        if max(row.value, below.value) < JUMP_REACH
-        and (below.value - row.value) % 0x100 == row.size > 0
-    ]
-    is_chance = len(counting) * 3 < len(rows) or [row.is_short for _, row in counting] == [True]
-    starts = [index for index, _ in counting[:1] if not is_chance]
-    starts += [
-        index
-        for index, row in rows[:1]
-        if row.code and (ORIGIN <= row.value < JUMP_REACH or re.match(r"\d.*:", row.address.text))
-    ]
-    at_origin = [index for index, row in rows if row.value == origin]
-    if starts and dict(rows)[min(starts)].value == 0:
-        return min(starts)  # A file's offsets.
-    if at_origin and (starts or at_origin[0] in dict(rows[:2])):
-        return at_origin[0]
-    return min(starts, default=None)
+    near = [index for index, row in rows.items() if row.value < JUMP_REACH]
+    counting = [index for index, below in pairwise(near) if leads_to(rows[index], rows[below])]
+    is_chance = len(counting) * 3 < len(rows) or [rows[at].is_short for at in counting] == [True]
+    first = None if is_chance else min(counting, default=None)
+    for index, row in list(rows.items())[:1]:
+        if row.code and (ORIGIN <= row.value < JUMP_REACH or re.match(r"\d.*:", row.word.text)):
+            first = index
+    if first is not None and rows[first].value == 0:
+        return first  # A file's offsets.
+    candidates = list(rows)[: 2 if first is None else None]
+    return next((index for index in candidates if rows[index].value == origin), first)
 
 
-def with_addresses(lines: Sequence[Line], due: int) -> Iterator[Line]:
-    """Take each line's address and labels out of its words. The first line has an address."""
-    above = None
-    for line in lines:
-        if (row := _opening(line)) and (not above or _is_addressed(line, row, above, due)):
+def with_addresses(lines: Sequence[Line], due: int, findings: Findings) -> Iterator[Line]:
+    """The lines from the first address on, each with its address taken out of its words."""
+    rows = {index: row for index, line in enumerate(lines) if (row := opening_of(line))}
+    first, above = _first_addressed(rows, due), None
+    for index, line in enumerate(lines):
+        row = rows.get(index)
+        if first is None or index < first:  # A title, or prose.
+            if first and row and row.code and row.word.text[0] in "0$":
+                message = "this row comes before the program's start, so no ROM can hold it"
+                findings.error(line.number, message, f"; {line.text}")
+        elif row and (not above or _is_addressed(line, row, above, due)):
             # Two digits mean the nearest address that ends in them.
             address = due + (row.value - due + 0x80) % 0x100 - 0x80 if row.is_short else row.value
-            above, due = row, address + row.size
+            above, due = row, address + size_of(row.code)
             yield line._replace(address=address, words=row.rest)
-        else:
-            yield line._replace(words=without_labels(line.words))
-            due += sum(len(word.data) for word in code_in(line.words))
+        elif words := line.words[line.words[0].text.endswith(":") :]:
+            yield line._replace(words=words)
+            due += size_of(code_in(words))
 
 
-def _is_addressed(line: Line, row: _Opening, above: _Opening, due: int) -> bool:
+def _is_addressed(line: Line, row: Opening, above: Opening, due: int) -> bool:
     """Whether the first word is an address, even a wrong one, and not code or a word of prose."""
-    word = row.address
-    is_under_address = line.words[0].column < above.address.end
-    if not above.code and word.column > above.address.column:
+    word = row.word
+    is_under_address = len(line.text) - len(line.text.lstrip()) < above.word.end
+    if not above.code and word.column > above.word.column:
         return False  # The code for an address that stands alone.
     if not is_under_address and (not row.code or word.column in (w.column for w in above.code[:1])):
         return False
     if row.is_short:
-        return word.end == above.address.end or any(len(w.text) > 2 for w in row.code[:1])
+        return word.end == above.word.end or any(len(w.text) > 2 for w in row.code[:1])
     is_plausible = is_under_address and word.has_digit and row.value < JUMP_REACH
-    return is_plausible or abs(row.value - due) <= NEARBY
-
-
-def refuse_code_before(lines: Sequence[Line], start: int, origin: int, findings: Findings) -> None:
-    """These lines come before the first address, `start`, so they must be a title or prose."""
-    for line in lines:
-        row, words = _opening(line), line.words
-        if line is lines[-1] and start > origin and code_in(without_labels(words[1:])):
-            cause = "is wrong" if words[0].address else explain(words[0].text)
-            mended = f"{origin:04X}{line.text[words[0].end :]}"
-            findings.error(line.number, f"the address {cause}", mended)
-        elif row and row.code and re.match(r"0|\$", row.address.text):
-            message = f"the program starts at {start:04X}, so no ROM can hold this row too"
-            findings.error(line.number, message, f"; {line.text}")
+    return is_plausible or abs(row.value - due) <= 0x100
 
 
 def refuse_hidden_code(lines: Sequence[Line], rows: Sequence[Row], findings: Findings) -> None:
-    """No address would miss the last row, if it had run into another line."""
+    """No address would miss a row that had run into the one above, or the last row anywhere."""
     last = max(index for index, row in enumerate(rows) if row.address is not None)
     start = rows[last].address or 0
-    end = start + sum(row.size for row in rows[last:])
-    has_short = any(len(word.text) == 2 for line in lines for word in line.words[:1])
-    for line in lines if not findings.errors else ():
-        is_last = line.number >= rows[last].line
-        # Further up, the addresses have confirmed the code, and only a remark can hide any.
-        skipped = 0 if is_last else max((word.end for word in code_in(line.words[1:])), default=0)
-        for address, code in _ADDRESS_AND_CODE.findall(line.text, skipped) if line.words else ():
-            is_short = is_last and has_short and len(address) == 2 < len(code)
-            value = int(address, 16) + (start & ~0xFF if is_short else 0)
-            if (is_short or len(address) > 2) and start < value <= end:
-                findings.error(line.number, f"'{address} {code}' needs a line of its own")
+    last_row = range(start + 1, start + sum(row.size for row in rows[last:]) + 1)
+    for line in lines:
+        has_remark = any(word.is_set_off or not word.data for word in line.words[2:])
+        for match in _ADDRESS_AND_CODE.finditer(line.text, line.words[0].end if line.words else 0):
+            before = [word for word in line.words if word.end <= match.start()]
+            is_short = len(match[1]) == 2 and any(len(word.data) > 1 for word in before)
+            value = int(match[1], 16) + (start & ~0xFF if is_short else 0)
+            is_next = (has_remark or line.address == start) and value - size_of(
+                before
+            ) == line.address
+            is_in_remark = len(before) >= len(code_in(line.words))
+            if is_next or (value in last_row and (is_in_remark or line.number > rows[last].line)):
+                findings.error(line.number, f"'{match[1]} {match[2]}' needs a line of its own")

@@ -1,44 +1,27 @@
 """Decide which words of each line are its code.
 
-A line is *plain* if each word is clean code, a label, or a remark that stands after a marker or in
-the remarks' column. Any other line is read only if the next address confirms one way to read it.
+First a line loses its label, and any remark that stands in the remarks' column. If only clean code
+is left, the line is *plain*. Any other line is read only if the next address says where its code
+ends, and no slip would explain that address as well.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from statistics import multimode
 from typing import NamedTuple
 
-from octo.listing.typein.lines import Line, Word, code_in, without_labels
+from octo.listing.typein.lines import Line, Word, code_in, size_of
 from octo.listing.typein.report import LOOKALIKES, Findings, Row, explain
 
-LONGEST_ROW = 32  # Bytes.
 CODE_OR_REMARK = "cannot tell whether this line is code or a remark"
-
-
-class Reading(NamedTuple):
-    """One way to divide a line's words."""
-
-    line: Line
-    label: Sequence[Word]  # One without a colon, or none.
-    code: Sequence[Word]
-    remark: Sequence[Word]
-
-    @property
-    def data(self) -> bytes:
-        return b"".join(word.data for word in self.code)
-
-    @property
-    def is_set_off(self) -> bool:
-        """Whether more than one space parts the remark from the code."""
-        return bool(self.code and self.remark) and self.remark[0].column > self.code[-1].end + 1
+UNKNOWN = -1
 
 
 class Table(NamedTuple):
-    """What the confirmed lines of a listing show about its columns. -1 is unknown."""
+    """The shape that most lines of a listing have. Each number may be UNKNOWN."""
 
-    row_size: int  # The usual number of bytes on a line.
+    row_size: int  # In bytes.
     code_column: int  # On lines without a label.
     remark_column: int  # Of remarks without a marker.
     has_close_remarks: bool  # Some have no marker, and only one space before them.
@@ -49,75 +32,101 @@ def read_rows(lines: Sequence[Line], end: int | None, findings: Findings) -> Ite
     heads = [(at, line.address) for at, line in enumerate(lines) if line.address is not None]
     # Each line with an address, the lines after it that have none, and the bytes they must hold.
     blocks = [
-        (lines[first], lines[first + 1 : last], -1 if after is None else after - (address or 0))
+        (lines[first], lines[first + 1 : last], after - (address or 0) if after else UNKNOWN)
         for (first, address), (last, after) in pairwise([*heads, (len(lines), end)])
     ]
-    table = _table_of(blocks, lines)
+    table = _table_of((head, UNKNOWN if tail else room) for head, tail, room in blocks)
     for head, tail, room in blocks:
-        if confirmed := _confirm(head, tail, room, table, has_crc=end is not None):
-            yield from (_row(reading.line, reading.data) for reading in confirmed)
-        else:
-            yield from _unconfirmed(head, tail, room, table, findings)
+        size = room - sum(size_of(code_in(line.words)) for line in tail)
+        block = [_trim(head, table, size), *(_trim(line, table, room) for line in tail)]
+        confirmed = _confirmed(block, room, table, has_crc=end is not None)
+        yield from confirmed or _unconfirmed(block, room, table, findings)
 
 
 def read_bare(lines: Sequence[Line], findings: Findings) -> Iterator[Row]:
     """Without addresses nothing is confirmed, so every line must be plain."""
-    lines = [line._replace(words=without_labels(line.words)) for line in lines]
-    table, numbers = _table_of([], lines), {line.number for line in lines}
-    code = [line for line in lines if not _is_prose(line)]
-    for line in code if any(code_in(line.words) for line in code) else ():
-        text = line.text.strip()
-        stands_alone = not numbers & {line.number - 1, line.number + 1}
-        if stands_alone and text.isdecimal() and len(code) > 1:  # A title, or a page's number.
+    table = _table_of((line, UNKNOWN) for line in lines)
+    for line in lines if any(code_in(line.words) for line in lines) else ():
+        text, around = line.text.strip(), findings.lines[max(line.number - 2, 0) : line.number + 1]
+        if text.isdecimal() and len(lines) > 1 and "".join(around).strip() == text:  # A title?
             findings.error(line.number, CODE_OR_REMARK, f"{text} ;", f"; {text}")
-        elif line is code[0] and re.match("0 ?2 ?0 ?0", text):
-            findings.error(line.number, "this looks like the address 0200: is a space misplaced?")
-        yield _plain_row(line, table, findings)
+        yield _plain_row(_trim(line, table), table, findings)
 
 
-def _is_prose(line: Line) -> bool:
-    """Whether nothing on the line looks like code."""
-    words = [word for word in line.words if any(map(str.isalnum, word.text))]
-    numbers = [word for word in words if word.has_digit and len(word.text) > 1]
-    is_end = line.text.strip().upper() == "END"
-    return is_end or not any(word.resembles_code for word in (*words[:1], *numbers))
+def _table_of(rows: Iterable[tuple[Line, int]]) -> Table:
+    """Learn from these lines, each with the number of bytes that it must hold."""
+    sizes, columns, remarks, likely = list[int](), list[int](), list[Word](), list[Word]()
+    for line, size in rows:
+        words = _without_label(line, UNKNOWN, size)
+        if (code := _code_of_size(words, size)) and not _is_word(code[0].text):
+            remarks += (remark := words[len(code) :])[:1]
+            # A remark that is only numbers may be code, with a wrong address after it.
+            sizes += [] if remark and all(w.data and w.has_digit for w in remark) else [size]
+            if len(re.findall(r"\w+", line.text[: code[0].column])) < 2:  # It has no label.
+                columns.append(code[0].column)
+        elif code := code_in(words):  # Failing those, go by remarks that are nothing like code.
+            likely += [w for w in words[len(code) :][:1] if w.is_set_off and not w.resembles_code]
+    samples = sizes, columns, [word.column for word in remarks or likely]
+    size, code_column, remark_column = (min(multimode(each), default=UNKNOWN) for each in samples)
+    return Table(size, code_column, remark_column, not all(word.is_set_off for word in remarks))
 
 
-def _table_of(blocks: Sequence[tuple[Line, Sequence[Line], int]], lines: Sequence[Line]) -> Table:
-    fitting = (_fitting(head, room) for head, tail, room in blocks if all(map(_is_prose, tail)))
-    confirmed = [one[0] for one in fitting if len(one) == 1 and not _is_word(one[0].code[0])]
-    remarked = [reading for reading in confirmed if reading.remark]
-    if not remarked:  # Then go by the remarks that nobody could take for code.
-        longest = (_longest(line, -1) for line in [head for head, *_ in blocks] or lines)
-        remarked = [one for one in longest if one.is_set_off and not one.remark[0].resembles_code]
-    before_code = (reading.line.text[: reading.code[0].column] for reading in confirmed)
-    return Table(
-        row_size=_commonest(len(reading.data) for reading in confirmed),
-        code_column=_commonest(
-            len(text) for text in before_code if len(re.findall(r"\w+", text)) < 2
-        ),
-        remark_column=_commonest(reading.remark[0].column for reading in remarked),
-        has_close_remarks=not all(reading.is_set_off for reading in remarked),
-    )
+def _without_label(line: Line, code_column: int, size: int) -> Sequence[Word]:
+    """A label needs no colon if it is unlike code, left of the code, or before `size` bytes."""
+    if not (code_in(line.words[1:2]) and re.match(r"[^\W\d]", line.words[0].text)):
+        return line.words
+    label, *rest = line.words
+    is_left_of_code, code = rest[0].column == code_column, _code_of_size(rest, size)
+    if line.address is None:  # `Copyright 1979` has no label.
+        is_label = is_left_of_code and size != UNKNOWN and not label.resembles_code
+    elif label.data and not _is_word(label.text):
+        is_label = is_left_of_code and not _is_like(label, rest[0])
+    else:  # `A2O8 FACE left` may be mistyped code and a remark.
+        may_be_code = _is_like(label, rest[0]) and (len(code) > 1 or _may_be_remark(rest))
+        is_label = is_left_of_code or not label.resembles_code or bool(code and not may_be_code)
+    return rest if is_label else line.words
 
 
-def _commonest(values: Iterable[int]) -> int:
-    counts = Counter(values)
-    return min(counts, key=lambda value: (-counts[value], value), default=-1)
+def _trim(line: Line, table: Table, size: int = UNKNOWN) -> Line:
+    """The line without its label, and without a remark in the remarks' column."""
+    words = _without_label(line, table.code_column, size)
+    code = code_in([word for word in words if word.column < table.remark_column])
+    remark = words[len(code) :]
+    if code and remark and remark[0].column == table.remark_column:
+        is_clear = len(code) == 1 and not remark[0].resembles_code  # Then one space will do.
+        is_all_code = line.is_marked and all(word.data for word in remark)
+        if (remark[0].is_set_off or is_clear) and not (is_all_code or _hides_code(code, remark)):
+            return line._replace(words=code, is_marked=True)
+    return line._replace(words=words)
 
 
-def _divide(line: Line, start: int, count: int | None = None) -> Reading:
-    code = code_in(line.words[start:])[:count]
-    return Reading(line, line.words[:start], code, line.words[start + len(code) :])
+def _code_of_size(words: Sequence[Word], size: int) -> Sequence[Word]:
+    """The first words, if they are this many bytes of code and the rest can be a remark."""
+    sizes = list(accumulate(len(word.data) for word in code_in(words)))
+    count = sizes.index(size) + 1 if size in sizes else 0
+    code, remark = words[:count], words[count:]
+    return () if code and remark and _hides_code(code, remark) else code
 
 
-def _longest(line: Line, code_column: int) -> Reading:
-    """With as much code as the line holds, after a first word that is plainly a label."""
-    words = line.words
-    if len(words) < 2 or not re.match(r"[^\W\d]", words[0].text):
-        return _divide(line, 0)
-    is_before_code = words[1].column == code_column and line.address is not None
-    return _divide(line, int(is_before_code or not words[0].resembles_code))
+def _hides_code(code: Sequence[Word], remark: Sequence[Word]) -> bool:
+    """Whether the remark may be code that a slip has spoilt, or pushed out of its place."""
+    if len(code) == 1 and _is_word(code[0].text) and any(w.resembles_code for w in remark[:2]):
+        return True  # FACE 6AO8
+    if len(code) == 1 and code[0].text[:3].isalpha() and re.fullmatch(r"\d{4}", remark[0].text):
+        return True  # ADD1 7001
+    is_doubled = not remark[0].is_set_off and any(a.data == b.data for a, b in pairwise(code))
+    is_code = _is_like(remark[0], code[0]) or len(remark[0].data) > len(code[0].data)
+    return is_code and (is_doubled or not _may_be_remark(remark))
+
+
+def _is_like(word: Word, code: Word) -> bool:
+    """Whether `word` could be one as wide as `code`, with at most one slip."""
+    return word.resembles_code and abs(len(word.text) - len(code.text)) < 2
+
+
+def _is_word(text: str) -> bool:
+    """`FACE` may be English. `FFFC` is a row of pixels."""
+    return text.isalpha() and len(set(text)) > 2 and text[0] != text[1]
 
 
 def _may_be_remark(words: Sequence[Word]) -> bool:
@@ -125,178 +134,104 @@ def _may_be_remark(words: Sequence[Word]) -> bool:
     first, has_text = words[0], not all(word.data for word in words)
     if first.text.isalpha() or not first.resembles_code:
         return has_text or len(set(first.text)) > 1
-    is_number = re.fullmatch(r"[-+]?\d+\W?|\d+[A-Za-z]{2}|[^\dA-Fa-fO]\w\W?", first.text)
+    is_number = re.fullmatch(r"[-+]?\d+\W?|\d+(?i:st|nd|rd|th)|[^\dA-Fa-fO]\w\W?", first.text)
     return bool(is_number) and (has_text or len(words) == 1)
 
 
-def _may_be_label(word: Word) -> bool:
-    return len(word.text) > 2 and word.text[:3].isalpha() and len(set(word.text)) > 1
+def _is_plain(line: Line, table: Table) -> bool:
+    """Whether it has only clean code, in words of one width but for a narrower last one.
 
-
-def _is_word(word: Word) -> bool:
-    return word.text.isalpha() and _may_be_label(word)
-
-
-def _is_like(words: Sequence[Word], code: Word) -> bool:
-    """Whether the first of these words could be one like `code`, with at most one slip."""
-    return any(w.resembles_code and abs(len(w.text) - len(code.text)) < 2 for w in words[:1])
-
-
-def _plain(line: Line, table: Table) -> Reading | None:
-    _, label, code, remark = reading = _longest(line, table.code_column)
-    columns = [word.column for word in (*code[1:], *remark[:1])]
-    if code and table.remark_column in columns and (remark or not line.is_marked):
-        cut = _divide(line, len(label), columns.index(table.remark_column) + 1)
-        if _may_be_a_slip(cut._replace(label=())):
-            return None
-        if cut.is_set_off or (len(cut.code) == 1 and not cut.remark[0].resembles_code):
-            reading, remark = cut, ()  # After one word of code, a single space will do.
-    widths = [len(word.data) for word in reading.code]
-    is_even = len(set(widths[:-1])) <= 1 and widths[-1:] <= widths[:1]
-    return reading if is_even and not remark else None
-
-
-def _may_be_words(reading: Reading, table: Table) -> bool:
-    """`F20A FADE` and `FACE 1208` are clean code, but may be a remark or a label all the same."""
-    line, label, code, remark = reading
-    if code and not label and _is_word(code[0]):
-        is_lone = line.address is None and table.remark_column >= 0
-        if is_lone or code[0].column < table.code_column or len(reading.data) > table.row_size > 0:
-            return True
-    if len(code) < 2 or remark or line.is_marked or not _may_be_remark(code[-1:]):
+    `FACE 1208` and `F20A FADE` are not plain where they may have a label or a remark.
+    """
+    code, widths = line.words, [len(word.data) for word in line.words]
+    if not all(widths) or len(set(widths[:-1])) > 1 or widths[-1:] > widths[:1]:
         return False
-    text, is_odd = "".join(word.text for word in code), len(reading.data) % 2 == 1
-    if code[-1].text.isalpha() and text not in (text.upper(), text.lower()):
+    size, text = sum(widths), "".join(word.text for word in code)
+    has_room_for_label = code and (size > table.row_size > 0 or code[0].column < table.code_column)
+    if has_room_for_label and _is_word(code[0].text):
+        return False
+    is_lone = line.address is None and len(code) == 1 and table.remark_column != UNKNOWN
+    if line.is_marked or not ((is_lone or code[1:]) and _may_be_remark(code[-1:])):
         return True
-    is_placed = table.has_close_remarks or code[-1].column > code[-2].end + 1
-    return is_placed and (is_odd or _is_word(code[-1]))
+    is_in_other_case = code[-1].text.isalpha() and text not in (text.upper(), text.lower())
+    is_apart = is_lone or table.has_close_remarks or any(word.is_set_off for word in code[1:])
+    is_spare = size - widths[-1] == table.row_size
+    return not (is_in_other_case or ((is_apart or is_spare) and (size % 2 or _is_word(text[-4:]))))
 
 
-def _fitting(line: Line, size: int) -> list[Reading]:
-    """The readings that hold this many bytes, less those that a slip would explain as well."""
-    found = []
-    for start in range(1 + any(word.text[0].isalpha() for word in line.words[:1])):
-        sizes = list(accumulate(len(word.data) for word in code_in(line.words[start:])))
-        if size in sizes:
-            found.append(_divide(line, start, sizes.index(size) + 1))
-    return [reading for reading in found if not _may_be_a_slip(reading)]
-
-
-def _may_be_a_slip(reading: Reading) -> bool:
-    """Whether the label or the remark could be code: mistyped, doubled, or from the next line."""
-    line, label, code, remark = reading
-    if _is_like(label, code[0]) and (code[1:] or _may_be_remark([*code, *remark])):
-        return True  # A2O8 FACE left
-    could_be_label = not label and len(code) == 1 and _may_be_label(code[0])
-    if could_be_label and any(word.resembles_code for word in remark[:2]):
-        return True  # FACE 6AO8
-    inner = line.words[1:-1][: len(label) + len(code)]
-    values = [int.from_bytes(word.data) for word in inner]
-    if line.address and any(0 < value - line.address <= LONGEST_ROW for value in values):
-        return True  # 0204 D005 0206 1206
-    is_doubled = not reading.is_set_off and any(a.data == b.data for a, b in pairwise(code))
-    return _is_like(remark, code[0]) and (is_doubled or not _may_be_remark(remark))
-
-
-def _confirm(
-    head: Line, tail: Sequence[Line], room: int, table: Table, *, has_crc: bool
-) -> list[Reading]:
-    """The lines' readings that hold `room` bytes, if there is no other way to explain that."""
+def _confirmed(block: Sequence[Line], room: int, table: Table, *, has_crc: bool) -> list[Row]:
+    """The rows that hold `room` bytes, or none if a slip would explain them as well."""
+    head, *tail = block
     columns = {table.code_column, *(word.column for word in head.words[:2] if word.data)}
-    lines = [line for line in tail if not _is_prose(line)]
-    plain = _plain(head, table)
-    # Hex outside the code's column is tried as prose first: it may be a page number.
-    for takes_all in (False, True):
-        others = [
-            _plain(line, table) or _longest(line, -1)
-            for line in lines
-            if line.words[0].column in columns or (takes_all and plain and _plain(line, table))
-        ]
-        size = room - sum(len(reading.data) for reading in others)
-        fitting = [plain] if plain and len(plain.data) == size else []
-        if not plain or (len(plain.data) > size and not others):
-            fitting = _fitting(head, size)
-        if len(fitting) == 1 and all(reading.code for reading in others):
-            is_sure = has_crc or not _may_hide_a_lost_line(fitting[0], table)
-            return [*fitting, *others] if is_sure else []
-    return []
+    others = [
+        line.row(code_in(line.words))
+        for line in tail  # Outside the code's column, a short number is a page's.
+        if line.words[0].column in columns
+        or (_is_plain(line, table) and not re.fullmatch(r"\s*\d{1,3}\s*", line.text))
+    ]
+    code = _code_of_size(head.words, size := room - sum(row.size for row in others))
+    if not code or not all(row.data for row in others):
+        return []
+    if remark := head.words[len(code) :]:  # `0202 6A08 FACE left` may hide a skipped line.
+        may_end_sooner = len(code) > 1 and _may_be_remark([code[-1], *remark])
+        is_evident = not (may_end_sooner or _is_like(remark[0], code[0]) or _is_word(code[0].text))
+    else:
+        is_evident = _is_plain(head, table)
+    is_usual = size == table.row_size and not (tail and _is_word(code[0].text))
+    return [head.row(code), *others] if has_crc or is_usual or is_evident else []
 
 
-def _may_hide_a_lost_line(reading: Reading, table: Table) -> bool:
-    """In `0202 6A08 FACE left`, a remark may be filling the place of the line for 0204."""
-    line, _, code, remark = reading
-    sizes = list(accumulate(len(word.data) for word in code))
-    if sizes and sizes[-1] < table.row_size and _is_like(remark, code[0]):
-        return not reading.is_set_off
-    if table.row_size not in sizes[:-1] or sizes[-1] != 2 * table.row_size:
-        return bool(code) and code[0].column < table.code_column and _may_be_label(code[0])
-    if remark:
-        return remark[0].column != table.remark_column or not reading.is_set_off
-    return _may_be_words(reading, table) or (not line.is_marked and _is_word(code[-1]))
-
-
-def _unconfirmed(
-    head: Line, tail: Sequence[Line], room: int, table: Table, findings: Findings
-) -> Iterator[Row]:
-    lines = [line for line in tail if not _is_prose(line)]
-    row, above = _plain_row(head, table, findings), _plain(head, table)
-    if above and row.data is not None and not lines:
-        if len(row.data) == room:
-            findings.error(head.number, *_complaint(head, table))
-        elif not row.data or room == table.row_size > 0:
-            cause = f"must hold {room} bytes, not {len(row.data)}" if row.data else "has no code"
-            findings.error(head.number, f"this address {cause}")
-            row = _row(head, None)
+def _unconfirmed(block: list[Line], room: int, table: Table, findings: Findings) -> Iterator[Row]:
+    row = _plain_row(block[0], table, findings)
+    if len(block) == 1 and (row.data == b"" or (row.data and room == table.row_size > 0)):
+        cause = f"must hold {room} bytes, not {row.size}" if row.data else "has no code"
+        findings.error(row.line, f"this address {cause}")
+        row = row._replace(data=None)
     yield row
-    address = head.address or 0
-    for line in lines:
-        address += len(row.data or b"")
-        reading, text = _plain(line, table), line.text.strip()
-        if reading and above and not _continues(above, reading, table, address):
+    address = row.address or 0
+    for above, line in pairwise(block):
+        address, text = address + row.size, line.text.strip()
+        is_above_read, row = row.data is not None, _plain_row(line, table, findings)
+        if is_above_read and row.data and not _continues(above, line, table, address):
             findings.error(line.number, CODE_OR_REMARK, f"{address:04X} {text}", f"; {text}")
-        yield (row := _plain_row(line, table, findings))
-        above = reading
+        yield row
 
 
-def _continues(above: Reading, reading: Reading, table: Table, address: int) -> bool:
+def _continues(above: Line, line: Line, table: Table, address: int) -> bool:
     """Whether a line without an address plainly carries on the code above it."""
-    if reading.code[0].column in (table.code_column, *(word.column for word in above.code[:1])):
-        return True
+    first, start = line.words[0], "".join(word.text for word in line.words).upper()
+    if not above.words or first.column in (table.code_column, above.words[0].column):
+        return not any(len(w.data) < len(first.data) and w.text.isalpha() for w in above.words[:1])
     # Anywhere else it might be the end of a remark, a page number or a mistyped address.
-    like_address = f"0|.?{address:03X}|{address & 0xFF:02X}|{address >> 8:X}"
-    is_indented = any(reading.code[0].column > word.column for word in above.code[:1])
-    if is_indented or (above.code and re.match(like_address, reading.data.hex().upper())):
-        return False
-    is_next = reading.line.number == above.line.number + 1
-    return is_next and not (reading.label or above.line.is_marked or table.remark_column >= 0)
-
-
-def _row(line: Line, data: bytes | None) -> Row:
-    return Row(line.number, line.address, data, line.checksum)
+    is_address = re.match(f"0|.?{address:03X}|{address & 0xFF:02X}|{address >> 8:X}", start)
+    is_next = line.number == above.number + 1 and first.column < above.words[0].column
+    is_wrapped = above.is_marked or table.remark_column != UNKNOWN or _is_word(above.words[0].text)
+    return is_next and not (is_address or is_wrapped)
 
 
 def _plain_row(line: Line, table: Table, findings: Findings) -> Row:
-    if (reading := _plain(line, table)) and not _may_be_words(reading, table):
-        return _row(line, reading.data)
-    findings.error(line.number, *_complaint(line, table))
-    return _row(line, None)
+    if _is_plain(line, table):
+        return line.row(line.words)
+    findings.error(line.number, *_complaint(line))
+    return Row(line.number, line.address, None)
 
 
-def _complaint(line: Line, table: Table) -> tuple[str, ...]:
+def _complaint(line: Line) -> tuple[str, ...]:
     """Why a line is not plain, and then how it should be typed, for each thing it may mean."""
-    _, label, code, remark = _longest(line, table.code_column)
-    text, words = line.text, [*code, *remark]
-    if not label and code_in(words[1:]) and words[0].text.isalpha() and words[1].has_digit:
-        message = f"cannot tell whether '{words[0].text}' is a label or code"
-        return message, f"{text[: words[0].end]}:{text[words[0].end :]}"
-    ends = [end for end in range(1, len(code))[-3:] if _may_be_remark(words[end:])][:1]
-    columns = [words[end].column if words[end:] else len(text) for end in (*ends, len(code))]
+    text, words, count = line.text, line.words, len(code_in(line.words))
+    if code_in(words[1:]) and words[0].text.isalpha() and words[1].has_digit:
+        message = f"cannot tell whether '{words[0].text}' is a label"
+        labelled = f"{text[: words[0].end]}:{text[words[0].end :]}"
+        return message, labelled, *[f"; {text.strip()}"] * (line.address is None)
+    ends = [end for end in range(1, count)[-3:] if _may_be_remark(words[end:])][:1]
+    columns = [words[end].column if words[end:] else len(text) for end in (*ends, count)]
     marked = [f"{text[:column].rstrip()} ; {text[column:]}".lstrip() for column in columns]
-    is_mistyped = _is_like(remark, words[0]) and bool(code or not words[1:])
-    if remark and (word := remark[0]).resembles_code and (word.has_digit or is_mistyped):
-        digits = re.sub("[^0-9A-Fa-f]", "?", word.text.translate(LOOKALIKES))
-        mended = text[: word.column] + digits + "?" * (len(digits) % 2) + text[word.end :]
-        return explain(word.text), mended, *marked[-1:] * _may_be_remark(remark)
-    if line.address is None and remark:
-        return CODE_OR_REMARK, f"; {text.strip()}", *marked[-1:] * bool(code)
+    for word in words[count:][:1]:  # The first that is not clean code.
+        is_mistyped = _is_like(word, words[0]) and (count or len(words) == 1)
+        if word.resembles_code and (word.has_digit or is_mistyped):
+            digits = re.sub("[^0-9A-Fa-f]", "?", word.text.translate(LOOKALIKES))
+            mended = text[: word.column] + digits + "?" * (len(digits) % 2) + text[word.end :]
+            return explain(word.text), mended, *marked[-1:] * _may_be_remark(words[count:])
+        if line.address is None:
+            return CODE_OR_REMARK, f"; {text.strip()}", *marked[-1:] * bool(count)
     return "cannot tell where the code ends and a remark begins", *marked

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from octo.errors import InputError, error_heading
+from octo.listing.checks import line_check
 from octo.text import count_of, printable
 
 LONGEST_QUOTE = 100
 MOST_ERRORS = 100
 LOOKALIKES = str.maketrans("OoØøIil", "0000111")
 
-Numbered = tuple[int, str]
-"""A line's number, counted from 1, and its text."""
+Numbered = tuple[int, str]  # A line's number, counted from 1, and its text.
 
 
 class Row(NamedTuple):
@@ -27,6 +27,9 @@ class Row(NamedTuple):
     def size(self) -> int:
         return len(self.data or b"")
 
+    def is_summed_at(self, address: int) -> bool:
+        return self.checksum == line_check(address, self.data or b"")
+
 
 class Problem(NamedTuple):
     line: int
@@ -37,12 +40,12 @@ class Problem(NamedTuple):
 class Findings:
     def __init__(self, filename: str, lines: Sequence[str]) -> None:
         self.filename, self.lines = filename, lines
-        self.errors: list[Problem] = []
+        self.errors: dict[int, Problem] = {}  # The first on each line.
         self.warnings: list[Problem] = []
         self.checks: list[str] = []  # What vouches for the bytes, such as "addresses".
 
     def error(self, line: int, message: str, *mended: str) -> None:
-        self.errors.append(Problem(line, message, mended))
+        self.errors.setdefault(line, Problem(line, message, mended))
         if len(self.errors) == MOST_ERRORS:
             raise ListingError(self)
 
@@ -54,12 +57,8 @@ class ListingError(InputError):
     """A listing that cannot be trusted. `problems` has each faulty line once, in order."""
 
     def __init__(self, findings: Findings) -> None:
-        first_on_line = {problem.line: problem for problem in reversed(findings.errors)}
-        self.problems = sorted(first_on_line.values())
-        self._findings = findings
-        super().__init__(
-            "\n".join(f"{findings.filename}:{each.line}: {each.message}" for each in self.problems)
-        )
+        self.problems, self._findings = sorted(findings.errors.values()), findings
+        super().__init__(self.render().rstrip())
 
     def render(self, *, color: bool = False) -> str:
         name, report = printable(self._findings.filename), []
@@ -68,7 +67,7 @@ class ListingError(InputError):
             quotes = [self._findings.lines[line - 1], *mended]
             for margin, text in zip([line, "type", "or"], quotes, strict=False):
                 report.append(f"{margin:>6} | {printable(text.rstrip()[:LONGEST_QUOTE])}")
-        if len(self._findings.errors) == MOST_ERRORS:
+        if len(self.problems) == MOST_ERRORS:
             report.append(f"{name}: stopped reading after {MOST_ERRORS} errors")
         return "\n".join(report) + "\n"
 
