@@ -2,10 +2,7 @@
 
 import click
 
-from chip8.cli.arguments import (
-    file_argument,
-    output_option,
-)
+from chip8.cli.arguments import file_argument, output_option
 from chip8.cli.asm.product import warn_of_outside_files
 from chip8.cli.options import machine_options
 from chip8.cli.output import (

@@ -5,12 +5,9 @@ from pathlib import Path
 
 import click
 
-from chip8.cli.arguments import (
-    file_argument,
-    output_option,
-)
+from chip8.cli.arguments import file_argument, output_option
 from chip8.cli.asm.product import warn_of_outside_files
-from chip8.cli.options import Parsed, load_game, machine_options
+from chip8.cli.options import load_game, machine_options
 from chip8.cli.output import TEXT, refuse_other_format, refuse_to_overwrite, say, write_output
 from chip8.loading.game import load
 from chip8.loading.settings import Overrides
@@ -45,7 +42,7 @@ from octo.listing import LAYOUTS, format_listing
 )
 @click.option(
     "--keys",
-    type=Parsed(parse_keys),
+    type=parse_keys,
     default="",
     metavar="LIST",
     help="Keys to press before that picture, as for `chip8 run`: 5@60,a@90-120.",
@@ -78,19 +75,14 @@ def command(
         warn_of_outside_files(game.input)
         return
 
-    from chip8.export.manual import manual_for  # Only now, as it brings ReportLab.
+    from chip8.export.manual import manual_for  # Only now, as these bring ReportLab.
+    from octo.listing.manual import Printing
 
     game = replace(load_game(file, overrides), seed=overrides.seed or 0)  # The same file each time.
     refuse_to_overwrite(output, game.files)
-    manual = manual_for(
-        game,
-        keys,
-        frames,
-        layout=None if no_listing else layout,
-        checksums=checksums,
-        paper=paper,
-        warn=lambda message: say(f"{game.input.name}: warning: {message}"),
-    )
-    write_output(output, manual, game.files)
+    how = Printing(None if no_listing else layout, checksums, paper, warnings=[])
+    write_output(output, manual_for(game, keys, frames, how), game.files)
+    for warning in how.warnings:
+        say(f"{game.input.name}: warning: {warning}")
     warn_of_outside_files(game.input, game.settings.files)
     say(game.settings.word_origins)

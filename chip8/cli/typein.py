@@ -5,10 +5,7 @@ from pathlib import Path
 
 import click
 
-from chip8.cli.arguments import (
-    files,
-    output_option,
-)
+from chip8.cli.arguments import files, output_option
 from chip8.cli.asm.exports import EXPORTS, export
 from chip8.cli.asm.product import Product, bare_rom
 from chip8.cli.output import refuse_other_format, refuse_to_overwrite, say, write_output

@@ -1,6 +1,6 @@
 """A game's manual. `octo.listing.manual` typesets it; here is all that takes a machine to learn."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from chip8.machine.platforms import COSMAC, Platform
 from chip8.machine.robot import Demo
 from chip8.machine.script import Event, Script, parse_keys
 from octo.article import Article, faulty, marks_in, paragraphs_of, tidy
-from octo.listing.manual import Needs, Picture, make_manual
+from octo.listing.manual import Needs, Picture, Printing, make_manual
 from octo.opcodes import EXTENSION_TITLES, decode
 from octo.program import Program
 
@@ -23,48 +23,24 @@ USUAL_FRAMES, MOST_FRAMES = 300, 1800
 FEWEST_INSTRUCTIONS, MOST_INSTRUCTIONS = 30_000, 1_000_000
 
 _GREYS = [(level, level, level) for level in (0, 255, 178, 107)]
-_LANGUAGES = {  # The first whose extension a program needs names it.
-    "xochip16": "XO-CHIP, 16 colours",
-    "xochip": "XO-CHIP",
-    "schip11": "SUPER-CHIP",
-    "schip10": "SUPER-CHIP",
-    "chip8": "CHIP-8",
-}
 
 Screen = NDArray[np.uint8]
 
 
-def manual_for(
-    game: Game,
-    keys: Sequence[Event],
-    frames: int | None,
-    *,
-    layout: str | None,
-    checksums: bool,
-    paper: str,
-    warn: Callable[[str], None],
-) -> bytes:
+def manual_for(game: Game, keys: Sequence[Event], frames: int | None, how: Printing) -> bytes:
     """The PDF. `keys` and `frames` lead to its picture of the game in play."""
     platform, code = game.settings.platform, code_of(game.input, game.settings.platform)
     obstacle, kilobytes = try_on_vip(game.input.rom, platform, code)
-    title = _screenshot(game, [], None, warn)
+    title = _screenshot(game, [], None, how)
     keys = keys or _marked_keys(game.program)
     is_directed = keys or frames is not None
-    play = _screenshot(game, keys, frames, warn) if is_directed else _demo(game, title)
-    screens = {"At the start": title, "In play": play}
-    if np.array_equal(title, play):
-        del screens["In play"]
-    if not any(map(_detail, screens.values())):
-        warn("no screenshot, as the screen is blank; try --keys")
-    return make_manual(
-        game.program,
-        _article(game),
-        Needs(_language(platform, code), obstacle, kilobytes, platform.ipf),
-        {name: _picture(each, game.settings) for name, each in screens.items() if _detail(each)},
-        layout=layout,
-        checksums=checksums,
-        paper=paper,
-    )
+    play = _screenshot(game, keys, frames, how) if is_directed else _demo(game, title)
+    screens = {"At the start": title} | ({} if np.array_equal(title, play) else {"In play": play})
+    shown = {name: _picture(each, game.settings) for name, each in screens.items() if _detail(each)}
+    if not shown:
+        how.warnings.append("no screenshot, as the screen is blank; try --keys")
+    needs = Needs(_language(platform, code), obstacle, kilobytes, platform.ipf)
+    return make_manual(game.program, _article(game), needs, shown, how)
 
 
 def _marked_keys(program: Program) -> list[Event]:
@@ -93,11 +69,8 @@ def _article(game: Game) -> Article:
     if not game.input.program:
         paragraphs = paragraphs_of(text.split("\n"))
     title = tidy(about.title.replace("_", " ")).strip("<>-") or "untitled"
-    return Article(
-        title,
-        tidy(", ".join(filter(None, [about.author, about.author and about.year]))),
-        paragraphs,
-    )
+    author = f"{about.author}, {about.year}" if about.author and about.year else about.author
+    return Article(title, tidy(author), paragraphs)
 
 
 def _language(platform: Platform, code: Mapping[int, int]) -> str:
@@ -106,8 +79,8 @@ def _language(platform: Platform, code: Mapping[int, int]) -> str:
     if platform.shape != COSMAC.shape:
         return platform.title
     needed = {row.extension for word in code.values() if (row := decode(word, platform.extensions))}
-    needed.add("chip8")
-    return next(name for extension, name in _LANGUAGES.items() if extension in needed)
+    # Each extension builds on those before it, so the last one in use names the language.
+    return EXTENSION_TITLES[max(needed, key=list(EXTENSION_TITLES).index, default="chip8")]
 
 
 def _picture(screen: Screen, settings: Settings) -> Picture:
@@ -117,31 +90,25 @@ def _picture(screen: Screen, settings: Settings) -> Picture:
     palette = settings.palette if settings.platform.color_count > len(_GREYS) else _GREYS
     if screen.ndim == 3:  # True colours become sixteen greys.
         screen, palette = screen.max(axis=2) // 16, tuple((n, n, n) for n in range(0, 256, 17))
-    return Picture(np.rot90(screen, settings.turns).tolist(), palette)
+    return Picture(np.rot90(screen, settings.turns).tolist(), dict(enumerate(palette)))
 
 
-def _screenshot(
-    game: Game, keys: Sequence[Event], frames: int | None, warn: Callable[[str], None]
-) -> Screen:
+def _screenshot(game: Game, keys: Sequence[Event], frames: int | None, how: Printing) -> Screen:
+    """The picture after `frames`, or else the richest of a short run after the last key."""
     machine, script = game.machine(), Script(keys)
-    best = machine.shown
+    best, after_keys = machine.shown, script.events[-1].frame + 1 if script.events else 0
     try:
-        if frames is None:
-            script.run(machine, script.events[-1].frame + 1 if script.events else 0)
-            start = machine.instructions
-            for frame in range(MOST_FRAMES):
-                enough = FEWEST_INSTRUCTIONS if frame >= USUAL_FRAMES else MOST_INSTRUCTIONS
-                if machine.instructions - start >= enough:
-                    break
-                machine.run_frames(1)
-                best = max(machine.shown, best, key=_detail)
-        else:
-            script.run(machine, frames)
-            best = machine.shown
+        script.run(machine, after_keys if frames is None else frames)
+        start = machine.instructions
+        for frame in range(MOST_FRAMES) if frames is None else ():
+            enough = FEWEST_INSTRUCTIONS if frame >= USUAL_FRAMES else MOST_INSTRUCTIONS
+            if machine.instructions - start >= enough:
+                break
+            machine.run_frames(1)
+            best = max(machine.shown, best, key=_detail)
     except MachineError as error:
-        warn(f"the run for the screenshot ended early: {error}")
-        best = max(machine.shown, best, key=_detail)
-    return best
+        how.warnings.append(f"the run for the screenshot ended early: {error}")
+    return max(machine.shown, best, key=_detail)
 
 
 def _detail(screen: Screen) -> int:

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import numpy as np
@@ -137,8 +138,9 @@ def test_a_click_anywhere_on_a_button_does_what_it_says(after_a_win, top, is_har
 def modified(purpose, seed):
     """A game with the bytes changed that the manual names."""
     machine = power_on(GAME, "chip8", seed=seed)
-    (changes,) = [each.changes for each in modifications(program(GAME)) if purpose in each.purpose]
-    for address, old, new in changes:
+    (advice,) = [each for each in modifications(program(GAME)) if purpose in each]
+    for where, *digits in re.findall(r"(\w{4}) from (\w+) to (\w+)", advice):
+        address, (old, new) = int(where, 16), map(bytes.fromhex, digits)
         assert machine.memory[address : address + len(old)] == old
         machine.memory[address : address + len(old)] = new
     bot = MiniBot(machine)

@@ -79,6 +79,13 @@ def test_text_stays_text_and_pages_are_headed(manual):
             assert len(first[1]) == 4
 
 
+def test_greek_is_printed_and_what_the_font_lacks_is_named(cli):
+    Path("game.8o").write_text("# Παιχνίδι Игра 游\n: main loop again", encoding="utf-8")
+    result = cli("listing", "game.8o", "-o", "game.pdf")
+    assert "the font lacks 游, so" in result.stderr
+    assert "ΠΑΙΧΝΊΔΙ ИГРА 游" in " ".join(text_of(Path("game.pdf").read_bytes()).split())
+
+
 NESTED = "".join(f": call-{depth} call-{depth + 1} ; " for depth in range(12)) + ": call-12 ; "
 
 

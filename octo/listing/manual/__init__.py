@@ -14,7 +14,7 @@ from octo.listing.manual.typewriter import BOLD, BOTTOM_MARGIN, PITCH, PLAIN, WI
 from octo.program import Program
 from octo.text import count_of, printable
 
-__all__ = ["Needs", "Picture", "make_manual"]
+__all__ = ["Needs", "Picture", "Printing", "make_manual"]
 
 PROSE_SIZE, PROSE_LEADING = 10.5, 14
 CODE_SIZE, CODE_LEADING = 10, 11.8
@@ -34,18 +34,18 @@ class Needs(NamedTuple):
     ipf: int
 
 
+class Printing(NamedTuple):
+    layout: str | None  # None for the article alone.
+    checksums: bool
+    paper: str
+    warnings: list[str]  # The printing adds to these.
+
+
 def make_manual(
-    program: Program,
-    article: Article,
-    needs: Needs,
-    screens: Mapping[str, Picture],
-    *,
-    layout: str | None = "viper",
-    checksums: bool = False,
-    paper: str = "a4",
+    program: Program, article: Article, needs: Needs, screens: Mapping[str, Picture], how: Printing
 ) -> bytes:
-    """`screens` has one or two pictures, by caption. Without a layout there is no listing."""
-    page = Typewriter(paper, article.title, article.author)
+    """`screens` has one or two pictures, by caption."""
+    page = Typewriter(how.paper, article.title, article.author)
     is_for_vip = needs.language == "CHIP-8" and not needs.obstacle
     kind = f"A program for {'the COSMAC VIP' if is_for_vip else needs.language}"
     _masthead(page, article, kind, len(program.rom))
@@ -71,11 +71,13 @@ def make_manual(
     if needs.obstacle:
         _heading(page, "NOT FOR A VIP")
         _paragraph(page, f"Play this one on a computer, since {needs.obstacle}.")
-    elif layout:
+    elif how.layout:
         _keying_in(page, program, needs)
-    if layout:
-        _checking(page, layout, checksums)
-        _listing(page, program, layout, checksums)
+    if how.layout:
+        _checking(page, how.layout, how.checksums)
+        _listing(page, program, how.layout, how.checksums)
+    if lacking := textwrap.shorten(" ".join(sorted(page.unprintable)), 60):
+        how.warnings.append(f"the font lacks {lacking}, so base letters or code points stand in")
     return page.finish()
 
 
@@ -218,9 +220,9 @@ def _listing(page: Typewriter, program: Program, layout: str, checksums: bool) -
 
 def _code_lines(page: Typewriter, lines: Sequence[PrintedLine], figure_column: int) -> None:
     """Pale bands, as on printer paper, help a typist to keep their place."""
-    edges = [0]
+    edges, has_figures = [0], any(line.figure for line in lines)
     for index, line in enumerate(lines):
-        is_inside_figure = any(each.figure for each in lines) and not (line.remark or line.figure)
+        is_inside_figure = has_figures and not (line.remark or line.figure)
         if index >= edges[-1] + 4 and line.code[:1].isalnum() and not is_inside_figure:
             edges.append(index)
     edges.append(len(lines))

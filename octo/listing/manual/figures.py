@@ -1,17 +1,17 @@
 """The manual's drawings: the game on a television, the keypad beside a keyboard, and sprites."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from octo.listing.entries import SHADES
 from octo.listing.manual.typewriter import Typewriter
 
 
 class Picture(NamedTuple):
-    rows: Sequence[Sequence[int]]  # Of indices into the palette.
-    palette: Sequence[tuple[int, int, int]]
+    rows: Sequence[Sequence[Any]]
+    palette: Mapping[Any, Sequence[int]]  # Red, green and blue. Other pixels are left blank.
 
 
 TELEVISION_WIDTH, TELEVISION_HEIGHT = 226, 142
@@ -19,6 +19,7 @@ KEYPADS_HEIGHT = 112
 KEYPAD = ("123C", "456D", "789E", "A0BF")
 KEYBOARD = ("1234", "QWER", "ASDF", "ZXCV")
 _KEY, _KEY_STEP = 20, 24
+_INKS = dict(zip(SHADES[1:], [(25, 25, 25), (178, 178, 178), (115, 115, 115)], strict=True))
 
 
 def draw_television(page: Typewriter, middle: float, bottom: float, picture: Picture) -> None:
@@ -39,42 +40,37 @@ def draw_television(page: Typewriter, middle: float, bottom: float, picture: Pic
 
     rows, columns = len(picture.rows), len(picture.rows[0])
     size = min(192 / columns, 96 / rows)
-    canvas.translate((width - columns * size) / 2, (height + 16 + rows * size) / 2)
-    _draw_pixels(page, picture, size)
+    left, top = (width - columns * size) / 2, (height + 16 + rows * size) / 2
+    _draw_pixels(page, left, top, picture, size)
     canvas.restoreState()
 
 
-def _draw_pixels(page: Typewriter, picture: Picture, size: float) -> None:
-    """One path for each colour, so that no seams show between pixels at any zoom."""
-    paths = {colour: page.canvas.beginPath() for colour in sorted(set().union(*picture.rows))}
-    for y, row in enumerate(picture.rows):
-        x = 0
-        for colour, run in groupby(row):
-            length = len(list(run))
-            paths[colour].rect(x * size, -(y + 1) * size, length * size, size)
-            x += length
-    for colour, path in paths.items():
-        page.canvas.setFillColorRGB(*(part / 255 for part in picture.palette[colour]))
-        page.canvas.drawPath(path, stroke=0, fill=1)
+def draw_figure(page: Typewriter, x: float, top: float, rows: Sequence[str], size: float) -> None:
+    """Rows of pixels on squared paper."""
+    width, height = len(rows[0]), len(rows)
+    grid = [f"{column} 0 m {column} {height} l" for column in range(width + 1)]
+    grid += [f"0 {row} m {width} {row} l" for row in range(height + 1)]
+    _draw_pixels(page, x, top, Picture(rows, _INKS), size, f"0.78 G 0.06 w {' '.join(grid)} S")
 
 
-def draw_figure(
-    page: Typewriter, left: float, top: float, rows: Sequence[str], size: float
+def _draw_pixels(
+    page: Typewriter, left: float, top: float, picture: Picture, size: float, under: str = ""
 ) -> None:
-    """Rows of pixels on squared paper.
+    """One path for each colour, so that no seams show between pixels at any zoom.
 
     A 64K ROM may have 65,000 rows, so this writes PDF's operators itself, in units of one pixel.
     """
-    width, height = len(rows[0]), len(rows)
-    grid = [f"{x} 0 m {x} {height} l" for x in range(width + 1)]
-    grid += [f"0 {y} m {width} {y} l" for y in range(height + 1)]
-    lit = []
-    for shade, grey in zip(SHADES[1:], (0.1, 0.7, 0.45), strict=True):
-        runs = ((y, run) for y, row in enumerate(rows) for run in re.finditer(f"[{shade}]+", row))
-        boxes = " ".join(f"{run.start()} {y} {len(run[0])} 1 re" for y, run in runs)
-        lit += [f"{grey} g {boxes} f"] * bool(boxes)
-    scale = f"{size:.3f} 0 0 {-size:.3f} {left:.2f} {top:.2f} cm"
-    page.canvas.addLiteral(f"q {scale} 0.78 G 0.06 w {' '.join(grid)} S {' '.join(lit)} Q")
+    boxes = defaultdict(list)
+    for y, row in enumerate(picture.rows):
+        x = 0
+        for colour, run in groupby(row):
+            boxes[colour].append(f"{x} {y} {(length := len(list(run)))} 1 re")
+            x += length
+    operators = [f"{size:.3f} 0 0 {-size:.3f} {left:.2f} {top:.2f} cm", under]
+    for colour in sorted(boxes.keys() & picture.palette.keys()):
+        operators += [*(f"{part / 255:.3f}" for part in picture.palette[colour]), "rg"]
+        operators += [*boxes[colour], "f"]
+    page.canvas.addLiteral(f"q {' '.join(operators)} Q")
 
 
 def draw_keypads(page: Typewriter, bottom: float) -> None:

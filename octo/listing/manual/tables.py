@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from heapq import nlargest
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from octo.article import Mark, faulty, marks_in, tidy
 from octo.assembler import assemble
-from octo.errors import InputError
+from octo.errors import AssemblyError
 from octo.listing.comments import CommentPool
 from octo.listing.entries import WORK_AREA, Entry, entries
 from octo.opcodes import decode, operands
@@ -26,18 +26,6 @@ _VIP_AREAS = (
 )
 
 Table = list[tuple[str, str]]
-
-
-class Modification(NamedTuple):
-    purpose: str  # Such as "a longer beep".
-    changes: list[tuple[int, bytes, bytes]]  # An address, its bytes, and their replacement.
-
-    def __str__(self) -> str:
-        *others, last = (
-            f"{address:04X} from {old.hex().upper()} to {new.hex().upper()}"
-            for address, old, new in self.changes
-        )
-        return f"For {self.purpose}, change {', '.join(others)}{' and ' * bool(others)}{last}."
 
 
 def variables(program: Program) -> Table:
@@ -63,14 +51,16 @@ def variables(program: Program) -> Table:
 def memory_map(program: Program, kilobytes: int) -> Table:
     """`kilobytes` is the memory of the VIP that runs the program, or 0 if none does."""
     items = entries(program, dense=True)
-    areas = [list(run) for _, run in groupby(items, lambda item: (item.kind, not item.data))]
-    while len(areas) > MOST_AREAS:  # Join the two smallest neighbours, or halve a great many.
-        starts = range(0, len(areas) - 1, 2)
-        if len(areas) < 4 * MOST_AREAS:
-            sizes = [after[-1].end - area[0].address for area, after in pairwise(areas)]
-            starts = range(sizes.index(min(sizes)), len(areas))[:1]
-        for index in reversed(starts):
-            areas[index : index + 2] = [areas[index] + areas[index + 1]]
+    # Only a label or a gap begins an area, so a text among a routine's code stays a part of it.
+    starts, kind = [], None
+    for index, item in enumerate(items):
+        may_begin = not index or item.labels or item.is_gap or items[index - 1].is_gap
+        if may_begin and kind != (kind := (item.kind, not item.data)):
+            starts.append(index)
+    # Of too many areas, the smaller join the one before.
+    ends = dict(zip(starts, [*starts[1:], len(items)], strict=False))
+    largest = nlargest(MOST_AREAS, starts, lambda at: items[ends[at] - 1].end - items[at].address)
+    areas = [items[start:end] for start, end in pairwise(sorted({0, *largest, len(items)}))]
     owner = "The interpreter (you supply this)" if kilobytes else "The interpreter's own"
     table = [(_span(0, program.origin), owner)] * bool(program.origin) + [*map(_describe, areas)]
     top = kilobytes * 1024
@@ -91,54 +81,47 @@ def _describe(area: list[Entry]) -> tuple[str, str]:
     return span, f"{kinds}: {names}" if names else kinds
 
 
-def modifications(program: Program) -> Iterator[Modification]:
+def modifications(program: Program) -> Iterator[str]:
     """For each purpose that `@change` marks name, assemble the changed source and compare."""
-    lines = program.standalone_source.split("\n")
-    purposes: dict[str, list[Mark]] = {}
-    for mark in marks_in(program.standalone_source):
-        if mark.name == "change":
-            if not (match := _CHANGE.fullmatch(mark.argument)):
-                raise faulty(
-                    program.sources, mark, "write it as in `@change 30 to 60: a longer beep`"
-                )
-            purposes.setdefault(match[3].rstrip("."), []).append(mark)
-    for purpose, marks in purposes.items():
-        changed = list(lines)
+    marks = [mark for mark in marks_in(program.standalone_source) if mark.name == "change"]
+    sources: dict[str, tuple[Mark, list[str]]] = {}
+    try:
         for mark in marks:
-            old, new, _ = _CHANGE.findall(mark.argument)[0]
-            codes = (
-                (at, _COMMENT.sub(r"\1", changed[at])) for at in range(mark.line - 1, len(lines))
-            )
-            index, code = next((each for each in codes if each[1].strip()), (0, ""))
-            pieces = re.split(
-                r"(?<!\S)" + r"\s+".join(map(re.escape, old.split())) + r"(?!\S)", code
-            )
-            if len(pieces) != 2:
-                raise faulty(
-                    program.sources, mark, f"`{old}` must stand just once in its line of code"
-                )
-            changed[index] = new.join(pieces)
-        yield Modification(purpose, _differences(program, "\n".join(changed), marks[0]))
+            if not (match := _CHANGE.fullmatch(mark.argument)):
+                raise ValueError("write it as in `@change 30 to 60: a longer beep`")
+            unchanged = mark, program.standalone_source.split("\n")
+            _, lines = sources.setdefault(match[3].rstrip("."), unchanged)
+            _replace(lines, mark.line - 1, match[1], match[2])
+        for purpose in sources:
+            mark, lines = sources[purpose]
+            *others, last = _differences(program, "\n".join(lines))
+            yield f"For {purpose}, change {', '.join(others)}{' and ' * bool(others)}{last}."
+    except ValueError as error:
+        raise faulty(program.sources, mark, str(error)) from None
 
 
-def _differences(program: Program, source: str, mark: Mark) -> list[tuple[int, bytes, bytes]]:
+def _replace(lines: list[str], start: int, old: str, new: str) -> None:
+    """Change the first line of code from `start` on."""
+    codes = ((index, _COMMENT.sub(r"\1", lines[index])) for index in range(start, len(lines)))
+    index, code = next((each for each in codes if each[1].strip()), (0, ""))
+    pieces = re.split(r"(?<!\S)" + r"\s+".join(map(re.escape, old.split())) + r"(?!\S)", code)
+    if len(pieces) != 2:
+        raise ValueError(f"`{old}` must stand just once in its line of code")
+    lines[index] = new.join(pieces)
+
+
+def _differences(program: Program, source: str) -> Iterator[str]:
     try:
         rom = assemble(source, origin=program.origin, plane_count=4).rom
-    except InputError as error:
-        cause = str(error).split("\n")[0].partition("error: ")[2] or str(error)
-        raise faulty(
-            program.sources, mark, f"the changed source does not assemble: {cause}"
-        ) from None
+    except AssemblyError as error:
+        cause = error.diagnostics[0].message
+        raise ValueError(f"the changed source does not assemble: {cause}") from None
     if len(rom) != len(program.rom):
-        raise faulty(
-            program.sources, mark, "it changes the program's length, so other code would move"
-        )
-    offsets = [offset for offset, byte in enumerate(rom) if byte != program.rom[offset]]
-    if not 0 < len(offsets) <= MOST_CHANGED_BYTES:
-        cause = f"it changes {len(offsets)} bytes, and should change 1 to {MOST_CHANGED_BYTES}"
-        raise faulty(program.sources, mark, cause)
-    runs = ([at for _, at in run] for _, run in groupby(enumerate(offsets), lambda p: p[1] - p[0]))
-    return [
-        (program.origin + run[0], program.rom[run[0] : run[-1] + 1], rom[run[0] : run[-1] + 1])
-        for run in runs
-    ]
+        raise ValueError("it changes the program's length, so other code would move")
+    offsets = {offset for offset, byte in enumerate(rom) if byte != program.rom[offset]}
+    if not 0 < (count := len(offsets)) <= MOST_CHANGED_BYTES:
+        raise ValueError(f"it changes {count} bytes, and should change 1 to {MOST_CHANGED_BYTES}")
+    for is_changed, group in groupby(range(len(rom)), lambda offset: offset in offsets):
+        if is_changed and (run := list(group)):
+            old, new = (each[run[0] : run[-1] + 1].hex().upper() for each in (program.rom, rom))
+            yield f"{program.origin + run[0]:04X} from {old} to {new}"

@@ -2,9 +2,8 @@
 
 import io
 import unicodedata
-from functools import cache
-from importlib.resources import files
 from itertools import groupby
+from pathlib import Path
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfbase.pdfmetrics import registerFont
@@ -16,7 +15,7 @@ WIDTH = 468  # Of the type, on either paper.
 TOP_MARGIN = 78
 BOTTOM_MARGIN = 66
 PITCH = 0.6  # A character's width, for a font size of 1.
-PLAIN, BOLD = "IBMPlexMono-Regular", "IBMPlexMono-Bold"
+PLAIN, BOLD = "Go-Mono", "Go-Mono-Bold"  # Files in the folder `fonts`.
 
 
 class Typewriter:
@@ -24,9 +23,11 @@ class Typewriter:
 
     def __init__(self, paper: str, title: str, author: str) -> None:
         self._file = io.BytesIO()
-        plain, _ = (_font(name).fontName for name in (PLAIN, BOLD))
+        for name in (PLAIN, BOLD):
+            registerFont(font := TTFont(name, Path(__file__).with_name("fonts") / f"{name}.ttf"))
+        self._glyphs = {chr(code) for code in font.face.charToGlyph}
         # `invariant` leaves out the date, so that the same input gives the same file.
-        self.canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=plain)
+        self.canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=PLAIN)
         self.canvas.setTitle(title)
         self.canvas.setAuthor(author)
         self.canvas.setSubject("A CHIP-8 program to type in")
@@ -37,6 +38,7 @@ class Typewriter:
         self.middle = self.left + WIDTH / 2
         self.top: float = page_height - TOP_MARGIN
         self.y: float = self.top
+        self.unprintable: set[str] = set()  # The characters that the font lacked.
         self._running_title = title.upper()[:54]
 
     @property
@@ -74,33 +76,26 @@ class Typewriter:
         self, x: float, y: float, text: str, size: float, *, bold: bool = False, align: float = 0
     ) -> None:
         """`align` is 0 to start at `x`, 0.5 to centre on it, and 1 to end there."""
-        if not (text := unicodedata.normalize("NFC", text)):
-            return
+        text = unicodedata.normalize("NFC", text)
         x -= align * len(text) * size * PITCH
-        self.canvas.setFont(BOLD if bold else PLAIN, size)
-        if text.isascii() or all(map(_has_glyph, text)):
-            self.canvas.drawString(x, y, text)
-            return
-        # Show the nearest letters, and keep the true ones for copying and searching.
-        for is_known, group in groupby(text, _has_glyph):
-            run = "".join(group)
-            bases = (unicodedata.normalize("NFKD", character)[0] for character in run)
-            shown = "".join(base if _has_glyph(base) else "?" for base in bases)
-            self.canvas.addLiteral(
-                f"/Span <</ActualText <FEFF{run.encode('utf-16-be').hex()}>>> BDC"
-            )
-            self.canvas.drawString(x, y, run if is_known else shown)
-            self.canvas.addLiteral("EMC")
-            x += len(run) * size * PITCH
+        for has_glyphs, group in groupby(text, self._glyphs.__contains__):
+            for run in ["".join(group)] if has_glyphs else group:
+                self.canvas.setFont(BOLD if bold else PLAIN, size)
+                if has_glyphs:
+                    self.canvas.drawString(x, y, run)
+                else:
+                    self._stand_in_for(run, x, y, size)
+                x += len(run) * size * PITCH
 
-
-def _has_glyph(character: str) -> bool:
-    return ord(character) in _font(PLAIN).face.charToGlyph
-
-
-@cache
-def _font(name: str) -> TTFont:
-    """IBM Plex Mono descends from the Selectric typewriter's type. Its licence is the OFL."""
-    font = TTFont(name, str(files("fontpkg_ibm_plex_mono") / "files" / f"{name}.ttf"))
-    registerFont(font)
-    return font
+    def _stand_in_for(self, character: str, x: float, y: float, size: float) -> None:
+        """A letter without its accents, or else its Unicode number. Copying gets the true one."""
+        self.unprintable.add(character)
+        actual, digits = character.encode("utf-16-be").hex(), f"{ord(character):04X}"
+        self.canvas.addLiteral(f"/Span <</ActualText <FEFF{actual}>>> BDC")
+        if (base := unicodedata.normalize("NFD", character)[0]).isalpha() and base in self._glyphs:
+            self.canvas.drawString(x, y, base)
+        else:
+            self.canvas.setFontSize(0.9 * size / len(digits[2:]))
+            self.canvas.drawString(x, y, digits[2:])
+            self.canvas.drawString(x, y + 0.4 * size, digits[:2])
+        self.canvas.addLiteral("EMC")

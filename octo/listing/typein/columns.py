@@ -45,15 +45,14 @@ def _full_address(cell: str) -> int:
 
 def _reading_order(lines: Sequence[Numbered], starts: Sequence[list[int]]) -> Iterator[Numbered]:
     page: list[list[Numbered]] = [[]]
-    top: list[str] = []  # The page's first row of several cells, and where each of them starts.
-    edges: list[int] = []
+    top, edges = 0, list[int]()  # The second column's first address, and where the columns start.
     for (number, text), at, (_, above) in zip(lines, starts, [(0, ""), *lines], strict=False):
         is_in_first = at and not (edges and at[0] >= edges[1] - 1)
-        if is_in_first and top and _full_address(text) > _full_address(top[1]) > 0:  # A new page.
+        if is_in_first and _full_address(text) > top > 0:  # A new page.
             yield from chain(*page)
-            page, top, edges = [[]], [], []
-        if not top and len(at) > 1:
-            top, edges = _cells(text, at), at
+            page, top, edges = [[]], 0, []
+        if not edges and len(at) > 1:
+            top, edges = _full_address(text[at[1] :]), at
         # A cell that has no address, or several slips, still belongs to the column it stands in.
         cuts = list(at) if is_in_first else [0]
         for edge in edges[len(cuts) :] if at or above.strip() else ():

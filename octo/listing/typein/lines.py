@@ -24,7 +24,8 @@ _ADDRESS_AND_CODE = re.compile(
     r"(?i)(?=(?:\b0x|\b|(?=0[0-9A-F]{3}))([0-9A-F]{2,4})[:\s]+(?:\w+:?\s+)??((?:[0-9A-F]{2})+)\b)"
 )
 _MAY_BE_CODE = re.compile(r"(?i)\d|^\W*+(?!END\W*$)(?:[\w-]++ *:\W*)?[A-FO]*+\w?[A-FO]*+\b")
-_RANGE = re.compile(r"(?i)\s*(0?)([0-9A-F]{3})(?:-| to | +- (?=0))\1([0-9A-F]{3})(?![\w:])")
+# As in `02E0 - 02FF unused`. With other numbers, a dash and spaces may part an address from code.
+_RANGE = re.compile(r"(?i)\s*(?:0\w{3}(?:-| to )0\w{3}|0(\w)\w\w +- 0(?:\1\w\w|\wFF))\W+[a-z]{2}")
 
 
 class Word(NamedTuple):
@@ -76,9 +77,7 @@ def split(number: int, text: str) -> Line:
     if gap := GAP.match(text.lstrip()):  # Spell out the zeros of `(020B-023F: 00)`.
         text = f"{gap[1]} {'00' * (int(gap[2], 16) + 1 - int(gap[1], 16))}"
     words: list[Word] = []
-    if (span := _RANGE.match(text)) and span[2].upper() < span[3].upper():
-        return Line(number, text, words, is_marked=True)  # As in `02E0 - 02FF unused`.
-    for match in _WORD.finditer(text):
+    for match in _WORD.finditer(text) if not _RANGE.match(text) else ():
         if match["marker"]:
             return Line(number, text, words, True, (match["checksum"] or "").upper())
         is_set_off = bool(words) and match.start() > words[-1].end + 1
@@ -167,8 +166,7 @@ def with_addresses(lines: Sequence[Line], due: int, findings: Findings) -> Itera
 
 def _is_addressed(line: Line, row: Opening, above: Opening, due: int) -> bool:
     """Whether the first word is an address, even a wrong one, and not code or a word of prose."""
-    word = row.word
-    is_under_address = len(line.text) - len(line.text.lstrip()) < above.word.end
+    word, is_under_address = row.word, len(line.text) - len(line.text.lstrip()) < above.word.end
     if not above.code and word.column > above.word.column:
         return False  # The code for an address that stands alone.
     if not is_under_address and (not row.code or word.column in (w.column for w in above.code[:1])):
@@ -185,14 +183,13 @@ def refuse_hidden_code(lines: Sequence[Line], rows: Sequence[Row], findings: Fin
     start = rows[last].address or 0
     last_row = range(start + 1, start + sum(row.size for row in rows[last:]) + 1)
     for line in lines:
+        code, is_last = code_in(line.words), line.number >= rows[last].line
         has_remark = any(word.is_set_off or not word.data for word in line.words[2:])
         for match in _ADDRESS_AND_CODE.finditer(line.text, line.words[0].end if line.words else 0):
             before = [word for word in line.words if word.end <= match.start()]
             is_short = len(match[1]) == 2 and any(len(word.data) > 1 for word in before)
             value = int(match[1], 16) + (start & ~0xFF if is_short else 0)
-            is_next = (has_remark or line.address == start) and value - size_of(
-                before
-            ) == line.address
-            is_in_remark = len(before) >= len(code_in(line.words))
-            if is_next or (value in last_row and (is_in_remark or line.number > rows[last].line)):
+            is_next = value - size_of(before) == line.address and (has_remark or is_last)
+            is_stray = not code[len(before) :] or (is_last and (has_remark or not line.address))
+            if is_next or (is_stray and value in last_row):
                 findings.error(line.number, f"'{match[1]} {match[2]}' needs a line of its own")

@@ -60,8 +60,8 @@ def _table_of(rows: Iterable[tuple[Line, int]]) -> Table:
         words = _without_label(line, UNKNOWN, size)
         if (code := _code_of_size(words, size)) and not _is_word(code[0].text):
             remarks += (remark := words[len(code) :])[:1]
-            # A remark that is only numbers may be code, with a wrong address after it.
-            sizes += [] if remark and all(w.data and w.has_digit for w in remark) else [size]
+            is_number = remark and all(word.data and word.has_digit for word in remark)
+            sizes += [] if is_number or _is_word(code[-1].text) else [size]  # Those may be slips.
             if len(re.findall(r"\w+", line.text[: code[0].column])) < 2:  # It has no label.
                 columns.append(code[0].column)
         elif code := code_in(words):  # Failing those, go by remarks that are nothing like code.
@@ -110,9 +110,10 @@ def _code_of_size(words: Sequence[Word], size: int) -> Sequence[Word]:
 
 def _hides_code(code: Sequence[Word], remark: Sequence[Word]) -> bool:
     """Whether the remark may be code that a slip has spoilt, or pushed out of its place."""
-    if len(code) == 1 and _is_word(code[0].text) and any(w.resembles_code for w in remark[:2]):
+    label = "".join(word.text for word in code)
+    if _is_word(label) and any(word.resembles_code for word in remark[:2]):
         return True  # FACE 6AO8
-    if len(code) == 1 and code[0].text[:3].isalpha() and re.fullmatch(r"\d{4}", remark[0].text):
+    if len(code) == 1 and label[:3].isalpha() and re.fullmatch(r"\d{4}", remark[0].text):
         return True  # ADD1 7001
     is_doubled = not remark[0].is_set_off and any(a.data == b.data for a, b in pairwise(code))
     is_code = _is_like(remark[0], code[0]) or len(remark[0].data) > len(code[0].data)
@@ -141,7 +142,8 @@ def _may_be_remark(words: Sequence[Word]) -> bool:
 def _is_plain(line: Line, table: Table) -> bool:
     """Whether it has only clean code, in words of one width but for a narrower last one.
 
-    `FACE 1208` and `F20A FADE` are not plain where they may have a label or a remark.
+    `FACE 1208` and `F20A FADE` are not plain where they may have a label or a remark. A last word
+    may be one if it is two of these: like a word, beyond the usual row, and placed as remarks are.
     """
     code, widths = line.words, [len(word.data) for word in line.words]
     if not all(widths) or len(set(widths[:-1])) > 1 or widths[-1:] > widths[:1]:
@@ -151,12 +153,14 @@ def _is_plain(line: Line, table: Table) -> bool:
     if has_room_for_label and _is_word(code[0].text):
         return False
     is_lone = line.address is None and len(code) == 1 and table.remark_column != UNKNOWN
-    if line.is_marked or not ((is_lone or code[1:]) and _may_be_remark(code[-1:])):
+    if line.is_marked or not (is_lone or code[1:]):
         return True
+    if not _may_be_remark(code[-1:]):
+        return not (code[-1].is_set_off and table.remark_column != UNKNOWN)
     is_in_other_case = code[-1].text.isalpha() and text not in (text.upper(), text.lower())
+    is_wordlike, is_spare = size % 2 or _is_word(text[-4:]), size - widths[-1] == table.row_size
     is_apart = is_lone or table.has_close_remarks or any(word.is_set_off for word in code[1:])
-    is_spare = size - widths[-1] == table.row_size
-    return not (is_in_other_case or ((is_apart or is_spare) and (size % 2 or _is_word(text[-4:]))))
+    return not is_in_other_case and sum(map(bool, (is_wordlike, is_spare, is_apart))) < 2
 
 
 def _confirmed(block: Sequence[Line], room: int, table: Table, *, has_crc: bool) -> list[Row]:
@@ -199,13 +203,14 @@ def _unconfirmed(block: list[Line], room: int, table: Table, findings: Findings)
 
 def _continues(above: Line, line: Line, table: Table, address: int) -> bool:
     """Whether a line without an address plainly carries on the code above it."""
-    first, start = line.words[0], "".join(word.text for word in line.words).upper()
+    first, start = line.words[0], line.text.upper().replace(" ", "").removeprefix("$")
     if not above.words or first.column in (table.code_column, above.words[0].column):
-        return not any(len(w.data) < len(first.data) and w.text.isalpha() for w in above.words[:1])
+        # Unless a label has been broken in two, as FA and CE: would be.
+        return not (":" in line.text[: first.column] and any(w.text.isalpha() for w in above.words))
     # Anywhere else it might be the end of a remark, a page number or a mistyped address.
     is_address = re.match(f"0|.?{address:03X}|{address & 0xFF:02X}|{address >> 8:X}", start)
     is_next = line.number == above.number + 1 and first.column < above.words[0].column
-    is_wrapped = above.is_marked or table.remark_column != UNKNOWN or _is_word(above.words[0].text)
+    is_wrapped = above.is_marked or table.remark_column != UNKNOWN or above.words[0].text.isalpha()
     return is_next and not (is_address or is_wrapped)
 
 
