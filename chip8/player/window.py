@@ -55,7 +55,7 @@ class GameWindow(ExitStack):
         options = options or WindowOptions()
         self.open = True
         self.dropped_file: str | None = None  # During the last `poll`.
-        self.queue = CommandQueue(())
+        self.queue = CommandQueue()
         self.screens = ScreenStack()
         self.offer(DEBUG_COMMANDS)
         self.toolbar = self.screens.bar = Toolbar(self.queue)
@@ -77,7 +77,7 @@ class GameWindow(ExitStack):
             stack.callback(self.attempt, self._remember_size)
             stack.callback(self.screens.clear)
             self.controls = Controls(options.keymap)
-            stack.callback(self.controls.close)
+            stack.callback(self.controls.gamepads.close)
             self._sound = SoundQueue(self.preferences.loudness)
             self._device = SoundDevice(self._sound)
             stack.callback(self._device.close)
@@ -130,7 +130,8 @@ class GameWindow(ExitStack):
         steady &= self.preferences.values.steady and not machine.platform.hardware.true_color
         screen = self._flicker.steady_screen(machine) if steady else machine.shown
         self._phosphor.expose(screen, fades=self.preferences.values.fade)
-        self.controls.bindings.observe(machine)
+        # A key that turns up during play lights in its place. No control changes its meaning.
+        self.controls.bindings.lit |= machine.tested_keys
         if audible and self._device.present:
             self._sound.add(machine)
         else:

@@ -4,8 +4,10 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from chip8.loading.game import Game
+from chip8.loading.settings.layers import PLAYING_ON
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event, Script
@@ -87,8 +89,12 @@ class Playthrough:
         return Saved(self.machine.snapshot(), self.session.sha1)
 
     def restore(self, state: Saved) -> None:
-        machine = Machine.restore(state.content)
-        start = replace(self.session.start, platform=machine.platform, start=state.content)
+        machine, wanted = Machine.restore(state.content), self.game.settings.platform
+        # Old states do not tolerate a full stack or 0000. They take that from the settings.
+        if not machine.platform.counts_cycles:
+            lenient: dict[str, Any] = {name: True for name in PLAYING_ON if getattr(wanted, name)}
+            machine = machine.moved_to(replace(machine.platform, **lenient))
+        start = replace(self.session.start, platform=machine.platform, start=machine.snapshot())
         self._adopt(machine, Session(start, state.sha1))
 
     def catch_up_with(self, earlier: "Playthrough", limit: int, poll: Callable[[], None]) -> str:

@@ -1,11 +1,7 @@
 """A game's save states, and what the user is told of them."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
 
-from chip8.loading.settings.layers import PLAYING_ON
-from chip8.machine.machine import Machine
 from chip8.player.game.config import differ_beyond_speed
 from chip8.player.game.playthrough import Playthrough
 from chip8.storage.saves import RESUME, Saved, Storage
@@ -54,7 +50,7 @@ class SaveSlots:
     def restore(self, state: Saved, slot: int | str, text: str) -> str:
         """Returns the text, with anything more that the user should know."""
         play = self._play
-        play.restore(self._as_lenient_as_the_game(state))
+        play.restore(state)
         play.session.states_seen[slot] = state.content
         # A state cannot change its platform, so say if that is not the one that was asked for.
         saved, wanted = play.machine.platform, play.game.settings.platform
@@ -69,12 +65,3 @@ class SaveSlots:
         state, seen = self._play.state(), self._play.session.states_seen
         self.storage.write_state(slot, state, seen.values())
         seen[slot] = state.content
-
-    def _as_lenient_as_the_game(self, state: Saved) -> Saved:
-        """Old states do not tolerate a full stack or 0000. They take that from the settings."""
-        machine, wanted = Machine.restore(state.content), self._play.game.settings.platform
-        if machine.platform.counts_cycles:
-            return state
-        lenient: dict[str, Any] = {name: True for name in PLAYING_ON if getattr(wanted, name)}
-        moved = machine.moved_to(replace(machine.platform, **lenient))
-        return Saved(moved.snapshot(), state.sha1)

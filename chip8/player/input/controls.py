@@ -127,15 +127,12 @@ class Controls:
         self.keypad = Keypad()
         self.bindings = Bindings()
         self.keymap = keymap
-        self._gamepads = Gamepads()
+        self.gamepads = Gamepads()
         self._held: dict[Hashable, Action] = {}
         self._next_repeats: dict[Hashable, float] = {}  # For keys and buttons alike.
         self._screen: Screen | None = None
         self._takes_text = False
         pygame.key.stop_text_input()  # Or an input method may swallow keys, or offer accents.
-
-    def close(self) -> None:
-        self._gamepads.close()
 
     def keypad_state(self, keypads: int) -> KeypadState:
         labels = tuple(map(self.keymap.label, range(16 * keypads)))
@@ -176,7 +173,7 @@ class Controls:
         elif event.type == pygame.WINDOWFOCUSLOST:
             for holder in list(self._held):
                 self.release(holder)
-        for button, down in self._gamepads.changes(event):
+        for button, down in self.gamepads.changes(event):
             self.release(button)
             if down and not (screen and screen.take_press("gamepad", button.name)):
                 action = self._action_of_button(button)
@@ -215,5 +212,5 @@ class Controls:
         action = self.keymap.actions.get(("gamepad", button.name))
         second = f"{SECOND}{action}"
         is_for_two = any(control.startswith(SECOND) for control in self.bindings.keys)
-        is_second = is_for_two and not self._gamepads.is_first(button.device)
+        is_second = is_for_two and not self.gamepads.is_first(button.device)
         return second if is_second and second in CONTROLS else action

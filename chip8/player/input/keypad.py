@@ -34,10 +34,6 @@ class Bindings:
         self.keys = {control: bound[name] for control, name in CONTROLS.items() if name in bound}
         self.lit = lit_keys(self._learned, bound)
 
-    def observe(self, machine: Machine) -> None:
-        """A key that turns up during play lights in its place. No control changes its meaning."""
-        self.lit |= machine.tested_keys
-
 
 class Keypad:
     """Turns presses at any moment into events between frames."""
@@ -54,7 +50,7 @@ class Keypad:
     def press(self, holder: Hashable, key: int) -> None:
         self.release(holder)
         if len(self._changes) > _LONGEST_BACKLOG:
-            self.settle(frozenset(self._frames_down))
+            self.drop_taps()
         if key not in self.held:
             self._changes.append((key, True))
         self._holders[holder] = key
@@ -63,6 +59,9 @@ class Keypad:
         key = self._holders.pop(holder, None)
         if key is not None and key not in self.held:
             self._changes.append((key, False))
+
+    def drop_taps(self) -> None:
+        self.settle(frozenset(self._frames_down))
 
     def settle(self, down: frozenset[int]) -> None:
         """Forget past taps, and go straight from the keys that are `down` to those held now."""

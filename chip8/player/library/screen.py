@@ -52,7 +52,7 @@ class LibraryScreen(Screen):
         self._count = 0  # Of the different games on them.
         self._wanted: list[str] = []  # All that need a preview, the most urgent first.
         self._awaits_previews = False  # Of files that may prove to be copies, or no games.
-        self._frames_to_listing: int | None = None  # Once something has changed.
+        self._frames_outdated = 0  # Since something changed that the shelves do not show yet.
         self._in_view: list[str] = []
         self._query = ""
         self._shows_letters = False  # For searching by mouse or gamepad.
@@ -105,14 +105,11 @@ class LibraryScreen(Screen):
         scan = next((scan for scan in self._scans.values() if not scan.is_done), None)
         if scan:
             scan.advance(_FILES_PER_FRAME)
-        if self._frames_to_listing is not None:
-            self._frames_to_listing -= 1
-        elif scan or (has_news and (self._query or self._awaits_previews)):
-            self._frames_to_listing = _FRAMES_PER_LISTING
-        if self._frames_to_listing == 0:
+        if self._frames_outdated or scan or (has_news and (self._query or self._awaits_previews)):
+            self._frames_outdated += 1
+        if is_due := self._frames_outdated > _FRAMES_PER_LISTING:
             self._list()
-            return True
-        return has_news
+        return has_news or is_due
 
     def draw(self, painter: Painter) -> None:
         title = (self._folder.name or str(self._folder)) if self._folder else "Library"
@@ -248,7 +245,7 @@ class LibraryScreen(Screen):
             self.focus.name = None if any(shelves.values()) else "search"
         self._shelves = {title: files for title, files in shelves.items() if files}
         listed = [file for title in shelves if title != FOLDERS for file in shelves[title]]
-        self._count, self._frames_to_listing = len(set(listed)), None
+        self._count, self._frames_outdated = len(set(listed)), 0
         unknown = [each.file for each in scanned if not (each.checksum or each.file in previews)]
         self._awaits_previews = bool(unknown)
         self._wanted = [*unknown, *listed, *(entry.file for entry in scanned)]

@@ -28,8 +28,8 @@ _SECONDS = 2.0
 
 
 class CommandQueue:
-    def __init__(self, offered: Collection[str]) -> None:
-        self.offered = offered  # The commands that can be carried out at present.
+    def __init__(self) -> None:
+        self.offered: Collection[str] = ()  # The commands that can be carried out at present.
         self.waiting: deque[str] = deque()
 
     def give(self, command: str) -> None:

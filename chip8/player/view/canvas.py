@@ -32,7 +32,6 @@ class Canvas:
         self, settings: Settings, scale: int | None, size: tuple[int, ...], fullscreen: bool
     ) -> None:
         """`scale` wins over `size`, which may be empty. Raises InputError without a display."""
-        _start_display()
         self.is_fullscreen = False
         self.chosen_size: tuple[int, int] | None = None  # Once the user has resized it.
         self._drawn: Scene | None = None
@@ -40,6 +39,7 @@ class Canvas:
         self._layout: Layout | None = None
         self._least_size = _SMALLEST_SIZE
         try:
+            _start_display()
             self._own_size = _first_size(settings, scale, size)
             self._window = pygame.Window(
                 _title(settings), self._own_size, resizable=True, allow_high_dpi=True
@@ -51,7 +51,8 @@ class Canvas:
             self._window.get_surface()
         except pygame.error as error:
             pygame.display.quit()
-            raise _no_display(str(error)) from None
+            advice = "`chip8 run` works without one"
+            raise InputError(f"cannot open a window: {error}; {advice}") from None
         pygame.font.init()
         self.adapt(settings)
 
@@ -144,22 +145,14 @@ class Canvas:
 
 
 def _start_display() -> None:
-    try:
-        pygame.display.init()
-    except pygame.error as error:
-        raise _no_display(str(error)) from None
+    pygame.display.init()
     driver = pygame.display.get_driver()
     asked_for = os.environ.get("SDL_VIDEODRIVER", "").lower().split(",")
     if driver in _INVISIBLE_DRIVERS and driver not in asked_for:
-        pygame.display.quit()
-        raise _no_display("there is no display")
+        raise pygame.error("there is no display")
     if driver == "x11":
         # X can show our pixels as they are. Through OpenGL they may pass a slow software renderer.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-
-
-def _no_display(cause: str) -> InputError:
-    return InputError(f"cannot open a window: {cause}; `chip8 run` works without one")
 
 
 def _title(settings: Settings) -> str:

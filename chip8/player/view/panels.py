@@ -21,6 +21,7 @@ _COLUMNS, _LEAST_LINES = 52, 27
 _FIXED_LINES = 6  # The heading, the keys and the rules.
 _LEAST_SOURCE_LINES = 7
 
+_MARGINS = 1.5  # Above and below the tray's text together, in ems.
 _MOST_LINES = 100
 _MOST_MONITOR_LINES = 16
 _LONGEST_NAME = 20
@@ -125,13 +126,14 @@ def _padded(text: str, width: int) -> str:
 
 
 def tray_height(scene: Scene, width: int, fonts: Fonts) -> int:
-    return max(map(len, _columns(scene, width, fonts))) * fonts.mono.line_height + 2 * _pad(fonts)
+    rows = max(map(len, _columns(scene, width, fonts)))
+    return rows * fonts.mono.line_height + round(_MARGINS * fonts.size)
 
 
 def draw_tray(surface: Surface, box: Rect, scene: Scene, fonts: Fonts) -> None:
     surface.fill(PANEL, box)
     surface.fill(ERROR if scene.report else EDGE, (box.left, box.top, box.width, 1))
-    mono, inner = fonts.mono, box.inflate(-2 * fonts.size, -2 * _pad(fonts))
+    mono, inner = fonts.mono, box.inflate(-2 * fonts.size, -round(_MARGINS * fonts.size))
     rows = max(inner.height // mono.line_height, 1)
     columns = _columns(scene, box.width, fonts)
     width = inner.width // len(columns)
@@ -140,10 +142,6 @@ def draw_tray(surface: Surface, box: Rect, scene: Scene, fonts: Fonts) -> None:
             rest = "the terminal has the rest" if scene.report else "a larger window shows more"
             lines[rows - 1 :] = [[(f"… {rest}", DIM)]]
         _draw_lines(surface, Rect(inner.left + index * width, inner.top, width, 0), lines, mono)
-
-
-def _pad(fonts: Fonts) -> int:
-    return fonts.size * 3 // 4
 
 
 def _columns(scene: Scene, width: int, fonts: Fonts) -> list[list[Line]]:

@@ -1,4 +1,4 @@
-"""The small things around the game: the keypad, notices and badges."""
+"""The small things around the game: cards, icons, the keypad, notices and badges."""
 
 from collections.abc import Iterator
 from functools import lru_cache
