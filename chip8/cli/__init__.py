@@ -85,23 +85,14 @@ def _drop_unwritable_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        from chip8.machine.engine import describe_core
+def _version(_: click.Context) -> str:
+    from chip8.machine.engine import describe_core
 
-        click.echo(f"chip8 {__version__} ({describe_core()})")
-        ctx.exit()
+    return f"chip8 {__version__} ({describe_core()})"
 
 
 @click.group("chip8", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=show_version,
-    help="Show the version, and whether the core is compiled.",
-)
+@click.custom_version_option(_version, help="Show the version, and whether the core is compiled.")
 def main() -> None:
     """Assemble, play, list and debug CHIP-8, SUPER-CHIP and XO-CHIP programs.
 

@@ -25,21 +25,6 @@ Result = TypeVar("Result")
 Command = Callable[..., Result]
 
 
-class Parsed(click.ParamType[Any]):
-    """Turns a parser's ValueError into a usage error."""
-
-    name = "text"
-
-    def __init__(self, parse: Callable[[str], Any]) -> None:
-        self.parse = parse
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        try:
-            return self.parse(value) if isinstance(value, str) else value
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
-
-
 class SmallGuessError(Exception):
     """Holds the game on a larger platform, for `scripted_run` to start the command again."""
 
