@@ -28,19 +28,13 @@ def command() -> None:
     # Neovim sends this as it disconnects, and complains if that spoils the exit status.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    class EditorSession(Session):
-        def poll_user(self) -> None:
-            super().poll_user()
-            adapter.poll()
-
     def launch(arguments: Json) -> Session:
         try:
             options = _debug_options(arguments)
-            session = sessions.enter_context(
-                EditorSession(*load_run(options), options, sys.maxsize)
-            )
+            session = sessions.enter_context(Session(*load_run(options), options, sys.maxsize))
         except click.ClickException as error:
             raise InputError(error.format_message()) from None
+        session.is_wanted = adapter.must_interrupt
         if arguments.get("window", True):
             session.open_window()
         return session

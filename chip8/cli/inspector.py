@@ -20,7 +20,7 @@ class PanelInspector:
     def __init__(self, game: Game) -> None:
         self.names = ProgramNames(game.program)
         # A stepper needs every statement's place, which would be a fifth of the time of a reload.
-        points = list(own_breakpoints(game.program))
+        points = own_breakpoints(game.program)
         self._stepper = Stepper(self.names, *points) if points else None
 
     def run(self, machine: Machine, limit: int) -> str:

@@ -82,7 +82,7 @@ class Debugger:
 
     @property
     def needs_key(self) -> bool:
-        """A VIP goes on waiting for a few frames after it has had its key."""
+        """Not the same as `machine.waiting`: a VIP waits a few frames more after its key."""
         return self.machine.vip.needs_key if self.machine.vip else self.machine.waiting
 
     def add(self, point: Point, number: int | None = None) -> int:

@@ -88,8 +88,8 @@ class Goal(NamedTuple):
     instructions: float = math.inf
     frames: float = math.inf
     waits_for_key: bool = False  # It does not end in the middle of `vx := key`.
-    statement: range = range(0)  # It ends outside these addresses,
-    deepest: int = -1  # once the stack holds at most so many calls.
+    statement: range = range(0)  # It does not end at these addresses.
+    deepest: int = -1  # Elsewhere it ends as soon as the stack holds at most so many calls.
 
     @property
     def is_open_ended(self) -> bool:
@@ -203,6 +203,7 @@ class Stepper:
         return hits
 
     def pass_breakpoint(self, machine: Machine) -> None:
+        """Do not stop for a breakpoint on the instruction that is about to run."""
         self.follow(machine)
         if not machine.waiting:
             self.probe.armed_from = machine.instructions + 1

@@ -1,7 +1,7 @@
 """What the prompt and the editor's adapter share: the loaded game, its debugger and its window."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import Any
 
@@ -46,13 +46,13 @@ class Session(ExitStack):
         # With the same seed, the same keys do the same after a reload.
         self._options = options | {"seed": recording.seed}
         machine = recording.machine()
-        self.debugger = Debugger(self.game.program, machine, recording.script, self, frame_limit)
+        self.debugger = Debugger(game.program, machine, recording.script, self, frame_limit)
         speed = "cycle by cycle" if machine.vip else f"{machine.ipf:,} instructions per frame"
         self.heading = (
-            f"{self.game.input.name} on {machine.platform.name}, {speed}, seed {recording.seed}."
+            f"{game.input.name} on {machine.platform.name}, {speed}, seed {recording.seed}."
         )
         self.interrupted = self.has_player = self.window_was_closed = False
-        self._keys_down: set[int] = set()  # Those that the window has pressed.
+        self.is_wanted: Callable[[], bool] = lambda: False  # Has an editor sent a request?
         self._frames_due = 0
         self._refreshed = 0.0
 
@@ -77,12 +77,12 @@ class Session(ExitStack):
     def start_command(self) -> None:
         self.interrupted, self._refreshed = False, time.monotonic()
         if self.has_player:  # Drop the keys that were tapped while the program was stopped.
-            self._window.controls.keypad.settle(frozenset(self._keys_down))
+            self._window.controls.keypad.drop_taps()
 
     def poll_user(self) -> None:
         if self.has_player and time.monotonic() > self._refreshed + REFRESH_SECONDS:
             self._refresh_while_running()
-        if self.interrupted:
+        if self.interrupted or self.is_wanted():
             raise Interruption
 
     def frame_ended(self, machine: Machine) -> Iterable[Event]:
@@ -93,7 +93,7 @@ class Session(ExitStack):
             self.poll_user()
             self._window.wait()
             self._frames_due = self._window.frames_due()
-        return self._key_events()
+        return self._window.key_events(machine)
 
     def idle(self) -> list[str | Stop]:
         """Keep the window alive for a frame.
@@ -110,7 +110,7 @@ class Session(ExitStack):
         )
         stops: list[Stop] = []
         if machine.waiting:
-            self.debugger.apply_keys(self._key_events())
+            self.debugger.apply_keys(window.key_events(machine))
             if not machine.waiting:
                 stops.append(Stop(Reason.DONE, self.debugger.stepper.changes(machine)))
         window.wait()
@@ -130,15 +130,6 @@ class Session(ExitStack):
             self.has_player, self.window_was_closed = False, True
             self.close()
         return [_COMMANDS[key] for key in keys if key in _COMMANDS]
-
-    def _key_events(self) -> list[Event]:
-        events = self._window.key_events(self.debugger.machine)
-        for event in events:
-            if event.action == "press":
-                self._keys_down.add(event.value)
-            else:
-                self._keys_down.discard(event.value)
-        return events
 
 
 def load_run(options: dict[str, Any]) -> tuple[Game, Recording]:

@@ -38,7 +38,7 @@ class Prompt:
         self._matches: list[str] = []
         self._history_file = data_folder() / "debugger-history.txt"
         self._readline: Any = None
-        self._script: list[str] = []  # Piped lines that are yet to be read, the next one last.
+        self._piped = _piped_lines()
         if self.is_terminal:
             with suppress(ImportError):  # Windows has none, but its console keeps a history itself.
                 self._readline = import_module("readline")
@@ -65,7 +65,7 @@ class Prompt:
     def read(self) -> str | None:
         """The next line, or None at the end of the input."""
         if not self.is_terminal:
-            return self._read_piped()
+            return next(self._piped, None)
         try:
             line = input(PROMPT)
         except UnicodeDecodeError:
@@ -79,20 +79,6 @@ class Prompt:
                 self._readline.write_history_file(self._history_file)
         return line
 
-    def _read_piped(self) -> str | None:
-        """A line at a time, so that another program can run; UTF-16 has to be read whole."""
-        # Unbuffered: Python aborts at exit if another thread is still reading through the buffer.
-        stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-        while not self._script:
-            data = stream.readline(commands.MAX_LINE_LENGTH * 8)
-            if not data:
-                return None
-            if b"\0" in data:
-                data += b"".join(stream.readlines(2**20))
-            text = normalize(decode_or_none(data) or data.decode(errors="replace"))
-            self._script = text.removesuffix("\n").split("\n")[::-1]
-        return self._script.pop()
-
     @contextmanager
     def set_aside(self) -> Iterator[None]:
         """Make room for output while another thread is waiting in `read`."""
@@ -102,6 +88,17 @@ class Prompt:
         if self.is_terminal:
             typed = self._readline.get_line_buffer() if self._readline else ""
             click.echo(PROMPT + ("" if typed.endswith("\n") else typed), nl=False)
+
+
+def _piped_lines() -> Iterator[str]:
+    """A line at a time, so that another program can write them. UTF-16 has to be read whole."""
+    # Unbuffered: Python aborts at exit if another thread is still reading through the buffer.
+    stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    while data := stream.readline(commands.MAX_LINE_LENGTH * 8):
+        if b"\0" in data:
+            data += b"".join(stream.readlines(2**20))
+        text = normalize(decode_or_none(data) or data.decode(errors="replace"))
+        yield from text.removesuffix("\n").split("\n")
 
 
 class TerminalSession(Session):
@@ -115,10 +112,10 @@ class TerminalSession(Session):
         self.show(Stop(Reason.DONE))
         with suppress(Quit):
             while (line := self.next_line()) is not None:
-                if not self.prompt.is_terminal and line.strip():
-                    click.echo(printable(PROMPT + line.strip()[:200]))
-                elif self.prompt.is_terminal:
+                if self.prompt.is_terminal:
                     line = self._or_repeat(line)
+                elif line.strip():
+                    self.show(PROMPT + line.strip()[:200])
                 self.execute(line)
 
     def next_line(self) -> str | None:

@@ -30,7 +30,6 @@ _FEATURES = """
 """
 _THREAD = {"threadId": 1}
 _STOP_REASONS = {Reason.DONE: "step", Reason.BEGINNING: "entry"}
-_EDITS = ("setVariable", "writeMemory")
 
 
 class Launched(Protocol):
@@ -90,10 +89,9 @@ class Adapter:
                 while self._events:
                     self._send(self._events.pop(0))
 
-    def poll(self) -> None:
+    def must_interrupt(self) -> bool:
         """A request interrupts a move, which carries on once the request is answered."""
-        if self._is_moving and not self._requests.empty():
-            raise Interruption
+        return self._is_moving and not self._requests.empty()
 
     def _read(self, input: BinaryIO) -> None:
         """Each message is a Content-Length header, an empty line, and so many bytes of JSON."""
@@ -117,7 +115,7 @@ class Adapter:
         except (AttributeError, LookupError, TypeError) as error:
             response |= {"success": False, "message": f"bad arguments: {error!r}", "body": {}}
         self._send(response)
-        if name in _EDITS:
+        if name in ("setVariable", "writeMemory"):
             self._invalidate()
 
     def _handler(self, name: str) -> Callable[[Json], Json | None]:

@@ -9,7 +9,7 @@ from chip8.debug.portability import COMPARED, EXCUSED, LAYOUT, SIZE, Dependence
 from chip8.debug.views import source_around
 from chip8.debug.wording import listing_lines
 from chip8.machine.platforms import Platform
-from octo.opcodes import decode
+from octo.opcodes import decode, matches, operands
 
 _CONSEQUENCES = {
     "fault": "It faults in frame {:,}.",
@@ -87,8 +87,8 @@ def _details(findings: list[Dependence], names: ProgramNames) -> Iterator[str]:
             platforms[effect, _consequence(finding)].append(finding.platform.name)
         for (effect, consequence), affected in platforms.items():
             yield f"  On {', '.join(affected)}: {effect}.{consequence}"
-        vx, vy = (_register_name(names, address, opcode >> shift & 0xF) for shift in (8, 4))
-        shift = "<<=" if opcode & 0xF == 0xE else ">>="
+        vx, vy = (_register_name(names, address, number) for number in operands(opcode)[:2])
+        shift = "<<=" if matches("8XYE", opcode) else ">>="
         yield f"  Instead, {quirk.remedy.format(vx=vx, vy=vy, shift=shift)}."
 
 
