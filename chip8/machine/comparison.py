@@ -42,7 +42,8 @@ def film(demo: Demo, count: int, frames_apart: int, instructions: int) -> Film:
     """Play the demo, and take `count` pictures. It stops short of more than `instructions`."""
     pictures: list[NDArray[np.uint8]] = []
     while len(pictures) < count:
-        had_ended = _has_ended(demo.machine)  # A VIP shows its last picture a frame later.
+        # Asked before playing on, since a VIP shows its last picture a frame later.
+        had_ended = demo.machine.halted or demo.machine.jumps_to_itself
         demo.play(frames_apart, instructions // count)
         pictures += [full_picture(demo.machine)] * (count - len(pictures) if had_ended else 1)
     return Film(pictures, demo.fault)
@@ -134,7 +135,7 @@ class Experiments:
                 innocent = trial
             else:
                 guilty = middle
-        return Culprit(innocent.pc % len(innocent.memory), _word_at(innocent, innocent.pc))
+        return Culprit(innocent.pc % len(innocent.memory), innocent.word_at(innocent.pc))
 
     def _is_only_late(self, platform: Platform, parted: int) -> bool:
         """A path of another length may give the same outputs in the same order, in other frames."""
@@ -159,14 +160,14 @@ class Experiments:
             sets_sound = False
             try:
                 if probe.run(machine.core, MAX_IPF) or machine.halted:
-                    sets_sound = matches("FX18", _word_at(machine, probe.last_pc))
+                    sets_sound = matches("FX18", machine.word_at(probe.last_pc))
                     if (now := _lasting_outcome(machine)) != last:
                         yield frame, (last := now)
             except MachineError:
                 yield frame, _FAULT
                 return
             if sets_sound:
-                yield frame, machine.v[operands(_word_at(machine, probe.last_pc)).x]
+                yield frame, machine.v[operands(machine.word_at(probe.last_pc)).x]
             if machine.frames != frame:
                 self._script.apply(machine)
 
@@ -213,16 +214,6 @@ def full_picture(machine: Machine) -> NDArray[np.uint8]:
     rows = np.arange(64) * len(screen) // 64
     columns = np.arange(128) * screen.shape[1] // 128
     return screen[rows][:, columns]
-
-
-def _word_at(machine: Machine, address: int) -> int:
-    memory = machine.memory
-    return memory[address % len(memory)] << 8 | memory[(address + 1) % len(memory)]
-
-
-def _has_ended(machine: Machine) -> bool:
-    """Many programs end in a jump to itself."""
-    return machine.halted or _word_at(machine, machine.pc) == 0x1000 + machine.pc
 
 
 def _lasting_outcome(machine: Machine) -> int:

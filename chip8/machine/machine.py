@@ -16,6 +16,7 @@ from chip8.machine.fonts import LARGE_FONT_ADDRESS, LARGE_FONTS
 from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.machine.sound import last_frame
 from chip8.machine.state import DELAY, DEPTH, INDEX, PC, SOUND, copy_state
+from octo.opcodes import Flow
 
 if TYPE_CHECKING:
     from chip8.machine.core.vip.computer import Computer
@@ -163,6 +164,10 @@ class Machine:
         """One colour index of `screen` as drawn so far, which a VIP shows only later. 0 outside."""
         return self._core.pixel(_within("x", x, 0, 0xFFFF), _within("y", y, 0, 0xFFFF))
 
+    def word_at(self, address: int) -> int:
+        memory = self.memory
+        return memory[address % len(memory)] << 8 | memory[(address + 1) % len(memory)]
+
     def audio(self, rate: int = 48_000) -> NDArray[np.float32]:
         """The sound of the frame that ended last, as mono samples between -1 and 1."""
         return last_frame(self._core, _within("the sample rate", rate, 8000, 384_000))
@@ -229,6 +234,14 @@ class Machine:
         """Was it empty memory that halted the program, and not `exit`?"""
         size = len(self.memory)
         return self.halted and not any(self.memory[(self.pc - back) % size] for back in (1, 2))
+
+    @property
+    def jumps_to_itself(self) -> bool:
+        """Is the program at a `loop again`, which is how most programs end?"""
+        word = self.word_at(self.pc)
+        row = self.platform.decode(word)
+        is_loop = row and row.flow is Flow.JUMP and row.target(word, address=self.pc) == self.pc
+        return bool(is_loop) and self.native_pc is None
 
     @property
     def pattern(self) -> bytes:
