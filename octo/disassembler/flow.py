@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from octo import cdp1802
@@ -64,18 +65,13 @@ class RomImage:
         self.addresses = range(origin, len(self.bytes))
         self.extensions = {*extensions, VARIANT_AT.get(origin, "chip8")}
         self._code_end = min(len(self.bytes), MEMORY_SIZE)
-        self._decoded: dict[int, Instruction | None] = {}
+        self.instruction = cache(self._decode)
 
     def word(self, address: int) -> int:
         return int.from_bytes(self.bytes[address : address + 2])
 
-    def instruction(self, address: int) -> Instruction | None:
-        """What stands at this address, if it is an instruction."""
-        if address not in self._decoded:
-            self._decoded[address] = self._decode(address)
-        return self._decoded[address]
-
     def _decode(self, address: int) -> Instruction | None:
+        """What stands at this address, if it is an instruction."""
         word = self.word(address)
         opcode = decode(word, self.extensions)
         if opcode is None or address < self.origin or address + opcode.size > self._code_end:
@@ -148,9 +144,8 @@ class Walk:
     def __init__(self, image: RomImage, dead_ends: Container[int] = ()) -> None:
         self.image = image
         self.code: dict[int, Instruction] = {}
-        self.broken: dict[int, int] = {}  # From the start of each refused run to its bad word.
         self._dead_ends = dead_ends
-        self._leads_to: dict[int, int] = {}  # The same from every address inside those runs.
+        self._refused: set[int] = set()  # Every address in a run that did not count.
 
     def enter(self, start: int, *, trusted: bool = False) -> None:
         """Add all that is reached from `start`. A trusted run may end in anything.
@@ -162,35 +157,31 @@ class Walk:
             address = pending.pop()
             if address in self.code or address not in self.image.addresses:
                 continue
-            run, bad_word = self._run(address, trusted)
-            if bad_word is not None and not trusted:
-                self.broken[address] = bad_word
-                self._leads_to.update((step.address, bad_word) for step in run)
+            run, is_whole = self._run(address, trusted)
+            if not (is_whole or trusted):
+                self._refused.update(step.address for step in run)
                 continue
-            trusted = trusted and bad_word is None and run[-1].opcode.flow is Flow.JUMP
+            trusted = trusted and is_whole and run[-1].opcode.flow is Flow.JUMP
             self.code.update((step.address, step) for step in run)
-            if bad_word is None:
-                pending += self._exits(run[-1])
+            if is_whole:
+                is_stuck = run[-1].opcode.flow is Flow.CALL and run[-1].target in self._dead_ends
+                pending += self.image.successors(run[-1])[: 1 if is_stuck else None]
 
-    def _run(self, address: int, trusted: bool) -> tuple[list[Instruction], int | None]:
+    def _run(self, address: int, trusted: bool) -> tuple[list[Instruction], bool]:
+        """The instructions from here on, and whether they end as code does."""
         run: list[Instruction] = []
         while address not in self.code:
-            if address in self._leads_to and not trusted:
-                return run, self._leads_to[address]
             step = self.image.instruction(address)
             if step is None or (step.is_native and step.target not in self.image.addresses):
-                return run, address
+                return run, False
+            if address in self._refused and not trusted:
+                return run, False
             run.append(step)
             # Machine code may read more of the bytes after its call, so a run ends there too.
             if step.opcode.flow is not Flow.NEXT or step.is_native:
                 break
             address = step.end
-        return run, None
-
-    def _exits(self, last: Instruction) -> Iterable[int]:
-        exits = self.image.successors(last)
-        stuck = last.opcode.flow is Flow.CALL and last.target in self._dead_ends
-        return exits[:1] if stuck else exits
+        return run, True
 
 
 def _never_returning(image: RomImage) -> set[int]:

@@ -43,27 +43,14 @@ class _Search:
         self._note_new_code()
 
     def resume_broken_runs(self) -> None:
-        """Go on past a placeholder that the program overwrites, and up to a final halt."""
+        """Go on where flow gave up, as it does at a placeholder that the program overwrites."""
         for step in list(self.code.values()):
             for address in self.image.successors(step):
-                if address not in self.code and self._resumes(step, address):
+                # After a skip comes code, even if it then runs into 0000.
+                is_sure = step.opcode.flow is Flow.SKIP
+                if address not in self.code and (is_sure or self._score(address)):
                     self._enter(address)
-            if step.opcode.flow is Flow.NEXT:
-                self._skip_placeholder(step.end)
-        for start, bad_word in list(self.walk.broken.items()):
-            halts = self.image.word(bad_word) == 0 and self._is_free(start, bad_word)
-            if halts or self._is_patched(bad_word) or self._patches_itself(start, bad_word):
-                self._enter(start, trusted=True)
-                self._skip_placeholder(bad_word)
-
-    def _patches_itself(self, start: int, placeholder: int) -> bool:
-        steps = filter(None, map(self.image.instruction, range(start, placeholder, 2)))
-        return any(step.sets_i and step.target in (placeholder, placeholder + 1) for step in steps)
-
-    def _resumes(self, step: Instruction, address: int) -> bool:
-        """A call may never return, so what follows it must look like code."""
-        follows_call = step.opcode.flow is Flow.CALL and address == step.end
-        return not follows_call or self._score(address) > 0
+                self._skip_placeholder(address)
 
     def _skip_placeholder(self, address: int) -> None:
         while address not in self.code and self._is_patched(address):
@@ -119,13 +106,11 @@ class _Search:
             elif address not in seen:
                 step = self.image.instruction(address)
                 if step is None or step.is_native or not self._is_free(address, step.end):
-                    patched = any(
-                        earlier.target == address for earlier in seen.values() if earlier.sets_i
-                    )
-                    if patched or (address != start and self._is_patched(address)):
-                        links += 2 * patched
-                        continue
-                    return 0
+                    is_own = any(each.sets_i and each.target == address for each in seen.values())
+                    if not (is_own or (address != start and self._is_patched(address))):
+                        return 0
+                    links += 2 * is_own  # A placeholder, which this very code overwrites.
+                    continue
                 seen[address] = step
                 links += step.opcode.flow is Flow.RETURN or step.target in self._pointed_at
                 pending += self.image.successors(step)
@@ -139,8 +124,8 @@ class _Search:
     def _is_free(self, start: int, end: int) -> bool:
         return self._covered.isdisjoint(range(start, end))
 
-    def _enter(self, address: int, *, trusted: bool = False) -> None:
-        self.walk.enter(address, trusted=trusted)
+    def _enter(self, address: int) -> None:
+        self.walk.enter(address, trusted=True)
         self._note_new_code()
 
     def _note_new_code(self) -> None:

@@ -4,7 +4,7 @@ from octo import cdp1802
 from octo.disassembler.data import LARGEST_LIKELY_SPRITE, find_uses, pixels
 from octo.disassembler.flow import Instruction, RomImage, follow
 from octo.disassembler.guesses import find_code
-from octo.disassembler.native import find_native_code
+from octo.disassembler.native import NativeInstruction, find_native_code
 from octo.disassembler.structure import find_loops, name_addresses
 from octo.opcodes import MEMORY_SIZE, ORIGIN, Flow, spell
 
@@ -65,9 +65,9 @@ class Writer:
 
     def _write_code(self, address: int) -> int:
         """Write instructions up to the next data, and return its address."""
-        previous = None
+        start = address
         while step := self.code.get(address):
-            self._write_label(address, apart=previous is None)
+            self._write_label(address, apart=address == start)
             self._write_inner_names(step)
             if address in self.loop_starts:
                 self._write("loop")
@@ -75,25 +75,18 @@ class Writer:
             if address in self.loops:
                 self.depth -= 1
                 self._write("again")
-            elif previous and self._shares_line(previous, step):
+            elif self.lines[-1].endswith(" then") and step.opcode.flow is not Flow.SKIP:
                 self.lines[-1] += f" {self._spell(step)}"
             else:
                 self._write(self._spell(step))
-            previous, address = step, step.end
+            address = step.end
             if step.arguments and self._end_of_data(address - 1) >= address + step.arguments:
                 row = self.image.bytes[address : address + step.arguments]
                 self._write(f"{_numbers(row)}  # read by the machine code")
                 address += step.arguments
         return address
 
-    def _shares_line(self, previous: Instruction, step: Instruction) -> bool:
-        return (
-            previous.opcode.flow is Flow.SKIP
-            and step.opcode.flow is not Flow.SKIP
-            and self.lines[-1].endswith(" then")
-        )
-
-    def _write_inner_names(self, step: Instruction) -> None:
+    def _write_inner_names(self, step: Instruction | NativeInstruction) -> None:
         """Self-modifying code points into the middle of instructions, where no label can stand."""
         for address in range(step.address + 1, step.end):
             if name := self.names.get(address):
@@ -119,14 +112,9 @@ class Writer:
         start = address
         while step := self.native.get(address):
             self._write_label(address, apart=address == start)
-            self.constants += [
-                f":const {self.names[inner]} 0x{inner:03X}"
-                for inner in range(address + 1, step.end)
-                if inner in self.names
-            ]
-            self._write(
-                f"{_numbers(step.code):14}  # {cdp1802.spell(step.code, address, self._name)}"
-            )
+            self._write_inner_names(step)
+            text = cdp1802.spell(step.code, address, self._name)
+            self._write(f"{_numbers(step.code):14}  # {text}")
             address = step.end
         return address
 

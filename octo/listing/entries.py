@@ -230,7 +230,7 @@ class _Cutter:
             items = list(self._block(start, end, [_with_words(call or _texts_in(maker), notes)]))
         else:
             items = list(self._words(start, end, is_sprite, is_wide=width == 2))
-        is_written_to = use.kind in ("buffer", "digits") if use else not any(block)
+        is_written_to = (use and use.kind in ("buffer", "digits")) or not (any(block) or is_picture)
         return (item._replace(kind=WORK_AREA if is_written_to else DATA) for item in items)
 
     def _figures(self, start: int, end: int, height: int, width: int) -> Iterator[Entry]:

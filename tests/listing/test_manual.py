@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import octo
 from octo.article import Article, read_article
@@ -255,3 +256,9 @@ def test_a_program_that_faults_still_gets_a_manual(cli):
 )
 def test_the_opening_comment_becomes_the_article(source, article):
     assert read_article(source, "my_game") == article
+
+
+def test_the_empty_plane_of_a_picture_is_no_work_area(manual):
+    Image.new("L", (8, 1), 170).save("art.png")
+    source = ': main ;\n:include "art.png" 8x1 [000000, 555555, AAAAAA, FFFFFF]'
+    assert "Work area" not in text_of(manual(source=source))
