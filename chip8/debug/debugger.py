@@ -11,7 +11,7 @@ from typing import Protocol
 from chip8.debug.faults import explain
 from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Change, Hit, Move, Point, Reason, Stepper, Stop, own_breakpoints
-from chip8.debug.targets import MachinePart, jumps_to_itself
+from chip8.debug.targets import MachinePart
 from chip8.debug.timeline import Edit, ReplaySearch, Timeline
 from chip8.debug.views import current_address
 from chip8.machine.faults import MachineError
@@ -209,4 +209,4 @@ class Debugger:
     def _has_ended(self) -> bool:
         machine = self.machine
         busy = machine.waiting or machine.sound or self.timeline.has_future
-        return jumps_to_itself(machine) and not busy
+        return machine.jumps_to_itself and not busy

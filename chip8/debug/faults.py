@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from chip8.debug.names import ProgramNames
-from chip8.debug.targets import callee, word_at
+from chip8.debug.targets import callee
 from chip8.debug.views import backtrace_lines, current_address, is_overwritten
 from chip8.machine.diagnosis import knows
 from chip8.machine.faults import MachineError
@@ -107,7 +107,7 @@ def _causes(names: ProgramNames, machine: Machine, history: RunHistory) -> Itera
     if names.code_marks[address] or not (departure := history.departure):
         return
     source, destination = departure
-    flow = flow_of(word_at(machine, source), machine.platform.extensions)
+    flow = flow_of(machine.word_at(source), machine.platform.extensions)
     did_not_skip = flow is Flow.SKIP and destination == source + 2
     if names.program.is_code(destination):
         kind = "the middle of an instruction"
@@ -127,7 +127,7 @@ def _overwrites(
     names: ProgramNames, machine: Machine, address: int, history: RunHistory
 ) -> Iterator[Remark]:
     """If the word at `address` is not the assembled one, name the lines that changed it."""
-    word, assembled = word_at(machine, address), names.assembled(address)
+    word, assembled = machine.word_at(address), names.assembled(address)
     fills_empty_memory = assembled is None and word and address >= names.program.origin
     if not (is_overwritten(names, machine, address) or fills_empty_memory):
         return

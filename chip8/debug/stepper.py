@@ -13,7 +13,7 @@ from chip8.debug import machine_code
 from chip8.debug.expressions import Expression
 from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames
-from chip8.debug.targets import MachinePart, word_at
+from chip8.debug.targets import MachinePart
 from chip8.debug.views import backtrace, current_address
 from chip8.machine.core.tracing import BREAK, Probe
 from chip8.machine.engine import hot_module
@@ -142,7 +142,7 @@ class Stepper:
         None clears the goal. The end of a key wait counts as a step. In main, `out` is one step.
         """
         self.follow(machine)
-        depth, opcode = machine.depth, word_at(machine, machine.pc)
+        depth, opcode = machine.depth, machine.word_at(machine.pc)
         calls = flow_of(opcode) is Flow.CALL or machine_code.is_call(machine.platform, opcode)
         if move in (None, "frame"):
             self.goal = Goal(frames=machine.frames + count) if move else Goal()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from chip8.machine.core.tracing import WATCH, Probe
 from chip8.machine.machine import Machine
 from chip8.machine.state import INDEX
-from octo.opcodes import Flow, flow_of, operands
+from octo.opcodes import operands
 
 NAMED_REGISTERS = ("i", "pc", "delay", "sound")
 
@@ -77,21 +77,9 @@ class Pixel(NamedTuple):
 MachinePart = Register | MemoryRange | Pixel
 
 
-def word_at(machine: Machine, address: int) -> int:
-    memory = machine.memory
-    return memory[address % len(memory)] << 8 | memory[(address + 1) % len(memory)]
-
-
-def jumps_to_itself(machine: Machine) -> bool:
-    """Is the program at a `loop again`, which is how most programs end?"""
-    word = word_at(machine, machine.pc)
-    is_jump = flow_of(word, machine.platform.extensions) is Flow.JUMP
-    return is_jump and operands(word).nnn == machine.pc and machine.native_pc is None
-
-
 def callee(machine: Machine, call: int) -> int:
     """The subroutine that the instruction at this address calls."""
-    return operands(word_at(machine, call)).nnn
+    return operands(machine.word_at(call)).nnn
 
 
 def as_byte(value: int, name: str) -> int:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from chip8.debug import machine_code
-from chip8.debug.targets import word_at
 from chip8.machine.core.vip.video import FIELD
 from chip8.machine.machine import Machine
 from octo import cdp1802
@@ -27,7 +26,7 @@ def trace_frame(machine: Machine) -> Iterator[str]:
 
 def _chip8(machine: Machine) -> tuple[str, str]:
     pc = machine.pc
-    word, operand = word_at(machine, pc), word_at(machine, pc + 2)
+    word, operand = machine.word_at(pc), machine.word_at(pc + 2)
     state = (
         f"{pc:04X} {word:04X} V:{machine.v.hex(' ').upper()} I:{machine.i:04X} "
         f"SP:{len(machine.stack):02X} DT:{machine.delay:02X} ST:{machine.sound:02X}"

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames, SourcePlace
-from chip8.debug.targets import word_at
 from chip8.machine.machine import Machine
 from octo import cdp1802
 from octo.opcodes import OPCODES, VARIANT_OPCODES, size_of, spell
@@ -70,7 +69,7 @@ def instruction_at(names: ProgramNames, machine: Machine, address: int) -> str:
     """What memory holds now, in Octo's words, or in RCA's if the 1802 is about to run it."""
     if address == machine.native_pc:
         return cdp1802.spell(machine_code.code_at(machine, address), address, names.label)
-    words = word_at(machine, address), word_at(machine, address + 2)
+    words = machine.word_at(address), machine.word_at(address + 2)
     return spell(*words, names.label, machine.platform.extensions)
 
 
@@ -85,8 +84,8 @@ def instructions(
             yield address, code.hex(" ").upper(), cdp1802.spell(code, address, names.label)
             address += len(code)
         else:
-            size = size_of(word_at(machine, address), machine.platform.extensions)
-            words = " ".join(f"{word_at(machine, address + at):04X}" for at in range(0, size, 2))
+            size = size_of(machine.word_at(address), machine.platform.extensions)
+            words = " ".join(f"{machine.word_at(address + at):04X}" for at in range(0, size, 2))
             yield address, words, instruction_at(names, machine, address)
             address += size
 
@@ -101,7 +100,7 @@ def _starts_machine_code(names: ProgramNames, machine: Machine, address: int) ->
 
 def is_overwritten(names: ProgramNames, machine: Machine, address: int) -> bool:
     assembled = names.assembled(address)
-    return assembled is not None and word_at(machine, address) != assembled
+    return assembled is not None and machine.word_at(address) != assembled
 
 
 def registers(names: ProgramNames, machine: Machine) -> list[RegisterRow]:

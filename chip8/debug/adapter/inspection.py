@@ -10,7 +10,6 @@ from chip8.debug import commands, views, wording
 from chip8.debug.commands.looking import value_text
 from chip8.debug.debugger import Debugger
 from chip8.debug.faults import ExplainedError
-from chip8.debug.targets import word_at
 from octo.opcodes import size_of
 from octo.program import Location
 
@@ -146,7 +145,7 @@ class Inspector:
         address, count = _address(arguments), min(arguments["instructionCount"], 0x10000)
         offset = max(-0x10000, min(arguments.get("instructionOffset", 0), 0x10000))
         for _ in range(-offset):
-            is_long = address >= 4 and size_of(word_at(machine, address - 4)) == 4
+            is_long = address >= 4 and size_of(machine.word_at(address - 4)) == 4
             address -= 4 if is_long else 2
         rows, first = [], max(offset, 0)
         instructions = views.instructions(names, machine, address)

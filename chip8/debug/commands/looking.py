@@ -13,7 +13,7 @@ from chip8.debug.commands.command import (
     read_watched,
 )
 from chip8.debug.debugger import Debugger
-from chip8.debug.targets import Pixel, word_at
+from chip8.debug.targets import Pixel
 from octo.opcodes import Effect, effects_of, operands
 
 _LIST_RADIUS = 5
@@ -166,7 +166,7 @@ def sprite(debugger: Debugger, rows: str = "", address: str = "") -> Output:
     By default it has as many rows as the next `sprite` instruction draws, or else 8.
     """
     machine = debugger.machine
-    ahead = (word_at(machine, machine.pc + offset) for offset in range(0, 16, 2))
+    ahead = (machine.word_at(machine.pc + offset) for offset in range(0, 16, 2))
     heights = (operands(word).n for word in ahead if Effect.DRAWS in effects_of(word))
     height = read_number(debugger, rows, range(65)) if rows else next(heights, 8)
     start = read_address(debugger, address) if address else machine.i
@@ -176,7 +176,7 @@ def sprite(debugger: Debugger, rows: str = "", address: str = "") -> Output:
     planes = [1 << n for n in range(machine.platform.plane_count) if machine.planes >> n & 1] or [1]
     for row in range(height):
         places = [start + (plane * height + row) * width for plane in range(len(planes))]
-        bits = [word_at(machine, place) >> 8 * (2 - width) for place in places]
+        bits = [machine.word_at(place) >> 8 * (2 - width) for place in places]
         colors = (
             sum(plane * (word >> shift & 1) for plane, word in zip(planes, bits, strict=True))
             for shift in reversed(range(width * 8))

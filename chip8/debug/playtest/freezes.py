@@ -13,7 +13,6 @@ from chip8.debug.coverage import Coverage
 from chip8.debug.faults import ExplainedError, Remark
 from chip8.debug.names import ProgramNames
 from chip8.debug.stepper import Stepper
-from chip8.debug.targets import word_at
 from chip8.debug.timeline import Timeline
 from chip8.debug.views import backtrace_lines
 from chip8.machine.core.base import Core
@@ -97,7 +96,7 @@ def _examine_loop(machine: Machine, length: int) -> Freeze | None:
     visits: dict[tuple[int, int], set[bytes]] = defaultdict(set)  # The registers at each place.
     extensions = machine.platform.extensions
     for _ in range(min(length, _MOST_STEPS)):
-        word = word_at(machine, machine.pc)
+        word = machine.word_at(machine.pc)
         row = decode(word, extensions)
         if row is None or (machine.vip and _sees_timing(machine, row)):
             return None
@@ -108,7 +107,7 @@ def _examine_loop(machine: Machine, length: int) -> Freeze | None:
 
     def has_way_out(address: int) -> bool:
         flow, after = loop[address].flow, address + loop[address].size
-        branches = {after, after + size_of(word_at(machine, after), extensions)}
+        branches = {after, after + size_of(machine.word_at(after), extensions)}
         return flow is Flow.COMPUTED_JUMP or (flow is Flow.SKIP and not branches <= loop.keys())
 
     last = max(visits)  # The outermost `again`.
