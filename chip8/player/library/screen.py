@@ -117,7 +117,10 @@ class LibraryScreen(Screen):
         body = painter.page(title, back, self._queue.links("settings", "help"))
         top = self._draw_search_row(painter, body)
         if self._shows_letters:
-            top = self._draw_letters(painter, Rect(body.left, top, body.width, 0))
+            rows = math.ceil(len(_LETTERS) * painter.em(_NARROWEST_LETTER) / body.width)
+            keys = [self._key(letter, letter) for letter in _LETTERS]
+            room = Rect(body.left, top, body.width, 0)
+            top = painter.button_grid(keys, room, columns=math.ceil(len(keys) / rows))
         self._draw_shelves(painter, Rect(body.left, top, body.width, body.bottom - top))
 
     def _draw_search_row(self, painter: Painter, body: Rect) -> int:
@@ -143,12 +146,6 @@ class LibraryScreen(Screen):
         draw_search(painter, field, self._query, count, lit)
         painter.buttons(extras, right + painter.em(GAP), body.top)
         return field.bottom + painter.em(GAP)
-
-    def _draw_letters(self, painter: Painter, room: Rect) -> int:
-        """Returns the y below them."""
-        rows = math.ceil(len(_LETTERS) * painter.em(_NARROWEST_LETTER) / room.width)
-        keys = [self._key(letter, letter) for letter in _LETTERS]
-        return painter.button_grid(keys, room, math.ceil(len(keys) / rows))
 
     def _key(self, label: str, text: str) -> Link:
         """A button that edits the search. Unlike typing, it does not move the focus to a match."""

@@ -1,6 +1,8 @@
 """Palettes, and the phosphor that turns a machine's screen into coloured pixels."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,8 @@ PALETTES = {
 }
 _BRIGHTNESS = np.array([0.3, 0.55, 0.15]) / 255
 _AFTERGLOW = 0.72  # The share of its light that a pixel keeps from one frame to the next.
+
+_table_of: Callable[..., NDArray[np.uint8]] = lru_cache(16)(np.array)
 
 
 def picture_of(screen: NDArray[np.uint8], settings: Settings) -> Picture:
@@ -54,7 +58,8 @@ class Phosphor:
         self._glowing = False
 
     def expose(self, screen: NDArray[np.uint8], *, fades: bool) -> None:
-        if not self._glowing and np.array_equal(screen, self.screen):
+        is_same = screen.shape == self.screen.shape and screen.tobytes() == self.screen.tobytes()
+        if is_same and not self._glowing:
             return
         colors = sharp = _colored(screen, self._settings)
         # A picture in true colours is redrawn whole, and so does not flicker.
@@ -75,7 +80,7 @@ def _colored(screen: NDArray[np.uint8], settings: Settings) -> NDArray[np.uint8]
     if screen.ndim == 3:  # It has its own colours.
         return screen
     # A loaded state may be of a platform with more colours than the palette.
-    return np.array(settings.palette, np.uint8).take(screen, axis=0, mode="clip")
+    return _table_of(settings.palette, np.uint8).take(screen, axis=0, mode="clip")
 
 
 def _turned(colors: NDArray[np.uint8], settings: Settings) -> Picture:

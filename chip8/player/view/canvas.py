@@ -101,10 +101,10 @@ class Canvas:
         if scene == before:
             return
         only_pixels_differ = before and scene == before._replace(picture=scene.picture)
-        fonts = text.get_fonts(self._font_size(surface))
         if self._layout and before and only_pixels_differ and not screens.top:
             draw_screen(surface, self._layout.screen, scene, before.picture)
         else:
+            fonts = text.get_fonts(self._font_size(surface))
             self._layout = arrange(surface.get_rect(), scene, _fineness(self._settings), fonts)
             if not screens.hides_game:
                 shown = scene._replace(notice=None) if screens.top else scene
