@@ -5,8 +5,9 @@ of the marks `@section`, `@change`, `@keys` and `@stack` are for the manual alon
 """
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from octo.errors import InputError
@@ -14,7 +15,10 @@ from octo.text import printable
 
 LONGEST_TITLE = 60
 BORDER_REACH = 120  # Characters at a line's end in which to look for a border.
-_MARK = re.compile(r"(?<!\S)#\s*@(section|change|keys|stack)\b\s*(.*)")
+_MARK = re.compile(  # Only a section has a body: the comment lines up to the next mark.
+    r"(?<!\S)#[ \t]*@(?P<name>(?P<section>section)|change|keys|stack)\b(?P<argument>.*)"
+    r"(?P<body>(?(section)(?:\n[ \t]*#(?![ \t]*@(?:section|change|keys|stack)\b).*)*))"
+)
 _RULE = re.compile(r"[\s#=*~_+/\\|<>-]*")
 _LEFT_BORDER = re.compile(r"[#\s]*#|\s*[-=*~_/]{2,}\s")
 _RIGHT_BORDER = re.compile(r"[#\s]*(?:#|[-=*~_/#]{2,})\s")  # Reversed, to match in one pass.
@@ -45,24 +49,15 @@ class Mark(NamedTuple):
     body: list[str]  # Only a section has one: the comment lines that follow, without their `#`.
 
 
-def marks_in(source: str) -> list[Mark]:
-    marks: list[Mark] = []
-    for number, line in enumerate(source.split("\n"), 1):
-        last = marks[-1] if marks else Mark("", "", 0, [])
-        if match := _MARK.search(line):
-            marks.append(Mark(match[1], tidy(match[2]), number, []))
-        elif last.name == "section" and number == last.line + len(last.body) + 1:
-            last.body.extend(re.findall(r"^\s*# ?(.*)", line))
-    return marks
+def marks_in(source: str) -> Iterator[Mark]:
+    for mark in _MARK.finditer(source):
+        line = source.count("\n", 0, mark.start()) + 1
+        yield Mark(mark["name"], tidy(mark["argument"]), line, re.findall("# ?(.*)", mark["body"]))
 
 
 def without_marks(source: str) -> list[str]:
     """The source's lines, without the comments that belong to marks."""
-    lines = source.split("\n")
-    for mark in marks_in(source):
-        code = _MARK.sub("", lines[mark.line - 1])
-        lines[mark.line - 1 : mark.line + len(mark.body)] = [code] + [""] * len(mark.body)
-    return lines
+    return _MARK.sub(lambda mark: "\n" * mark[0].count("\n"), source).split("\n")
 
 
 def faulty(sources: Mapping[str, str], mark: Mark, cause: str) -> InputError:
@@ -110,8 +105,13 @@ def undecorated(comment: str) -> str:
 
 def _opening_comment(source: str) -> list[str]:
     """Its lines, with an empty one for each blank, rule or picture."""
+    stripped = map(str.strip, without_marks(source))
+    head = list(takewhile(lambda line: line[:1] in "#", stripped))  # All before the first code.
+    blocks = [list(map(_words_of, block)) for filled, block in groupby(head, bool) if filled]
+    if len(blocks) > 1 and head[-1]:  # A later block that touches the code is about that code.
+        blocks.pop()
     lines: list[str] = []
-    for block in _comment_blocks(source):
+    for block in blocks:
         text = [line for line in block if line]
         # A banner may hold just the title, and the description follow below it.
         if sum(map(bool, lines)) > 3 or (text and _SECTION.fullmatch(text[0].strip(" ()"))):
@@ -122,21 +122,9 @@ def _opening_comment(source: str) -> list[str]:
     return lines
 
 
-def _comment_blocks(source: str) -> Iterator[list[str]]:
-    """The blocks before any code. A later block that touches the code is about that code."""
-    block: list[str] = []
-    is_first = True
-    for line in map(str.strip, without_marks(source)):
-        if line.startswith("#"):
-            text = printable(undecorated(line[1:].expandtabs(4)))
-            block.append(text if any(map(str.isalnum, text)) else "")
-        elif line:
-            break
-        elif block:
-            yield block
-            block, is_first = [], False
-    if is_first:
-        yield block
+def _words_of(comment: str) -> str:
+    text = printable(undecorated(comment[1:].expandtabs(4)))
+    return text if any(map(str.isalnum, text)) else ""
 
 
 def _is_title(lines: Sequence[str], index: int) -> bool:
@@ -153,7 +141,7 @@ def _reflow(lines: Sequence[str]) -> Iterator[str]:
     for line in lines[1:]:
         words = line.split()
         was_full = widest > 40 and len(previous) + len(words[0]) >= widest * 0.85
-        hang = hang_of(previous) - _indent(previous)
+        hang = _hang(previous) - _indent(previous)
         same_level = _indent(line) - _indent(previous) in (0, hang)
         looks_listed = _LIST_ITEM.match(line.strip()) and not (was_full and widest > 60)
         is_listed = looks_listed or words[0] in _BULLETS
@@ -167,7 +155,13 @@ def _reflow(lines: Sequence[str]) -> Iterator[str]:
     yield text
 
 
-def hang_of(line: str) -> int:
+def wrapped(text: str, width: int) -> list[str]:
+    """An item of a list keeps its hanging indent."""
+    indent = " " * min(_hang(text), width // 2)
+    return textwrap.wrap(text, width, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _hang(line: str) -> int:
     """The column where a line's text starts, after any bullet or number."""
     marker = re.match(rf"\s*(?:[{''.join(_BULLETS)}]|\d+[.)])\s+", line)
     return marker.end() if marker else _indent(line)

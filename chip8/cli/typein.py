@@ -21,11 +21,9 @@ from octo.opcodes import ORIGIN
 from octo.text import count_of, decode_or_none, normalize
 
 
-def _address(_: click.Context, __: click.Parameter, text: str | None) -> int | None:
-    if text is None:
-        return None
+def _address(text: str) -> int:
     if not re.fullmatch("(0[xX])?[0-9A-Fa-f]{1,4}", text):
-        raise click.BadParameter(f"{text!r} is not an address in hex, such as 600")
+        raise ValueError(f"{text!r} is not an address in hex, such as 600")
     return int(text, 16)
 
 
@@ -47,7 +45,7 @@ def _read_text(file: str, name: str) -> str:
 @output_option(required=True, help="Write the ROM, or a .wav or .hex, here.")
 @click.option(
     "--origin",
-    callback=_address,
+    type=_address,
     metavar="ADDRESS",
     help="The address of the ROM's first byte, in hex, if the listing cannot tell.",
 )
@@ -61,9 +59,8 @@ def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> N
     name, inputs = (STANDARD_INPUT, []) if listing == "-" else (listing, [Path(listing)])
     text = _read_text(listing, name)
     refuse_to_overwrite(output, inputs)
-    rom, origin, checks, warnings, unchecked = type_in(
-        text, name, origin=origin, fill_gaps=fill_gaps
-    )
+    typed = type_in(text, name, origin=origin, fill_gaps=fill_gaps)
+    rom, origin, checks, warnings, unchecked = typed
     for line, message, _ in warnings:
         say(f"{name}:{line}: warning: {message}")
     product = _product(Input(RawInput(name, next(iter(inputs), None), rom), rom, origin), output)

@@ -130,7 +130,7 @@ def reachable(
 def follow(image: RomImage) -> dict[int, Instruction]:
     """The instructions that are reached from the start, without a guess."""
     walk = Walk(image, dead_ends=_never_returning(image))
-    walk.enter(image.origin, trusted=True)
+    walk.enter(image.origin)
     return walk.code
 
 
@@ -147,12 +147,12 @@ class Walk:
         self._dead_ends = dead_ends
         self._refused: set[int] = set()  # Every address in a run that did not count.
 
-    def enter(self, start: int, *, trusted: bool = False) -> None:
-        """Add all that is reached from `start`. A trusted run may end in anything.
+    def enter(self, start: int) -> None:
+        """Add all that is reached from `start`, whose run is trusted: it may end in anything.
 
         So may the runs that it jumps to, since they are just as sure to be executed.
         """
-        pending = [start]
+        pending, trusted = [start], True
         while pending:
             address = pending.pop()
             if address in self.code or address not in self.image.addresses:

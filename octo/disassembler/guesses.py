@@ -125,7 +125,7 @@ class _Search:
         return self._covered.isdisjoint(range(start, end))
 
     def _enter(self, address: int) -> None:
-        self.walk.enter(address, trusted=True)
+        self.walk.enter(address)
         self._note_new_code()
 
     def _note_new_code(self) -> None:

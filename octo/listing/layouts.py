@@ -1,11 +1,11 @@
 """The three layouts, as pages of lines: for a terminal, a text file or the manual."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple, TypeVar
 
+from octo.article import paragraphs_of, wrapped
 from octo.listing.checks import gap_mark, line_check, total_line
 from octo.listing.entries import Entry, entries
 from octo.program import Program
@@ -116,14 +116,8 @@ def _viper_lines(
     item: Entry, previous: Entry | None, checksums: bool, sheet: PageSize | None
 ) -> list[PrintedLine]:
     margin = " " * len("0200 ")
-
-    def remark_lines(indent: str, remarks: Sequence[str]) -> list[str]:
-        if sheet:
-            remarks = list(_rewrap(remarks, sheet.width - len(indent + "-- ")))
-        return [f"-- {remark}" for remark in remarks if remark]
-
     lines = [PrintedLine()] if item.preface and previous else []
-    lines += [PrintedLine(margin, remark) for remark in remark_lines(margin, item.preface)]
+    lines += [PrintedLine(margin, remark) for remark in _remarks(item.preface, margin, sheet)]
 
     labels = [f"{label}:" for label in item.labels]
     is_inline = labels and _INLINE_LABEL.fullmatch(labels[-1]) and not item.is_gap
@@ -144,7 +138,7 @@ def _viper_lines(
         address = _address(row, previous if len(item.data) <= 2 else None)
         codes.append(f"{address} {inline * (not offset):{LABEL_WIDTH}}{_word(row, checksums)} ")
     indent = " " * len(codes[0])
-    remarks = remark_lines(indent, item.remarks)
+    remarks = _remarks(item.remarks, indent, sheet)
     remarks = remarks or [""] * (len(item.figure) // PIXELS_A_LINE + 1)
     first, *others = (
         PrintedLine(f"{code:{len(indent)}}", remark)
@@ -153,25 +147,11 @@ def _viper_lines(
     return [*lines, first._replace(figure=item.figure), *others]
 
 
-def _rewrap(remarks: Sequence[str], width: int) -> Iterator[str]:
-    """What is too long for a line runs on into the next, if that goes on with the sentence."""
-    rest = ""
-    for remark in remarks:
-        if rest[:1].strip() and remark[:1].isalpha():
-            remark = f"{rest} {remark}"
-        elif rest:
-            yield rest
-        rest = ""
-        if len(remark) <= width:
-            yield remark
-        else:
-            hang = " " * min(len(remark) - len(remark.lstrip()), width // 2)
-            *full, rest = textwrap.wrap(
-                remark, width, subsequent_indent=hang, break_on_hyphens=False
-            )
-            yield from full
-    if rest:
-        yield rest
+def _remarks(texts: Sequence[str], indent: str, sheet: PageSize | None) -> list[str]:
+    """Comments that were written for a wider page are wrapped again."""
+    if sheet and max(map(len, texts), default=0) > (width := sheet.width - len(indent + "-- ")):
+        texts = [line for part in chain(*paragraphs_of(texts)) for line in wrapped(part, width)]
+    return [f"-- {text}" for text in texts if text]
 
 
 def _columns(items: Sequence[Entry], checksums: bool, sheet: PageSize) -> list[Page]:

@@ -2,15 +2,15 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
-from octo.article import Article, Mark, hang_of, marks_in, paragraphs_of
+from octo.article import Article, Mark, marks_in, paragraphs_of, wrapped
 from octo.listing.checks import HEADING, total_line
 from octo.listing.layouts import PIXELS_A_LINE, PageSize, PrintedLine, column_heads, paginate
 from octo.listing.manual import figures, tables
 from octo.listing.manual.figures import Picture
-from octo.listing.manual.typewriter import BOLD, BOTTOM_MARGIN, PITCH, PLAIN, WIDTH, Typewriter
+from octo.listing.manual.typewriter import BOTTOM_MARGIN, PITCH, WIDTH, Typewriter
 from octo.program import Program
 from octo.text import count_of, printable
 
@@ -58,9 +58,9 @@ def make_manual(
     caption = "The hex keypad, and the same keys on a computer's keyboard."
     page.type(page.middle, page.advance(12), caption, 9, align=0.5)
 
-    marks = [mark for source in program.sources.values() for mark in marks_in(source)]
-    for section in (mark for mark in marks if mark.name == "section"):
-        _section(page, section)
+    for mark in chain(*map(marks_in, program.sources.values())):
+        if mark.name == "section":
+            _section(page, mark)
     if changes := list(tables.modifications(program)):
         _heading(page, "MODIFICATIONS")
         for number, change in enumerate(changes, 1):
@@ -140,8 +140,7 @@ def _heading(page: Typewriter, text: str, *, keep: float = 3 * PROSE_LEADING) ->
 def _paragraph(page: Typewriter, *parts: str) -> None:
     page.y -= PROSE_LEADING / 2
     for part in parts:
-        indent = " " * min(hang_of(part), PROSE_COLUMNS // 2)
-        lines = textwrap.wrap(part, PROSE_COLUMNS, subsequent_indent=indent, break_on_hyphens=False)
+        lines = wrapped(part, PROSE_COLUMNS)
         for number, line in enumerate(lines):
             # No page ends with a paragraph's first line, or begins with its last.
             keep = min(len(lines) - 1 - number, 2) * PROSE_LEADING * (number in (0, len(lines) - 2))
@@ -233,17 +232,9 @@ def _code_lines(page: Typewriter, lines: Sequence[PrintedLine], figure_column: i
     page.canvas.setFillGray(0)
     left = page.left + figure_column * CODE_SIZE * PITCH
     pixel = min(CODE_LEADING / PIXELS_A_LINE, (page.right - left) / 64)
-    text = page.canvas.beginText(page.left, page.y - CODE_LEADING)  # One for a page is faster.
     for code, remark, figure in lines:
         if figure:
             figures.draw_figure(page, left, page.y - 4, figure, pixel)
         page.y -= CODE_LEADING
-        if not (code + remark).isascii():
-            page.type(page.left, page.y, code, CODE_SIZE, bold=True)
-            page.type(page.left + len(code) * CODE_SIZE * PITCH, page.y, remark, CODE_SIZE)
-            code = remark = ""
-        text.setFont(BOLD, CODE_SIZE, CODE_LEADING)
-        text.textOut(code)
-        text.setFont(PLAIN, CODE_SIZE, CODE_LEADING)
-        text.textLine(remark)
-    page.canvas.drawText(text)
+        page.type(page.left, page.y, code.rstrip(), CODE_SIZE, bold=True)
+        page.type(page.left + len(code) * CODE_SIZE * PITCH, page.y, remark, CODE_SIZE)
