@@ -49,10 +49,10 @@ class Mark(NamedTuple):
     body: list[str]  # Only a section has one: the comment lines that follow, without their `#`.
 
 
-def marks_in(source: str) -> Iterator[Mark]:
-    for mark in _MARK.finditer(source):
+def marks_in(source: str, name: str) -> Iterator[Mark]:
+    for mark in (each for each in _MARK.finditer(source) if each["name"] == name):
         line = source.count("\n", 0, mark.start()) + 1
-        yield Mark(mark["name"], tidy(mark["argument"]), line, re.findall("# ?(.*)", mark["body"]))
+        yield Mark(name, tidy(mark["argument"]), line, re.findall("# ?(.*)", mark["body"]))
 
 
 def without_marks(source: str) -> list[str]:
@@ -62,7 +62,7 @@ def without_marks(source: str) -> list[str]:
 
 def faulty(sources: Mapping[str, str], mark: Mark, cause: str) -> InputError:
     """An error at the place in the sources where the author wrote this mark."""
-    marks = ((file, each) for file, text in sources.items() for each in marks_in(text))
+    marks = ((file, each) for file, text in sources.items() for each in marks_in(text, mark.name))
     place = next((f"{file}:{each.line}" for file, each in marks if each[:2] == mark[:2]), "source")
     return InputError(f"{place}: cannot use this @{mark.name}: {cause}")
 
@@ -163,8 +163,7 @@ def wrapped(text: str, width: int) -> list[str]:
 
 def _hang(line: str) -> int:
     """The column where a line's text starts, after any bullet or number."""
-    marker = re.match(rf"\s*(?:[{''.join(_BULLETS)}]|\d+[.)])\s+", line)
-    return marker.end() if marker else _indent(line)
+    return len(line) - len(re.sub(rf"^\s*(?:(?:[{''.join(_BULLETS)}]|\d+[.)])\s+)?", "", line))
 
 
 def _indent(line: str) -> int:

@@ -7,8 +7,8 @@ import click
 
 from chip8.cli.arguments import files, output_option
 from chip8.cli.asm.exports import EXPORTS, export
-from chip8.cli.asm.product import Product, bare_rom
-from chip8.cli.output import refuse_other_format, refuse_to_overwrite, say, write_output
+from chip8.cli.asm.product import bare_rom
+from chip8.cli.output import refuse_other_format, say, write_output
 from chip8.loading.files import Input
 from chip8.loading.files.finding import STANDARD_INPUT, RawInput
 from chip8.loading.files.kinds import ROM_SUFFIXES
@@ -56,15 +56,18 @@ def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> N
     LISTING is a text file, or - for standard input: any layout of `chip8 listing`, a magazine's or
     hobbyist's listing, bare hex, 0xNN numbers, hexdump -C, xxd or Intel HEX.
     """
-    name, inputs = (STANDARD_INPUT, []) if listing == "-" else (listing, [Path(listing)])
-    text = _read_text(listing, name)
-    refuse_to_overwrite(output, inputs)
-    typed = type_in(text, name, origin=origin, fill_gaps=fill_gaps)
+    remedy = f"typein writes a ROM, or one of {', '.join(EXPORTS)}"
+    refuse_other_format(output, (*ROM_SUFFIXES, *EXPORTS), remedy)
+    name, path = (STANDARD_INPUT, None) if listing == "-" else (listing, Path(listing))
+    typed = type_in(_read_text(listing, name), name, origin=origin, fill_gaps=fill_gaps)
     rom, origin, checks, warnings, unchecked = typed
     for line, message, _ in warnings:
         say(f"{name}:{line}: warning: {message}")
-    product = _product(Input(RawInput(name, next(iter(inputs), None), rom), rom, origin), output)
-    write_output(output, product.content, [*inputs, *product.option_files])
+    if (suffix := Path(output).suffix.lower()) in EXPORTS:  # As `chip8 asm` would write it.
+        product = export(suffix, Input(RawInput(name, path, rom), rom, origin), Overrides())
+    else:
+        product = bare_rom(rom, origin, output)
+    write_output(output, product.content, [*filter(None, [path]), *product.option_files])
 
     size = count_of(len(rom), "byte") + f" at {origin:04X}" * (origin != ORIGIN)
     verdict = f"checked against its {', '.join(checks)}" if checks else "it has no addresses"
@@ -75,14 +78,3 @@ def command(listing: str, output: str, origin: int | None, fill_gaps: bool) -> N
         say(f"{output}: warning: {warning}")
     if product.advice:
         say(product.advice)
-
-
-def _product(typed: Input, output: str) -> Product:
-    """The ROM, or what `chip8 asm` would write under that extension."""
-    refuse_other_format(
-        output, (*ROM_SUFFIXES, *EXPORTS), f"typein writes a ROM, or one of {', '.join(EXPORTS)}"
-    )
-    suffix = Path(output).suffix.lower()
-    if suffix in EXPORTS:
-        return export(suffix, typed, Overrides())
-    return bare_rom(typed.rom, typed.origin, output)

@@ -44,10 +44,9 @@ def manual_for(game: Game, keys: Sequence[Event], frames: int | None, how: Print
 
 
 def _marked_keys(program: Program) -> list[Event]:
-    for mark in marks_in(program.standalone_source):
+    for mark in marks_in(program.standalone_source, "keys"):
         try:
-            if mark.name == "keys":
-                return parse_keys(mark.argument)
+            return parse_keys(mark.argument)
         except ValueError as error:
             raise faulty(program.sources, mark, str(error)) from None
     return []
@@ -88,9 +87,8 @@ def _picture(screen: Screen, settings: Settings) -> Picture:
     if settings.platform.counts_cycles:  # A television shows any number of rows at one height.
         screen = screen.repeat(max(len(screen) // 32, 1), axis=1)
     palette = settings.palette if settings.platform.color_count > len(_GREYS) else _GREYS
-    if screen.ndim == 3:  # True colours become sixteen greys.
-        screen, palette = screen.max(axis=2) // 16, tuple((n, n, n) for n in range(0, 256, 17))
-    return Picture(np.rot90(screen, settings.turns).tolist(), dict(enumerate(palette)))
+    colours = screen if screen.ndim == 3 else np.array(palette)[screen]
+    return list(np.rot90(colours @ (0x10000, 0x100, 1), settings.turns).tolist())
 
 
 def _screenshot(game: Game, keys: Sequence[Event], frames: int | None, how: Printing) -> Screen:

@@ -41,15 +41,13 @@ def find_uses(image: RomImage, code: Mapping[int, Instruction]) -> dict[int, Use
     planes = max(mask.bit_count() for mask in [1, *masks])
     if any(step.opcode.handler == "enter_mega_mode" for step in code.values()):
         planes = 0  # Its sprites have a byte for each pixel, so they are not shown as bits.
-    uses: dict[int, list[Use]] = {}
+    uses: dict[int, Use] = {}
     for step in code.values():
         if step.sets_i and step.target is not None and step.target in image.addresses:
-            uses.setdefault(step.target, []).extend(_uses_after(step, image, code, planes))
-    return {
-        address: max(found, key=lambda use: (_BY_WEIGHT.index(use.kind), use.size))
-        for address, found in uses.items()
-        if found
-    }
+            for use in _uses_after(step, image, code, planes):
+                rivals = uses.get(step.target, use), use
+                uses[step.target] = max(rivals, key=lambda u: (_BY_WEIGHT.index(u.kind), u.size))
+    return uses
 
 
 def _uses_after(

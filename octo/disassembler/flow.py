@@ -48,10 +48,8 @@ def as_rom(rom: Iterable[int]) -> bytes:
     """One byte for each number. Plain `bytes` would copy an array's memory, or count out zeros."""
     try:
         return rom if isinstance(rom, bytes) else bytes(iter(rom))
-    except TypeError:
-        raise TypeError(f"a ROM is bytes or a row of integers, not {rom!r:.40}") from None
-    except ValueError:
-        raise ValueError("a ROM's numbers must be from 0 to 255") from None
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"a ROM is bytes, or integers from 0 to 255, not {rom!r:.40}") from None
 
 
 class RomImage:
@@ -64,6 +62,7 @@ class RomImage:
         self.origin = origin
         self.addresses = range(origin, len(self.bytes))
         self.extensions = {*extensions, VARIANT_AT.get(origin, "chip8")}
+        self.has_far_addresses = size_of(0x0100, self.extensions) == 4  # MEGA-CHIP's 01NN NNNN.
         self._code_end = min(len(self.bytes), MEMORY_SIZE)
         self.instruction = cache(self._decode)
 

@@ -35,8 +35,7 @@ class _Search:
     def __init__(self, image: RomImage) -> None:
         self.image = image
         self.walk = Walk(image)
-        self.code = self.walk.code
-        self.code.update(follow(image))
+        self.code = self.walk.code = follow(image)
         self._covered: set[int] = set()
         self._pointed_at: set[int] = set()
         self._noted = 0
@@ -53,9 +52,7 @@ class _Search:
                 self._skip_placeholder(address)
 
     def _skip_placeholder(self, address: int) -> None:
-        while address not in self.code and self._is_patched(address):
-            if not self._is_free(address, address + 2):
-                return
+        while self._is_patched(address) and self._is_free(address, address + 2):
             if placeholder := self.image.instruction(address):
                 self.code[address] = placeholder
             address += 2

@@ -6,6 +6,8 @@ from octo.disassembler.data import Use
 from octo.disassembler.flow import Instruction, RomImage
 from octo.opcodes import Flow
 
+_CODE_KINDS = {Flow.CALL: "sub", Flow.JUMP: "label", Flow.COMPUTED_JUMP: "cases"}
+
 
 def find_loops(code: Mapping[int, Instruction]) -> dict[int, int]:
     """From the address of each `again` to that of its `loop`.
@@ -37,22 +39,17 @@ def name_addresses(
     image: RomImage, code: Mapping[int, Instruction], uses: Mapping[int, Use], loops: Container[int]
 ) -> dict[int, str]:
     """A name for each address in the ROM that an instruction mentions."""
+    inside_code = {address for step in code.values() for address in range(step.address, step.end)}
     kinds: dict[int, str] = {}
     for step in sorted(code.values(), key=lambda step: step.opcode.flow is Flow.CALL):
         if step.target is None or step.target not in image.addresses or step.address in loops:
             continue
         if step.sets_i:
             use = uses.get(step.target)
-            kinds.setdefault(step.target, use.kind if use else "data")
+            is_patch = use and use.kind in ("buffer", "digits") and step.target in inside_code
+            kinds.setdefault(step.target, "patch" if is_patch else use.kind if use else "data")
         else:
             kinds[step.target] = _CODE_KINDS.get(step.opcode.flow, "native")
 
-    inside_code = {address for step in code.values() for address in range(step.address, step.end)}
-    for address, kind in kinds.items():
-        if address in inside_code and kind in ("buffer", "digits"):
-            kinds[address] = "patch"
     names = {address: f"{kind}-{address:03X}" for address, kind in kinds.items()}
     return names | {image.origin: "main"}
-
-
-_CODE_KINDS = {Flow.CALL: "sub", Flow.JUMP: "label", Flow.COMPUTED_JUMP: "cases"}

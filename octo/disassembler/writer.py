@@ -6,6 +6,7 @@ from octo.disassembler.flow import Instruction, RomImage, follow
 from octo.disassembler.guesses import find_code
 from octo.disassembler.native import NativeInstruction, find_native_code
 from octo.disassembler.structure import find_loops, name_addresses
+from octo.errors import InputError
 from octo.opcodes import MEMORY_SIZE, ORIGIN, Flow, spell
 
 INDENT = "  "
@@ -15,6 +16,9 @@ BYTES_PER_LINE = 8
 
 class Writer:
     def __init__(self, image: RomImage) -> None:
+        if len(image.bytes) > MEMORY_SIZE and not image.has_far_addresses:
+            size, room = len(image.addresses), MEMORY_SIZE - image.origin
+            raise InputError(f"the ROM has {size:,} bytes, and memory holds {room:,}")
         self.image = image
         guessed = find_code(image)
         # Data often reads as a call to machine code, so only a sure one makes a hybrid.
@@ -22,9 +26,7 @@ class Writer:
         self.native = find_native_code(image, guessed.values() if is_hybrid else ())
         in_native = {at for step in self.native.values() for at in range(step.address, step.end)}
         self.code = {
-            address: step
-            for address, step in guessed.items()
-            if in_native.isdisjoint(range(address, step.end))
+            at: step for at, step in guessed.items() if in_native.isdisjoint(range(at, step.end))
         }
         self.uses = find_uses(self.image, self.code)
         self.loops = find_loops(self.code)

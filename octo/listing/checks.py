@@ -4,9 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator
 
-HEADING = "THE PROGRAM LISTING"
-"""In a manual, this line parts the article from the listing."""
-
+HEADING = "THE PROGRAM LISTING"  # In a manual, this line parts the article from the listing.
 TOTAL = re.compile(
     r"\s*Length\s+([0-9][0-9,]{0,9})\s+bytes?,?\s+CRC-?32:?\s+([0-9A-F]{8})\.?\s*", re.IGNORECASE
 )

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from octo import cdp1802
@@ -48,22 +48,18 @@ def entries(program: Program, *, dense: bool = False) -> list[Entry]:
 
     The last entries have no bytes, if there are labels after the program's end.
     """
-    items = _Cutter(program, dense).cut()
-    return list(_fold_zeros(items) if dense else items)
+    items = list(_Cutter(program, dense).cut())
+    return list(_fold_zeros(items)) if dense else items
 
 
-def _fold_zeros(items: Iterable[Entry]) -> Iterator[Entry]:
-    for is_blank, group in groupby(items, _is_blank):
-        runs: list[list[Entry]] = []
-        for item in group:
-            if not runs or item.labels or item.preface:
-                runs.append([])
-            runs[-1].append(item)
-        for run in runs:
-            if is_blank and (size := run[-1].end - run[0].address) >= FEWEST_FOLDED:
-                yield run[0]._replace(data=bytes(size), remarks=(), is_gap=True)
-            else:
-                yield from run
+def _fold_zeros(items: Sequence[Entry]) -> Iterator[Entry]:
+    """A label or a comment begins a new run of zeros."""
+    breaks = accumulate(bool(item.labels or item.preface) for item in items)
+    for (is_blank, _), group in groupby(items, lambda item: (_is_blank(item), next(breaks))):
+        run = list(group)
+        if is_blank and (size := run[-1].end - run[0].address) >= FEWEST_FOLDED:
+            run = [run[0]._replace(data=bytes(size), remarks=(), is_gap=True)]
+        yield from run
 
 
 def _is_blank(item: Entry) -> bool:
@@ -72,7 +68,7 @@ def _is_blank(item: Entry) -> bool:
 
 def _upper_halves(program: Program) -> Iterator[range]:
     """The sprites that `@stack UPPER LOWER` puts on top of as many more, from LOWER on."""
-    for mark in (each for each in marks_in(program.standalone_source) if each.name == "stack"):
+    for mark in marks_in(program.standalone_source, "stack"):
         ends = [program.labels.get(name, -1) for name in mark.argument.split()]
         if len(ends) != 2 or not 0 <= ends[0] < ends[1]:
             raise faulty(program.sources, mark, "it must name two labels, the earlier one first")
@@ -99,10 +95,9 @@ class _Cutter:
             if (preface := self.comments.above(statement))
         }
         self.labels: dict[int, list[str]] = defaultdict(list)
-        for name, address in program.labels.items():
-            self.labels[address].append(tidy(name).upper().replace(" ", "_"))
         tiles = defaultdict(list)
         for name, address in program.labels.items():
+            self.labels[address].append(tidy(name).upper().replace(" ", "_"))
             if tile := _TILE.fullmatch(name):
                 tiles[tile.groups()].append(address)
         self.planes = {address: tile for tile in tiles.values() for address in tile}
@@ -138,10 +133,8 @@ class _Cutter:
                 yield self._entry(address, end, [self._comment_at(address) or self._spell(address)])
             elif self.program.statement_at(address) or self.image.bytes[address]:
                 # Under a new label, more bytes from the same macro are put to the same use.
-                macro, previous = (
-                    self.comments.maker(statement).removeprefix(":include ").partition(" ")[0],
-                    macro,
-                )
+                maker = self.comments.maker(statement).removeprefix(":include ")
+                macro, previous = maker.partition(" ")[0], macro
                 if address in self.uses or (address in self.labels and not macro == previous != ""):
                     use = self.uses.get(address)
                 end = self._end_of_data(address, is_drawn=bool(use and use.size))
@@ -227,11 +220,12 @@ class _Cutter:
             items = list(self._figures(start, end, height, width))
         elif maker and not is_sprite:
             notes = " ".join(filter(None, map(self._comment_at, range(start, end))))
-            items = list(self._block(start, end, [_with_words(call or _texts_in(maker), notes)]))
+            words = call or " ".join(re.findall('".*?"', maker))  # Of a later part, just the text.
+            items = list(self._block(start, end, [_with_words(words, notes)]))
         else:
             items = list(self._words(start, end, is_sprite, is_wide=width == 2))
-        is_written_to = (use and use.kind in ("buffer", "digits")) or not (any(block) or is_picture)
-        return (item._replace(kind=WORK_AREA if is_written_to else DATA) for item in items)
+        is_work_area = (use and use.kind in ("buffer", "digits")) or not (any(block) or is_picture)
+        return (item._replace(kind=WORK_AREA if is_work_area else DATA) for item in items)
 
     def _figures(self, start: int, end: int, height: int, width: int) -> Iterator[Entry]:
         """Sprites side by side. Macro calls that each make one band of them stand in a stack."""
@@ -295,10 +289,10 @@ class _Cutter:
             statement = self.statements.get(address)
             if statement and statement.text.startswith(":pointer"):
                 remarks = [both or tidy(statement.text)]
-            elif is_sprite and is_wide:
-                remarks = [_row(word, both)]
-            elif is_sprite and end - start <= TALLEST_PICTURE:
-                remarks = [_row(bytes([byte]), notes[row]) for row, byte in enumerate(word)]
+            elif is_sprite and (is_wide or end - start <= TALLEST_PICTURE):
+                narrow = zip(map(int.to_bytes, word), notes, strict=True)
+                rows = [(word, both)] if is_wide else narrow
+                remarks = [f"{pixels(row)}  {note}".rstrip() for row, note in rows]
             elif is_sprite and any(word):
                 remarks = [" ".join(pixels(bytes([byte])) for byte in word) + f"  {both}".rstrip()]
             else:
@@ -318,14 +312,6 @@ class _Cutter:
         return Entry(address, data, remarks, labels, self.prefaces.get(address, ()))
 
 
-def _row(row: bytes, comment: str) -> str:
-    return f"{pixels(row)}  {comment}".rstrip()
-
-
 def _with_words(call: str, comment: str) -> str:
     """The comment takes the place of a macro call, unless that call holds a text."""
     return f"{call}  {comment}".strip() if '"' in call or not comment else comment
-
-
-def _texts_in(call: str) -> str:
-    return " ".join(re.findall('".*?"', call))

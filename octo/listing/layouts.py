@@ -62,9 +62,8 @@ def paginate(
     if layout == "viper":
         return _viper(entries(program, dense=sheet is not None), checksums, sheet)
     if layout == "columns":
-        return _columns(
-            [each for each in entries(program) if each.data], checksums, sheet or PLAIN_SHEET
-        )
+        words = [item for item in entries(program) if item.data]
+        return _columns(words, checksums, sheet or PLAIN_SHEET)
     if layout == "dump":
         lines = list(_dump(program, checksums))
         return list(_cut(lines, sheet)) if sheet else [lines]
@@ -126,7 +125,7 @@ def _viper_lines(
         too_long = sheet and len(margin + label) > sheet.width
         lines.append(PrintedLine(margin + (f"{label[:40]}...:" if too_long else label)))
 
-    if item.is_gap and not item.data:
+    if not item.data:
         return [*lines, PrintedLine(margin, f"-- At {item.address:04X}, after the last byte")]
     if item.is_gap:
         gap = gap_mark(item.address, item.end)
@@ -159,13 +158,11 @@ def _columns(items: Sequence[Entry], checksums: bool, sheet: PageSize) -> list[P
     for share in _cut(items, sheet, per_line=COLUMNS):
         # A lone row would read as one address and its words, so a few words make one column.
         rows = len(share) if len(share) <= COLUMNS else -(-len(share) // COLUMNS)
-        cells = [
-            gap_mark(item.address, item.end)
-            if item.is_gap
-            else f"{_address(item, share[index - 1] if index % rows else None)} "
-            + _word(item, checksums)
-            for index, item in enumerate(share)
-        ]
+        cells = []
+        for index, item in enumerate(share):
+            address = _address(item, share[index - 1] if index % rows else None)
+            word = f"{address} {_word(item, checksums)}"
+            cells.append(gap_mark(item.address, item.end) if item.is_gap else word)
         pages.append([PrintedLine(_side_by_side(cells[row::rows])) for row in range(rows)])
     return pages
 
@@ -177,10 +174,8 @@ def _side_by_side(cells: Sequence[str]) -> str:
 def _dump(program: Program, checksums: bool) -> Iterator[PrintedLine]:
     for offset in range(0, len(program.rom), DUMP_ROW):
         address, row = program.origin + offset, program.rom[offset : offset + DUMP_ROW]
-        digits = row.hex(" ").upper()
-        yield PrintedLine(
-            f"{address:04X}  {digits:{3 * DUMP_ROW - 1}}{_check(address, row, checksums)}"
-        )
+        digits = row.hex(" ").upper().ljust(3 * DUMP_ROW - 1)
+        yield PrintedLine(f"{address:04X}  {digits}{_check(address, row, checksums)}")
 
 
 def _cut(items: Sequence[T], sheet: PageSize, per_line: int = 1) -> Iterator[list[T]]:

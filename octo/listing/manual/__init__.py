@@ -21,6 +21,7 @@ CODE_SIZE, CODE_LEADING = 10, 11.8
 PROSE_COLUMNS = int(WIDTH / (PROSE_SIZE * PITCH))
 CODE_COLUMNS = int(WIDTH / (CODE_SIZE * PITCH))
 HEADS_HEIGHT = 18
+BAND = 4  # Lines of the listing.
 FEWEST_LINES = 14  # With less room than this left, the listing starts on a new page.
 FASTEST_LIKE_A_VIP = 30  # Instructions per frame.
 
@@ -49,7 +50,8 @@ def make_manual(
     is_for_vip = needs.language == "CHIP-8" and not needs.obstacle
     kind = f"A program for {'the COSMAC VIP' if is_for_vip else needs.language}"
     _masthead(page, article, kind, len(program.rom))
-    _screens(page, screens)
+    if screens:
+        _screens(page, screens)
     for paragraph in article.paragraphs:
         _paragraph(page, *paragraph)
 
@@ -58,9 +60,8 @@ def make_manual(
     caption = "The hex keypad, and the same keys on a computer's keyboard."
     page.type(page.middle, page.advance(12), caption, 9, align=0.5)
 
-    for mark in chain(*map(marks_in, program.sources.values())):
-        if mark.name == "section":
-            _section(page, mark)
+    for section in chain(*(marks_in(source, "section") for source in program.sources.values())):
+        _section(page, section)
     if changes := list(tables.modifications(program)):
         _heading(page, "MODIFICATIONS")
         for number, change in enumerate(changes, 1):
@@ -93,12 +94,12 @@ def _section(page: Typewriter, section: Mark) -> None:
 
 
 def _screens(page: Typewriter, screens: Mapping[str, Picture]) -> None:
-    bottom = page.advance(figures.TELEVISION_HEIGHT + 18) if screens else 0
+    bottom = page.advance(figures.TELEVISION_HEIGHT + 18)
     for index, (caption, picture) in enumerate(screens.items()):
         middle = page.middle + (index - (len(screens) - 1) / 2) * (WIDTH - figures.TELEVISION_WIDTH)
         figures.draw_television(page, middle, bottom, picture)
         page.type(middle, bottom - 12, caption, 9, align=0.5)
-    page.advance(20 if screens else 0)
+    page.advance(20)
 
 
 def _table(page: Typewriter, heading: str, rows: tables.Table) -> None:
@@ -132,8 +133,7 @@ def _masthead(page: Typewriter, article: Article, kind: str, size: int) -> None:
 def _heading(page: Typewriter, text: str, *, keep: float = 3 * PROSE_LEADING) -> None:
     y = page.advance(2 * PROSE_LEADING if page.y < page.top else PROSE_LEADING, keep=keep)
     page.type(page.left, y, text, PROSE_SIZE + 1, bold=True)
-    page.canvas.setLineWidth(0.8)
-    page.canvas.line(page.left, y - 3, page.left + len(text) * (PROSE_SIZE + 1) * PITCH, y - 3)
+    page.rule(y - 3, 0.8, length=len(text) * (PROSE_SIZE + 1) * PITCH)
     page.advance(2)
 
 
@@ -165,10 +165,8 @@ def _keying_in(page: Typewriter, program: Program, needs: Needs) -> None:
         "Flip RUN down, and up again to play.",
     )
     _heading(page, "KEYING IT IN ON A VIP", keep=9 * PROSE_LEADING)
-    board = "" if is_plain else " and the VP-590 colour board"
-    opening = (
-        f"In trials, this ran on an emulated COSMAC VIP with {needs.kilobytes}K of memory{board}."
-    )
+    memory = f"{needs.kilobytes}K of memory{'' if is_plain else ' and the VP-590 colour board'}"
+    opening = f"In trials, this ran on an emulated COSMAC VIP with {memory}."
     if needs.ipf > FASTEST_LIKE_A_VIP:
         opening += " It was written for a faster machine, so expect it to run slowly."
     opening += ' To spare your fingers, make a tape with "chip8 asm FILE -o game.wav".'
@@ -178,33 +176,26 @@ def _keying_in(page: Typewriter, program: Program, needs: Needs) -> None:
 
 
 def _checking(page: Typewriter, layout: str, checksums: bool) -> None:
+    short = "An address of two digits shares its first two with the one above."
     reading = {
-        "viper": "Each line has an address, perhaps a label, the code and a remark. An address "
-        "of two digits shares its first two with the one above.",
-        "columns": "Read down each column in turn. An address of two digits shares its first "
-        "two with the one above.",
+        "viper": f"Each line has an address, perhaps a label, the code and a remark. {short}",
+        "columns": f"Read down each column in turn. {short}",
         "dump": "Each row has an address and the eight bytes that start there.",
     }[layout]
     if checksums:
         reading += " The sum in brackets is a check, and not part of the program."
     _heading(page, "READING THE LISTING", keep=10 * PROSE_LEADING)
     _paragraph(page, f"{reading} All numbers in the code are hex: there is no letter O.")
-    _paragraph(
-        page,
-        "On a computer, copy the addresses and the code into a text file, and end it with the "
-        "listing's last line. This command makes the ROM, or points to your slips:",
-    )
+    advice = "On a computer, copy the addresses, the code and the listing's last line into a file."
+    _paragraph(page, f"{advice} This command makes the ROM, or points to your slips:")
     _paragraph(page, "    chip8 typein listing.txt -o game.ch8")
 
 
 def _listing(page: Typewriter, program: Program, layout: str, checksums: bool) -> None:
     _heading(page, HEADING, keep=HEADS_HEIGHT + 8 + FEWEST_LINES * CODE_LEADING)
     page.advance(6)
-    sheet = PageSize(
-        width=CODE_COLUMNS,
-        height=int((page.top - BOTTOM_MARGIN - HEADS_HEIGHT) / CODE_LEADING),
-        first_height=int((page.room - HEADS_HEIGHT) / CODE_LEADING),
-    )
+    rooms = page.top - BOTTOM_MARGIN, page.room  # On a new page, and on this one.
+    sheet = PageSize(CODE_COLUMNS, *(int((room - HEADS_HEIGHT) / CODE_LEADING) for room in rooms))
     for number, lines in enumerate(paginate(program, layout, checksums=checksums, sheet=sheet)):
         if number:
             page.turn_page()
@@ -219,16 +210,10 @@ def _listing(page: Typewriter, program: Program, layout: str, checksums: bool) -
 
 def _code_lines(page: Typewriter, lines: Sequence[PrintedLine], figure_column: int) -> None:
     """Pale bands, as on printer paper, help a typist to keep their place."""
-    edges, has_figures = [0], any(line.figure for line in lines)
-    for index, line in enumerate(lines):
-        is_inside_figure = has_figures and not (line.remark or line.figure)
-        if index >= edges[-1] + 4 and line.code[:1].isalnum() and not is_inside_figure:
-            edges.append(index)
-    edges.append(len(lines))
     page.canvas.setFillGray(0.94)
-    for first, end in zip(edges[1::2], edges[2::2], strict=False):
-        bottom, height = page.y - end * CODE_LEADING - 3, (end - first) * CODE_LEADING
-        page.canvas.rect(page.left - 3, bottom, WIDTH + 6, height, stroke=0, fill=1)
+    for first in range(BAND, len(lines), 2 * BAND):
+        top, count = page.y - first * CODE_LEADING - 3, len(lines[first : first + BAND])
+        page.canvas.rect(page.left - 3, top, WIDTH + 6, -count * CODE_LEADING, stroke=0, fill=1)
     page.canvas.setFillGray(0)
     left = page.left + figure_column * CODE_SIZE * PITCH
     pixel = min(CODE_LEADING / PIXELS_A_LINE, (page.right - left) / 64)

@@ -1,25 +1,21 @@
 """The manual's drawings: the game on a television, the keypad beside a keyboard, and sprites."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
 
 from octo.listing.entries import SHADES
 from octo.listing.manual.typewriter import Typewriter
 
-
-class Picture(NamedTuple):
-    rows: Sequence[Sequence[Any]]
-    palette: Mapping[Any, Sequence[int]]  # Red, green and blue. Other pixels are left blank.
-
+Picture = Sequence[Sequence[int]]  # Rows of colours, each as 0xRRGGBB.
 
 TELEVISION_WIDTH, TELEVISION_HEIGHT = 226, 142
 KEYPADS_HEIGHT = 112
 KEYPAD = ("123C", "456D", "789E", "A0BF")
 KEYBOARD = ("1234", "QWER", "ASDF", "ZXCV")
 _KEY, _KEY_STEP = 20, 24
-_INKS = dict(zip(SHADES[1:], [(25, 25, 25), (178, 178, 178), (115, 115, 115)], strict=True))
+_BLANK = -1
+_INKS = dict(zip(SHADES, (_BLANK, 0x191919, 0xB2B2B2, 0x737373), strict=True))
 
 
 def draw_television(page: Typewriter, middle: float, bottom: float, picture: Picture) -> None:
@@ -38,7 +34,7 @@ def draw_television(page: Typewriter, middle: float, bottom: float, picture: Pic
         canvas.line(knob - 3, 6, knob + 3, 16)
     canvas.lines([(16, slot, 90, slot) for slot in (7, 11, 15)])
 
-    rows, columns = len(picture.rows), len(picture.rows[0])
+    rows, columns = len(picture), len(picture[0])
     size = min(192 / columns, 96 / rows)
     left, top = (width - columns * size) / 2, (height + 16 + rows * size) / 2
     _draw_pixels(page, left, top, picture, size)
@@ -50,7 +46,8 @@ def draw_figure(page: Typewriter, x: float, top: float, rows: Sequence[str], siz
     width, height = len(rows[0]), len(rows)
     grid = [f"{column} 0 m {column} {height} l" for column in range(width + 1)]
     grid += [f"0 {row} m {width} {row} l" for row in range(height + 1)]
-    _draw_pixels(page, x, top, Picture(rows, _INKS), size, f"0.78 G 0.06 w {' '.join(grid)} S")
+    picture = [[_INKS[shade] for shade in row] for row in rows]
+    _draw_pixels(page, x, top, picture, size, f"0.78 G 0.06 w {' '.join(grid)} S")
 
 
 def _draw_pixels(
@@ -61,14 +58,14 @@ def _draw_pixels(
     A 64K ROM may have 65,000 rows, so this writes PDF's operators itself, in units of one pixel.
     """
     boxes = defaultdict(list)
-    for y, row in enumerate(picture.rows):
+    for y, row in enumerate(picture):
         x = 0
         for colour, run in groupby(row):
             boxes[colour].append(f"{x} {y} {(length := len(list(run)))} 1 re")
             x += length
     operators = [f"{size:.3f} 0 0 {-size:.3f} {left:.2f} {top:.2f} cm", under]
-    for colour in sorted(boxes.keys() & picture.palette.keys()):
-        operators += [*(f"{part / 255:.3f}" for part in picture.palette[colour]), "rg"]
+    for colour in sorted(boxes.keys() - {_BLANK}):
+        operators += [*(f"{part / 255:.3f}" for part in colour.to_bytes(3)), "rg"]
         operators += [*boxes[colour], "f"]
     page.canvas.addLiteral(f"q {' '.join(operators)} Q")
 

@@ -83,10 +83,9 @@ def _describe(area: list[Entry]) -> tuple[str, str]:
 
 def modifications(program: Program) -> Iterator[str]:
     """For each purpose that `@change` marks name, assemble the changed source and compare."""
-    marks = [mark for mark in marks_in(program.standalone_source) if mark.name == "change"]
     sources: dict[str, tuple[Mark, list[str]]] = {}
     try:
-        for mark in marks:
+        for mark in marks_in(program.standalone_source, "change"):
             if not (match := _CHANGE.fullmatch(mark.argument)):
                 raise ValueError("write it as in `@change 30 to 60: a longer beep`")
             unchanged = mark, program.standalone_source.split("\n")

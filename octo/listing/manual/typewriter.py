@@ -1,8 +1,7 @@
 """Pages of fixed-width type, on top of ReportLab. Lengths are in points."""
 
-import io
+import re
 import unicodedata
-from itertools import groupby
 from pathlib import Path
 
 from reportlab.lib.pagesizes import A4, LETTER
@@ -22,12 +21,12 @@ class Typewriter:
     """A canvas, and the height `y` down to which its page is filled."""
 
     def __init__(self, paper: str, title: str, author: str) -> None:
-        self._file = io.BytesIO()
         for name in (PLAIN, BOLD):
             registerFont(font := TTFont(name, Path(__file__).with_name("fonts") / f"{name}.ttf"))
-        self._glyphs = {chr(code) for code in font.face.charToGlyph}
+        self._glyphs = "".join(map(chr, font.face.charToGlyph))
+        self._runs = re.compile(f"([{re.escape(self._glyphs)}]+)|.")
         # `invariant` leaves out the date, so that the same input gives the same file.
-        self.canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=PLAIN)
+        self.canvas = Canvas(None, PAPERS[paper], invariant=True, initialFontName=PLAIN)
         self.canvas.setTitle(title)
         self.canvas.setAuthor(author)
         self.canvas.setSubject("A CHIP-8 program to type in")
@@ -62,15 +61,14 @@ class Typewriter:
 
     def finish(self) -> bytes:
         self._number_page()
-        self.canvas.save()
-        return self._file.getvalue()
+        return bytes(self.canvas.getpdfdata())
 
     def _number_page(self) -> None:
         self.type(self.middle, 40, f"Page {self.canvas.getPageNumber()}", 9, align=0.5)
 
-    def rule(self, y: float, weight: float = 0.5) -> None:
+    def rule(self, y: float, weight: float = 0.5, *, length: float = WIDTH) -> None:
         self.canvas.setLineWidth(weight)
-        self.canvas.line(self.left, y, self.right, y)
+        self.canvas.line(self.left, y, self.left + length, y)
 
     def type(
         self, x: float, y: float, text: str, size: float, *, bold: bool = False, align: float = 0
@@ -78,14 +76,12 @@ class Typewriter:
         """`align` is 0 to start at `x`, 0.5 to centre on it, and 1 to end there."""
         text = unicodedata.normalize("NFC", text)
         x -= align * len(text) * size * PITCH
-        for has_glyphs, group in groupby(text, self._glyphs.__contains__):
-            for run in ["".join(group)] if has_glyphs else group:
-                self.canvas.setFont(BOLD if bold else PLAIN, size)
-                if has_glyphs:
-                    self.canvas.drawString(x, y, run)
-                else:
-                    self._stand_in_for(run, x, y, size)
-                x += len(run) * size * PITCH
+        for run in self._runs.finditer(text):  # Or one character that the font lacks.
+            self.canvas.setFont(BOLD if bold else PLAIN, size)
+            if run[1]:
+                self.canvas.drawString(x + run.start() * size * PITCH, y, run[0])
+            else:
+                self._stand_in_for(run[0], x + run.start() * size * PITCH, y, size)
 
     def _stand_in_for(self, character: str, x: float, y: float, size: float) -> None:
         """A letter without its accents, or else its Unicode number. Copying gets the true one."""
