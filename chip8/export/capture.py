@@ -16,6 +16,7 @@ MAX_WAV_SECONDS = 12 * 3600  # The format ends at 4 GB.
 
 _SHORTEST_GIF_DELAY = 2  # Hundredths of a second. Browsers slow anything shorter down to 10.
 _LONGEST_GIF_DELAY = 60_000
+_TRANSPARENT = 255  # The colour index after those of a picture in true colours.
 
 
 def picture(screen: NDArray[np.uint8], settings: Settings) -> Image.Image:
@@ -36,6 +37,7 @@ class GifWriter:
         self._file = file
         self._settings = settings
         self._screen = np.zeros((1, 1), np.uint8)  # Unwritten until its duration is known.
+        self._last_pixels = self._screen  # Of the picture that was written last.
         self._frames = 0
         self._written = 0  # In hundredths of a second.
         header, _ = GifImagePlugin.getheader(picture(self._screen, settings), info={"loop": 0})
@@ -60,11 +62,18 @@ class GifWriter:
     def _write_screen(self) -> None:
         delay = max(self._unwritten(), _SHORTEST_GIF_DELAY)
         image = picture(self._screen, self._settings)
-        if has_own_colors := image.mode == "RGB":
-            image = image.quantize(256)
-        self._file.writelines(
-            GifImagePlugin.getdata(image, duration=delay * 10, include_color_table=has_own_colors)
-        )
+        pixels, options = np.asarray(image), {"duration": delay * 10}
+        if image.mode == "RGB":
+            # A whole picture in true colours takes some 100 KB, so what has not changed is
+            # transparent, and the frame before shows through.
+            image = image.quantize(_TRANSPARENT)
+            image.putpalette(bytes(image.getpalette() or ()).ljust(3 * 256, b"\0"))
+            if pixels.shape == self._last_pixels.shape:
+                unchanged = (pixels == self._last_pixels).all(axis=2)
+                image.paste(_TRANSPARENT, mask=Image.fromarray(unchanged))
+            options |= {"include_color_table": True, "transparency": _TRANSPARENT, "disposal": 1}
+        self._file.writelines(GifImagePlugin.getdata(image, (0, 0), **options))
+        self._last_pixels = pixels
         self._written += delay
 
 
