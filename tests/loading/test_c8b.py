@@ -57,6 +57,13 @@ def test_the_richest_rom_plays_with_its_settings_and_words(cli):
     assert [red for red, _, _ in found.palette] == [0x00, 0x11, 0x22, 0x33]
 
 
+def test_a_font_of_its_own_gets_a_warning(cli):
+    Path("game.c8b").write_bytes(c8b({0x01: PLAIN}, [(12, bytes.fromhex("0000 05 F0909090F0"))]))
+    Path("plain.c8b").write_bytes(WHOLE)
+    assert "game.c8b: warning: it has a font" in cli("run", "game.c8b").stderr
+    assert "font" not in cli("run", "plain.c8b").stderr
+
+
 def test_a_platform_that_is_asked_for_gets_its_own_rom(cli):
     Path("game.c8b").write_bytes(WHOLE)
     assert load("game.c8b", Overrides(platform="vip")).input.rom == PLAIN

@@ -16,7 +16,7 @@ from chip8.loading.files.finding import RawInput, read_raw
 from chip8.loading.files.kinds import PAGE_DATA
 from chip8.machine.platforms import PLATFORMS, Platform
 from octo.errors import InputError
-from octo.filetypes import decode_text, foreign_format, opening_text
+from octo.filetypes import foreign_format, opening_text
 from octo.opcodes import ORIGIN, VARIANT_AT
 from octo.program import Program
 from octo.text import decode_or_none
@@ -68,7 +68,7 @@ def input_from(
         return _assembled(raw, platform, options_file, how)
     if not raw.data:
         raise InputError(f"{raw.name}: the file is empty")
-    input = _container(raw, platform) if raw.kind == "c8b" else _READERS[raw.kind](raw)
+    input = _taken_out(raw, platform)
     if not input.rom:
         raise InputError(f"{raw.name}: the program in this file is empty")
     return input
@@ -137,7 +137,7 @@ def named_platform(
         for layer in stated_layers(raw, carried, options_file):
             layers.append(layer)
             if layer.platform:
-                platform, _, _ = merge_platform(layers, b"", raw.name, has_source=True)
+                platform, _ = merge_platform(layers, b"", raw.name, has_source=True)
                 return None if layer.as_in_octo else platform
     except InputError as error:
         if any(variant in f"{carried} {texts}" for variant in VARIANT_AT.values()):
@@ -146,14 +146,38 @@ def named_platform(
     return None
 
 
-def _rom(raw: RawInput) -> Input:
+def _taken_out(raw: RawInput, platform: str | None) -> Input:
+    """Each kind imports its own reader, so that no run pays for the others."""
+    match raw.kind:
+        case "page":
+            return _page(raw)
+        case "c8b":
+            from chip8.loading.files.c8b import read_c8b
+
+            rom, options, notes = read_c8b(raw.data, raw.name, platform)
+            return Input(raw, rom, options=options, notes=notes)
+        case "tape":
+            from chip8.cassette.reading import read_tape
+
+            rom, origin, notes = read_tape(raw.data, raw.name)
+            return Input(raw, rom, origin, notes=notes)
+        case "hex":
+            from octo.intelhex import read_intel_hex
+
+            return _loaded_at(raw, *read_intel_hex(raw.text, raw.name))
+        case "listing":
+            from octo.listing.typein import type_in
+
+            typed = type_in(raw.text, raw.name)
+            notes = tuple(f"{raw.name}:{it.line}: warning: {it.message}" for it in typed.warnings)
+            return _loaded_at(raw, typed.origin, typed.rom, notes)
     if what := foreign_format(raw.data) or _kind_of_text(opening_text(raw.data), raw):
         raise InputError(f"{raw.name}: this is not a ROM, but {what}")
-    return _loaded_at(0, raw, raw.data)
+    return _loaded_at(raw, 0, raw.data)
 
 
 def _kind_of_text(opening: str, raw: RawInput) -> str | None:
-    if opening and re.search(r"(?<!\S): main\s", decode_text(raw.data, raw.name)):
+    if opening and re.search(r"(?<!\S): main\s", raw.text):
         return "Octo source; rename it to end in .8o"
     if re.match(r"\s*(?:[0-9A-Fa-f]{2,4}:?\s+){4,}[0-9A-Fa-f]*$", opening):
         return "hex text; `chip8 typein` converts it"
@@ -162,49 +186,19 @@ def _kind_of_text(opening: str, raw: RawInput) -> str | None:
     return None
 
 
-def _loaded_at(origin: int, raw: RawInput, rom: bytes, notes: tuple[str, ...] = ()) -> Input:
+def _loaded_at(raw: RawInput, origin: int, rom: bytes, notes: tuple[str, ...] = ()) -> Input:
     """An origin of 0 says nothing, unless the bytes are a dump of a VIP's whole memory."""
     if origin == 0 and rom.startswith(_VIP_INTERPRETER):
         origin, rom = ORIGIN, rom[ORIGIN:]
     return Input(raw, rom, origin or None, notes=notes)
 
 
-def _container(raw: RawInput, platform: str | None) -> Input:
-    from chip8.loading.files.c8b import read_c8b
-
-    rom, options = read_c8b(raw.data, raw.name, platform)
-    return Input(raw, rom, options=options)
-
-
-def _intel_hex(raw: RawInput) -> Input:
-    from octo.intelhex import read_intel_hex
-
-    origin, rom = read_intel_hex(decode_text(raw.data, raw.name), raw.name)
-    return _loaded_at(origin, raw, rom)
-
-
-def _listing(raw: RawInput) -> Input:
-    from octo.listing.typein import type_in
-
-    typed = type_in(decode_text(raw.data, raw.name), raw.name)
-    notes = tuple(f"{raw.name}:{doubt.line}: warning: {doubt.message}" for doubt in typed.warnings)
-    return _loaded_at(typed.origin, raw, typed.rom, notes)
-
-
-def _tape(raw: RawInput) -> Input:
-    from chip8.cassette.reading import read_tape
-
-    rom, origin, notes = read_tape(raw.data, raw.name)
-    return Input(raw, rom, origin, notes=notes)
-
-
 def _page(raw: RawInput) -> Input:
     """The ROM is what the page plays. Its source is used only if it gives the same bytes."""
     from octo.assembler import assemble
 
-    text = decode_text(raw.data, raw.name)
     try:
-        data, _ = json.JSONDecoder().raw_decode(text, text.index(PAGE_DATA) + len(PAGE_DATA))
+        data, _ = json.JSONDecoder().raw_decode(raw.text.partition(PAGE_DATA)[2])
         source, options, rom = data.get("program"), {**data.get("options", {})}, data.get("rom")
         if rom is None and isinstance(source, str):  # Octo's pages before October 2019.
             rom = assemble(source, filename=raw.name).rom
@@ -216,6 +210,3 @@ def _page(raw: RawInput) -> Input:
         if isinstance(source, str) and (program := assemble(source, filename=raw.name)).rom == rom:
             return Input(raw, rom, program=program, options=options)
     return Input(raw, rom, options=options)
-
-
-_READERS = {"rom": _rom, "hex": _intel_hex, "listing": _listing, "tape": _tape, "page": _page}

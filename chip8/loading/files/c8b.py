@@ -21,14 +21,17 @@ _PLATFORMS = {
     **{0x23: "eti660", 0x1F: "dream6800"},
 }
 _SPEED, _NAME, _DESCRIPTION, _AUTHOR, _DATE, _KEYS, _COLORS, _TURN = 1, 2, 3, 4, 6, 8, 9, 11
+_FONT = 12
 _CONTROLS = ("up", "down", "left", "right", "a", "b")
 _ROTATIONS = (0, 90, 270, 180)
 _MOST_PROPERTIES = 100
 _UNLIMITED_IPF = 100_000  # For the speed 0, which asks for as fast as possible.
 
 
-def read_c8b(data: bytes, name: str, wanted: str | None) -> tuple[bytes, dict[str, Any]]:
-    """A ROM and its options. It is the one for the `wanted` platform, if the file has that."""
+def read_c8b(
+    data: bytes, name: str, wanted: str | None
+) -> tuple[bytes, dict[str, Any], tuple[str, ...]]:
+    """A ROM, its options and any warning. It is the `wanted` platform's, if the file has that."""
     if data[3:4] > b"\0":
         raise InputError(f"{name}: this .c8b has version {data[3]}, and we read only version 0")
     try:
@@ -40,7 +43,10 @@ def read_c8b(data: bytes, name: str, wanted: str | None) -> tuple[bytes, dict[st
         number = min(ours, key=lambda it: _misfit(_PLATFORMS[it], wanted)) if wanted else ours[0]
         start, size = places[number]
         [rom] = struct.unpack_from(f"{size}s", data, start)
-        return rom, {"platform": _PLATFORMS[number], **_options(data)}
+        properties = list(islice(_table(data, data[5], ">BH"), _MOST_PROPERTIES))
+        warning = f"{name}: warning: it has a font of its own, but the platform's is used"
+        notes = (warning,) if _FONT in dict(properties) else ()
+        return rom, {"platform": _PLATFORMS[number], **_options(data, properties)}, notes
     except (struct.error, IndexError, ValueError):
         raise InputError(f"{name}: this .c8b is damaged or cut short") from None
 
@@ -56,8 +62,7 @@ def _table(data: bytes, start: int, layout: str) -> Iterator[Any]:
         start += struct.calcsize(layout)
 
 
-def _options(data: bytes) -> dict[str, Any]:
-    properties = list(islice(_table(data, data[5], ">BH"), _MOST_PROPERTIES))
+def _options(data: bytes, properties: list[tuple[int, int]]) -> dict[str, Any]:
     at = dict(reversed(properties))
 
     def texts(wanted: int) -> str:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from chip8.loading.files.kinds import TAPE_SUFFIX, Kind, kind_of
 from chip8.storage.files import MAX_FILE_SIZE, read_bytes
 from octo.errors import InputError
+from octo.filetypes import decode_text
 from octo.text import closest
 
 if TYPE_CHECKING:
@@ -51,6 +52,11 @@ class RawInput:
     @cached_property
     def kind(self) -> Kind:
         return kind_of(self.data, self.suffix)
+
+    @cached_property
+    def text(self) -> str:
+        """Raises InputError if the file is not text."""
+        return decode_text(self.data, self.name)
 
     def beside(self, name: str) -> "RawInput | None":
         """Another file, by its path from this one's folder, in any case of letters."""

@@ -7,7 +7,6 @@ from typing import Unpack
 from chip8.loading.files.finding import RawInput
 from octo.assembler.preprocess.project import Options, Project
 from octo.assembler.source import Source
-from octo.filetypes import decode_text
 from octo.program import KIT
 
 
@@ -16,8 +15,7 @@ class ZippedProject(Project):
 
     def __init__(self, raw: RawInput, **given: Unpack[Options]) -> None:
         self._raw = raw
-        text = decode_text(raw.data, raw.name)
-        super().__init__(Source(raw.name, text, data=raw.data), Path(raw.name), given)
+        super().__init__(Source(raw.name, raw.text, data=raw.data), Path(raw.name), given)
 
     def read(self, path: Path) -> bytes:
         if path.parent == KIT:

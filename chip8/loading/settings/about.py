@@ -10,7 +10,6 @@ from chip8.loading.files import Input
 from chip8.loading.files.finding import RawInput
 from chip8.loading.settings.layers import Layer
 from octo.errors import InputError
-from octo.filetypes import decode_text
 
 MAX_INSTRUCTIONS = 20_000  # Characters.
 
@@ -49,8 +48,7 @@ def text_beside(input: Input) -> Iterator[Layer]:
     """For game.ch8, the instructions in game.txt."""
     with suppress(InputError):  # A game plays without its instructions.
         if (file := input.raw.beside(f"{input.raw.filename.stem}.txt")) and _is_prose(file):
-            text = decode_text(file.data, file.name)[:MAX_INSTRUCTIONS]
-            text = text.rstrip("\x1a \n").lstrip("\n")
+            text = file.text[:MAX_INSTRUCTIONS].rstrip("\x1a \n").lstrip("\n")
             yield Layer(file.filename.name, presentation={"instructions": text}, path=file.path)
 
 
@@ -69,7 +67,7 @@ def _is_prose(file: RawInput) -> bool:
     """game.txt may also be a listing or a source, as `listing` and `disasm` write them."""
     from octo.listing.checks import has_total  # That package brings the disassembler.
 
-    text = decode_text(file.data, file.name)
+    text = file.text
     is_program = file.kind == "hex" or has_total(text) or re.search(r"(?m)^[ \t]*: main\s", text)
     return bool(text) and not is_program
 

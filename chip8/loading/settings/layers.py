@@ -35,26 +35,17 @@ class Layer:
 
 def merge_platform(
     layers: Sequence[Layer], rom: bytes, file: str, has_source: bool
-) -> tuple[Platform, dict[str, str], str | None]:
-    """The platform, the origin of its name and of each changed field, and perhaps a warning."""
+) -> tuple[Platform, dict[str, str]]:
+    """The platform, and the origin of its name and of each changed field."""
     rank, name = next((rank, layer.platform) for rank, layer in enumerate(layers) if layer.platform)
     base = PLATFORMS[name]
     fields: dict[str, Any] = {}
     origins = {"platform": layers[rank].origin}
-    refused = []
     for layer in _weakest_first(layers, rank, base, rom, has_source):
         for key, value in layer.fields.items():
             if key in ADJUSTABLE_ON_A_VIP or not base.counts_cycles:
                 fields[key], origins[key] = value, layer.origin
-            elif layer.origin == COMMAND_LINE:
-                refused.append("--ipf" if key == "ipf" else f"--quirk {key}")
-    warning = None
-    if refused:
-        warning = (
-            f"warning: {name} runs as a COSMAC VIP does, cycle by cycle, and its speed and quirks "
-            f"cannot change; ignored {' and '.join(refused)}"
-        )
-    return with_fields(base, fields, file), origins, warning
+    return with_fields(base, fields, file), origins
 
 
 def merge_options(layers: Sequence[Layer]) -> dict[str, object]:

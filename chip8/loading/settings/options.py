@@ -23,7 +23,7 @@ from chip8.machine.platforms import (
 from chip8.machine.quirks import Tool, as_flag, as_number, options_of
 from chip8.storage.files import parse_json, read_bytes
 from octo.errors import InputError
-from octo.filetypes import decode_text, opening_text
+from octo.filetypes import opening_text
 from octo.text import closest, did_you_mean
 
 VERSION = 1
@@ -85,8 +85,11 @@ def stated_layers(
     if carried is not None:
         yield layer_from_options(carried, program.kind, program.name)
     try:
-        if beside := next(filter(_is_no_recording, program.option_files()), None):
-            yield _read(beside, beside.filename.name)
+        for beside in program.option_files():
+            # A recording is often named after its game too.
+            if '"chip8-recording"' not in opening_text(beside.data):
+                yield _read(beside, beside.filename.name)
+                break
         if entry := _archive_entry(program):
             yield entry
     except InputError as error:
@@ -99,7 +102,7 @@ def _archive_entry(program: RawInput) -> Layer | None:
     folder = program.folder if program.archive else program.folder.absolute()
     if folder.name != "roms" or not (index := program.beside("../programs.json")):
         return None
-    entries = parse_json(decode_text(index.data, index.name), index.name)
+    entries = parse_json(index.text, index.name)
     entry = entries.get(program.filename.stem) if isinstance(entries, dict) else None
     if not isinstance(entry, dict) or not isinstance(entry.get("options"), dict):
         return None
@@ -120,11 +123,6 @@ def words_of(entry: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _is_no_recording(file: RawInput) -> bool:
-    """A recording is often named after its game too."""
-    return '"chip8-recording"' not in opening_text(file.data)
-
-
 def read_options(path: Path, origin: str) -> Layer:
     return _read(RawInput(str(path), path, read_bytes(path, MAX_OPTIONS_SIZE)), origin)
 
@@ -132,15 +130,10 @@ def read_options(path: Path, origin: str) -> Layer:
 def _read(file: RawInput, origin: str) -> Layer:
     if len(file.data) > MAX_OPTIONS_SIZE:
         raise InputError(f"{file.name}: options may have {MAX_OPTIONS_SIZE:,} bytes at most")
-    text = decode_text(file.data, file.name)
-    opens_as_json = text.lstrip()[:1] in ("{", "[") and not re.match(_INI_SECTION, text.lstrip())
-    if text.strip() and (opens_as_json or file.suffix == ".json"):
-        options = _json_options(parse_json(text, file.name))
-    else:
-        options = {}
-        for line, name, value in _rc_options(text):
-            layer_from_options({name: value}, origin, f"{file.name}:{line}")  # To name a bad line.
-            options[name] = value
+    text = file.text.lstrip()
+    opens_as_json = text.startswith(("{", "[")) and not re.match(_INI_SECTION, text)
+    is_json = text and (opens_as_json or file.suffix == ".json")
+    options = _json_options(file) if is_json else _rc_options(file)
     warnings = tuple(
         f"{file.name}: warning: there is no option {name!r:.40}; did you mean '{meant}'?"
         for name in islice(options, 100)
@@ -150,7 +143,8 @@ def _read(file: RawInput, origin: str) -> Layer:
     return replace(layer, path=file.path, warnings=warnings)
 
 
-def _json_options(content: Any) -> dict[str, object]:
+def _json_options(file: RawInput) -> dict[str, object]:
+    content = parse_json(file.text, file.name)
     if not isinstance(content, dict):
         return {}
     # A cartridge's payload, or an entry of chip8Archive, whose `platform` selects nothing.
@@ -209,16 +203,19 @@ def _fields(options: Mapping[str, object]) -> dict[str, Any]:
     return fields
 
 
-def _rc_options(text: str) -> Iterator[tuple[int, str, object]]:
-    """The line, name and value of each option of an .octo.rc, in the words of Octo's JSON.
+def _rc_options(file: RawInput) -> dict[str, object]:
+    """The options of an .octo.rc, in the words of Octo's JSON.
 
     As c-octo does, this skips every line that is not `name=value`, takes the number that a value
     starts with, and replaces one that is out of range.
     """
-    for number, line in enumerate(text.split("\n"), 1):
+    options = {}
+    for number, line in enumerate(file.text.split("\n"), 1):
         key, _, value = (part.strip().strip("\"'") for part in line.partition("="))
         if value and (name := _RC_NAMES.get(key.lower())):
-            yield number, name, _rc_value(name, value)
+            options[name] = _rc_value(name, value)
+            layer_from_options({name: options[name]}, "", f"{file.name}:{number}")  # To check it.
+    return options
 
 
 def _rc_value(name: str, text: str) -> object:

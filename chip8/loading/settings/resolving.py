@@ -1,6 +1,5 @@
 """Gathers the layers for a program, guesses what they leave open, and makes `Settings` of them."""
 
-from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
@@ -41,8 +40,13 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
         *filter(None, [entry]),
         *own_words(input),
     ]
-    choice = _choose_platform(input, known, overrides.larger_guess)
-    platform, origins, warning = merge_platform(choice.layers, input.rom, input.name, has_source)
+    if has_source:
+        known.append(Layer("Octo's default", XO_CHIP.name, as_in_octo=True))
+    if any(layer.platform for layer in known):
+        choice = _checked(input, known)
+    else:
+        choice = _guessed(input, known, overrides.larger_guess)
+    platform, origins = merge_platform(choice.layers, input.rom, input.name, has_source)
 
     presentation: dict[str, Any] = {}
     for layer in reversed(choice.layers):
@@ -53,14 +57,21 @@ def resolve(input: Input, overrides: Overrides) -> Settings:
     refusal = _refusal(input, platform, is_inferred=origins["platform"] in evidence)
     notice = f"{choice.notice}; {remedy}" if choice.is_guess else choice.notice
     notes = [*input.notes, *(warning for layer in known for warning in layer.warnings)]
-    lines = [*notes, f"{input.name}: {notice}" if notice and not refusal else None, warning]
+    if notice and not refusal:
+        notes.append(f"{input.name}: {notice}")
+    ignored = [name for name in overrides.fields if name not in origins]
+    if flags := " and ".join("--ipf" if name == "ipf" else f"--quirk {name}" for name in ignored):
+        notes.append(
+            f"warning: {platform.name} runs as a COSMAC VIP does, cycle by cycle, and its speed "
+            f"and quirks cannot change; ignored {flags}"
+        )
     return Settings(
         platform=platform,
         options=merge_options(choice.layers),
         origins=origins,
         guessed=choice.is_guess,
         evidence=evidence,
-        notice="\n".join(filter(None, lines)) or None,
+        notice="\n".join(notes) or None,
         refusal=refusal,
         files=tuple(layer.path for layer in known if layer.path),
         **_gathered(presentation, platform),
@@ -90,20 +101,6 @@ def _gathered(presentation: dict[str, Any], platform: Platform) -> dict[str, Any
     return presentation | {"controls": controls, "palette": palette, "about": About(**words)}
 
 
-def _choose_platform(input: Input, layers: Sequence[Layer], larger: Guess | None) -> Choice:
-    """Guess the platform if none is named, or if the implied one lacks an opcode in use."""
-    layers = list(layers)
-    if input.program:
-        layers.append(Layer("Octo's default", XO_CHIP.name, as_in_octo=True))
-    rank = next((rank for rank, layer in enumerate(layers) if layer.platform), None)
-    if rank is None:
-        return _guessed(input, layers, larger)
-    layer, notice = layers[rank], None
-    if layer.as_in_octo or layer.origin in (DATABASE, "c8b"):
-        layers[rank : rank + 1], notice = _checked(input, layer)
-    return Choice(layers, notice)
-
-
 def _guessed(input: Input, layers: list[Layer], larger: Guess | None) -> Choice:
     first = guess_platform(input.rom, input.raw.suffix, input.origin)
     guess = larger or first
@@ -127,19 +124,21 @@ def _inferred(guess: Guess) -> list[Layer]:
     ]
 
 
-def _checked(input: Input, layer: Layer) -> tuple[list[Layer], str | None]:
-    """If the layer's platform lacks an instruction that the program reaches, take the guess."""
-    assert layer.platform
-    guess = guess_platform(input.rom, input.raw.suffix, input.origin)
-    implied = PLATFORMS[layer.platform]
+def _checked(input: Input, layers: list[Layer]) -> Choice:
+    """Take the guess if a platform that is only implied lacks an instruction in use."""
+    rank, name = next((rank, layer.platform) for rank, layer in enumerate(layers) if layer.platform)
+    stronger, layer, weaker = layers[:rank], layers[rank], layers[rank + 1 :]
+    if not (layer.as_in_octo or layer.origin in (DATABASE, "c8b")):
+        return Choice(layers)
+    implied, guess = PLATFORMS[name], guess_platform(input.rom, input.raw.suffix, input.origin)
     if not (lacked := guess.lacked_by(implied)):
-        return _with_trial([layer], implied, input.rom, guess), None
+        return Choice([*stronger, *_with_trial([layer], implied, input.rom, guess), *weaker])
     # What is known of the quirks still holds.
-    known = {name: getattr(implied, name) for name in ("shifts_in_place", "load_store_advance")}
+    known = {quirk: getattr(implied, quirk) for quirk in ("shifts_in_place", "load_store_advance")}
     kept = replace(layer, platform=None, fields=known | dict(layer.fields))
     taken = Layer(lacked, guess.platform.name, as_in_octo=layer.as_in_octo, is_inferred=True)
-    notice = f"runs on {taken.platform} in place of {implied.name} ({layer.origin}): {lacked}"
-    return [kept, taken], notice
+    notice = f"runs on {taken.platform} in place of {name} ({layer.origin}): {lacked}"
+    return Choice([*stronger, kept, taken, *weaker], notice)
 
 
 def _with_trial(layers: list[Layer], platform: Platform, rom: bytes, guess: Guess) -> list[Layer]:
