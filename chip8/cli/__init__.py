@@ -3,9 +3,8 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -40,41 +39,31 @@ class Commands(click.Group):
             with formatter.section(heading):
                 formatter.write_dl(rows)
 
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Errors end in a message and never a traceback. Click itself ends quietly on EPIPE."""
         prepare_streams()
-        with _without_tracebacks(ctx):  # --version and --help print here.
-            return super().parse_args(ctx, args)
+        try:
+            return super().main(*args, **kwargs)
+        except InputError as error:
+            report(error)
+        except OSError as error:
+            is_closed_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
+            if error.filename or not is_closed_pipe:
+                place = f"{error.filename}: " if error.filename else ""
+                report(InputError(f"{place}{error.strerror or error}"))
+            _drop_unwritable_output()
+        sys.exit(1)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _without_tracebacks(ctx):
+        try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would print "Aborted!", and exit with 1.
+            ctx.exit(EXIT_INTERRUPTED)
 
 
 def _load(name: str) -> click.Command:
     command: click.Command = import_module(f"chip8.cli.{name}").command
     return command
-
-
-@contextmanager
-def _without_tracebacks(ctx: click.Context) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        report(error)
-        ctx.exit(1)
-    except OSError as error:
-        if not _is_closed_pipe(error):  # That only means that `head`, say, has read enough.
-            place = f"{error.filename}: " if error.filename else ""
-            report(InputError(f"{place}{error.strerror or error}"))
-        _drop_unwritable_output()
-        ctx.exit(1)
-    except KeyboardInterrupt:
-        ctx.exit(EXIT_INTERRUPTED)
-
-
-def _is_closed_pipe(error: OSError) -> bool:
-    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
-    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _drop_unwritable_output() -> None:

@@ -13,11 +13,10 @@ from chip8.loading.files.finding import bundled_games
 from chip8.machine.platforms import PLATFORMS
 
 
-def _names(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
-    for name in names:
-        if "=" in name:
-            raise click.BadParameter(f"{name!r} has a value, but a name is only set or not set")
-    return names
+def _name(text: str) -> str:
+    if "=" in text:
+        raise ValueError(f"{text!r} has a value, but a name is only set or not set")
+    return text
 
 
 def files(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:
@@ -40,7 +39,7 @@ platform_option = partial(
     click.option, "--platform", type=click.Choice(list(PLATFORMS), case_sensitive=False)
 )
 source_options = click.option(
-    "-D", "defines", metavar="NAME", multiple=True, callback=_names, help="Set NAME for :if."
+    "-D", "defines", metavar="NAME", multiple=True, type=_name, help="Set NAME for :if."
 )
 top_option = click.option(
     "--top", type=click.IntRange(1), default=15, metavar="N", help="Rows in a table.  [default: 15]"

@@ -6,10 +6,7 @@ from pathlib import Path
 import click
 
 from chip8 import __version__
-from chip8.cli.arguments import (
-    platform_option,
-    source_options,
-)
+from chip8.cli.arguments import platform_option, source_options
 from chip8.loading.files import assembler_options
 from chip8.loading.files.finding import RawInput
 from chip8.machine.platforms import quirk_notes

@@ -35,7 +35,7 @@ def restart_if_guess_too_small(game: Game, fault: MachineError | None) -> None:
 
 
 def rehearse(game: Game, recording: Recording) -> None:
-    """For the debugger, which cannot start again later: end up on the platform that `run` would."""
+    """For a command that cannot start again later: first play the run's opening unseen."""
     if game.settings.guessed:
         try:
             recording.script.run(recording.machine(), min(recording.frames, DEFAULT_FRAMES))
@@ -70,21 +70,13 @@ def machine_options(command: Command[Result]) -> Command[Result]:
     @source_options
     @functools.wraps(command)
     def with_overrides(
-        platform: str | None,
-        ipf: int | None,
-        quirks: tuple[dict[str, Any], ...],
-        seed: int | None,
-        options_file: Path | None,
-        defines: tuple[str, ...],
-        **others: Any,
+        ipf: int | None, quirks: tuple[dict[str, Any], ...], **others: Any
     ) -> Result:
         fields = {name: value for quirk in quirks for name, value in quirk.items()}
         if ipf:
             fields["ipf"] = ipf
-        overrides = Overrides(
-            platform=platform, fields=fields, options_file=options_file, seed=seed, defines=defines
-        )
-        return command(overrides=overrides, **others)
+        given = {name: others.pop(name) for name in ("platform", "seed", "options_file", "defines")}
+        return command(overrides=Overrides(fields=fields, **given), **others)
 
     return with_overrides
 

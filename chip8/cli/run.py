@@ -13,15 +13,8 @@ import click
 from chip8.cli import EXIT_INTERRUPTED
 from chip8.cli.arguments import file_option
 from chip8.cli.info import setting_text
-from chip8.cli.options import restart_if_guess_too_small, scripted_run
-from chip8.cli.output import (
-    TEXT,
-    free_name,
-    opened_output,
-    refuse_other_format,
-    refuse_to_overwrite,
-    say,
-)
+from chip8.cli.options import rehearse, restart_if_guess_too_small, scripted_run
+from chip8.cli.output import TEXT, free_name, opened_output, refuse_other_format, say
 from chip8.cli.runs import Progress, explain_end, screen_text
 from chip8.debug.trace import trace_frame
 from chip8.export.capture import MAX_WAV_SECONDS, GifWriter, WavWriter, picture
@@ -30,15 +23,9 @@ from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.quirks import QUIRKS, as_number
 from chip8.storage.recording import Recording
-from octo.errors import InputError
 
 _INSTRUCTIONS_PER_UPDATE = 2**18  # Between looks at the clock and at Ctrl-C.
-_FORMATS = {
-    "trace": (TEXT, "plain text"),
-    "screenshot": ({".png"}, "a PNG, so its name should end in .png"),
-    "gif": ({".gif"}, "a GIF"),
-    "wav": ({".wav"}, "a WAV"),
-}
+_SUFFIXES = {"trace": TEXT, "screenshot": (".png",), "gif": (".gif",), "wav": (".wav",)}
 
 
 def _parse_poke(text: str) -> tuple[int, int]:
@@ -73,9 +60,9 @@ def command(
 ) -> None:
     """Run FILE without a window, and print the screen."""
     paths = {kind: path for kind, path in outputs.items() if path}
-    for path in paths.values():
-        refuse_to_overwrite(path, game.files)
     _check_outputs(paths, as_json, recording)
+    if "-" in paths.values():  # What has gone there cannot be taken back, to start again.
+        rehearse(game, recording)
     machine = recording.machine()
     for address, value in pokes:
         if address >= len(machine.memory):
@@ -142,11 +129,7 @@ def _check_outputs(paths: dict[str, str], as_json: bool, recording: Recording) -
     if len(set(places)) < len(places) or (as_json and "-" in places):
         raise click.UsageError("two outputs would go to the same place")
     for kind, path in paths.items():
-        suitable, content = _FORMATS[kind]
-        try:
-            refuse_other_format(path, suitable, f"--{kind} writes {content}")
-        except InputError as error:
-            raise click.UsageError(str(error)) from None
+        refuse_other_format(path, _SUFFIXES[kind], f"--{kind} writes a {_SUFFIXES[kind][0]}")
     if "wav" in paths and recording.frames > MAX_WAV_SECONDS * recording.platform.frame_rate:
         raise click.UsageError(f"a WAV file holds at most {MAX_WAV_SECONDS // 3600} hours")
 

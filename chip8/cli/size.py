@@ -4,12 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from chip8.cli.arguments import (
-    file_argument,
-    platform_option,
-    source_options,
-    top_option,
-)
+from chip8.cli.arguments import file_argument, platform_option, source_options, top_option
 from chip8.cli.asm.product import free_memory, spare
 from chip8.loading.files import named_platform, read_input
 from octo.program import KIT, Program

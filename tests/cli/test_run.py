@@ -123,6 +123,42 @@ def test_gif_and_wav_keep_time(run):
     assert np.flatnonzero(samples)[-1] == pytest.approx(len(samples) / 4, abs=2)
 
 
+def test_a_trace_never_replaces_its_program(cli):
+    Path("game.txt").write_text(BLINK)
+    result = cli("run", "game.txt", "--trace", "game.txt")
+    assert (result.exit_code, Path("game.txt").read_text()) == (1, BLINK)
+    assert "this is an input file" in result.stderr
+
+
+def test_a_gif_in_true_colours_holds_only_what_changes(cli):
+    # A square of noise stands still, and a line moves below it.
+    rng = np.random.default_rng(1)
+    colors = " ".join(f"255 {n} {n * 7 % 200} 9" for n in range(200))
+    Path("a.8o").write_text(
+        f"""
+        : main  0x00 0x11  i := colors  0x02 200  0x03 48
+        loop
+            i := noise  0x04 48  sprite v0 v0 0
+            0x04 1  v1 += 1  v2 := 100  sprite v1 v2 0
+            clear  v3 := 3  delay := v3  loop v3 := delay while v3 != 0 again
+        again
+        : colors {colors}
+        : noise {" ".join(map(str, rng.integers(1, 201, 48 * 48)))}
+        """
+    )
+    flags = "--platform", "megachip", "--gif", "a.gif", "--screenshot", "a.png"
+    sizes = []
+    for frames in (3, 60):
+        assert cli("run", "a.8o", "--frames", frames, *flags).exit_code == 0
+        sizes.append(Path("a.gif").stat().st_size)
+
+    with Image.open("a.gif") as gif, Image.open("a.png") as last:
+        gif.seek(gif.n_frames - 1)
+        assert gif.n_frames > 10
+        assert np.array_equal(gif.convert("RGB"), last)
+        assert sizes[1] < sizes[0] * gif.n_frames / 3
+
+
 def test_a_fault_names_its_line_and_keeps_old_output(run):
     Path("old.txt").write_text("precious")
     result = run(FAULT, "--trace", "old.txt", "--screenshot", "new.png")
@@ -139,14 +175,14 @@ def test_a_fault_names_its_line_and_keeps_old_output(run):
 @pytest.mark.parametrize(
     ("flags", "status", "message"),
     [
-        (["--trace", "a.8o"], 1, "this is an input file"),
+        (["--trace", "a.8o"], 1, "not be a real .8o file"),
         (["--gif", "nowhere/a.gif"], 1, "nowhere/a.gif: cannot write it"),
         (["--gif", "x", "--wav", "./x"], 2, "the same place"),
         (["--wav", "a.wav", "--frames", 10**9], 2, "at most 12 hours"),
         (["--keys", "g@1"], 2, "should be KEY@FRAME"),
         (["--keys", "1@9-3"], 2, "ends before it starts"),
         (["--keys", "5@10-50,5@20"], 2, "still held"),
-        (["--screenshot", "a.jpg"], 2, "writes a PNG"),
+        (["--screenshot", "a.jpg"], 1, "writes a .png"),
         (["--wav", "-"], 2, "--wav needs a file"),
         (["--trace", "new/"], 1, "names a folder"),
         (["--seed", "-1"], 2, "the seed must be"),

@@ -211,6 +211,12 @@ def test_every_command_enlarges_the_guess(cli, command):
     assert (result.exit_code, "moved to schip " in result.stderr) == (0, True)
 
 
+def test_standard_output_gets_only_the_run_on_the_larger_platform(cli):
+    Path("game.ch8").write_bytes(bytes.fromhex(f"{HIDING} 00FF F00A"))
+    lines = cli("run", "game.ch8", "--trace", "-").stdout.splitlines()
+    assert [line.split()[2] for line in lines] == [*HIDING.split(), "00FF", "F00A"]
+
+
 def test_hidden_machine_code_moves_to_a_vip(cli):
     v, message = registers_after(cli, "B202 0206 1204 F8F3 A6F8 2A56 D4")
     assert (v[3], "runs on cosmac" in message) == (42, True)

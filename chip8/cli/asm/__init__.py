@@ -37,7 +37,7 @@ from chip8.cli.output import (
 )
 from chip8.loading.files import Input, input_from, named_platform
 from chip8.loading.files.finding import RawInput, bundled_games, read_raw
-from chip8.loading.files.kinds import ROM_SUFFIXES, SOURCE_SUFFIXES
+from chip8.loading.files.kinds import CARRIER_SUFFIXES, ROM_SUFFIXES, SOURCE_SUFFIXES
 from chip8.storage.files import read_bytes
 from octo.errors import AssemblyError, Diagnostic, InputError
 from octo.program import Program
@@ -46,6 +46,7 @@ _FORMATS = (
     "a ROM, a source (.8o), a cartridge (.gif), a web page (.html), a tape (.wav) or "
     "Intel HEX (.hex)"
 )
+_EXPORT_SUFFIXES = (*SOURCE_SUFFIXES, *CARRIER_SUFFIXES, ".hex")
 
 
 @click.command("asm")
@@ -86,8 +87,8 @@ def command(
         raise click.UsageError("only one of -o, --symbols and --json can have standard output")
     suffix = Path(output or "").suffix.lower()
     try:
-        is_export = _is_export(output or "", suffix)
-        if options_file and not is_export:
+        refuse_other_format(output or "", ROM_SUFFIXES + _EXPORT_SUFFIXES, f"asm writes {_FORMATS}")
+        if options_file and suffix not in _EXPORT_SUFFIXES:
             raise click.UsageError("--options is for an export, such as -o NAME.gif or NAME.html")
         raw = read_raw(file)
         if output and not force:
@@ -104,11 +105,7 @@ def command(
                 preprocess=not no_preprocess,
                 check_target=True,
             )
-            product = (
-                _export(suffix, input, platform, options_file)
-                if is_export
-                else bare_rom(_rom_of(input), input.origin, output or "-")
-            )
+            product = _product(input, output or "-", platform, options_file)
         written, inputs = output or _default_output(raw), [*input.files, *product.option_files]
         # Nested, so that if any of the files cannot be written, the output is not replaced.
         with opened_output(written, inputs, typed=bool(output)) as stream:
@@ -143,21 +140,19 @@ def command(
         say(product.advice)
 
 
-def _is_export(output: str, suffix: str) -> bool:
-    if suffix in ("", *ROM_SUFFIXES, *SOURCE_SUFFIXES):
-        return suffix in SOURCE_SUFFIXES
+def _product(input: Input, output: str, platform: str | None, options_file: Path | None) -> Product:
+    if (suffix := Path(output).suffix.lower()) in _EXPORT_SUFFIXES:
+        from chip8.cli.asm.exports import export  # A plain ROM need not wait for the settings.
+        from chip8.loading.settings import Overrides
 
-    from chip8.cli.asm.exports import EXPORTS
-
-    refuse_other_format(output, EXPORTS, f"asm writes {_FORMATS}")
-    return suffix in EXPORTS
-
-
-def _export(suffix: str, input: Input, platform: str | None, options_file: Path | None) -> Product:
-    from chip8.cli.asm.exports import export
-    from chip8.loading.settings import Overrides
-
-    return export(suffix, input, Overrides(platform=platform, options_file=options_file))
+        return export(suffix, input, Overrides(platform=platform, options_file=options_file))
+    # A ROM can come out of a tape, a page or an archive, but a bare one is a mistake.
+    if input.raw.kind == "rom" and not input.raw.inner_name:
+        raise InputError(
+            f"{input.name}: this is not Octo source, but a ROM already; "
+            "`chip8 disasm` turns it into source"
+        )
+    return bare_rom(input.rom, input.origin, output)
 
 
 def _cartridges_source(raw: RawInput) -> Product:
@@ -166,16 +161,6 @@ def _cartridges_source(raw: RawInput) -> Product:
 
     source, options = read_cartridge(raw.data, raw.name)
     return Product(source.encode(errors="replace"), options=options)
-
-
-def _rom_of(input: Input) -> bytes:
-    """A ROM can come out of a tape, a page or an archive, but a bare one is a mistake."""
-    if input.raw.kind == "rom" and not input.raw.inner_name:
-        raise InputError(
-            f"{input.name}: this is not Octo source, but a ROM already; "
-            "`chip8 disasm` turns it into source"
-        )
-    return input.rom
 
 
 def _default_output(raw: RawInput) -> str:
