@@ -7,6 +7,9 @@ const test = require("node:test");
 const { compileFunction } = require("node:vm");
 
 const WORKSPACE = path.resolve("/workspace");
+// The file in the editor, and the program that the language server says includes it.
+const INCLUDED = path.join(WORKSPACE, "score.8o");
+const MAIN = path.join(WORKSPACE, "game.8o");
 
 /** Activates the extension without waiting. Every client takes a moment to start. */
 function activate(/** @type {string} */ command, /** @type {boolean} */ isTrusted) {
@@ -42,9 +45,24 @@ function activate(/** @type {string} */ command, /** @type {boolean} */ isTruste
     onDidChangeConfiguration: (/** @type {Function} */ listener) => {
       listeners.settings = listener;
     },
-    onDidGrantWorkspaceTrust: anything,
+    onDidGrantWorkspaceTrust: (/** @type {Function} */ listener) => {
+      listeners.trust = listener;
+    },
+    saveAll: async () => true,
   };
-  const vscode = new Proxy({}, { get: (_, name) => (name === "workspace" ? workspace : anything) });
+  /** @type {Record<string | symbol, unknown>} */
+  const parts = {
+    workspace,
+    window: { activeTextEditor: { document: { uri: { fsPath: INCLUDED } } } },
+    commands: { registerCommand: anything, executeCommand: async () => [MAIN] },
+    debug: {
+      registerDebugAdapterDescriptorFactory: anything,
+      registerDebugConfigurationProvider(/** @type {string} */ _, /** @type {any} */ provider) {
+        listeners.launch = provider.resolveDebugConfiguration;
+      },
+    },
+  };
+  const vscode = new Proxy(parts, { get: (_, name) => parts[name] ?? anything });
   /** @type {Record<string, unknown>} */
   const modules = { vscode, "vscode-languageclient/node": { LanguageClient } };
   /** @type {any} */
@@ -64,6 +82,18 @@ test("a setting changed during start-up leaves one client", async () => {
     clients.map((client) => client.running),
     [false, true],
   );
+});
+
+test("F5 waits for a language server that is starting again", async () => {
+  const { clients, listeners, started } = activate("chip8", true);
+  await started;
+
+  listeners.trust();
+  await new Promise(setImmediate);
+  assert.ok(!clients.some((client) => client.running));
+  const configuration = await listeners.launch(undefined, {});
+
+  assert.equal(configuration.program, MAIN);
 });
 
 for (const [command, isTrusted, expected] of /** @type {[string, boolean, string][]} */ ([
