@@ -57,7 +57,7 @@ class Debugger:
         self.frame_limit = frame_limit
         self.begin(program, machine, script)
         self.stepper.set_points(dict(enumerate(own_breakpoints(program), 1)))
-        self._numbers = itertools.count(len(self.stepper.points) + 1)
+        self.numbers = itertools.count(len(self.stepper.points) + 1)  # For new points.
 
     def begin(
         self, program: Program, machine: Machine, script: Script, keys: Iterable[Event] = ()
@@ -89,7 +89,7 @@ class Debugger:
         """Add a breakpoint or a watch. Returns its number, which by default is a new one."""
         if point.target:
             point.target.arm(self.stepper.probe)  # First, as it may refuse.
-        number = number or next(self._numbers)
+        number = number or next(self.numbers)
         self.stepper.set_points(dict(sorted({**self.stepper.points, number: point}.items())))
         return number
 

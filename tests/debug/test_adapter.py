@@ -79,6 +79,7 @@ class Editor:
         self.ask("initialize", adapterID="chip8")
         defaults = {"program": str(self.folder / "game.8o"), "window": False, "stopOnEntry": True}
         self.ask("launch", **defaults | arguments)
+        self.event("initialized")
         self.ask("configurationDone")
         return self.event("stopped")
 
@@ -207,6 +208,12 @@ def test_memory_and_disassembly(editor):
     assert editor.move("continue") == [4]
 
 
+def test_the_disassembly_shows_a_macros_call_and_not_its_body(editor):
+    editor.launch(":macro twice {\nv0 += 1\nv0 += 2\n}\n: main\ntwice\nv1 := 1\ntwice")
+    rows = editor.ask("disassemble", memoryReference="0x200", instructionCount=5)["instructions"]
+    assert [row["line"] for row in rows] == [6, 6, 7, 8, 8]
+
+
 def test_a_fault_stops_at_its_line_with_the_report(editor):
     stop = editor.launch(": main\nv0 := 1\nreturn", stopOnEntry=False)
     assert (stop["reason"], editor.lines()) == ("exception", [3])
@@ -279,8 +286,10 @@ def test_the_console_moves_the_editor(editor):
 def test_restart_keeps_the_breakpoints_where_the_editor_has_them(editor):
     editor.launch()
     (editor.folder / "game.8o").write_text("# Two more\n# lines.\n" + GAME)
-    editor.set_lines("game.8o", {"line": 16})  # The editor sends this as the file is saved.
+    (moved,) = editor.set_lines("game.8o", {"line": 16})  # The editor sends this on saving.
     assert editor.move("restart", "continue") == [10, 16]
+    assert editor.stop["hitBreakpointIds"] == [moved["id"]]
+    assert editor.value("points", "repl") == f"Breakpoint {moved['id']}, at game.8o:16"
     (editor.folder / "game.8o").write_text(": main v0 :=")
     editor.events.clear()
     editor.ask("restart")
@@ -308,11 +317,12 @@ def test_bad_requests_are_refused_and_the_adapter_carries_on(editor):
         ("launch", {"program": "nowhere.8o"}, "nowhere.8o"),
         ("launch", {"program": str(game)}, "game.8o:1:"),
         ("launch", {"program": str(game), "args": ["--help"]}, "--help"),
-        ("setBreakpoints", {"source": 5}, "bad arguments"),
     ]:
         assert message in editor.respond(command, **arguments)["message"]
-    assert editor.set_lines("game.8o", {"line": 12})[0]["verified"] is False
-    assert editor.launch(stopOnEntry=False)["reason"] == "breakpoint"
+    assert not editor.events  # So the editor has yet to send its breakpoints.
+    editor.launch()
+    assert "bad arguments" in editor.respond("setBreakpoints", source=5)["message"]
+    assert editor.move("next") == [9]
 
 
 def test_input_that_is_no_message_is_an_error():

@@ -12,11 +12,11 @@ from contextlib import suppress
 from functools import partial
 from http.client import parse_headers
 from queue import SimpleQueue
-from typing import BinaryIO, Protocol, cast
+from typing import BinaryIO, Protocol
 
 from chip8.debug import commands, wording
-from chip8.debug.adapter.breakpoints import Breakpoints
-from chip8.debug.adapter.inspection import Inspector, Json
+from chip8.debug.adapter.breakpoints import BreakpointRequests
+from chip8.debug.adapter.inspection import Json
 from chip8.debug.commands.command import OutputItem, Quit
 from chip8.debug.debugger import Debugger, Interruption
 from chip8.debug.stepper import Move, Reason, Stop
@@ -28,6 +28,7 @@ _FEATURES = """
     ExceptionInfoRequest EvaluateForHovers SetVariable CompletionsRequest ReadMemoryRequest
     WriteMemoryRequest DisassembleRequest
 """
+_BEFORE_LAUNCH = ("initialize", "launch", "disconnect")  # Other requests need a program.
 _THREAD = {"threadId": 1}
 _STOP_REASONS = {Reason.DONE: "step", Reason.BEGINNING: "entry"}
 
@@ -46,44 +47,33 @@ class Launched(Protocol):
     def text_of(self, item: OutputItem) -> str: ...
 
 
-class Adapter:
+class Adapter(BreakpointRequests):
     """`launch` loads the program that a launch request's arguments name."""
 
     def __init__(self, output: BinaryIO, launch: Callable[[Json], Launched]) -> None:
+        super().__init__()
         self._output = output
         self._launch = launch
-        self._session: Launched | None = None
         self._requests: SimpleQueue[Json | BaseException] = SimpleQueue()
         self._sent = 0
         self._events: list[Json] = []  # They are sent after the response.
         self._move: Callable[[], Stop] | None = None  # What the program is doing, if it runs.
-        self._is_moving = self._is_configured = self._stops_on_entry = False
-        self._inspector = Inspector(lambda: self._debugger)
-        self._breakpoints = Breakpoints(self._inspector)
-
-    @property
-    def _launched(self) -> Launched:
-        if self._session is None:
-            raise ValueError("no program is running")
-        return self._session
-
-    @property
-    def _debugger(self) -> Debugger:
-        return self._launched.debugger
+        self._is_launched = self._is_moving = False
+        self.client = {}
 
     def serve(self, input: BinaryIO) -> None:
         """Answer requests, and run the program between them, until the editor disconnects."""
         threading.Thread(target=self._read, args=(input,), daemon=True).start()
         with suppress(Quit):
             while True:
-                session, is_free = self._session, self._requests.empty()
-                if session and session.window_was_closed:
-                    session.window_was_closed = False
+                is_free = self._is_launched and self._requests.empty()
+                if is_free and self._session.window_was_closed:
+                    self._session.window_was_closed = False
                     self._end()
                 elif is_free and self._move:
                     self._run(self._move)
-                elif is_free and session and session.debugger.frontend.has_player:
-                    self._idle(session)
+                elif is_free and self.debugger.frontend.has_player:
+                    self._idle()
                 else:
                     self._answer(self._requests.get())
                 while self._events:
@@ -120,10 +110,12 @@ class Adapter:
 
     def _handler(self, name: str) -> Callable[[Json], Json | None]:
         method = "on_" + re.sub("(?=[A-Z])", "_", name).lower()
-        for part in (self, self._breakpoints, self._inspector):
-            if handler := getattr(part, method, None):
-                return cast(Callable[[Json], Json | None], handler)
-        raise ValueError(f"there is no request {name!r:.40}")
+        handler: Callable[[Json], Json | None] | None = getattr(self, method, None)
+        if handler is None:
+            raise ValueError(f"there is no request {name!r:.40}")
+        if not (self._is_launched or name in _BEFORE_LAUNCH):
+            raise ValueError("no program is running")
+        return handler
 
     def _send(self, message: Json) -> None:
         self._sent += 1
@@ -138,28 +130,30 @@ class Adapter:
         self._event("output", category=category, output=f"{text}\n")
 
     def _invalidate(self) -> None:
-        if self._inspector.client.get("supportsInvalidatedEvent"):
+        if self.client.get("supportsInvalidatedEvent"):
             self._event("invalidated", areas=["variables"])
 
     # Starting and ending
 
     def on_initialize(self, arguments: Json) -> Json:
-        self._inspector.client = arguments
-        self._event("initialized")
+        self.client = arguments
         return {f"supports{feature}": True for feature in _FEATURES.split()}
 
     def on_launch(self, arguments: Json) -> None:
-        if self._session:
+        if self._is_launched:
             raise ValueError("a program has been launched already")
         self._session = self._launch(arguments)
+        self.debugger, self._is_launched = self._session.debugger, True
         self._stops_on_entry = bool(arguments.get("stopOnEntry"))
         self._print(f"{self._session.heading} `help` lists the console's commands.")
-        self._place_breakpoints()
-        self._start_if_ready()
+        self._event("initialized")  # The editor now sends its breakpoints, and configurationDone.
 
     def on_configuration_done(self, _: Json) -> None:
-        self._is_configured = True
-        self._start_if_ready()
+        if self._stops_on_entry:
+            self.debugger.stepper.pass_breakpoint(self.debugger.machine)
+            self._stopped(Stop(Reason.BEGINNING))
+        else:
+            self._forwards(None)
 
     def on_restart(self, _: Json) -> None:
         try:
@@ -169,24 +163,13 @@ class Adapter:
             self._print("The program does not assemble, so the old one carries on.", "important")
             return
         self._event("continued", **_THREAD)
-        self._start_if_ready()
+        self.on_configuration_done({})
 
     def on_disconnect(self, _: Json) -> None:
         self._requests.put(Quit())
 
     def on_threads(self, _: Json) -> Json:
         return {"threads": [{"id": 1, "name": "CHIP-8"}]}
-
-    def _place_breakpoints(self) -> None:
-        for breakpoint in self._breakpoints.place_all():
-            self._event("breakpoint", reason="changed", breakpoint=breakpoint)
-
-    def _start_if_ready(self) -> None:
-        if self._session and self._is_configured and self._stops_on_entry:
-            self._debugger.stepper.pass_breakpoint(self._debugger.machine)
-            self._begin(lambda: Stop(Reason.BEGINNING))
-        elif self._session and self._is_configured:
-            self._forwards(None)
 
     def _end(self) -> None:
         self._move = None
@@ -204,25 +187,25 @@ class Adapter:
         self._forwards("step" if _by_instruction(arguments) else "statement")
 
     def on_step_out(self, _: Json) -> None:
-        self._forwards("out" if self._debugger.machine.depth else "statement over")
+        self._forwards("out" if self.debugger.machine.depth else "statement over")
 
     def on_step_back(self, arguments: Json) -> None:
-        one_instruction = partial(self._debugger.back, 1)
-        self._begin(one_instruction if _by_instruction(arguments) else self._debugger.back_over)
+        one_instruction = partial(self.debugger.back, 1)
+        self._begin(one_instruction if _by_instruction(arguments) else self.debugger.back_over)
 
     def on_reverse_continue(self, _: Json) -> None:
-        self._begin(self._debugger.reverse)
+        self._begin(self.debugger.reverse)
 
     def on_pause(self, _: Json) -> None:
         if self._move:
             self._stopped(Stop(Reason.INTERRUPTED))
 
     def _forwards(self, move: Move | None) -> None:
-        self._debugger.aim(move)
-        self._begin(self._debugger.resume)
+        self.debugger.aim(move)
+        self._begin(self.debugger.resume)
 
     def _begin(self, move: Callable[[], Stop]) -> None:
-        self._launched.start_command()
+        self._session.start_command()
         self._move = move
 
     def _run(self, move: Callable[[], Stop]) -> None:
@@ -236,22 +219,23 @@ class Adapter:
         self._is_moving = False
 
     def _stopped(self, stop: Stop) -> None:
-        self._move, self._inspector.fault = None, (fault := stop.explanation)
+        self._move = None
+        self.fault = fault = stop.explanation
         reason = "exception" if fault else _STOP_REASONS.get(stop.reason, "pause")
         if stop.hits:
             reason = "breakpoint" if stop.breakpoint else "data breakpoint"
-        lines = [str(fault)] if fault else [*wording.reason_lines(self._debugger, stop)]
-        if self._debugger.machine.waiting:
-            lines.append(wording.waiting_line(self._debugger))
+        lines = [str(fault)] if fault else [*wording.reason_lines(self.debugger, stop)]
+        if self.debugger.machine.waiting:
+            lines.append(wording.waiting_line(self.debugger))
         for line in lines:
             self._print(line, "stderr" if fault else "console")
-        hits = self._breakpoints.ids_of(stop)
+        hits = [hit.number for hit in stop.hits]
         self._event(
             "stopped", reason=reason, text="\n".join(lines), hitBreakpointIds=hits, **_THREAD
         )
 
-    def _idle(self, session: Launched) -> None:
-        for item in session.idle():
+    def _idle(self) -> None:
+        for item in self._session.idle():
             if isinstance(item, Stop):
                 self._stopped(item)
             else:
@@ -262,7 +246,7 @@ class Adapter:
     def on_evaluate(self, arguments: Json) -> Json:
         if arguments.get("context") == "repl":
             return {"result": self._console(arguments["expression"]), "variablesReference": 0}
-        return self._inspector.evaluate(arguments["expression"])
+        return self.evaluate(arguments["expression"])
 
     def _console(self, line: str) -> str:
         """Commands that run the program are answered at once, and print when it stops."""
@@ -292,7 +276,7 @@ class Adapter:
 
     def _run_command(self, line: str) -> tuple[str, Stop | None]:
         """Returns its text and, if it moved the machine, where that now stands."""
-        session, names, lines, stop = self._launched, self._debugger.names, [], None
+        session, names, lines, stop = self._session, self.debugger.names, [], None
         try:
             for item in commands.execute(session.debugger, line):
                 if isinstance(item, Stop):
@@ -302,7 +286,8 @@ class Adapter:
         except Quit:
             self._end()
         if session.debugger.names is not names:  # The program has been assembled again.
-            self._place_breakpoints()
+            for breakpoint in self.place_again():
+                self._event("breakpoint", reason="changed", breakpoint=breakpoint)
         return "\n".join(lines), stop
 
 

@@ -1,7 +1,6 @@
 """The requests that look at a stopped program: its calls, variables, memory and instructions."""
 
 import base64
-from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,17 +19,10 @@ _SCOPES = {"Registers": _REGISTERS, "Monitors": _MONITORS, "Data": _DATA}
 _BYTES_SHOWN = 16
 
 
-class Inspector:
-    """`debugger` raises ValueError while no program is running."""
-
-    def __init__(self, debugger: Callable[[], Debugger]) -> None:
-        self._debugger = debugger
-        self.client: Json = {}  # What the editor has said about itself.
-        self.fault: ExplainedError | None = None  # If that is why the program stopped.
-
-    @property
-    def debugger(self) -> Debugger:
-        return self._debugger()
+class InspectionRequests:
+    client: Json  # What the editor has said about itself.
+    debugger: Debugger
+    fault: ExplainedError | None = None  # If that is why the program stopped.
 
     def position(self, place: Location) -> Json:
         """A place in the editor's terms. It has to ask us for a text that is no file."""
@@ -101,12 +93,6 @@ class Inspector:
         content = self.debugger.machine.memory[start : start + min(length, _BYTES_SHOWN)]
         value = " ".join(f"0x{byte:02X}" for byte in content) + " ..." * (length > _BYTES_SHOWN)
         return {"name": label, "value": value, "memoryReference": hex(start)}
-
-    def lengths(self) -> dict[str, int]:
-        """How many bytes each variable in memory has."""
-        names = self.debugger.names
-        monitors = (each for each in names.program.monitors if not each.on_registers)
-        return names.data_lengths | {each.name: each.length for each in monitors if each.length}
 
     def on_set_variable(self, arguments: Json) -> Json:
         # The editor offers the old text for editing, with its hexadecimal in brackets.
