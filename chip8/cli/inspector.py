@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from chip8.debug import views
-from chip8.debug.faults import ExplainedError, explain
+from chip8.debug.faults import ExplainedError
 from chip8.debug.names import ProgramNames, SourcePlace
 from chip8.debug.stepper import Goal, Stepper, own_breakpoints
-from chip8.debug.timeline import ReplaySearch, Timeline
+from chip8.debug.timeline import explain_run
 from chip8.loading.game import Game
 from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
@@ -37,11 +37,8 @@ class PanelInspector:
     def explain(
         self, machine: Machine, error: MachineError | None, past: Past, poll: Callable[[], None]
     ) -> ExplainedError | None:
-        timelines = [Timeline(Machine.restore(each), past.script) for each in past.snapshots]
-        timeline = timelines[0]
-        timeline.checkpoints = [each.checkpoints[0] for each in timelines]
-        timeline.machine = machine
-        return explain(self.names, machine, error, ReplaySearch(timeline, self.names, poll))
+        starts = [Machine.restore(each) for each in past.snapshots]
+        return explain_run(self.names, starts, past.script, machine, error, poll)
 
     def inspect(self, machine: Machine) -> Inspection:
         return inspection(self.names, machine)
@@ -54,7 +51,7 @@ def inspection(names: ProgramNames, machine: Machine) -> Inspection:
     address = views.current_address(machine)
     return Inspection(
         place=_plain(names.place(address)),
-        instruction=views.instruction_at(names, machine, address),
+        instruction=next(views.instructions(names, machine, address))[-1],
         source=tuple(views.source_around(names, address, _SOURCE_RADIUS)),
         registers=tuple(views.registers_in_use(names, machine)),
         calls=tuple((label, _plain(place)) for label, place in views.backtrace(names, machine)),

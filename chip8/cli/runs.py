@@ -92,10 +92,12 @@ def explain_end(
         return
 
     # Most runs end well, and the debugger's modules bring the disassembler with them.
+    from chip8.debug.names import ProgramNames
     from chip8.debug.timeline import explain_run
 
     mention_disassembly(game)
-    explanation = explain_run(game.program, recording.machine(), recording.script, machine, fault)
+    names = ProgramNames(game.program)
+    explanation = explain_run(names, [recording.machine()], recording.script, machine, fault)
     if explanation and fault:
         raise explanation
     if explanation:

@@ -87,8 +87,6 @@ class Debugger:
 
     def add(self, point: Point, number: int | None = None) -> int:
         """Add a breakpoint or a watch. Returns its number, which by default is a new one."""
-        if point.target:
-            point.target.arm(self.stepper.probe)  # First, as it may refuse.
         number = number or next(self.numbers)
         self.stepper.set_points(dict(sorted({**self.stepper.points, number: point}.items())))
         return number

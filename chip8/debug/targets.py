@@ -36,8 +36,7 @@ class Register(NamedTuple):
 
     @property
     def _slot(self) -> int:
-        if self.number is None and self.name != "i":
-            raise ValueError(f"{self.name} cannot be followed: choose v0 to vF, i or memory")
+        """A probe follows only v0 to vF and i."""
         return INDEX if self.number is None else self.number
 
 

@@ -22,7 +22,6 @@ from chip8.machine.faults import MachineError
 from chip8.machine.machine import Machine
 from chip8.machine.platforms import MAX_IPF
 from chip8.machine.script import Event, Script
-from octo.program import Program
 
 MEMORY_BOUND = 64 * 2**20  # Bytes of snapshots.
 SPACING = 250_000 if COMPILED else 10_000  # Instructions between them, near the present.
@@ -174,7 +173,7 @@ class ReplaySearch:
 
     timeline: Timeline
     names: ProgramNames
-    poll_user: Callable[[], None] = lambda: None
+    poll_user: Callable[[], None]
     end: Moment = (0, 0)
 
     def stops(
@@ -196,6 +195,7 @@ class ReplaySearch:
         machine, checkpoints = self.timeline.machine, self.timeline.checkpoints
         while moment_of(machine) < self.end and not machine.halted:
             self.timeline.advance(machine, _limit_until(machine, self.end))
+            self.poll_user()
         end = moment_of(machine)
         for start in reversed(checkpoints[: max(bisect_left(checkpoints, end, key=_MOMENT), 1)]):
             yield start, end
@@ -259,9 +259,17 @@ class ReplaySearch:
 
 
 def explain_run(
-    program: Program, start: Machine, script: Script, end: Machine, error: MachineError | None
+    names: ProgramNames,
+    starts: list[Machine],
+    script: Script,
+    end: Machine,
+    error: MachineError | None,
+    poll_user: Callable[[], None] = lambda: None,
 ) -> ExplainedError | None:
-    """Why a run from `start` to `end` faulted, or ran into 0000. None if it did neither."""
-    names = ProgramNames(program)
-    past = ReplaySearch(Timeline(start, script), names, end=moment_of(end))
-    return explain(names, end, error, past)
+    """Why a run faulted, or ran into 0000. None if it did neither.
+
+    `starts` has the machine at the start of the run, and perhaps some later ones to save time.
+    """
+    timeline = Timeline(starts[-1], script)
+    timeline.checkpoints[:0] = map(_checkpoint, starts[:-1])
+    return explain(names, end, error, ReplaySearch(timeline, names, poll_user, moment_of(end)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import groupby
 from typing import NamedTuple
 
@@ -65,37 +66,31 @@ def _plain(text: str) -> str:
     return printable(text).expandtabs(4)
 
 
-def instruction_at(names: ProgramNames, machine: Machine, address: int) -> str:
-    """What memory holds now, in Octo's words, or in RCA's if the 1802 is about to run it."""
-    if address == machine.native_pc:
-        return cdp1802.spell(machine_code.code_at(machine, address), address, names.label)
-    words = machine.word_at(address), machine.word_at(address + 2)
-    return spell(*words, names.label, machine.platform.extensions)
-
-
 def instructions(
     names: ProgramNames, machine: Machine, address: int
 ) -> Iterator[tuple[int, str, str]]:
-    """Each instruction from here on, without end: its address, its bytes in hex, and its text."""
+    """What memory holds from here on, without end: each address, its bytes in hex, and its text."""
     is_native = _starts_machine_code(names, machine, address)
+    extensions = machine.platform.extensions
     while True:
         if is_native:
             code = machine_code.code_at(machine, address)
             yield address, code.hex(" ").upper(), cdp1802.spell(code, address, names.label)
             address += len(code)
         else:
-            size = size_of(machine.word_at(address), machine.platform.extensions)
-            words = " ".join(f"{machine.word_at(address + at):04X}" for at in range(0, size, 2))
-            yield address, words, instruction_at(names, machine, address)
+            words = machine.word_at(address), machine.word_at(address + 2)
+            size = size_of(words[0], extensions)
+            digits = " ".join(f"{word:04X}" for word in words[: size // 2])
+            yield address, digits, spell(*words, names.label, extensions)
             address += size
 
 
 def _starts_machine_code(names: ProgramNames, machine: Machine, address: int) -> bool:
     """Is the 1802 here, or does a call or an interrupt lead here?"""
-    if machine.vip is None:
-        return False
+    if machine.vip is None or address == current_address(machine):
+        return address == machine.native_pc
     routines = machine_code.calls(names, machine.platform).values()
-    return address in (machine.native_pc, machine.vip.cpu.r[1], *routines)
+    return address in (machine.vip.cpu.r[1], *routines)
 
 
 def is_overwritten(names: ProgramNames, machine: Machine, address: int) -> bool:
@@ -168,13 +163,11 @@ def _monitor_text(monitor: Monitor, machine: Machine) -> str:
             return f"0x{content.hex().upper()}"
         return " ".join(f"0x{byte:02X}" for byte in content)
 
-    used = 0
+    unread = BytesIO(content)
 
     def field(match: re.Match[str]) -> str:
-        nonlocal used
         size = min(int(match[1] or 1), len(source))
-        chunk = content[used : used + size].ljust(size, b"\0")
-        used += size
+        chunk = unread.read(size).ljust(size, b"\0")
         match match[2]:
             case "b":
                 return "".join(f"{byte:08b}" for byte in chunk)

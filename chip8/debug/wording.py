@@ -56,7 +56,7 @@ def _position_lines(debugger: Debugger) -> Iterator[str]:
     names, machine, address = debugger.names, debugger.machine, debugger.address
     statement = names.program.statement_at(address)
     frame = f"frame {machine.frames:,}"
-    spelled = views.instruction_at(names, machine, address)
+    _, _, spelled = next(views.instructions(names, machine, address))
     if statement is None:
         yield f"0x{address:03X}, outside the program, {frame}"
         yield f"     = {spelled}"

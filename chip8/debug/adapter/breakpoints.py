@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from chip8.debug.adapter.inspection import InspectionRequests, Json
-from chip8.debug.commands.command import read_watched
 from chip8.debug.commands.stopping import make_breakpoint, make_watch
-from chip8.debug.expressions import split_arguments
 from octo.program import Location
 
 
@@ -43,8 +41,7 @@ class BreakpointRequests(InspectionRequests):
         length = arguments.get("bytes") or lengths.get(name, "")
         text = f"{name} {length}".strip()
         try:
-            target = read_watched(debugger, split_arguments(text))
-            target.last_frame(debugger.stepper.probe)  # It refuses what the probe cannot watch.
+            make_watch(debugger, text, None)
         except ValueError as error:
             return {"dataId": None, "description": str(error)}
         return {"dataId": text, "description": name, "accessTypes": ["write"], "canPersist": True}

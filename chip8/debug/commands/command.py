@@ -96,6 +96,8 @@ def read_watched(debugger: Debugger, words: list[str]) -> Register | MemoryRange
     if target is None or len(words) > (1 if isinstance(target, Register) else 2):
         raise ValueError("expected a register, or an address and perhaps a length")
     if isinstance(target, Register):
+        if target.number is None and target.name != "i":
+            raise ValueError(f"{target.name} cannot be followed: choose v0 to vF, i or memory")
         return target
     room = min(len(debugger.machine.memory), MEMORY_SIZE) - stoppable(target.start)
     if len(words) == 1:

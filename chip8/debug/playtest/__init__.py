@@ -59,7 +59,7 @@ class Crash(NamedTuple):
         if isinstance(self.error, Freeze):
             return explain_freeze(names, game.power_on(), game.script, game.frames, self.error)
         end, _ = game.replay()
-        explanation = explain_run(names.program, game.power_on(), game.script, end, self.error)
+        explanation = explain_run(names, [game.power_on()], game.script, end, self.error)
         assert explanation  # A fault always has one.
         return explanation
 
