@@ -6,7 +6,7 @@ earlier game at a moment when that reached something new.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import compress, pairwise
+from itertools import compress, pairwise, zip_longest
 from random import Random
 from typing import NamedTuple
 
@@ -64,37 +64,17 @@ class Crash(NamedTuple):
         return explanation
 
 
-class _KeyLog(NamedTuple):
-    """The keys from power-on to some frame. Games that began alike share the earlier part."""
+class _Keys(NamedTuple):
+    """A game's input. Its discoveries and crashes share this, and say how many frames they mean."""
 
     seed: int
-    earlier: "_KeyLog | None"
-    start: int  # The frame of the first mask.
-    masks: list[int]
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.masks)
-
-    def parts(self) -> Iterator["_KeyLog"]:
-        """The latest first."""
-        part: _KeyLog | None = self
-        while part:
-            yield part
-            part = part.earlier
-
-    def script(self, frames: int) -> Script:
-        masks = [mask for part in [*self.parts()][::-1] for mask in part.masks]
-        events = []
-        for frame, (old, new) in enumerate(pairwise([0, *masks[:frames]])):
-            events += [Event(frame, "release", key) for key in keys_in(old & ~new)]
-            events += [Event(frame, "press", key) for key in keys_in(new & ~old)]
-        return Script(events)
+    masks: list[int]  # For each frame from power-on, a bit for each key that is down.
 
 
 @dataclass
 class _Discovery:
-    keys: _KeyLog
+    keys: _Keys
+    frames: int
     snapshot: bytes
     has_code: bool  # It reached new code, and not only new data or a deeper stack.
     restarts: int = 0
@@ -111,7 +91,7 @@ class Playtester:
     """The same seed and total of frames give the same games, in any number of calls to `play`."""
 
     _machine: Machine  # These three belong to the game in progress.
-    _keys: _KeyLog
+    _keys: _Keys
     _code_known: int
 
     def __init__(self, names: ProgramNames, platform: Platform, seed: int) -> None:
@@ -123,25 +103,25 @@ class Playtester:
         self._random = Random(seed)
         self._scout: Scout = hot_module("tracing").Scout()
         self._discoveries: list[_Discovery] = []
-        self._crashes: dict[tuple[int, str], tuple[int, MachineError | Freeze, _KeyLog]] = {}
+        self._crashes: dict[tuple[int, str], tuple[int, MachineError | Freeze, _Keys]] = {}
         self._examined: set[object] = set()
         self._begin_game()
 
     def play(self, frames: int) -> None:
         end = self.frames + frames
         while self.frames < end:
-            machine, keys, start = self._machine, self._keys, self._machine.frames
-            last = min(keys.end, start + end - self.frames)
+            machine, masks, start = self._machine, self._keys.masks, self._machine.frames
+            last = min(len(masks), start + end - self.frames)
             try:
-                self._scout.play(machine.core, keys.masks, keys.start, last)
+                self._scout.play(machine.core, masks, 0, last)
             except MachineError as error:
                 self.frames += machine.frames + 1 - start
                 self._note_crash(error, machine.frames + 1)
                 self._begin_game()
                 continue
             self.frames += machine.frames - start
-            if machine.frames == keys.end or self._scout.code_found > self._code_known:
-                self._keys = keys._replace(masks=keys.masks[: machine.frames - keys.start])
+            if machine.frames == len(masks) or self._scout.code_found > self._code_known:
+                del masks[machine.frames :]
                 self._keys_ended()
 
     def crashes(self) -> Iterator[Crash]:
@@ -155,23 +135,33 @@ class Playtester:
 
     def covering_games(self) -> list[Playthrough]:
         """Games without a fault that between them reach the code of every discovery."""
-        logs = [each.keys for each in self._discoveries if each.has_code]
-        passed = {id(part.earlier) for keys in logs for part in keys.parts()}
-        games = [self._playthrough(keys, keys.end) for keys in logs if id(keys) not in passed]
+        found = (each for each in self._discoveries if each.has_code)
+        logs = sorted(_Keys(each.keys.seed, each.keys.masks[: each.frames]) for each in found)
+        # In this order, a game that is the beginning of others comes just before one of them.
+        longest = [
+            keys
+            for keys, later in zip_longest(logs, logs[1:])
+            if not later or keys != (later.seed, later.masks[: len(keys.masks)])
+        ]
+        games = [self._playthrough(keys, len(keys.masks)) for keys in longest]
         return games or [self._playthrough(self._keys, self._machine.frames)]
 
-    def _playthrough(self, keys: _KeyLog, frames: int) -> Playthrough:
-        rom = self.names.program.rom
-        return Playthrough(rom, self.platform, keys.seed, frames, keys.script(frames))
+    def _playthrough(self, keys: _Keys, frames: int) -> Playthrough:
+        events = []
+        for frame, (old, new) in enumerate(pairwise([0, *keys.masks[:frames]])):
+            events += [Event(frame, "release", key) for key in keys_in(old & ~new)]
+            events += [Event(frame, "press", key) for key in keys_in(new & ~old)]
+        return Playthrough(self.names.program.rom, self.platform, keys.seed, frames, Script(events))
 
     def _begin_game(self) -> None:
         random = self._random
         if self._discoveries and random.random() < _RESTARTS:
             found = min(random.choices(self._discoveries, k=3), key=lambda each: each.restarts)
             found.restarts += 1
-            self._keys, self._machine = found.keys, Machine.restore(found.snapshot)
+            self._keys = _Keys(found.keys.seed, found.keys.masks[: found.frames])
+            self._machine = Machine.restore(found.snapshot)
         else:
-            self._keys = _KeyLog(random.getrandbits(32), None, 0, [])
+            self._keys = _Keys(random.getrandbits(32), [])
             self._machine = Machine(self.names.program.rom, self.platform, seed=self._keys.seed)
         self.games += 1
         self._scout.waits.begin(self._machine.core)
@@ -181,8 +171,7 @@ class Playtester:
         self._choose_keys()
 
     def _choose_keys(self) -> None:
-        masks = self._robot.next_keys(self._machine)
-        self._keys = _KeyLog(self._keys.seed, self._keys, self._machine.frames, masks)
+        self._keys.masks.extend(self._robot.next_keys(self._machine))
         self._all_known, self._code_known = self._scout.all_found, self._scout.code_found
 
     def _keys_ended(self) -> None:
@@ -190,7 +179,7 @@ class Playtester:
         if scout.all_found > self._all_known:
             self._give_up = machine.frames + self._frame_limit
             has_code = scout.code_found > self._code_known
-            self._keep(_Discovery(self._keys, machine.snapshot(), has_code))
+            self._keep(_Discovery(self._keys, machine.frames, machine.snapshot(), has_code))
         if machine.halted or machine.frames >= self._give_up:
             self._look_for_freeze(machine)
             self._begin_game()
