@@ -6,7 +6,7 @@ the program has.
 
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from chip8.debug import machine_code
 from chip8.debug.names import ProgramNames
@@ -49,7 +49,8 @@ COUNTERS: dict[str, Expression] = {
     **{name: machine_code.ProcessorRegister(name).read for name in machine_code.REGISTER_NAMES},
 }
 _CLOSERS = {"(": ")", "[": "]"}
-_TOKEN = re.compile(r"[=!<>]=|<<|>>|&&|\|\||[^\W\d][\w-]*\w|\w+|\S")
+_OTHER_TOKEN = r"[=!<>]=|<<|>>|&&|\|\||[vV][0-9a-fA-F]\b|[^\W\d][\w-]*\w|\w+|\S"
+_NOT_WITHIN_A_WORD = r"(?!(?<=\w)\w)"
 _NUMBER = re.compile(r"0[xX][0-9a-fA-F]+|0[bB][01]+|[0-9]+")
 
 
@@ -57,7 +58,7 @@ def parse(text: str, names: ProgramNames, scope: int | None) -> Expression:
     """Aliases are those in force at the address `scope`. Raises ValueError, as may the result."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"an expression may have at most {MAX_LENGTH} characters")
-    parser = _Parser(list(_tokens(text, names)), names, scope)
+    parser = _Parser(_tokens(text, names), names, scope)
     expression = parser.expression(0)
     if parser.tokens:
         hint = "; write == to compare" if parser.tokens[0] == "=" else ""
@@ -78,18 +79,10 @@ def split_arguments(text: str) -> list[str]:
     return arguments
 
 
-def _tokens(text: str, names: ProgramNames) -> Iterator[str]:
-    for word in text.split():
-        while word:
-            starts = (word[:n] for n in range(len(word), 0, -1) if not _splits_a_word(word, n))
-            known = (start for start in starts if start in names or start in COUNTERS)
-            token = next(known, None) or _TOKEN.findall(word)[0]
-            yield token
-            word = word[len(token) :]
-
-
-def _splits_a_word(word: str, end: int) -> bool:
-    return re.fullmatch(r"\w\w", word[end - 1 : end + 1]) is not None
+def _tokens(text: str, names: ProgramNames) -> list[str]:
+    used = [name for name in (*names, *COUNTERS) if name and name in text]
+    known = [re.escape(name) + _NOT_WITHIN_A_WORD for name in sorted(used, key=len, reverse=True)]
+    return re.findall("|".join([*known, _OTHER_TOKEN]), text)
 
 
 class _Parser:
@@ -102,8 +95,10 @@ class _Parser:
         self._refuse_label_as_byte(loosest)
         left = self._operand()
         while self.tokens and _BINARY.get(self.tokens[0], (-1,))[0] >= loosest:
-            rank, apply = _BINARY[self.tokens.pop(0)]
+            rank, apply = _BINARY[symbol := self.tokens.pop(0)]
             left = _combined(apply, left, self.expression(rank + 1))
+            if symbol in _COMPARISONS and self.tokens and self.tokens[0] in _COMPARISONS:
+                raise ValueError("join two comparisons with `and`, as in `1 < v0 and v0 < 5`")
         return left
 
     def _operand(self) -> Expression:

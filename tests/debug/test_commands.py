@@ -229,6 +229,8 @@ def test_memory_sprite_screen_and_registers(debug):
         ("[dot + 1] >> 4 | 0b1", 5),
         ("!v0 and -7 % 4", 1),
         ("VA + 007", 7),
+        ("VA-1", -1),
+        ("(1 < 2) == (3 < 4)", 1),
         ("pc", 0x200),
     ],
 )
@@ -244,6 +246,7 @@ def test_print(debug, expression, value):
         ("print hit-cuont", "did you mean 'hit-count'?"),
         ("print __import__('os').getcwd()", "there is nothing called '__import__'"),
         ("print v0 = 1", "write == to compare"),
+        ("break bump if 1 < v0 < 5", "join two comparisons with `and`"),
         ("print (1", "needs a ')'"),
         ("print 1 << 9999999999", "a shift is by 0 to 32 bits"),
         ("print " + "(" * 300, "at most 200 characters"),
