@@ -31,7 +31,7 @@ def shrink(crash: Crash) -> Crash:
         if isinstance(fault, Freeze):
             is_same = not error and machine.pc in fault.loop and cycle_length(machine, set())
         else:
-            is_same = error and error.address == fault.address and error.cause == fault.cause
+            is_same = bool(error and (error.address, error.cause) == (fault.address, fault.cause))
         effort += machine.instructions + _EVENT_COST * (len(trial.script.events) + 50)
         effort += _EVENT_COST * (machine.frames - end)  # The frames of a freeze's proof.
         if not is_same:
