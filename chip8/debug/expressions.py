@@ -24,10 +24,9 @@ _COMPARISONS: dict[str, Callable[[int, int], int]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-# The loosest first. The order is Python's, so `v0 & 1 == 1` means what it seems to.
+_OR, _AND = ("or", "||"), ("and", "&&")
+# After those two, the loosest first. The order is Python's, so `v0 & 1 == 1` is what it seems.
 _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
-    dict.fromkeys(("or", "||"), lambda a, b: bool(a or b)),
-    dict.fromkeys(("and", "&&"), lambda a, b: bool(a and b)),
     _COMPARISONS,
     {"|": operator.or_},
     {"^": operator.xor},
@@ -36,9 +35,7 @@ _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {"+": operator.add, "-": operator.sub},
     {"*": operator.mul, "/": lambda a, b: a // _divisor(b), "%": lambda a, b: a % _divisor(b)},
 )
-_BINARY = {
-    symbol: (rank, apply) for rank, level in enumerate(_LEVELS) for symbol, apply in level.items()
-}
+_RANKS = {symbol: rank for rank, level in enumerate((_OR, _AND, *_LEVELS)) for symbol in level}
 _UNARY: dict[str, Callable[[int], int]] = {"-": operator.neg, "~": operator.inv, "!": operator.not_}
 COUNTERS: dict[str, Expression] = {
     "frame": lambda machine: machine.frames,
@@ -72,7 +69,7 @@ def split_arguments(text: str) -> list[str]:
     for word in text.split():
         last = arguments[-1] if arguments else ""
         unclosed = sum(map(last.count, _CLOSERS)) > sum(map(last.count, _CLOSERS.values()))
-        if last and (unclosed or word in _BINARY or last.split()[-1] in _BINARY):
+        if last and (unclosed or word in _RANKS or last.split()[-1] in _RANKS):
             arguments[-1] += f" {word}"
         else:
             arguments.append(word)
@@ -94,9 +91,9 @@ class _Parser:
     def expression(self, loosest: int) -> Expression:
         self._refuse_label_as_byte(loosest)
         left = self._operand()
-        while self.tokens and _BINARY.get(self.tokens[0], (-1,))[0] >= loosest:
-            rank, apply = _BINARY[symbol := self.tokens.pop(0)]
-            left = _combined(apply, left, self.expression(rank + 1))
+        while self.tokens and _RANKS.get(self.tokens[0], -1) >= loosest:
+            symbol = self.tokens.pop(0)
+            left = _combined(symbol, left, self.expression(_RANKS[symbol] + 1))
             if symbol in _COMPARISONS and self.tokens and self.tokens[0] in _COMPARISONS:
                 raise ValueError("join two comparisons with `and`, as in `1 < v0 and v0 < 5`")
         return left
@@ -125,7 +122,7 @@ class _Parser:
 
     def _refuse_label_as_byte(self, loosest: int) -> None:
         """`lives == 0` would compare an address, and silently never be true."""
-        if len(self.tokens) < 3 or loosest > _BINARY["=="][0]:
+        if len(self.tokens) < 3 or loosest > _RANKS["=="]:
             return
         name, symbol, number = self.tokens[:3]
         is_small = _NUMBER.fullmatch(number) and _number(number) < self.names.program.origin
@@ -133,7 +130,13 @@ class _Parser:
             raise ValueError(f"{name} is an address; write [{name}] for the byte there")
 
 
-def _combined(apply: Callable[[int, int], int], left: Expression, right: Expression) -> Expression:
+def _combined(symbol: str, left: Expression, right: Expression) -> Expression:
+    """`or` and `and` read their right side only if need be, so that `v1 and 9 / v1` is safe."""
+    if symbol in _OR:
+        return lambda machine: int(bool(left(machine) or right(machine)))
+    if symbol in _AND:
+        return lambda machine: int(bool(left(machine) and right(machine)))
+    apply = next(level[symbol] for level in _LEVELS if symbol in level)
     return lambda machine: int(apply(left(machine), right(machine)))
 
 

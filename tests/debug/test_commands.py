@@ -228,6 +228,8 @@ def test_memory_sprite_screen_and_registers(debug):
         ("6 & 2 == 2", 1),
         ("[dot + 1] >> 4 | 0b1", 5),
         ("!v0 and -7 % 4", 1),
+        ("v0 and 10 / v0", 0),
+        ("!v0 || 10 % v0", 1),
         ("VA + 007", 7),
         ("VA-1", -1),
         ("(1 < 2) == (3 < 4)", 1),
