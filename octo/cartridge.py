@@ -9,7 +9,7 @@ import json
 import struct
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from io import BytesIO
 from typing import NamedTuple
 
@@ -39,11 +39,9 @@ def read_cartridge(data: bytes, name: str) -> Cartridge:
     """Decode a GIF. `name` is for messages."""
     try:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-            payload = _payload(GifImagePlugin.GifImageFile(BytesIO(data)))
+            payload = _payload(GifImagePlugin.GifImageFile(BytesIO(data)), name)
         # Octo cuts characters down to one byte, which can leave control codes in the JSON.
         content = json.loads(_decode(payload), strict=False)
-    except _NotACartridgeError as error:
-        raise InputError(f"{name}: this GIF is not an Octo cartridge: {error}") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise InputError(f"{name}: this GIF is far too large to be an Octo cartridge") from None
     except (json.JSONDecodeError, RecursionError):
@@ -84,37 +82,30 @@ def write_cartridge(cartridge: Cartridge, title: str) -> bytes:
     return b"".join(parts) + b";"
 
 
-class _NotACartridgeError(Exception):
-    pass
-
-
-def _payload(gif: Image.Image) -> bytes:
-    data, length = bytearray(), None
-    for content in _frames(gif):
-        data += content
-        if length is None:
-            length = int.from_bytes(data[:4])
-            if not data[4:].lstrip().startswith(b"{"):
-                raise _NotACartridgeError("it holds no program, or its colours have been changed")
-            if length > MAX_PAYLOAD:
-                raise _NotACartridgeError(f"it claims more than the limit of {MAX_PAYLOAD:,} bytes")
-        if len(data) >= 4 + length:
-            return bytes(data[4 : 4 + length])
-    raise _NotACartridgeError("some of its frames are missing")
-
-
-def _frames(gif: Image.Image) -> Iterator[bytes]:
-    """The bytes of each frame. Optimisers renumber palettes, so only colours count."""
+def _payload(gif: Image.Image, name: str) -> bytes:
+    refusal = f"{name}: this GIF is not an Octo cartridge"
+    data = bytearray()
     for frame in ImageSequence.Iterator(gif):
         if frame.size != SIZE:
-            raise _NotACartridgeError(f"it is {frame.width}x{frame.height} pixels, not 160x128")
-        nibbles = 0
-        for band, (mask, shift) in zip(
-            frame.convert("RGB").split(), ((1, 3), (3, 1), (1, 0)), strict=True
-        ):
-            bits = band.point([(level & mask) << shift for level in range(256)])
-            nibbles |= int.from_bytes(bits.tobytes())
-        yield bytes.fromhex(nibbles.to_bytes(_PIXELS).translate(_HEX_DIGITS).decode())
+            raise InputError(f"{refusal}: it is {frame.width}x{frame.height} pixels, not 160x128")
+        data += _bytes_in(frame)
+        length = int.from_bytes(data[:4])
+        if not data[4:_PIXELS].lstrip().startswith(b"{"):
+            raise InputError(f"{refusal}: it holds no program, or its colours have been changed")
+        if length > MAX_PAYLOAD:
+            raise InputError(f"{refusal}: it claims more than the limit of {MAX_PAYLOAD:,} bytes")
+        if len(data) >= 4 + length:
+            return bytes(data[4 : 4 + length])
+    raise InputError(f"{refusal}: some of its frames are missing")
+
+
+def _bytes_in(frame: Image.Image) -> bytes:
+    """Optimisers renumber palettes, so only colours count."""
+    nibbles = 0
+    for band, mask, shift in zip(frame.convert("RGB").split(), (1, 3, 1), (3, 1, 0), strict=True):
+        bits = band.point([(level & mask) << shift for level in range(256)])
+        nibbles |= int.from_bytes(bits.tobytes())
+    return bytes.fromhex(nibbles.to_bytes(_PIXELS).translate(_HEX_DIGITS).decode())
 
 
 def _encode(cartridge: Cartridge) -> bytes:

@@ -13,12 +13,6 @@ _END_RECORD = ":00000001FF"
 _EMMA_KEY_MAP = 0xFF00  # Emma 02 saves its own keys there, apart from the program.
 
 
-class RecordError(InputError):
-    def __init__(self, name: str, line: int, cause: str) -> None:
-        super().__init__(f"{name}:{line}: {cause}")
-        self.line, self.cause = line, cause
-
-
 def is_intel_hex(text: str) -> bool:
     return _RECORD.search(text) is not None
 
@@ -48,16 +42,16 @@ def read_segments(text: str, name: str) -> dict[int, bytes]:
         cause = "the record is malformed, or its checksum does not match: a mistyped digit?"
         if isinstance(error, AddressOverlapError):
             cause = f"address {error.address:04X} is given twice: a doubled line?"
-        raise RecordError(name, error.line, cause) from None
+        raise InputError(f"{name}:{error.line}: {cause}") from None
 
     ends = [number for number in numbers if records[number - 1][7:9] == "01"]
     if not ends:
         cause = f"no end record ({_END_RECORD}) follows: are the last lines missing?"
-        raise RecordError(name, numbers[-1], cause)
+        raise InputError(f"{name}:{numbers[-1]}: {cause}")
     if ends[0] != numbers[-1]:
-        raise RecordError(name, ends[0], "more records follow this end record")
+        raise InputError(f"{name}:{ends[0]}: more records follow this end record")
     if not len(image):
-        raise RecordError(name, ends[0], "no record holds any data")
+        raise InputError(f"{name}:{ends[0]}: no record holds any data")
     if image.maxaddr() >= MEMORY_SIZE:
         raise InputError(f"{name}: address {image.maxaddr():X} is beyond the 64K of any CHIP-8")
     return {start: image.gets(start, end - start) for start, end in image.segments()}

@@ -57,11 +57,7 @@ class Effect(IntFlag):
     DRAWS = auto()  # It draws a sprite.
     CHANGES_SCREEN = auto()  # It may change any pixel.
     SOUNDS = auto()
-    READS_KEYS = auto()
-    READS_DELAY = auto()
-    WAITS = auto()  # Nothing more runs until a key or a timer lets it.
     SAVES_FLAGS = auto()
-    LOADS_FLAGS = auto()
     RUNS_MACHINE_CODE = auto()  # Such code may do anything at all.
 
 
@@ -167,13 +163,12 @@ OPCODES = (
            "Flips the pixels of the sprite at i, at {vx}, {vy}. vF tells if any went dark.",
            Effect.READS | Effect.DRAWS),
     Opcode("EX9E", "skip_if_key_down", "if {vx} -key then",
-           "Skips the next instruction if the key in {vx} is down.", Effect.READS_KEYS, Flow.SKIP),
+           "Skips the next instruction if the key in {vx} is down.", flow=Flow.SKIP),
     Opcode("EXA1", "skip_if_key_up", "if {vx} key then",
-           "Skips the next instruction if the key in {vx} is up.", Effect.READS_KEYS, Flow.SKIP),
-    Opcode("FX07", "read_delay", "{vx} := delay",
-           "Sets {vx} to the delay timer.", Effect.READS_DELAY),
+           "Skips the next instruction if the key in {vx} is up.", flow=Flow.SKIP),
+    Opcode("FX07", "read_delay", "{vx} := delay", "Sets {vx} to the delay timer."),
     Opcode("FX0A", "wait_for_key", "{vx} := key",
-           "Waits until a key is released, and puts it in {vx}.", Effect.READS_KEYS | Effect.WAITS),
+           "Waits until a key is released, and puts it in {vx}."),
     Opcode("FX15", "set_delay", "delay := {vx}",
            "Sets the delay timer to {vx}. It counts down once a frame."),
     Opcode("FX18", "set_sound", "buzzer := {vx}",
@@ -199,7 +194,7 @@ OPCODES = (
                "Stores v0 to {vx} in the flag registers, which outlast the program.",
                Effect.SAVES_FLAGS),
         Opcode("FX85", "load_flags", "loadflags {vx}", "Loads v0 to {vx} from the flag registers.",
-               Effect.LOADS_FLAGS | Effect.FILLS_REGISTERS),
+               Effect.FILLS_REGISTERS),
     ),
     *_extension(
         "schip11",
@@ -246,12 +241,12 @@ VARIANT_OPCODES = (
         Opcode("BXY0", "color_zone", "colour {vy} for the zones at {vx}",
                "Gives the colour in {vy} to zones of 8 by 4 pixels.", Effect.CHANGES_SCREEN),
         Opcode("EXF2", "skip_on_key", "skip if key {vx} is down on keypad 2",
-               "Skips if the second keypad's key in {vx} is down.", Effect.READS_KEYS, Flow.SKIP),
+               "Skips if the second keypad's key in {vx} is down.", flow=Flow.SKIP),
         Opcode("EXF5", "skip_on_key", "skip if key {vx} is up on keypad 2",
-               "Skips if the second keypad's key in {vx} is up.", Effect.READS_KEYS, Flow.SKIP),
+               "Skips if the second keypad's key in {vx} is up.", flow=Flow.SKIP),
         Opcode("FXF8", "set_tone", "tone := {vx}", "Sets the tone to {vx}.", Effect.SOUNDS),
         Opcode("FXFB", "wait_for_input", "{vx} := input port",
-               "Waits for a byte at the input port, and puts it in {vx}.", Effect.WAITS),
+               "Waits for a byte at the input port, and puts it in {vx}."),
     ),
     *_extension(
         "eti660",
@@ -267,7 +262,7 @@ VARIANT_OPCODES = (
         Opcode("00ED", "halt", "stop", "Ends the program.", flow=Flow.HALT),
         Opcode("00F2", "do_nothing", "do nothing", "Does nothing."),
         Opcode("0151", "wait_for_delay", "wait until delay is 0",
-               "Waits until the delay timer is 0.", Effect.READS_DELAY | Effect.WAITS),
+               "Waits until the delay timer is 0."),
         Opcode("0188", "skip_always", "skip", "Skips the next instruction.", flow=Flow.SKIP),
         Opcode("5XY1", "skip_if_greater", "skip if {vx} > {vy}",
                "Skips the next instruction if {vx} is more than {vy}.", flow=Flow.SKIP),
@@ -283,7 +278,7 @@ VARIANT_OPCODES = (
         Opcode("FX03", "do_nothing", "output port := {vx}", "Sends {vx} to an unconnected port."),
         Opcode("FX1B", "skip_bytes", "skip {vx} bytes", "Skips {vx} bytes.", flow=Flow.SKIP),
         Opcode("FX4F", "sleep", "wait {vx} frames",
-               "Sets the delay timer to {vx}, and waits until it is 0.", Effect.WAITS),
+               "Sets the delay timer to {vx}, and waits until it is 0."),
         Opcode("FXE3", "read_port", "{vx} := input port, when ready", "Sets {vx} to the port's 0."),
         Opcode("FXE7", "read_port", "{vx} := input port", "Sets {vx} to the port's 0."),
     ),
@@ -293,7 +288,7 @@ VARIANT_OPCODES = (
           for pattern in ("0000", "8XY3", "8XY6", "8XY7", "8XYE")),
         Opcode("F000", "halt", "stop", "Ends the program.", flow=Flow.HALT),
         Opcode("FX18", "sound_and_wait", "sound for {vx} frames, and wait",
-               "Sounds the buzzer for {vx} frames, and waits.", Effect.SOUNDS | Effect.WAITS),
+               "Sounds the buzzer for {vx} frames, and waits.", Effect.SOUNDS),
     ),
     *_extension(
         "megachip",
