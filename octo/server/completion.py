@@ -15,6 +15,7 @@ from octo.assembler.grammar import keywords
 from octo.assembler.names import DEFINERS, KEY_CONSTANTS, REGISTERS
 from octo.assembler.parser import Prefix, PrefixTrie
 from octo.assembler.preprocess.project import DIRECTIVE_WORDS
+from octo.assembler.statements.macros import Macro
 from octo.assembler.terminals import KINDS, TAKE_NUMBERS
 from octo.assembler.words import characters_of, value_of
 from octo.program import KIT
@@ -90,14 +91,7 @@ def signature(
 ) -> types.SignatureHelp | None:
     """The parameters of the macro whose arguments are being typed."""
     words, typed = _words_before(lines.text, lines.offset(position))
-    macros, macro, given = analysis.assembly.macros.macros, None, 0
-    for previous, word in pairwise(["", *_values(words)]):
-        if macro:
-            given += 1
-        elif previous not in DEFINERS:
-            macro, given = macros.get(word), 0
-        if macro and given == len(macro.parameters):
-            macro = None
+    macro, given = _last_call(words, analysis)
     if not macro or typed.startswith("#"):
         return None
     label, parameters = printable(str(macro.name.value)), []
@@ -108,7 +102,19 @@ def signature(
     source, start, _ = macro.name.span
     comment = "\n".join(line.lstrip("# ") for line in with_comment(source.text, start)[:-1])
     shown = types.SignatureInformation(label, printable(comment) or None, parameters)
-    return types.SignatureHelp([shown], 0, given)
+    return types.SignatureHelp([shown], 0, len(given))
+
+
+def _last_call(words: list[Lexeme], analysis: Analysis) -> tuple[Macro | None, list[str | int]]:
+    """The macro that still lacks an argument, with those it has. Or None, and the words since."""
+    macros, macro, since = analysis.assembly.macros.macros, None, list[str | int]()
+    for previous, word in pairwise(["", *_values(words)]):
+        since.append(word)
+        if not macro and word in macros and previous not in DEFINERS:
+            macro, since = macros[word], []
+        if macro and len(since) == len(macro.parameters):
+            macro, since = None, []
+    return macro, since
 
 
 def _values(lexemes: list[Lexeme]) -> list[str | int]:
@@ -142,25 +148,21 @@ def _allowed(before: list[Lexeme], names: Names, analysis: Analysis) -> tuple[se
         return set(), {"constant"}
     if previous in (":segment", ":include"):
         return {"code", "data"} if previous == ":segment" else set(), set()
+    macro, since = _last_call(before, analysis)
+    if macro:
+        return set(), set(ICONS)
     kinds = defaultdict(list, {name: ["alias"] for name in REGISTERS})
     for kind, name in names:
         kinds[name].append(kind)
 
     # In a macro's body a parameter may stand for anything, so every possible parse is followed at
     # once. A word that fits none of them begins a new statement.
-    trie, macros = PrefixTrie(_TERMINALS), analysis.assembly.macros.macros
-    prefixes, arguments = {trie.root}, 0
-    for word in _values(before)[-_LOOK_BACK:]:
-        if arguments:
-            arguments -= 1
-        elif trie.root in prefixes and word in macros:
-            prefixes, arguments = {trie.root}, len(macros[word].parameters)
-        else:
-            terminals = _terminals_of(word, kinds)
-            longer = _advance(trie, prefixes, word, terminals)
-            prefixes = longer or _advance(trie, {trie.root}, word, terminals) or {trie.root}
-    if arguments:
-        return set(), set(ICONS)
+    trie = PrefixTrie(_TERMINALS)
+    prefixes = {trie.root}
+    for word in since[-_LOOK_BACK:]:
+        terminals = _terminals_of(word, kinds)
+        longer = _advance(trie, prefixes, word, terminals)
+        prefixes = longer or _advance(trie, {trie.root}, word, terminals) or {trie.root}
 
     words, allowed = set(), {"parameter"}
     for prefix in prefixes:

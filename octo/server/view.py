@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ class Lines:
         self._codec = codec
         lengths = (len(line) - line.count(_MARK) + 1 for line in self._lines[:-1])
         self.starts = list(accumulate(lengths, initial=0))
-        self._known_columns: dict[int, list[int]] = {}
+        self._columns = cache(self._find_columns)
 
     def offset(self, position: types.Position) -> int:
         line = min(position.line, len(self._lines) - 1)
@@ -44,17 +44,13 @@ class Lines:
         first, last = self.position(start), self.position(end)
         return types.Range(types.Position(*first), types.Position(*last))
 
-    def _columns(self, number: int) -> Sequence[int]:
+    def _find_columns(self, number: int) -> Sequence[int]:
         """Where the editor has each of a line's characters, and its end."""
         line = self._lines[number]
         if line.isascii():
             return range(len(line) + 1)
-        if number not in self._known_columns:
-            columns = accumulate(map(self._codec.client_num_units, line), initial=0)
-            self._known_columns[number] = [
-                column for column, each in zip(columns, f"{line}\n", strict=True) if each != _MARK
-            ]
-        return self._known_columns[number]
+        columns = accumulate(map(self._codec.client_num_units, line), initial=0)
+        return [column for column, each in zip(columns, f"{line}\n", strict=True) if each != _MARK]
 
 
 class RefusedError(JsonRpcException):
