@@ -1,7 +1,7 @@
 """What assembly produces: the ROM, and all that listings and the debugger ask about it."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -63,6 +63,7 @@ class Program:
     rom: bytes
     origin: int = ORIGIN  # The address of its first byte.
     labels: Mapping[str, int]
+    labels_in_directives: Collection[str]  # Used where no byte is emitted, as in `:calc`.
     constants: Mapping[str, float]
     aliases: Mapping[str, int]  # As last defined.
     breakpoints: Mapping[int, str]  # From address to name.
@@ -72,6 +73,7 @@ class Program:
     find_comments: Callable[[], Mapping[tuple[str, int], str]] = field(repr=False, compare=False)
     sources: Mapping[str, str] = field(repr=False)  # The text of each file, the main one first.
     files: Sequence[Path] = ()  # Every file that was read, pictures and binaries too.
+    asset_files: Mapping[Location, str]  # The file of each `:include` that gives bytes.
     code_end: int = ORIGIN  # The address after the last instruction.
     options: Mapping[str, object] = field(default_factory=dict, repr=False)  # From `:config`.
     warnings: Sequence[Diagnostic] = field(default=(), repr=False)

@@ -1,17 +1,11 @@
 """Where a program's bytes go: by file and by label, and which of them nothing refers to."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
-from pathlib import Path
+from itertools import groupby
 from typing import NamedTuple
 
-from octo.assembler.names import DEFINERS
-from octo.assembler.preprocess.project import source_name
-from octo.assembler.source import Source
-from octo.assembler.words import Passage
 from octo.opcodes import operands
 from octo.program import Location, Program, Statement
 
@@ -32,7 +26,7 @@ def bytes_by_file(program: Program) -> Counter[str]:
     sizes: Counter[str] = Counter()
     for each in program.statements:
         location = each.call_site or each.location
-        sizes[_asset_at(program, location) or location.file] += each.size
+        sizes[program.asset_files.get(location, location.file)] += each.size
     return sizes
 
 
@@ -56,15 +50,12 @@ def unused(program: Program, among: list[Section]) -> list[Section]:
         after = bisect_right(among, address, key=lambda section: section.address)
         return among[after - 1].address if program.statement_at(address) else address
 
-    labels, mentions = program.labels, Counter(_used_words(program))
+    labels = program.labels
     used = {program.origin, *_unnamed_targets(program)}
+    used |= {start_of(labels[name]) for name in program.labels_in_directives}
     for each in program.statements:
-        for name in labels.keys() & each.text.split():
-            if start_of(labels[name]) == start_of(each.address):
-                mentions[name] -= 1  # A section's use of its own label does not count.
-            else:
-                used.add(start_of(labels[name]))
-    used |= {start_of(address) for name, address in labels.items() if mentions[name] > 0}
+        named = {start_of(labels[name]) for name in labels.keys() & each.text.split()}
+        used |= named - {start_of(each.address)}  # A section's use of its own label does not count.
     return [section for section in among if section.address not in used]
 
 
@@ -73,28 +64,6 @@ def farthest_short_label(program: Program) -> tuple[int, str]:
     statements = (each.text.split() for each in program.statements if each.is_code)
     names = {words[-1] for words in statements if "long" not in words} & program.labels.keys()
     return max(((program.labels[name], name) for name in names), default=(0, ""))
-
-
-def _asset_at(program: Program, location: Location) -> str | None:
-    """The file that an `:include` at this place names."""
-    text = program.source_line(location)[location.column - 1 :]
-    include = re.match(r"""(?i):include\s*("[^"]+"|'[^']+')""", text)
-    return include and source_name(Path(location.file).parent / include[1][1:-1])
-
-
-def _used_words(program: Program) -> Iterator[str]:
-    """The source's words, apart from definitions and the bodies of macros that are never named."""
-    words = [
-        str(word.value) for word in Passage(Source("", program.standalone_source).whole).split()
-    ]
-    counts, is_skipping, braces = Counter(words), False, 0
-    for before, word in pairwise(words):
-        is_skipping |= before == ":macro" and counts[word] == 1
-        if is_skipping:
-            braces += (word == "{") - (word == "}")
-            is_skipping = braces > 0 or word != "}"
-        elif before not in DEFINERS:
-            yield word
 
 
 def _unnamed_targets(program: Program) -> Iterator[int]:

@@ -61,8 +61,7 @@ def assemble_project(project: Project) -> Program:
         assembly.names.may_overflow = project.given.get("may_overflow", False)
         errors = find_errors(assembly, project)
     if errors:
-        errors = check_language(project.main_file) or errors[:MAX_DIAGNOSTICS]
-        raise AssemblyError(errors, project.files)
+        raise AssemblyError(check_language(project.main_file) or errors, project.files)
     return build_program(assembly, project, find_warnings(assembly, project))
 
 
@@ -74,7 +73,8 @@ def find_errors(assembly: Assembly, project: Project) -> list[Diagnostic]:
         errors = Recovery(assembly, project.main_file).find_errors(first)
         # Octo's error stays first, and the rest follow the order of the source.
         ranks = {name: rank for rank, name in enumerate(project.sources)}
-        return errors[:1] + sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
+        errors[1:] = sorted(errors[1:], key=lambda error: (ranks[error.file], error.line))
+        return errors[:MAX_DIAGNOSTICS]
     target = project.target if project.given.get("check_target", True) else None
     misfits = check_target(assembly, target) if target else ()
     return diagnose_all("error", chain(assembly.control.wrapped_jumps, misfits))

@@ -57,7 +57,7 @@ class Assembly:
     @property
     def has_unresolved(self) -> bool:
         """Whether `main` or another label is undefined, or a loop or branch is still open."""
-        unclosed = self.control.loops or self.control.branches
+        unclosed = any(self.control.blocks.values())
         return bool(self.memory.lacks_main or self.names.references or unclosed)
 
     def _handler(self, rule: str) -> Callable[..., None]:

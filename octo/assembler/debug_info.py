@@ -27,6 +27,7 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         rom=memory.rom,
         origin=memory.origin,
         labels=names.labels,
+        labels_in_directives=names.labels_in_directives,
         constants={
             name: int(value) if value % 1 == 0 else float(value)
             for name, value in names.constants.items()
@@ -39,6 +40,7 @@ def build_program(assembly: Assembly, project: Project, warnings: list[Diagnosti
         find_comments=partial(comments_in, list(project.sources.values())),
         sources={name: source.text for name, source in project.sources.items()},
         files=project.files,
+        asset_files=project.asset_files,
         code_end=max(
             (each.address + each.size for each in emissions if each.kind == "code"),
             default=memory.origin,

@@ -5,7 +5,7 @@ from math import isfinite
 
 from octo.assembler.names import Names
 from octo.assembler.source import FatalError, Note, SourceError
-from octo.assembler.stream import Expansion, Stream
+from octo.assembler.stream import Expansion, Stream, outwards
 from octo.assembler.words import Word
 from octo.opcodes import MEMORY_SIZE
 
@@ -32,7 +32,7 @@ class Emission:
     @property
     def calls(self) -> list[Expansion]:
         """The macro calls that the statement is inside, innermost first."""
-        return list(self.expansion.outwards()) if self.expansion else []
+        return list(outwards(self.expansion))
 
     def written(self, index: int) -> Word:
         """The word that stands in the source: for a macro's argument, the parameter."""
@@ -58,7 +58,6 @@ class Memory:
         self._written[self.origin : self.origin + 2] = b"\1\1"
         self.here = self.origin + 2
         self._overlap_reported = False  # Since the last :org.
-        self._clashes: set[int] = set()
 
     @property
     def rom(self) -> bytes:
@@ -102,9 +101,7 @@ class Memory:
         clash = self._written.find(1, start, end)
         if clash >= 0 and not self._overlap_reported:
             self._overlap_reported = True
-            if clash not in self._clashes:
-                self._clashes.add(clash)
-                raise self._explain_overlap(emission, clash)
+            raise self._explain_overlap(emission, clash)
         if end > MEMORY_SIZE and not self._names.may_overflow:
             word = emission.word_at(MEMORY_SIZE)
             raise FatalError("the program runs past 0xFFFF, the end of memory", word.span)

@@ -1,7 +1,7 @@
-"""Labels, constants and aliases, and which names may be defined."""
+"""Every name that a program defines, and which of them may be defined again."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from octo.assembler.source import Note, OutOfReachError, SourceError, quote
 from octo.assembler.stream import Expansion
@@ -59,16 +59,19 @@ class Names:
         self.labels: dict[str, int] = {}
         self.constants: dict[str, float] = dict(KEY_CONSTANTS)
         self.registers = REGISTERS | UNPACK_ALIASES
-        self.by_kind: dict[str, Mapping[str, float]] = {
+        self.by_kind: dict[str, dict[Any, Any]] = {
             "alias": self.registers,
             "constant": self.constants,
             "label": self.labels,
+            "macro": {},
+            "string mode": {},
         }
         self.alias_history: list[tuple[str, int]] = []
         self.references: dict[str, list[Reference]] = {}
-        self.definitions: dict[tuple[str, str], Word] = {}  # By kind and name.
+        self.definitions: dict[tuple[str, str | int], Word] = {}  # The latest, by kind and name.
+        self.labels_in_directives: set[str] = set()  # Used where no byte is emitted, as in `:calc`.
         self.may_overflow = False  # To measure a program, let its labels lie out of reach.
-        self._calculated: set[str] = set()
+        self.calculated: set[str] = set()  # The constants that another `:calc` may change.
 
     def address_of(self, name: str) -> float | None:
         return self.constants.get(name, self.labels.get(name))
@@ -82,7 +85,7 @@ class Names:
         kind = DEFINERS[definer]
         if kind == "label" and name in UNPACK_ALIASES:
             raise SourceError(f"{quote(name)} is already an alias, used by :unpack", word.span)
-        if definer == ":calc" and name in self._calculated:
+        if definer == ":calc" and name in self.calculated:
             return
         for earlier_kind in _CLASHES[kind]:
             if earlier := self.definitions.get((earlier_kind, name)):
@@ -92,10 +95,13 @@ class Names:
                 note = Note("the first definition is here", earlier.span)
                 raise SourceError(message, word.span, note)
 
+    def define(self, kind: str, word: Word, value: object) -> None:
+        self.by_kind[kind][word.value] = value
+        self.definitions[kind, word.value] = word
+
     def define_label(self, word: Word, address: int) -> None:
         name = str(word.value)
-        self.labels[name] = address
-        self.definitions["label", name] = word
+        self.define("label", word, address)
         for reference in self.references.pop(name, ()):
             if address > reference.limit and not self.may_overflow:
                 message = (
@@ -107,19 +113,6 @@ class Names:
                 error = SourceError if hint else OutOfReachError
                 raise error(message, word.span, note)
             reference.patch(min(address, reference.limit))  # It is beyond only when measuring.
-
-    def define_constant(self, word: Word, value: float, *, calculated: bool) -> None:
-        name = str(word.value)
-        self.definitions.setdefault(("constant", name), word)
-        if calculated:
-            self._calculated.add(name)
-        self.constants[name] = value
-
-    def define_alias(self, word: Word, register: int) -> None:
-        name = str(word.value)
-        self.registers[name] = register
-        self.alias_history.append((name, register))
-        self.definitions["alias", name] = word
 
 
 def long_load_hint(statement: list[Word]) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from octo.assembler.source import SourceError
+from octo.assembler.limits import MAX_MACRO_DEPTH, MAX_RECURSION
+from octo.assembler.source import FatalError, SourceError, quote
 from octo.assembler.words import Word
 
 
@@ -19,11 +20,12 @@ class Expansion:
     caller: "Expansion | None"
     depth: int
 
-    def outwards(self) -> Iterator["Expansion"]:
-        expansion: Expansion | None = self
-        while expansion:
-            yield expansion
-            expansion = expansion.caller
+
+def outwards(expansion: Expansion | None) -> Iterator[Expansion]:
+    """A macro call, and the calls that it is inside."""
+    while expansion:
+        yield expansion
+        expansion = expansion.caller
 
 
 class Finding(NamedTuple):
@@ -39,14 +41,12 @@ class Stream:
     def __init__(self, words: list[Word]) -> None:
         self.pending = words[::-1]  # A stack, so that a macro's body can be pushed onto it.
         self.statement: list[Word] = []  # The words taken for the current statement.
-        self.previous: list[Word] = []  # And for the one before.
         self.expansion: Expansion | None = None  # The macro call in which that statement began.
         self.height = 0  # The height at which it began.
         self.warnings: list[Finding] = []  # Those that came up while statements were carried out.
 
     def begin_statement(self) -> None:
         """Leave the macro calls whose bodies have been read."""
-        self.previous = self.statement
         self.height = height = len(self.pending)
         while self.expansion and height <= self.expansion.floor:
             self.expansion = self.expansion.caller
@@ -90,7 +90,10 @@ class Stream:
         while caller and floor < caller.floor:
             caller = caller.caller
         depth = caller.depth + 1 if caller else 1
-        self.expansion = Expansion(self.statement[0], template, floor, caller, depth)
+        expansion = Expansion(self.statement[0], template, floor, caller, depth)
+        if depth > MAX_RECURSION:
+            _check_depth(expansion)
+        self.expansion = expansion
         self.pending += body[::-1]
         return self.expansion
 
@@ -99,7 +102,17 @@ class Stream:
 
         For a macro's argument, that is the parameter in the macro's body.
         """
-        for expansion in self.expansion.outwards() if self.expansion else ():
+        for expansion in outwards(self.expansion):
             if height > expansion.floor:
                 return expansion.template[expansion.floor - height]
         return self.pending[height - 1]
+
+
+def _check_depth(expansion: Expansion) -> None:
+    """Octo's macros have no conditions, so recursion never ends. Look for it every 64 levels."""
+    call, depth = expansion.call, expansion.depth
+    if depth % 64 == 0 and sum(each.call is call for each in outwards(expansion)) > MAX_RECURSION:
+        raise FatalError(f"macro {quote(call.value)} calls itself without end", call.span)
+    if depth > MAX_MACRO_DEPTH:
+        message = f"macro calls nest deeper than the limit of {MAX_MACRO_DEPTH:,}"
+        raise FatalError(message, call.span)

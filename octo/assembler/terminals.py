@@ -39,6 +39,7 @@ KINDS = {
     "OPERAND": ("alias", "constant", "label"),
 }
 TAKE_NUMBERS = [terminal for terminal, kinds in KINDS.items() if "constant" in kinds]
+_EMITTERS = (":byte", ":pointer", ":call")  # The other statements with a value emit nothing.
 # What JavaScript takes for a number.
 _DECIMAL = r"[+-]?(Infinity|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?)"
 _PREFIXED = r"0([xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)"
@@ -128,7 +129,7 @@ class Terminals:
         name = word.value
         if not isinstance(name, str):
             return _double(name)
-        return self._names.labels.get(name, self._names.constants.get(name))
+        return self._label(name) if name in self._names.labels else self._names.constants.get(name)
 
     def _operand(self, word: Word) -> float | None:
         name = word.value
@@ -140,8 +141,15 @@ class Terminals:
             number = _other_number(name.strip())
             if number is not None:
                 return number
-        value = self._names.registers.get(name, self._names.address_of(name))
+        value = self._names.registers.get(name, self._names.constants.get(name))
+        if value is None and name in self._names.labels:
+            value = self._label(name)
         return float(value) if isinstance(value, int) else value
+
+    def _label(self, name: str) -> int:
+        if self._stream.statement[0].value not in _EMITTERS:
+            self._names.labels_in_directives.add(name)
+        return self._names.labels[name]
 
     def _name(self, word: Word) -> str | None:
         name = word.value

@@ -11,7 +11,6 @@ from octo.assembler.assembly import Assembly
 from octo.assembler.errors import diagnose_all
 from octo.assembler.errors.checks import check_language, find_warnings
 from octo.assembler.grammar import keywords
-from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.memory import Emission
 from octo.assembler.names import DEFINERS
 from octo.assembler.parser import Token
@@ -75,7 +74,7 @@ class Analysis:
         interrupt()
         self.assembly = RecordedAssembly(project, interrupt)
         # If a file could not be read, these errors would only be effects of that one.
-        later_errors = find_errors(self.assembly, project)[:MAX_DIAGNOSTICS]
+        later_errors = find_errors(self.assembly, project)
         self.errors = errors or later_errors
         self.errors = self.errors and (check_language(project.main_file) or self.errors)
         self.diagnostics = self.errors or find_warnings(self.assembly, project)
@@ -86,10 +85,7 @@ class Analysis:
         self.paths = {name: real_path(name) for name in project.sources}  # By a source's name.
         self.texts = {self.paths[name]: source.text for name, source in project.sources.items()}
         self.includes = {self.place(span): real_path(file) for span, file in project.includes}
-        self.files = {
-            self.path,
-            *self.includes.values(),
-        }  # Pictures and missing ones too.
+        self.files = {self.path, *self.includes.values()}  # Pictures and missing ones too.
         self.lexemes = cache(project.lexemes)
 
     def place(self, span: Span) -> Place:
@@ -226,7 +222,6 @@ class RecordedAssembly(Assembly):
         self.resolutions: dict[Resolution, list[float]] = {}  # With the first few values of each.
         self.bodies: dict[Span, Parameters] = {}  # Of macros and string modes.
         self._interrupt = interrupt
-        self._in_force: dict[tuple[str, str | int], Word] = {}
         readers = self.terminals.readers
         for terminal in (*KINDS, "TEXT", "FORMAT"):
             readers[terminal] = partial(self._read, terminal, readers[terminal])
@@ -245,7 +240,7 @@ class RecordedAssembly(Assembly):
         if isinstance(word.value, int):
             return
         for kind in KINDS.get(terminal, ()):
-            if definition := self._in_force.get((kind, word.value)):
+            if definition := self.names.definitions.get((kind, word.value)):
                 self._note(word, kind, definition)
                 return
         is_forward = terminal.endswith("ADDRESS") and word.value not in self.names.constants
@@ -254,7 +249,7 @@ class RecordedAssembly(Assembly):
     def _note(self, word: Word, kind: str, definition: Word | None) -> None:
         value = self.names.by_kind.get(kind, {}).get(str(word.value))
         values = self.resolutions.setdefault(Resolution(word, kind, definition), [])
-        if value is not None and len(values) < MAX_VALUES and value not in values:
+        if isinstance(value, int | float) and len(values) < MAX_VALUES and value not in values:
             values.append(value)
 
     def _handler(self, rule: str) -> Callable[..., None]:
@@ -272,9 +267,7 @@ class RecordedAssembly(Assembly):
 
     def _note_definition(self, rule: str, arguments: tuple[Token, ...]) -> None:
         definer, name, *rest = self.stream.statement
-        kind = DEFINERS[definer.value]
-        self._in_force[kind, name.value] = name
-        self._note(name, kind, name)
+        self._note(name, DEFINERS[definer.value], name)
         if rule in _BUILT_IN_PARAMETERS:
             bound: Parameters = dict.fromkeys(_BUILT_IN_PARAMETERS[rule])
             bound |= {each.value: each.word for each in arguments if each.terminal == "PARAMETER"}

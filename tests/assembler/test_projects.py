@@ -201,3 +201,9 @@ def test_a_source_may_state_its_origin():
         octo.assemble(program.standalone_source, origin=0x300)
     with pytest.raises(octo.AssemblyError, match="takes the address"):
         octo.assemble(":origin 0x1000 : main")
+
+
+def test_a_label_that_looks_like_a_number_survives_in_one_piece(build):
+    program = build(': main i := "1" :include "1.csv"', {"1.csv": "7,8"})
+
+    assert program.rom.hex() == "a2020708"

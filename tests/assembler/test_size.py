@@ -42,6 +42,13 @@ def test_bytes_by_file_and_by_label(size):
     ]
 
 
+def test_an_asset_counts_for_the_file_that_was_found(size):
+    Path("node_modules").mkdir()
+    Path("node_modules/table.bin").write_bytes(bytes(5))
+
+    assert f"5 {Path('node_modules/table.bin')}" in size(': main :include "table.bin"')
+
+
 @pytest.mark.parametrize(
     ("source", "is_used"),
     [
@@ -56,6 +63,10 @@ def test_bytes_by_file_and_by_label(size):
         ("i := inside ; : it :next inside v0 := 0 ;", True),
         (":macro never { :byte { 1 } it } ; : it ;", False),
         (":macro never { } it ; : it ;", True),
+        (":macro inner { it } :macro never { inner } ; : it ;", False),
+        (':macro named TEXT { 1 } ; named "it" : it ;', False),
+        ("; : it :byte { HERE - it }", False),
+        ("; : it :const start it 1", True),
         ("; : it i := own :next own v0 := 0 jump it", False),
         (":macro point L { i := L } point it ; : it 1", True),
     ],

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from octo.assembler.limits import MAX_DIAGNOSTICS
 from octo.assembler.source import Note, SourceError, Span, quote
-from octo.assembler.stream import Expansion, Finding
+from octo.assembler.stream import Expansion, Finding, outwards
 from octo.assembler.words import COMMENT, STRING
 from octo.errors import Diagnostic
 
@@ -31,7 +31,7 @@ def diagnose_all(severity: str, findings: Iterable[Finding]) -> list[Diagnostic]
 
 
 def diagnose(severity: str, mistake: SourceError, expansion: Expansion | None = None) -> Diagnostic:
-    calls = list(expansion.outwards()) if expansion else []
+    calls = list(outwards(expansion))
     outermost = calls[-1].call.span if calls else mistake.span
     # A macro that calls itself is named once.
     chain = [

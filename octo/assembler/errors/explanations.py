@@ -1,6 +1,7 @@
 """Says in Octo's terms why a word does not fit where it stands."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
@@ -86,7 +87,7 @@ class Explainer:
                 message = f"{self._expected(error)}; to calculate one, name it with :calc first"
                 return SourceError(message, word.span)
             if name not in ("}", ")"):
-                return self._undefined(word, self._candidates(error))
+                return self._undefined(word, self._candidates(error.keywords, error.terminals))
         found = quote(word.spelling)
         if kind := self._kind_of(name):
             found = f"the {kind} {found}"
@@ -102,13 +103,11 @@ class Explainer:
         return SourceError(message, word.span, *self._unfinished(word))
 
     def undefined_reference(self, reference: Reference) -> SourceError:
-        names, macros = self._names, self._assembly.macros
         labels = [name for name, (kind, _) in self.written_definitions.items() if kind == "label"]
-        candidates = [*labels, *names.labels, *names.constants, "long", "hex", "bighex"]
+        candidates = self._candidates(["long", "hex", "bighex", *labels], ["ADDRESS"])
         if reference.is_call:
-            keywords = self._assembly.parser.first_choices.keywords
-            aliases = [name for name in names.registers if name not in REGISTERS]
-            candidates = [*keywords, *DIRECTIVE_WORDS, *macros.names, *aliases, *candidates[:-3]]
+            keywords, terminals, _ = self._assembly.parser.first_choices
+            candidates = self._candidates([*keywords, *DIRECTIVE_WORDS, *labels], terminals)
         return self._undefined(reference.word, candidates)
 
     def _undefined(self, word: Word, candidates: list[str | int]) -> SourceError:
@@ -129,27 +128,26 @@ class Explainer:
             hint = _hint_for(name) or did_you_mean(name, candidates)
         return SourceError(f"{quote(name)} is not defined{hint}", word.span)
 
-    def _candidates(self, error: UnexpectedError) -> list[str | int]:
+    def _candidates(self, words: Iterable[str | int], terminals: list[str]) -> list[str | int]:
         """The words that would have fitted, to find the one that was meant."""
-        kinds = {kind for terminal in error.terminals for kind in KINDS.get(terminal, ())}
+        kinds = {kind for terminal in terminals for kind in KINDS.get(terminal, ())}
         tables = [names for kind, names in self._names.by_kind.items() if kind in kinds]
         names = [name for table in tables for name in table if name not in REGISTERS]
-        return [*error.keywords, *names, *(["HERE", "PI"] if "OPERAND" in error.terminals else [])]
+        return [*words, *names, *(["HERE", "PI"] if "OPERAND" in terminals else [])]
 
     def _kind_of(self, name: str | int) -> str | None:
         for kind, names in self._names.by_kind.items():
             if name in names:
                 return "register" if kind == "alias" else kind
-        if name in self._assembly.macros.names:
-            return "macro"
         return "keyword" if name in RESERVED else None
 
     def _bad_start(self, word: Word) -> SourceError:
         name = str(word.value)
         if name not in RESERVED:
             return self._undefined(word, list(self._names.constants))
-        if name in ASSIGNMENTS and len(previous := self._stream.previous) == 1:
-            target = previous[0]
+        emissions = self._assembly.memory.emissions
+        if name in ASSIGNMENTS and emissions and len(emissions[-1].words) == 1:
+            target = emissions[-1].words[0]  # It was taken for a call.
             kind = self._kind_of(target.value)
             if kind in ("label", "constant") and target.span.line == word.span.line:
                 message = f"'{name}' needs a register, but {quote(target.value)} is a {kind}"

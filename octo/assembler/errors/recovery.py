@@ -102,7 +102,7 @@ class Recovery:
                 self._mistyped_closers.add(closest(name, ["again", "end"]) or "")
             # It may have been meant as a macro, and the words after it as its arguments.
             self._lines.update(use.word.span.line for use in uses if use.is_call)
-        for blocks, closer in (self._control.loops, "again"), (self._control.branches, "end"):
+        for closer, blocks in self._control.blocks.items():
             if closer not in self._mistyped_closers:
                 for block in reversed(blocks[-MAX_DIAGNOSTICS:]):
                     message = f"this '{block.word.value}' has no '{closer}'"
@@ -134,18 +134,17 @@ class Recovery:
         return self._explainer.unexpected(error)
 
     def _explain_unmatched(self, mistake: UnmatchedError) -> SourceError | None:
-        control, word = self._control, self._stream.statement[0]
-        in_branch = word.value in ("else", "end")
-        if word.value in ("else", "while"):  # The `end` or `again` to come is not at fault.
-            control.open(control.branches if in_branch else control.loops, word)
-        if in_branch and self._broken_ifs:
+        word = self._stream.statement[0]
+        closer, other = ("end", "again") if word.value in ("else", "end") else ("again", "end")
+        if word.value != closer:  # After `else` or `while`, the closer to come is not at fault.
+            self._control.open(closer, word)
+        if closer == "end" and self._broken_ifs:
             self._broken_ifs -= 1
             return None
-        others, closer = (control.loops, "again") if in_branch else (control.branches, "end")
-        if others and word.value in ("end", "again"):
-            opener = others[-1].word
-            self._mistyped_closers.add(closer)
-            note = Note(f"this '{opener.value}' is open, and needs '{closer}'", opener.span)
+        if word.value == closer and self._control.blocks[other]:
+            opener = self._control.blocks[other][-1].word
+            self._mistyped_closers.add(other)
+            note = Note(f"this '{opener.value}' is open, and needs '{other}'", opener.span)
             mistake.notes = (note,)
         return mistake
 
@@ -214,7 +213,7 @@ class Recovery:
             value = stream.take(1)[0].value
             braces += (value == "{") - (value == "}")
         if statement[-1].value == "begin":
-            self._control.open(self._control.branches, statement[-1])
+            self._control.open("end", statement[-1])
             self._lines.add(statement[-1].span.line)
         elif statement[0].value == "if" and statement[-1].value != "then":
             self._broken_ifs += 1

@@ -55,7 +55,7 @@ def _read_main(project: Project) -> None:
         project.count(0, Span(main, 0, 0))
         if main.name.lower().endswith(TUNE):  # Alone, a tune becomes a program that plays it.
             player = Source(main.name, ':include "kit/tune_player.8o"')
-            project.add_asset("data", _read_tune(main, "tune"), player.whole)
+            project.add_asset("data", _read_tune(main, "tune"), main.name, player.whole)
             _File(project, player, project.path).read()
         elif project.given.get("preprocess", True) and re.search(_ANY_DIRECTIVE, main.text):
             _File(project, main, project.path).read()
@@ -200,7 +200,7 @@ class _File:
                 options = ", ".join(sorted(self._project.defines)) or "none"
                 self._project.remarks.append(span.diagnose("note", f"options set: {options}"))
         elif name == ":pointer16":
-            self._project.add_word(self._segment, ":pointer", span)
+            self._project.add_generated(self._segment, ":pointer", Passage(span))
         elif name == ":origin":
             self._set_origin(span)
         elif name == ":config":
@@ -261,7 +261,7 @@ class _File:
             if is_reserved(label := asset.blocks[0][0] or ""):
                 message = f"its label would be {quote(label)}, which is reserved; rename the file"
                 raise SourceError(f"cannot include {span.text}: {message}", span)
-            self._project.add_asset(self._segment, asset, directive)
+            self._project.add_asset(self._segment, asset, source_name(path), directive)
 
     def _read_included(self, data: bytes, path: Path, span: Span) -> Asset | None:
         """The asset that a file is. If it is a source, its words are added instead."""

@@ -17,10 +17,10 @@ from octo.assembler.limits import (
     ORIGINS,
 )
 from octo.assembler.source import FatalError, Source, SourceError, Span
-from octo.assembler.words import Passage, Word
+from octo.assembler.words import Passage, Word, value_of
 from octo.errors import Diagnostic
 from octo.opcodes import ORIGIN
-from octo.program import KIT
+from octo.program import KIT, Location
 from octo.text import did_you_mean
 
 # The preprocessor's directives, as a regular expression.
@@ -95,6 +95,7 @@ class Project:
         self.options: dict[str, object] = {}  # Octo's emulator settings, from `:config`.
         self.size = len(self.main_file.data or self.main_file.text)
         self._data_size = 0
+        self.asset_files: dict[Location, str] = {}  # By the place of each `:include`.
         # What the preprocessor took out of the text, which an editor still shows.
         self.directives: list[Span] = []
         self.includes: list[tuple[Span, Path]] = []
@@ -161,33 +162,31 @@ class Project:
             room = MAX_WORDS - sum(map(len, self._words.values()))
             self._add(segment, Passage(span).split(room), span.text)
 
-    def add_word(self, segment: str, word: str, place: Span) -> None:
-        """Add a generated word. Messages about it will point at `place`."""
-        self._add(segment, [Word(word, Passage(place), 0)], word)
+    def add_generated(self, segment: str, text: str, passage: Passage) -> None:
+        """Add the text that a directive stands for. Messages about it will point at the passage."""
+        words = Passage(Source("", text).whole).split()
+        self._add(segment, [Word(word.value, passage, 0) for word in words], text)
 
-    def add_asset(self, segment: str, asset: Asset, place: Span) -> None:
+    def add_asset(self, segment: str, asset: Asset, file: str, place: Span) -> None:
         """Add labelled bytes, as if they were written in the place of a directive's name."""
         self._data_size += sum(len(data) for _, data in asset.blocks)
         if self._data_size > MAX_INCLUDED_DATA:
             message = f"more data is included than the limit of {MAX_INCLUDED_DATA:,} bytes"
             raise FatalError(message, place)
         passage = Passage(place)
+        self.asset_files[place.location] = file
         if asset.layout or asset.blocks[0][0]:  # A binary file has no label, and may be anything.
             self.assets[passage] = asset
         for name, value in asset.constants.items():
-            words = [Word(each, passage, 0) for each in (":const", name, value)]
-            self._add("constants", words, f":const {_quoted_if_needed(name)} {value}")
-        values: list[str | int] = []
+            self.add_generated("constants", f":const {_quoted_if_needed(name)} {value}", passage)
         lines = []
         for label, data in asset.blocks:
             if label is not None:
-                values += ":", label
                 lines.append(f": {_quoted_if_needed(label)}\n")
-            values += data
             for start in range(0, len(data), 16):
-                row = " ".join(f"0x{byte:02X}" for byte in data[start : start + 16])
-                lines.append(f"\t{row}\n")
-        self._add(segment, [Word(value, passage, 0) for value in values], "".join(lines))
+                row = data[start : start + 16].hex(" ").upper().replace(" ", " 0x")
+                lines.append(f"\t0x{row}\n")
+        self.add_generated(segment, "".join(lines), passage)
 
     def _add(self, segment: str, words: list[Word], text: str) -> None:
         self._words[segment] += words
@@ -209,7 +208,7 @@ def source_name(path: Path) -> str:
 
 def _places(name: str, folder: Path | None) -> list[Path]:
     """Where to look: beside the including file, in npm's `node_modules` folders, and in the kit."""
-    in_kit = [part for part in KIT.glob("*.8o") if name == f"kit/{part.name}"]
+    in_kit = [KIT.parent / name] if re.fullmatch(r"kit/\w+\.8o", name) else []
     if folder is None:  # So a stranger's cartridge can read none of the user's files.
         return in_kit
     above = [Path(*[".."] * steps) for steps in range(len(folder.resolve().parts))]
@@ -225,6 +224,6 @@ def _hint(name: str, path: Path) -> str:
 
 
 def _quoted_if_needed(name: str) -> str:
-    if not re.search(r'[\s"#]', name):
+    if not re.search(r'[\s"#]', name) and value_of(name) == name:
         return name
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -38,8 +38,7 @@ class ControlFlow:
         self._stream = stream
         self._names = names
         self._memory = memory
-        self.loops: list[Block] = []
-        self.branches: list[Block] = []
+        self.blocks: dict[str, list[Block]] = {"again": [], "end": []}  # By their closing word.
         self.wrapped_jumps: list[Finding] = []  # Only the first: all later ones would wrap too.
         self._last_closed: dict[str, Word] = {}
 
@@ -47,37 +46,37 @@ class ControlFlow:
         self._memory.emit_code(*_skip_unless(self._test(), *operands))
 
     def if_begin(self, *operands: Token) -> None:
-        self.open(self.branches, self._stream.statement[-1])
-        self._leave_unless(operands, self.branches[-1])
+        self._leave_unless(operands, self.open("end", self._stream.statement[-1]))
 
     def begin_else(self) -> None:
-        finished = self._innermost(self.branches, "if ... begin", "end")
-        self.branches.pop()
-        self.open(self.branches, self._stream.statement[0]).exits.append(self._memory.here)
+        finished = self._pop("end")
+        self.open("end", self._stream.statement[0]).exits.append(self._memory.here)
         self._memory.emit_code(JUMP)
-        self._close(finished)
+        self._patch_exits(finished)
 
     def end_branch(self) -> None:
-        self._close(self._innermost(self.branches, "if ... begin", "end"))
-        self.branches.pop()
-        self._last_closed["end"] = self._stream.statement[0]
+        self._patch_exits(self._pop("end"))
 
     def begin_loop(self) -> None:
-        self.open(self.loops, self._stream.statement[0])
+        self.open("again", self._stream.statement[0])
 
     def loop_while(self, *operands: Token) -> None:
-        self._leave_unless(operands, self._innermost(self.loops, "loop", "again"))
+        self._leave_unless(operands, self._innermost("again"))
 
     def end_loop(self) -> None:
-        loop = self._innermost(self.loops, "loop", "again")
-        self.loops.pop()
-        self._last_closed["again"] = self._stream.statement[0]
+        loop = self._pop("again")
         self._memory.emit_code(JUMP | self._wrap(loop.start))
-        self._close(loop)
+        self._patch_exits(loop)
 
-    def open(self, blocks: list[Block], word: Word) -> Block:
-        blocks.append(Block(word, self._stream.expansion, self._memory.here, []))
-        return blocks[-1]
+    def open(self, closer: str, word: Word) -> Block:
+        self.blocks[closer].append(Block(word, self._stream.expansion, self._memory.here, []))
+        return self.blocks[closer][-1]
+
+    def _pop(self, closer: str) -> Block:
+        block = self._innermost(closer)
+        self.blocks[closer].pop()
+        self._last_closed[closer] = self._stream.statement[0]
+        return block
 
     def _test(self) -> str:
         """The current condition's operator, which follows `if v0` or `while v0`."""
@@ -87,7 +86,7 @@ class ControlFlow:
         self._memory.emit_code(*_skip_unless(_OPPOSITES[self._test()], *operands), JUMP)
         block.exits.append(self._memory.here - 2)
 
-    def _close(self, block: Block) -> None:
+    def _patch_exits(self, block: Block) -> None:
         for jump in block.exits:
             self._memory.patch(jump, jump + 1, self._wrap(self._memory.here))
 
@@ -101,10 +100,10 @@ class ControlFlow:
             self.wrapped_jumps.append(self._stream.finding(message))
         return target & 0xFFF
 
-    def _innermost(self, blocks: list[Block], opener: str, closer: str) -> Block:
-        if blocks:
-            return blocks[-1]
-        word = self._stream.statement[0]
+    def _innermost(self, closer: str) -> Block:
+        if self.blocks[closer]:
+            return self.blocks[closer][-1]
+        word, opener = self._stream.statement[0], "loop" if closer == "again" else "if ... begin"
         closed = self._last_closed.get(closer)
         notes = [Note("the last one was closed here", closed.span)] if closed else []
         raise UnmatchedError(f"this '{word.value}' has no open '{opener}'", word.span, *notes)

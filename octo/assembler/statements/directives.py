@@ -32,19 +32,19 @@ class Directives:
         self.define_label(name, offset=1)
 
     def define_constant(self, name: Token, value: Token) -> None:
-        self._names.define_constant(name.word, value.value, calculated=False)
+        self._names.define("constant", name.word, value.value)
 
     def define_calculated(self, name: Token, value: float) -> None:
-        self._names.define_constant(name.word, value, calculated=True)
+        self._names.define("constant", name.word, value)
+        self._names.calculated.add(name.value)
 
-    def define_alias(self, name: Token, register: Token) -> None:
-        self._names.define_alias(name.word, register.value)
-
-    def define_calculated_alias(self, name: Token, number: float) -> None:
+    def define_alias(self, name: Token, register: Token | float) -> None:
+        number = register.value if isinstance(register, Token) else register
         if number < 0 or number >= 16:
             message = f"there is no register number {number:.10g}; they go from 0 to 15"
             raise SourceError(message, self._stream.statement[-1].span)
-        self._names.define_alias(name.word, truncate(number))
+        self._names.define("alias", name.word, truncate(number))
+        self._names.alias_history.append((name.value, truncate(number)))
 
     def ignore(self, _word: Token) -> None:
         """Early versions of Octo needed `:proto` before a use of a later label."""

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from octo.assembler.limits import MAX_EXPANDED_WORDS, MAX_MACRO_DEPTH, MAX_RECURSION
+from octo.assembler.limits import MAX_EXPANDED_WORDS
 from octo.assembler.names import Names
 from octo.assembler.parser import Token
 from octo.assembler.source import FatalError, Note, SourceError, Span, quote
-from octo.assembler.stream import Expansion, Finding, Stream
+from octo.assembler.stream import Expansion, Finding, Stream, outwards
 from octo.assembler.words import Word, characters_of
 
 _FIRST_COUNT = 50_000  # Count ahead after this many expanded words. Few programs have so many.
@@ -52,22 +52,23 @@ class StringMode:
 class Macros:
     def __init__(self, stream: Stream, names: Names) -> None:
         self._stream = stream
-        self._definitions = names.definitions
-        self.macros: dict[str | int, Macro] = {}
-        self.string_modes: dict[str | int, StringMode] = {}
-        self.names: set[str | int] = set()  # Of both.
+        self._define = names.define
+        self.macros: dict[Value, Macro] = names.by_kind["macro"]
+        self.string_modes: dict[Value, StringMode] = names.by_kind["string mode"]
+        self.names: set[Value] = set()  # Of both.
         self._expanded_words = 0
         self._next_count = _FIRST_COUNT
 
     def define_macro(self, name: Token, *parameters_and_body: Token) -> None:
-        self._definitions["macro", name.value] = name.word
         parameters = [each.value for each in parameters_and_body if each.terminal == "PARAMETER"]
-        self.macros[name.value] = Macro(name.word, parameters, self._body(2 + len(parameters)))
+        body = self._body(2 + len(parameters))
+        self._define("macro", name.word, Macro(name.word, parameters, body))
         self.names.add(name.value)
 
     def define_string_mode(self, name: Token, alphabet: Token, *_body: Token) -> None:
         macro = Macro(name.word, ["CHAR", "INDEX", "VALUE"], self._body(3))
-        mode = self.string_modes.setdefault(name.value, StringMode())
+        mode = self.string_modes.get(name.value) or StringMode()
+        self._define("string mode", name.word, mode)
         self.names.add(name.value)
         repeated = []
         for value, character in enumerate(characters_of(alphabet.value)):
@@ -96,8 +97,8 @@ class Macros:
         body = macro.fill(macro.calls, statement[1:]) if macro.slots else macro.body
         expansion = self._stream.push(macro.body, body)
         macro.calls += 1
-        if expansion.depth > MAX_RECURSION or self._expanded_words > self._next_count:
-            self._check_limits(expansion)
+        if self._expanded_words > self._next_count:
+            self._count_ahead(expansion)
 
     def expand_string(self, call: Token, text: Token) -> None:
         mode: StringMode = call.value
@@ -116,7 +117,9 @@ class Macros:
             mode.calls += 1
             if not letter.isascii() and any(word.value == "CHAR" for word in macro.body):
                 self._warn_of_code_page(text.word)
-        self._check_limits(self._stream.push(template, body))
+        expansion = self._stream.push(template, body)
+        if self._expanded_words > self._next_count:
+            self._count_ahead(expansion)
 
     def _warn_of_code_page(self, text: Word) -> None:
         """`CHAR` gives a letter's code, which depends on how the file was decoded."""
@@ -131,34 +134,16 @@ class Macros:
         """The current statement's words between its outer braces."""
         return self._stream.statement[heading_length + 1 : -1]
 
-    def _check_limits(self, expansion: Expansion) -> None:
-        # Octo's macros have no conditions, so recursion never ends. Look for it every 64 levels.
-        if expansion.depth % 64 == 0 or expansion.depth > MAX_MACRO_DEPTH:
-            self._check_depth(expansion)
-        if self._expanded_words > self._next_count:
-            self._next_count = min(4 * self._expanded_words, MAX_EXPANDED_WORDS)
-            self._count_ahead(expansion)
-
-    def _check_depth(self, expansion: Expansion) -> None:
-        call = expansion.call
-        if sum(each.call is call for each in expansion.outwards()) > MAX_RECURSION:
-            message = f"macro {quote(call.value)} calls itself without end"
-        elif expansion.depth > MAX_MACRO_DEPTH:
-            message = f"macro calls nest deeper than the limit of {MAX_MACRO_DEPTH:,}"
-        else:
-            return
-        self._stream.expansion = expansion.caller
-        raise FatalError(message, call.span)
-
     def _count_ahead(self, expansion: Expansion) -> None:
         """Refuse now what would pass the limit later, and blame a call outside any macro."""
         pending, total = self._stream.pending, self._expanded_words
+        self._next_count = min(4 * total, MAX_EXPANDED_WORDS)
         if total > MAX_EXPANDED_WORDS:
             raise _too_many_words(expansion.call)
         for index, size in ExpansionCounter(self).calls([word.value for word in pending]):
             total += size
             if total > MAX_EXPANDED_WORDS:
-                *_, outermost = expansion.outwards()
+                *_, outermost = outwards(expansion)
                 self._stream.expansion = None
                 blamed = outermost.call if index >= outermost.floor else pending[index]
                 raise _too_many_words(blamed)
