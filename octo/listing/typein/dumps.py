@@ -75,8 +75,7 @@ def read_array(text: str, findings: Findings) -> Iterator[Row]:
     code = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     numbers = _NUMBER.findall(code)
     # One digit is a byte only where no number is padded, as in what Python's `hex` prints.
-    is_padded = any(len(digits) > 1 and digits[0] == "0" for digits in numbers)
-    is_padded |= sum(len(digits) == 1 for digits in numbers) < 2
+    is_padded = re.search(r"0[xX]0\w", code) or sum(len(digits) == 1 for digits in numbers) < 2
     widths = {max(2, mode(map(len, numbers or ["00"])))} if is_padded else {1, 2}
     lines = code.split("\n")
     first, *_, last = [index for index, line in enumerate(lines) if _NEAR_NUMBER.search(line)] * 2

@@ -31,7 +31,7 @@ _RANGE = re.compile(r"(?i)\s*(?:0\w{3}(?:-| to )0\w{3}|0(\w)\w\w +- 0(?:\1\w\w|\
 class Word(NamedTuple):
     text: str
     column: int
-    is_set_off: bool  # More than one space parts it from the word before.
+    gap: int  # The columns between it and the word before. More than one sets it apart.
     data: bytes  # Empty unless it is clean code: whole bytes in hex.
     resembles_code: bool  # It is code, or one slip away from it: 6AO8, A20, ADD.
     has_digit: bool
@@ -74,14 +74,14 @@ def _examine(text: str) -> tuple[bytes, bool, bool]:
 
 
 def split(number: int, text: str) -> Line:
-    if gap := GAP.match(text.lstrip()):  # Spell out the zeros of `(020B-023F: 00)`.
-        text = f"{gap[1]} {'00' * (int(gap[2], 16) + 1 - int(gap[1], 16))}"
+    if zeros := GAP.match(text.lstrip()):  # Spell out the zeros of `(020B-023F: 00)`.
+        text = f"{zeros[1]} {'00' * (int(zeros[2], 16) + 1 - int(zeros[1], 16))}"
     words: list[Word] = []
     for match in _WORD.finditer(text) if not _RANGE.match(text) else ():
         if match["marker"]:
             return Line(number, text, words, True, (match["checksum"] or "").upper())
-        is_set_off = bool(words) and match.start() > words[-1].end + 1
-        word = Word(match[0], match.start(), is_set_off, *_examine(match[0]))
+        gap = match.start() - words[-1].end if words else 0
+        word = Word(match[0], match.start(), gap, *_examine(match[0]))
         if words or word.text[-1] != ":" or (word.has_digit and _ADDRESS.fullmatch(word.text)):
             words.append(word)
     return Line(number, text, words)
@@ -184,7 +184,7 @@ def refuse_hidden_code(lines: Sequence[Line], rows: Sequence[Row], findings: Fin
     last_row = range(start + 1, start + sum(row.size for row in rows[last:]) + 1)
     for line in lines:
         code, is_last = code_in(line.words), line.number >= rows[last].line
-        has_remark = any(word.is_set_off or not word.data for word in line.words[2:])
+        has_remark = any(word.gap > 1 or not word.data for word in line.words[2:])
         for match in _ADDRESS_AND_CODE.finditer(line.text, line.words[0].end if line.words else 0):
             before = [word for word in line.words if word.end <= match.start()]
             is_short = len(match[1]) == 2 and any(len(word.data) > 1 for word in before)

@@ -60,15 +60,15 @@ def _table_of(rows: Iterable[tuple[Line, int]]) -> Table:
         words = _without_label(line, UNKNOWN, size)
         if (code := _code_of_size(words, size)) and not _is_word(code[0].text):
             remarks += (remark := words[len(code) :])[:1]
-            is_number = remark and all(word.data and word.has_digit for word in remark)
-            sizes += [] if is_number or _is_word(code[-1].text) else [size]  # Those may be slips.
+            may_be_code = code_in(remark) and (_is_like(remark[0], code[0]) or len(remark) == 1)
+            sizes += [] if may_be_code or _is_word(code[-1].text) else [size]  # Those may be slips.
             if len(re.findall(r"\w+", line.text[: code[0].column])) < 2:  # It has no label.
                 columns.append(code[0].column)
         elif code := code_in(words):  # Failing those, go by remarks that are nothing like code.
-            likely += [w for w in words[len(code) :][:1] if w.is_set_off and not w.resembles_code]
+            likely += [w for w in words[len(code) :][:1] if w.gap > 1 and not w.resembles_code]
     samples = sizes, columns, [word.column for word in remarks or likely]
     size, code_column, remark_column = (min(multimode(each), default=UNKNOWN) for each in samples)
-    return Table(size, code_column, remark_column, not all(word.is_set_off for word in remarks))
+    return Table(size, code_column, remark_column, any(word.gap < 2 for word in remarks))
 
 
 def _without_label(line: Line, code_column: int, size: int) -> Sequence[Word]:
@@ -82,8 +82,8 @@ def _without_label(line: Line, code_column: int, size: int) -> Sequence[Word]:
     elif label.data and not _is_word(label.text):
         is_label = is_left_of_code and not _is_like(label, rest[0])
     else:  # `A2O8 FACE left` may be mistyped code and a remark.
-        may_be_code = _is_like(label, rest[0]) and (len(code) > 1 or _may_be_remark(rest))
-        is_label = is_left_of_code or not label.resembles_code or bool(code and not may_be_code)
+        is_dubious = (label.data or _is_like(label, rest[0])) and (code[1:] or _may_be_remark(rest))
+        is_label = is_left_of_code or not label.resembles_code or bool(code and not is_dubious)
     return rest if is_label else line.words
 
 
@@ -95,7 +95,7 @@ def _trim(line: Line, table: Table, size: int = UNKNOWN) -> Line:
     if code and remark and remark[0].column == table.remark_column:
         is_clear = len(code) == 1 and not remark[0].resembles_code  # Then one space will do.
         is_all_code = line.is_marked and all(word.data for word in remark)
-        if (remark[0].is_set_off or is_clear) and not (is_all_code or _hides_code(code, remark)):
+        if (remark[0].gap > 1 or is_clear) and not (is_all_code or _hides_code(code, remark)):
             return line._replace(words=code, is_marked=True)
     return line._replace(words=words)
 
@@ -110,12 +110,12 @@ def _code_of_size(words: Sequence[Word], size: int) -> Sequence[Word]:
 
 def _hides_code(code: Sequence[Word], remark: Sequence[Word]) -> bool:
     """Whether the remark may be code that a slip has spoilt, or pushed out of its place."""
-    label = "".join(word.text for word in code)
+    label = "".join(w.text for w in code) if code[0].gap < 6 else ""  # Else labels have a column.
     if _is_word(label) and any(word.resembles_code for word in remark[:2]):
         return True  # FACE 6AO8
     if len(code) == 1 and label[:3].isalpha() and re.fullmatch(r"\d{4}", remark[0].text):
         return True  # ADD1 7001
-    is_doubled = not remark[0].is_set_off and any(a.data == b.data for a, b in pairwise(code))
+    is_doubled = remark[0].gap < 2 and any(a.data == b.data for a, b in pairwise(code))
     is_code = _is_like(remark[0], code[0]) or len(remark[0].data) > len(code[0].data)
     return is_code and (is_doubled or not _may_be_remark(remark))
 
@@ -155,11 +155,11 @@ def _is_plain(line: Line, table: Table) -> bool:
     is_lone = line.address is None and len(code) == 1 and table.remark_column != UNKNOWN
     if line.is_marked or not (is_lone or code[1:]):
         return True
-    if not _may_be_remark(code[-1:]):
-        return not (code[-1].is_set_off and table.remark_column != UNKNOWN)
+    if not (_may_be_remark(code[-1:]) or (code[-1].text.isalpha() and widths[-1] < widths[0])):
+        return not (code[-1].gap > 1 and table.remark_column != UNKNOWN)
     is_in_other_case = code[-1].text.isalpha() and text not in (text.upper(), text.lower())
     is_wordlike, is_spare = size % 2 or _is_word(text[-4:]), size - widths[-1] == table.row_size
-    is_apart = is_lone or table.has_close_remarks or any(word.is_set_off for word in code[1:])
+    is_apart = is_lone or table.has_close_remarks or any(word.gap > 1 for word in code[1:])
     return not is_in_other_case and sum(map(bool, (is_wordlike, is_spare, is_apart))) < 2
 
 
@@ -167,8 +167,9 @@ def _confirmed(block: Sequence[Line], room: int, table: Table, *, has_crc: bool)
     """The rows that hold `room` bytes, or none if a slip would explain them as well."""
     head, *tail = block
     columns = {table.code_column, *(word.column for word in head.words[:2] if word.data)}
+    # Before a remark, a line without an address gives one word of code, which must have a digit.
     others = [
-        line.row(code_in(line.words))
+        line.row(line.words if _is_plain(line, table) else line.words[: line.words[0].has_digit])
         for line in tail  # Outside the code's column, a short number is a page's.
         if line.words[0].column in columns
         or (_is_plain(line, table) and not re.fullmatch(r"\s*\d{1,3}\s*", line.text))
@@ -181,18 +182,18 @@ def _confirmed(block: Sequence[Line], room: int, table: Table, *, has_crc: bool)
         is_evident = not (may_end_sooner or _is_like(remark[0], code[0]) or _is_word(code[0].text))
     else:
         is_evident = _is_plain(head, table)
-    is_usual = size == table.row_size and not (tail and _is_word(code[0].text))
-    return [head.row(code), *others] if has_crc or is_usual or is_evident else []
+    may_be_label = _is_word(code[0].text) and any(code_in(line.words) for line in tail)
+    is_sure = has_crc or ((size == table.row_size or is_evident) and not may_be_label)
+    return [head.row(code), *others] if is_sure else []
 
 
 def _unconfirmed(block: list[Line], room: int, table: Table, findings: Findings) -> Iterator[Row]:
-    row = _plain_row(block[0], table, findings)
+    row, address = _plain_row(block[0], table, findings), block[0].address or 0
     if len(block) == 1 and (row.data == b"" or (row.data and room == table.row_size > 0)):
         cause = f"must hold {room} bytes, not {row.size}" if row.data else "has no code"
         findings.error(row.line, f"this address {cause}")
         row = row._replace(data=None)
     yield row
-    address = row.address or 0
     for above, line in pairwise(block):
         address, text = address + row.size, line.text.strip()
         is_above_read, row = row.data is not None, _plain_row(line, table, findings)
