@@ -8,14 +8,6 @@ const { MachineError } = await import(`${process.argv[2]}/core/instructions.js`)
 
 const digest = (bytes) => createHash("sha1").update(bytes).digest("hex");
 
-function screenOf({ display }) {
-  const screen = Buffer.alloc(display.rows * display.columns);
-  for (let place = 0; place < screen.length; place++) {
-    screen[place] = display.pixel(place % display.columns, Math.floor(place / display.columns));
-  }
-  return screen;
-}
-
 function stateOf(machine, fault) {
   const { pc, i, delay, waiting, halted, instructions, display, speaker } = machine;
   return {
@@ -31,7 +23,7 @@ function stateOf(machine, fault) {
     flags: [...machine.flags],
     stack: [...machine.stack.subarray(0, machine.depth)],
     tested_keys: [...machine.v.keys()].filter((key) => (machine.testedKeys >> key) & 1),
-    screen: digest(screenOf(machine)),
+    screen: digest(display.picture()),
     memory: digest(machine.memory),
   };
 }
@@ -56,7 +48,7 @@ function run(job) {
     }
   }
   const memory = Buffer.from(machine.memory).toString("hex");
-  return { frames, memory, screen: screenOf(machine).toString("hex") };
+  return { frames, memory, screen: Buffer.from(machine.display.picture()).toString("hex") };
 }
 
 console.log(JSON.stringify((await json(process.stdin)).map(run)));

@@ -37,15 +37,6 @@ export class Cpu {
 
     this.frames = 0;
     this.instructions = 0;
-
-    this.memoryMask = platform.memory_size - 1;
-    this.pcMask = platform.pc_wraps ? this.memoryMask : 0xffff;
-    this.indexMask = platform.index_overflow === "wrap" ? 0xfff : 0xffff;
-    this.indexLimit = platform.index_overflow === "fault" ? 0xfff : 0xfffff; // No limit.
-    this.loadStoreAdvances = platform.load_store_advance !== "0";
-    this.loadStoreExtra = platform.load_store_advance === "x+1" ? 1 : 0;
-    this.waitsInLores = platform.display_wait !== "never";
-    this.waitsInHires = platform.display_wait === "always";
     this.run = instructionsFor(this);
   }
 

@@ -160,16 +160,19 @@ export class Display {
     }
   }
 
-  /**
-   * A colour index has a bit from each plane, the first plane's lowest.
-   * @type {(x: number, y: number) => number}
-   */
-  pixel(x, y) {
-    let color = 0;
-    for (let plane = 0; plane < this.platform.plane_count; plane++) {
-      color |= ((this.bytes[plane * PLANE + y * ROW + (x >> 3)] >> (7 - (x & 7))) & 1) << plane;
+  /** Each pixel's colour index, row by row. It has a bit from each plane, the first's lowest. */
+  picture() {
+    const { bytes, columns, rows } = this;
+    const colors = new Uint8Array(columns * rows);
+    for (let plane = 0; this.isOn && plane < this.platform.plane_count; plane++) {
+      for (let y = 0; y < rows; y++) {
+        for (let x = 0; x < columns; x++) {
+          const bit = (bytes[plane * PLANE + y * ROW + (x >> 3)] >> (7 - (x & 7))) & 1;
+          colors[y * columns + x] |= bit << plane;
+        }
+      }
     }
-    return this.isOn ? color : 0;
+    return colors;
   }
 }
 

@@ -17,7 +17,14 @@ export class MachineError extends Error {}
  */
 export function instructionsFor(cpu) {
   const { platform, memory, v, flags, stack, display, speaker } = cpu;
-  const { memoryMask, pcMask, indexMask, indexLimit } = cpu;
+  const memoryMask = platform.memory_size - 1;
+  const pcMask = platform.pc_wraps ? memoryMask : 0xffff;
+  const indexMask = platform.index_overflow === "wrap" ? 0xfff : 0xffff;
+  const indexLimit = platform.index_overflow === "fault" ? 0xfff : 0xfffff; // No limit.
+  const loadStoreAdvances = platform.load_store_advance !== "0";
+  const loadStoreExtra = platform.load_store_advance === "x+1" ? 1 : 0;
+  const waitsInLores = platform.display_wait !== "never";
+  const waitsInHires = platform.display_wait === "always";
   const FRAME_OVER = -1; // In place of the next `pc`.
 
   /** @param {number} limit */
@@ -228,7 +235,7 @@ export function instructionsFor(cpu) {
       for (let register = 0; register <= x(opcode); register++) {
         memory[(cpu.i + register) & memoryMask] = v[register];
       }
-      if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
+      if (loadStoreAdvances) cpu.i = (end + loadStoreExtra) & indexMask;
     },
 
     /** FX65, `load vx`. */
@@ -237,7 +244,7 @@ export function instructionsFor(cpu) {
       for (let register = 0; register <= x(opcode); register++) {
         v[register] = memory[(cpu.i + register) & memoryMask];
       }
-      if (cpu.loadStoreAdvances) cpu.i = (end + cpu.loadStoreExtra) & indexMask;
+      if (loadStoreAdvances) cpu.i = (end + loadStoreExtra) & indexMask;
     },
 
     /** 5XY2, `save vx - vy`: the registers may count down. */
@@ -284,7 +291,7 @@ export function instructionsFor(cpu) {
     /** DXYN, `sprite vx vy n`. */
     draw(opcode, pc) {
       v[0xf] = display.draw(cpu.i, v[x(opcode)], v[y(opcode)], opcode & 0xf);
-      const waits = display.hires ? cpu.waitsInHires : cpu.waitsInLores;
+      const waits = display.hires ? waitsInHires : waitsInLores;
       return waits ? stopForThisFrame(pc) : pc;
     },
 

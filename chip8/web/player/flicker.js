@@ -17,7 +17,7 @@ export class FlickerFilter {
    * @param {Cpu} machine
    */
   steadyScreen(machine) {
-    const now = colorsOf(machine.display);
+    const now = machine.display.picture();
     if (this.shown[0]?.length !== now.length) this.shown = [now];
     const steady = brighter(this.shown[0], now).length ? this.filledIn(now, machine) : now;
     this.shown = [steady, ...this.shown.slice(0, FRAMES_AHEAD)];
@@ -54,25 +54,12 @@ export class FlickerFilter {
     try {
       for (let frame = 0; frame < FRAMES_AHEAD; frame++) {
         this.copy.runFrame();
-        yield colorsOf(this.copy.display);
+        yield this.copy.display.picture();
       }
     } catch (error) {
       if (!(error instanceof MachineError)) throw error;
     }
   }
-}
-
-/**
- * Each pixel's colour index, row by row.
- * @param {import("../core/display.js").Display} display
- */
-export function colorsOf(display) {
-  const { columns, rows } = display;
-  const colors = new Uint8Array(columns * rows);
-  for (let y = 0; y < rows; y++) {
-    for (let x = 0; x < columns; x++) colors[y * columns + x] = display.pixel(x, y);
-  }
-  return colors;
 }
 
 /** @type {(screen: Uint8Array, other: Uint8Array) => number[]} The places where it is so. */

@@ -4,7 +4,7 @@ import { Cpu } from "../core/cpu.js";
 import { MachineError } from "../core/instructions.js";
 import { fitToDevice, lightButtons } from "./buttons.js";
 import { element, HAS_FINGERS, make } from "./document.js";
-import { colorsOf, FlickerFilter } from "./flicker.js";
+import { FlickerFilter } from "./flicker.js";
 import { controls, keypadArea, options, platform, rom } from "./game.js";
 import { gamepadKeys } from "./gamepads.js";
 import { listenToKeyboard } from "./keyboard.js";
@@ -39,7 +39,7 @@ class Player {
     this.listen();
     fitToDevice();
     placeScreen();
-    showPixels(colorsOf(this.machine.display), this.machine.display);
+    showPixels(this.machine.display.picture(), this.machine.display);
     element("no-start").remove();
     element("console").hidden = element("bar").hidden = false;
     requestAnimationFrame((now) => this.animate(now));
@@ -180,7 +180,7 @@ class Player {
     // More than two frames at once mean that the device is not keeping up.
     const canAfford = count <= 2 && platform.ipf <= MOST_STEADY_IPF;
     const isSteady = this.steady.checked && canAfford && !this.fault;
-    const pixels = isSteady ? this.flicker.steadyScreen(machine) : colorsOf(machine.display);
+    const pixels = isSteady ? this.flicker.steadyScreen(machine) : machine.display.picture();
     showPixels(pixels, machine.display);
   }
 
