@@ -41,10 +41,8 @@ cdef class Cdp1802:
     cdef inline void input_or_output(self, int n) noexcept
     @cython.locals(saved=int)
     cdef inline void control(self, int n) noexcept
-    @cython.locals(operand=uint8_t)
-    cdef inline void logic(self, int n) noexcept
-    @cython.locals(carry=int, no_borrow=int, result=int)
-    cdef inline void arithmetic(self, int n, bint with_carry) noexcept
+    @cython.locals(is_shift=bint, result=int)
+    cdef inline void calculate(self, int n, int carry) noexcept
 
     cdef inline uint8_t operand(self, int n) noexcept
     cdef inline uint8_t read(self, uint16_t address) noexcept
@@ -53,3 +51,7 @@ cdef class Cdp1802:
     cdef inline void add_to(self, int register, int amount) noexcept
     cdef inline void put_low(self, int register, uint8_t byte) noexcept
     cdef inline void put_high(self, int register, uint8_t byte) noexcept
+
+
+@cython.locals(operation=int)
+cdef inline int alu(int n, int d, int operand, int carry) noexcept

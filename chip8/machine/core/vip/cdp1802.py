@@ -104,7 +104,7 @@ class Cdp1802:
             self.input_or_output(n)
         elif i == 0x7:
             if n & 0b0100:
-                self.arithmetic(n, True)
+                self.calculate(n, self.df)
             else:
                 self.control(n)
         elif i == 0x8:  # GLO
@@ -125,10 +125,8 @@ class Cdp1802:
             self.p = n
         elif i == 0xE:  # SEX
             self.x = n
-        elif n & 0b0100:
-            self.arithmetic(n, False)
         else:
-            self.logic(n)
+            self.calculate(n, n & 1)  # A carry of 1 is no borrow, and subtractions are odd.
         return 2
 
     def interrupt(self) -> None:
@@ -221,36 +219,13 @@ class Cdp1802:
         else:  # REQ, SEQ
             self.q = n == 0xB
 
-    def logic(self, n: int) -> None:
-        """F0 to F3 and F8 to FB: LDX, OR, AND, XOR, then LDI, ORI, ANI, XRI. DF is kept."""
-        operand = self.operand(n)
-        if n & 0b11 == 0:
-            self.d = operand
-        elif n & 0b11 == 1:
-            self.d |= operand
-        elif n & 0b11 == 2:
-            self.d &= operand
-        else:
-            self.d ^= operand
-
-    def arithmetic(self, n: int, with_carry: bool) -> None:
-        """F4 to F7 and FC to FF; with the carry, 74 to 77 and 7C to 7F.
-
-        A subtraction adds the complement, so DF is 1 when it does not borrow.
-        """
-        carry = self.df if with_carry else 0
-        no_borrow = self.df if with_carry else 1
-        if n == 0x6:  # SHR, SHRC
-            result = (self.d & 1) << 8 | carry << 7 | self.d >> 1
-        elif n == 0xE:  # SHL, SHLC
-            result = self.d << 1 | carry
-        elif n & 0b11 == 0:  # ADD, ADI, ADC, ADCI
-            result = self.operand(n) + self.d + carry
-        elif n & 0b11 == 1:  # SD, SDI, SDB, SDBI: subtract D
-            result = self.operand(n) + (self.d ^ 0xFF) + no_borrow
-        else:  # SM, SMI, SMB, SMBI: subtract memory
-            result = self.d + (self.operand(n) ^ 0xFF) + no_borrow
-        self.d, self.df = result & 0xFF, result >> 8
+    def calculate(self, n: int, carry: int) -> None:
+        """F0 to FF; and 74 to 77 and 7C to 7F, which carry DF in. Loads and logic keep DF."""
+        is_shift = n & 0b0111 == 0x6
+        result = alu(n, self.d, 0 if is_shift else self.operand(n), carry)
+        self.d = result & 0xFF
+        if n & 0b0100:
+            self.df = result >> 8
 
     def operand(self, n: int) -> int:
         """The byte at RX, or for an immediate instruction the one after the opcode."""
@@ -274,3 +249,28 @@ class Cdp1802:
 
     def put_high(self, register: int, byte: int) -> None:
         self.r[register] = byte << 8 | self.r[register] & 0xFF
+
+
+def alu(n: int, d: int, operand: int, carry: int) -> int:
+    """The result of the instruction FN, with the new carry as bit 8.
+
+    A subtraction adds the complement, so its carry is 1 when it does not borrow.
+    """
+    operation = n & 0b0111
+    if operation == 0x0:  # LDX, LDI
+        return operand
+    if operation == 0x1:  # OR, ORI
+        return operand | d
+    if operation == 0x2:  # AND, ANI
+        return operand & d
+    if operation == 0x3:  # XOR, XRI
+        return operand ^ d
+    if operation == 0x4:  # ADD, ADI, ADC, ADCI
+        return operand + d + carry
+    if operation == 0x5:  # SD, SDI, SDB, SDBI: subtract D
+        return operand + (d ^ 0xFF) + carry
+    if operation == 0x7:  # SM, SMI, SMB, SMBI: subtract memory
+        return d + (operand ^ 0xFF) + carry
+    if n == 0x6:  # SHR, SHRC
+        return (d & 1) << 8 | carry << 7 | d >> 1
+    return d << 1 | carry  # SHL, SHLC

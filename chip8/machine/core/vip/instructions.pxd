@@ -1,6 +1,6 @@
 cimport cython
 
-from . cimport drawing
+from . cimport cdp1802, drawing
 from .board cimport Board
 from .cdp1802 cimport Cdp1802
 from .interpreter cimport Interpreter
@@ -12,7 +12,7 @@ cdef bint act(Interpreter vip) noexcept
 
 cdef bint call_routine(Interpreter vip, int address) noexcept
 cdef void turn_display_on(Interpreter vip) noexcept
-@cython.locals(first=int, second=int, result=int)
+@cython.locals(result=int)
 cdef bint calculate(Interpreter vip, int x, int y, int n) noexcept
 cdef void add_digits(Interpreter vip, int x, int y) noexcept
 @cython.locals(byte=int)

@@ -1,6 +1,6 @@
 """The CHIP-8 instructions, each with the machine cycles that it takes on a VIP, fetch included."""
 
-from . import drawing
+from . import cdp1802, drawing
 from .interpreter import Interpreter
 
 START, SCAN, BEEP, LISTEN, PROLONG, HELD, LET_GO = range(7)  # The stages of FX0A.
@@ -84,34 +84,20 @@ def turn_display_on(vip: Interpreter) -> None:
 
 
 def calculate(vip: Interpreter, x: int, y: int, n: int) -> bool:
-    """8XYN. All but the copy put bit 8 of the result into vF, and do that last."""
-    first, second = vip.v(x), vip.v(y)
-    if n == 0x0:  # `vx := vy`
-        vip.set_v(x, second)
-        vip.finish(80)
-        return True
+    """8XYN. Apart from the copy, it is the processor's own instruction FN, with vY in D.
 
-    if n == 0x1:  # `vx |= vy`
-        result = first | second
-    elif n == 0x2:  # `vx &= vy`
-        result = first & second
-    elif n == 0x3:  # `vx ^= vy`
-        result = first ^ second
-    elif n == 0x4:  # `vx += vy`
-        result = first + second
-    elif n == 0x5:  # `vx -= vy`
-        result = 0x100 + first - second
-    elif n == 0x6:  # `vx >>= vy`
-        result = (second & 1) << 8 | second >> 1
-    elif n == 0x7:  # `vx =- vy`
-        result = 0x100 + second - first
-    elif n == 0xE:  # `vx <<= vy`
-        result = second << 1
+    That is why `|=`, `&=` and `^=` clear vF, and why the shifts read vY.
+    """
+    if n == 0x0:  # `vx := vy`
+        vip.set_v(x, vip.v(y))
+        vip.finish(80)
+    elif n <= 0x7 or n == 0xE:
+        result = cdp1802.alu(n, vip.v(y), vip.v(x), n & 1)
+        vip.set_v(x, result)
+        vip.set_v(0xF, result >> 8)  # Last, so that the flag wins when X is F.
+        vip.finish(112)
     else:
         return False
-    vip.set_v(x, result)
-    vip.set_v(0xF, result >> 8)
-    vip.finish(112)
     return True
 
 
