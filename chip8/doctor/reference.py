@@ -77,15 +77,12 @@ class Reference(Machine):
         super().__init__(rom, untimed(platform), seed=0)
         self._glyphs: dict[str, dict[int, int]] = {}  # For FX29 and FX30, each digit's address.
 
-    def word_at(self, address: int) -> int:
-        return int.from_bytes(self.memory[address : address + 2])
-
     def state(self) -> State:
-        core = self._core
+        core = self.core
         return State(core.get_register(PC), core.get_register(INDEX), bytes(core.registers))
 
     def step_from(self, state: State) -> State:
-        core = self._core
+        core = self.core
         core.set_register(PC, state.pc)
         core.set_register(INDEX, state.i)
         core.registers[:] = state.v

@@ -67,8 +67,7 @@ def _replay(
         elif command == "tick":
             ours.delay = max(ours.delay - 1, 0)
         elif command.startswith("keys"):
-            for key in range(16):
-                (ours.press if int(command[5:], 16) >> key & 1 else ours.release)(key)
+            ours.core.hold(int(command[5:], 16))
         elif command in ("state", "screen"):
             if isinstance(seen := answers[number], Symptom):
                 # An emulator may end where our machine has stopped.

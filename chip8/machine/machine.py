@@ -33,12 +33,12 @@ class _Register:
     highest: int
 
     def __get__(self, machine: "Machine", _: object) -> int:
-        return machine._core.get_register(self.number)
+        return machine.core.get_register(self.number)
 
     def __set__(self, machine: "Machine", value: int) -> None:
         # `i` reaches all of memory, which on MEGA-CHIP takes more than 16 bits.
         highest = max(self.highest, len(machine.memory) - 1 if self.number == INDEX else 0)
-        machine._core.set_register(self.number, _within(self.name, value, 0, highest))
+        machine.core.set_register(self.number, _within(self.name, value, 0, highest))
 
 
 @dataclass
@@ -49,7 +49,7 @@ class _Buffer:
     name_in_core: str
 
     def __get__(self, machine: "Machine", _: object) -> bytearray:
-        buffer: bytearray = getattr(machine._core, self.name_in_core)
+        buffer: bytearray = getattr(machine.core, self.name_in_core)
         return buffer
 
     def __set__(self, machine: "Machine", values: bytes) -> None:
@@ -60,7 +60,7 @@ class _Buffer:
 
 
 def _read_only(attribute: str) -> Any:
-    return property(operator.attrgetter(f"_core.{attribute}"))
+    return property(operator.attrgetter(f"core.{attribute}"))
 
 
 class Machine:
@@ -70,7 +70,8 @@ class Machine:
     `ipf` is the number of instructions per frame, by default the platform's.
     """
 
-    __slots__ = ("_core",)
+    __slots__ = ("core",)
+    core: Core  # The debugging loops of chip8.machine.core.tracing drive it directly.
 
     v = _Buffer("v", "registers")  # The sixteen registers.
     memory = _Buffer("memory", "memory_buffer")
@@ -85,7 +86,6 @@ class Machine:
     waiting: bool = _read_only("waiting")  # FX0A waits for a key's release, with `pc` past it.
     halted: bool = _read_only("halted")
     hires: bool = _read_only("hires")
-    planes: int = _read_only("planes")  # A bit for each plane that drawing touches.
     buzzing: bool = _read_only("speaker.heard")  # The speaker was on in the frame that ended last.
     pitch: int = _read_only("speaker.pitch")
     dropped_a_call: bool = _read_only("dropped_a_call")  # A full stack has forgotten its oldest.
@@ -108,51 +108,51 @@ class Machine:
             platform = Platform.named(platform)
         rom = _as_bytes("the ROM", rom)
         platform.check_fit(len(rom))
-        self._core = _new_core(platform)
-        self._core.switch_on(rom)
+        self.core = _new_core(platform)
+        self.core.switch_on(rom)
         if ipf is not None:
             self.ipf = ipf
-        self._core.random_state = seed_or_random(seed) % 2**32
+        self.core.random_state = seed_or_random(seed) % 2**32
 
     def run_frames(self, count: int = 1) -> None:
         """Run to the end of `count` frames. A half-spent frame is the first of them."""
         count = _within("the number of frames", count, 0, 2**63)
-        batch = _INSTRUCTIONS_PER_CALL // self._core.ipf + 1
+        batch = _INSTRUCTIONS_PER_CALL // self.core.ipf + 1
         while count > batch:
-            self._core.run_frames(batch)
+            self.core.run_frames(batch)
             count -= batch
-        self._core.run_frames(count)
+        self.core.run_frames(count)
 
     def step(self, count: int = 1) -> None:
         """Run `count` instructions. Halted or waiting for a key, a step passes a frame instead."""
         count = _within("the number of steps", count, 0, 2**63)
         while count:
             idle = self.halted or self.waiting
-            ran = self._core.run(min(count, MAX_IPF))
+            ran = self.core.run(min(count, MAX_IPF))
             count -= 1 if idle else ran
 
     def advance(self, limit: int) -> int:
         """Run up to `limit` instructions, but not beyond this frame. Returns how many ran."""
-        return self._core.run(min(_within("the limit", limit, 1, 2**63), MAX_IPF))
+        return self.core.run(min(_within("the limit", limit, 1, 2**63), MAX_IPF))
 
     def press(self, key: int) -> None:
-        self._core.press(self._key(key))
+        self.core.hold(self.core.keys | self._bit_of(key))
 
     def release(self, key: int) -> None:
-        self._core.release(self._key(key))
+        self.core.hold(self.core.keys & ~self._bit_of(key))
 
-    def _key(self, key: int) -> int:
-        return _within("a key", key, 0, 16 * self.platform.keypads - 1)
+    def _bit_of(self, key: int) -> int:
+        return 1 << _within("a key", key, 0, 16 * self.platform.keypads - 1)
 
     @property
     def screen(self) -> NDArray[np.uint8]:
         """A new array [y, x] of colour indices."""
-        return self._core.picture()
+        return self.core.picture()
 
     @property
     def picture(self) -> NDArray[np.uint8] | None:
         """In MEGA-CHIP's mega mode, a new array [y, x, rgb]. Otherwise None."""
-        return self._core.true_colors()
+        return self.core.true_colors()
 
     @property
     def shown(self) -> NDArray[np.uint8]:
@@ -162,7 +162,7 @@ class Machine:
 
     def pixel(self, x: int, y: int) -> int:
         """One colour index of `screen` as drawn so far, which a VIP shows only later. 0 outside."""
-        return self._core.pixel(_within("x", x, 0, 0xFFFF), _within("y", y, 0, 0xFFFF))
+        return self.core.pixel(_within("x", x, 0, 0xFFFF), _within("y", y, 0, 0xFFFF))
 
     def word_at(self, address: int) -> int:
         memory = self.memory
@@ -170,11 +170,11 @@ class Machine:
 
     def audio(self, rate: int = 48_000) -> NDArray[np.float32]:
         """The sound of the frame that ended last, as mono samples between -1 and 1."""
-        return last_frame(self._core, _within("the sample rate", rate, 8000, 384_000))
+        return last_frame(self.core, _within("the sample rate", rate, 8000, 384_000))
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
-        return snapshot.dump(self._core)
+        return snapshot.dump(self.core)
 
     @classmethod
     def restore(cls, data: bytes) -> Self:
@@ -186,11 +186,12 @@ class Machine:
     def moved_to(self, platform: Platform) -> Self:
         """A copy that carries on under another platform's rules."""
         moved = type(self).__new__(type(self))
-        moved._core = _new_core(platform)
-        if not isinstance(moved._core, type(self._core)):
+        moved.core = _new_core(platform)
+        if not isinstance(moved.core, type(self.core)):
             raise ValueError(f"a machine cannot move from {self.platform.name} to {platform.name}")
-        copy_state(self._core, moved._core, self._core.STATE)
-        moved._core.adopt_picture(self.screen)
+        copy_state(self.core, moved.core, self.core.STATE)
+        if moved.core.display and moved.screen.shape != self.screen.shape:
+            moved.core.display.paint(self.screen)
         if not LARGE_FONTS[self.platform.large_font]:
             font = LARGE_FONTS[platform.large_font]
             moved.memory[LARGE_FONT_ADDRESS : LARGE_FONT_ADDRESS + len(font)] = font
@@ -198,42 +199,41 @@ class Machine:
 
     def calling(self, entry: int) -> AbstractContextManager[None]:
         """Enter a subroutine, and however it ends, go back to where the program was."""
-        return contextmanager(self._core.calling)(_within("the address", entry, 0, 0xFFFF))
+        return contextmanager(self.core.calling)(_within("the address", entry, 0, 0xFFFF))
 
     def __getstate__(self) -> bytes:
         return self.snapshot()
 
     def __setstate__(self, data: bytes) -> None:
-        self._core = snapshot.load(_as_bytes("a snapshot", data), _new_core)
+        self.core = snapshot.load(_as_bytes("a snapshot", data), _new_core)
 
     def __repr__(self) -> str:
         return f"<Machine {self.platform.name} at 0x{self.pc:03X} in frame {self.frames}>"
 
     @property
     def ipf(self) -> int:
-        return self._core.ipf
+        return self.core.ipf
 
     @ipf.setter
     def ipf(self, value: int) -> None:
         if self.platform.counts_cycles and value != self.ipf:
             raise ValueError(f"{self.platform.name} counts cycles, so it has no ipf to change")
-        self._core.ipf = _within("ipf", value, 1, MAX_IPF)
+        self.core.ipf = _within("ipf", value, 1, MAX_IPF)
 
     @property
     def keys(self) -> frozenset[int]:
         """The keys that are down."""
-        return _key_set(self._core.keys)
+        return _key_set(self.core.keys)
 
     @property
     def tested_keys(self) -> frozenset[int]:
         """The keys that the program has asked about so far, with EX9E or EXA1."""
-        return _key_set(self._core.tested_keys)
+        return _key_set(self.core.tested_keys)
 
     @property
     def ran_off(self) -> bool:
         """Was it empty memory that halted the program, and not `exit`?"""
-        size = len(self.memory)
-        return self.halted and not any(self.memory[(self.pc - back) % size] for back in (1, 2))
+        return self.halted and self.word_at(self.pc - 2) == 0x0000
 
     @property
     def jumps_to_itself(self) -> bool:
@@ -244,30 +244,30 @@ class Machine:
         return bool(is_loop) and self.native_pc is None
 
     @property
+    def planes(self) -> int:
+        """A bit for each plane that drawing touches."""
+        return self.core.display.planes if self.core.display else 1
+
+    @property
     def pattern(self) -> bytes:
         """The sixteen bytes that the speaker plays."""
-        return bytes(self._core.speaker.pattern)
+        return bytes(self.core.speaker.pattern)
 
     @property
     def depth(self) -> int:
         """How many calls have not yet returned: those of `stack`, and any into machine code."""
-        return self._core.get_register(DEPTH)
+        return self.core.get_register(DEPTH)
 
     @property
     def native_pc(self) -> int | None:
         """The address of the next instruction, while the program's machine code is running."""
-        address = self._core.native_address()
+        address = self.core.native_address()
         return None if address < 0 else address
 
     @property
     def vip(self) -> "Computer | None":
         """On a platform that counts cycles, the computer, whose `cpu` has the 1802's registers."""
-        return cast("Computer", self._core) if self.platform.counts_cycles else None
-
-    @property
-    def core(self) -> Core:
-        """For the debugging loops of chip8.machine.core.tracing, which drive it directly."""
-        return self._core
+        return cast("Computer", self.core) if self.platform.counts_cycles else None
 
 
 def _new_core(platform: Platform) -> Core:

@@ -176,6 +176,13 @@ def test_who_takes_the_coordinates_of_sprite_and_sees_clear(debug, platform):
     assert first.startswith("Breakpoint 1")
 
 
+def test_who_sees_an_eti_660_switch_its_display_off(debug):
+    source = """:origin 0x600
+        : wait v1 := 200 delay := v1 loop v1 := delay if v1 != 0 then again ;
+        : main i := dot sprite v0 v0 1 wait wait wait 0x00 0xFC wait loop again : dot 0x80"""
+    assert "from 1 to 0" in debug(source, "c", "who pixel 0 0", options=["--ipf", "1000"])[1]
+
+
 def test_the_larger_screens(debug):
     source = ": main plane 15 i := dot sprite v0 v0 1 loop again : dot 0x80 0x80 0x80 0xC0"
     _, who, sprite = debug(

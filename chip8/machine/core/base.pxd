@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
+from .display cimport Display
 from .speaker cimport Speaker
 
 cdef uint32_t LOW_32_BITS, GOLDEN_RATIO, FIRST_MIXER, SECOND_MIXER
@@ -19,6 +20,7 @@ cdef class Core:
     cdef public bint waiting, halted, dropped_a_call
     cdef public uint64_t frames, instructions, flag_saves
     cdef readonly Speaker speaker
+    cdef readonly Display display
 
     cdef bint counts_cycles
     cdef public uint64_t cycles
@@ -30,12 +32,10 @@ cdef class Core:
     cpdef int native_address(self) noexcept
     cdef int effects_of(self, size_t opcode) except -1
     cpdef int pixel(self, size_t x, size_t y) except -1
-    cdef void note_flips(self, size_t y, size_t height) noexcept
 
     @cython.locals(_=size_t)
     cpdef run_frames(self, size_t count)
 
-    @cython.locals(released=uint32_t, key=int)
     cpdef hold(self, uint32_t keys)
 
     cdef void note_change(self, uint16_t address) noexcept

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from chip8.machine.platforms import MAX_IPF, Platform
 from chip8.machine.state import BYTE, COUNT, DWORD, FLAG, declare
 
+from .display import Display
 from .speaker import Speaker
 
 # Compiled, these are C variables.
@@ -53,6 +54,7 @@ class Core:
         self.flag_saves = 0  # How often FX75 has run. Snapshots leave that out too.
         self.random_state = 0
         self.speaker = Speaker(platform)
+        self.display: Display | None = None  # A VIP has none, as its picture is part of memory.
 
         self.ipf = platform.ipf
         self.spent = 0  # Instructions so far in this frame.
@@ -130,40 +132,16 @@ class Core:
         """Any sound besides the buzzer's, at these times in the frame that ended last."""
         return None
 
-    def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
-        """After a move from another platform, redraw its picture if this one's size differs."""
-
-    def note_flips(self, y: int, height: int) -> None:
-        """The debugger calls this after an instruction that may have changed these rows."""
-
-    def take_flips(self) -> NDArray[np.uint8]:
-        """An array [y, x], with a 1 for each pixel that may have changed since the last call."""
-        return np.ones((128, 128), np.uint8)
-
     @property
     def hires(self) -> bool:
-        return False
-
-    @property
-    def planes(self) -> int:
-        return 1
+        return self.display is not None and self.display.hires
 
     def run_frames(self, count: int) -> None:
         for _ in range(count):
             self.run(WHOLE_FRAME)
 
-    def press(self, key: int) -> None:
-        self.keys |= 1 << key
-
-    def release(self, key: int) -> None:
-        self.keys &= ~(1 << key)
-
     def hold(self, keys: int) -> None:
-        """Release and then press keys, until only those of this mask are down."""
-        released = self.keys & ~keys
-        for key in range(32 if released else 0):
-            if released >> key & 1:
-                self.release(key)
+        """From now on, only the keys of this mask are down."""
         self.keys = keys
 
     def note_change(self, address: int) -> None:

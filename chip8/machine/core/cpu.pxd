@@ -1,7 +1,7 @@
 # Cython infers the types of most local variables, and setup.py declares each handler.
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .base cimport Core
 from .display cimport Display
@@ -23,7 +23,6 @@ cdef class Cpu(Core):
     cdef Handler* handlers
     cdef uint8_t depth
     cdef public uint8_t delay, key_register
-    cdef readonly Display display
 
     cdef bint frame_over, undecoded, refused
     cdef size_t idle_period
@@ -49,19 +48,18 @@ cdef class Cpu(Core):
     cdef inline void pass_idle_rounds(self, size_t left) noexcept
     cdef inline void end_frame(self) noexcept
 
+    @cython.locals(released=uint32_t, key=int)
+    cpdef hold(self, uint32_t keys)
+
     cdef size_t register(self, size_t number) noexcept
     cdef int effects_of(self, size_t opcode) except -1
     cpdef int pixel(self, size_t x, size_t y) except -1
-    cdef void note_flips(self, size_t y, size_t height) noexcept
 
 
 cdef Handler handler_named(str name) except NULL
 cdef size_t run_chain(Cpu cpu, size_t count) noexcept
-cdef bint has_room(Cpu cpu, size_t pc, size_t count) noexcept
 @cython.locals(high=size_t, low=size_t)
 cdef inline size_t proceed(Cpu cpu, size_t pc, size_t i, size_t left) noexcept
-cdef inline size_t go_to(Cpu cpu, size_t pc, size_t i, size_t left) noexcept
-cdef inline size_t proceed_through_jump(Cpu cpu, size_t pc, size_t i, size_t left) noexcept
 cdef size_t stop(Cpu cpu, size_t pc, size_t i, size_t left) noexcept
 cdef size_t stop_for_this_frame(Cpu cpu, size_t pc, size_t i, size_t left) noexcept
 cdef size_t stop_idling(Cpu cpu, size_t period, size_t pc, size_t i, size_t left) noexcept

@@ -51,7 +51,7 @@ class Cpu(Core):
         self.depth = 0  # How many calls have not yet returned.
         self.key_register = 0  # Where FX0A will put the key.
         self.sleeping_at = 0  # The `pc` after an instruction that is waiting for a timer, or 0.
-        self.display = Display(platform, self.memory_buffer)
+        self.display: Display = Display(platform, self.memory_buffer)
         self.decoder = decoder_for(platform)
         self.handlers = self.decoder.handlers
 
@@ -140,12 +140,13 @@ class Cpu(Core):
         self.spent = 0
         self.frames += 1
 
-    def release(self, key: int) -> None:
+    def hold(self, keys: int) -> None:
         """FX0A completes when a key goes up, even one that was down before the wait began."""
-        if self.waiting and self.keys >> key & 1:
-            self.v[self.key_register] = key
-            self.waiting, self.key_register = False, 0
-        super().release(key)
+        released, self.keys = self.keys & ~keys, keys
+        for key in range(16 if released else 0):
+            if self.waiting and released >> key & 1:
+                self.v[self.key_register] = key
+                self.waiting, self.key_register = False, 0
 
     # The rest of the class is for `Machine` and the debugger. base.py explains each method.
 
@@ -207,24 +208,6 @@ class Cpu(Core):
     def pixel(self, x: int, y: int) -> int:
         return self.display.pixel(x, y)
 
-    def note_flips(self, y: int, height: int) -> None:
-        self.display.note_flips(y, height)
-
-    def take_flips(self) -> NDArray[np.uint8]:
-        return self.display.take_flips()
-
-    def adopt_picture(self, picture: NDArray[np.uint8]) -> None:
-        if picture.shape != self.picture().shape:
-            self.display.paint(picture)
-
-    @property
-    def hires(self) -> bool:
-        return self.display.hires
-
-    @property
-    def planes(self) -> int:
-        return self.display.planes
-
 
 # The chain
 #
@@ -236,42 +219,17 @@ class Cpu(Core):
 
 def run_chain(cpu: Cpu, count: int) -> int:
     """Run up to `count` instructions, which is at least one. Returns how many ran."""
-    while count > 1 and not has_room(cpu, cpu.pc, count):
-        count //= 2
     opcode = word_at(cpu, cpu.pc)
     return count - cpu.handlers[opcode](cpu, opcode, cpu.pc + 2, cpu.i, count - 1)
 
 
-def has_room(cpu: Cpu, pc: int, count: int) -> bool:
-    """Can `count` instructions run from `pc` without reaching the end of memory?
-
-    Most move `pc` on by four bytes at most. A chain asks this at its start and after each jump, so
-    that `proceed` need not check `pc` itself.
-    """
-    return pc + 4 * count <= cpu.pc_limit
-
-
 def proceed(cpu: Cpu, pc: int, i: int, left: int) -> int:
-    """Run the next instruction, while any are left."""
-    if left == 0:
+    """Run the next instruction, while any are left. A chain also stops at the end of memory."""
+    if left == 0 or pc >= cpu.pc_limit:
         return stop(cpu, pc, i, left)
     high, low = cpu.memory[pc], cpu.memory[pc + 1]
     opcode = high << 8 | low
     return cpu.handlers[opcode](cpu, opcode, pc + 2, i, left - 1)
-
-
-def go_to(cpu: Cpu, pc: int, i: int, left: int) -> int:
-    """Like `proceed`, after a jump that may have led near the end of memory."""
-    if not has_room(cpu, pc, left):
-        return stop(cpu, pc, i, left)
-    return proceed(cpu, pc, i, left)
-
-
-def proceed_through_jump(cpu: Cpu, pc: int, i: int, left: int) -> int:
-    """Like `proceed`, but a 1NNN that comes next is done here, which is faster than its handler."""
-    if left and cpu.memory[pc] >> 4 == 0x1:
-        return go_to(cpu, (cpu.memory[pc] & 0xF) << 8 | cpu.memory[pc + 1], i, left - 1)
-    return proceed(cpu, pc, i, left)
 
 
 def stop(cpu: Cpu, pc: int, i: int, left: int) -> int:
@@ -323,16 +281,14 @@ def jump(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     target = opcode & 0xFFF
     if target == pc - 2:  # The usual way to end a program.
         return stop_idling(cpu, 1, target, i, left)
-    return go_to(cpu, target, i, left)
+    return proceed(cpu, target, i, left)
 
 
 def jump_with_offset(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """BNNN, `jump0 nnn`: jump to NNN + v0."""
     # CHIP-48 and SUPER-CHIP read the first N as a register's number too.
-    target = (opcode & 0xFFF) + cpu.v[x(opcode) if cpu.jump_adds_vx else 0]
-    if not has_room(cpu, target, left):
-        return stop(cpu, target, i, left)
-    return proceed_through_jump(cpu, target, i, left)  # NNN is usually a table of jumps.
+    offset = cpu.v[x(opcode) if cpu.jump_adds_vx else 0]
+    return proceed(cpu, (opcode & 0xFFF) + offset, i, left)
 
 
 def call(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
@@ -343,7 +299,7 @@ def call(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
         drop_oldest_call(cpu)
     cpu.stack[cpu.depth] = pc & cpu.pc_mask
     cpu.depth += 1
-    return go_to(cpu, opcode & 0xFFF, i, left)
+    return proceed(cpu, opcode & 0xFFF, i, left)
 
 
 def drop_oldest_call(cpu: Cpu) -> None:
@@ -359,7 +315,7 @@ def return_from_call(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     if cpu.depth == 0:
         return refuse(cpu, opcode, pc, i, left)
     cpu.depth -= 1
-    return go_to(cpu, cpu.stack[cpu.depth], i, left)
+    return proceed(cpu, cpu.stack[cpu.depth], i, left)
 
 
 def halt(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
@@ -410,9 +366,9 @@ def skip_if_key_up(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
 
 def skip_if(cpu: Cpu, condition: bool, pc: int, i: int, left: int) -> int:
     if not condition:
-        return proceed_through_jump(cpu, pc, i, left)
+        return proceed(cpu, pc, i, left)
     if cpu.memory[pc & cpu.memory_mask] == cpu.long_word >> 8 and is_long(cpu, pc):
-        return go_to(cpu, pc + 4, i, left)
+        return proceed(cpu, pc + 4, i, left)
     return proceed(cpu, pc + 2, i, left)
 
 
@@ -528,7 +484,7 @@ def set_with_flag(cpu: Cpu, register: int, result: int, flag: int) -> None:
 def set_index(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """ANNN, `i := nnn`."""
     i = opcode & 0xFFF
-    if left and looks_up_table(cpu, pc, i):
+    if left and pc < cpu.pc_limit and looks_up_table(cpu, pc, i):
         return proceed(cpu, pc + 2, i + cpu.v[cpu.memory[pc] & 0xF], left - 1)
     return proceed(cpu, pc, i, left)
 
@@ -782,17 +738,17 @@ def skip_if_greater(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
 
 def skip_bytes(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """FX1B: pass over vX bytes."""
-    return go_to(cpu, pc + cpu.v[x(opcode)], i, left)
+    return proceed(cpu, pc + cpu.v[x(opcode)], i, left)
 
 
 def jump_back(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """BBNN: NN bytes from this instruction's own address."""
-    return go_to(cpu, (pc - 2 - (opcode & 0xFF)) & 0xFFFF, i, left)
+    return proceed(cpu, (pc - 2 - (opcode & 0xFF)) & 0xFFFF, i, left)
 
 
 def jump_forward(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """BFNN."""
-    return go_to(cpu, pc - 2 + (opcode & 0xFF), i, left)
+    return proceed(cpu, pc - 2 + (opcode & 0xFF), i, left)
 
 
 def save_and_advance(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:

@@ -9,8 +9,6 @@ cdef class Display:
     cdef size_t memory_mask
     cdef object pin
     cdef public uint64_t[512] words
-    cdef uint64_t[512] noted
-    cdef uint64_t[128] flips
     cdef bint is_hires
     cdef size_t columns, rows, y_period
     cdef public bint is_on
@@ -70,11 +68,6 @@ cdef class Display:
 
     @cython.locals(color=size_t, plane=size_t, word=uint64_t)
     cdef size_t pixel(self, size_t x, size_t y) noexcept
-
-    @cython.locals(
-        rows=size_t, scale=size_t, row=size_t, _=size_t, plane=size_t, half=size_t, word=size_t
-    )
-    cdef void note_flips(self, size_t y, size_t height) noexcept
 
     @cython.locals(plane=size_t)
     cpdef picture(self)

@@ -21,8 +21,6 @@ class Display:
         self.memory_mask = len(memory) - 1
         self.pin = memoryview(memory)  # Compiled, `memory` is a pointer that this keeps valid.
         self.words = [0] * 512  # By plane * 128 + row * 2 + half.
-        self.noted = [0] * 512  # These two are the debugger's: the words as it last saw them,
-        self.flips = [0] * 128  # and the pixels that it has seen change on any plane.
         self.is_on = True
         self.planes = 1  # A bit for each plane that drawing, clearing and scrolling touch.
 
@@ -186,23 +184,6 @@ class Display:
                 word = self.words[plane * 128 + y * 2 + (x >> 6)]
                 color |= (word >> 63 - (x & 63) & 1) << plane
         return color
-
-    def note_flips(self, y: int, height: int) -> None:
-        """Look for changes in the rows that a sprite covers. Drawing itself pays nothing for it."""
-        rows = self.rows if height <= 16 else 64  # Anything taller means the whole display.
-        scale = 2 if self.doubles_lores and not self.is_hires else 1
-        row = y * scale % self.y_period
-        for _ in range(min(height * scale, rows)):
-            for plane in range(self.plane_count):
-                for half in range(2):
-                    word = plane * 128 + row * 2 + half
-                    self.flips[row * 2 + half] |= self.words[word] ^ self.noted[word]
-                    self.noted[word] = self.words[word]
-            row = row + 1 if row + 1 < rows else 0
-
-    def take_flips(self) -> NDArray[np.uint8]:
-        flips, self.flips = np.array(self.flips, ">u8"), [0] * 128
-        return np.unpackbits(flips.view(np.uint8)).reshape(64, 128)
 
     def picture(self) -> NDArray[np.uint8]:
         """Every pixel's colour index. Most programs leave all planes but the first blank."""

@@ -44,14 +44,12 @@ class Speaker:
             self.playing = True
 
     def end_frame(self) -> None:
-        self.heard = self.playing
-        self.heard_from = self.phase
+        self.play_frame(self.playing)
         if self.timer:
-            self.phase = (self.phase + self.phase_steps[self.pitch]) & PHASE_MASK
             self.set_timer(self.timer - 1)
 
     def play_frame(self, is_on: bool) -> None:
-        """In place of `end_frame`, for a core that runs the timer itself."""
+        """A core that runs the timer itself calls this in place of `end_frame`."""
         self.heard, self.heard_from = is_on, self.phase
         self.phase = (self.phase + self.phase_steps[self.pitch]) & PHASE_MASK if is_on else 0
 

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from .base cimport Core
+from .display cimport Display
 
 cdef uint8_t BREAK, WATCH, CODE
 cdef int NOWHERE
@@ -31,6 +32,8 @@ cdef class Probe:
     cdef uint16_t[16] old_bytes
     cdef uint32_t changed_registers
     cdef size_t[17] old_registers
+    cdef uint64_t[512] old_words
+    cdef uint64_t[128] flips
 
     @cython.locals(frame=uint64_t, _=size_t, pc=size_t)
     cpdef bint run(self, Core core, size_t limit) except -1
@@ -52,6 +55,12 @@ cdef class Probe:
 
     @cython.locals(old=size_t, value=size_t)
     cdef inline uint32_t note(self, Core core, size_t register) noexcept
+
+    @cython.locals(
+        display=Display, rows=size_t, scale=size_t, row=size_t, _=size_t, plane=size_t,
+        half=size_t, place=size_t, word=uint64_t,
+    )
+    cdef void note_flips(self, Core core, size_t y, size_t height) noexcept
 
     cpdef start_index(self, Core core)
 

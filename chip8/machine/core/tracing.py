@@ -46,6 +46,8 @@ class Probe:
         self.changed_registers = 0
         self.old_bytes = [0] * 16
         self.old_registers = [0] * 17
+        self.old_words = [0] * 512  # The display's, as they were last seen,
+        self.flips = [0] * 128  # and the pixels that have changed since `catch_up`, on any plane.
 
     def disarm(self, marks: bytes) -> None:
         self.marks_buffer[:] = marks
@@ -104,9 +106,9 @@ class Probe:
         for offset in range(core.change_count):  # A VIP lists the bytes that it has changed.
             changed |= self.note_write(core.changes[offset], frame)
         if self.keeps_index and effects & DRAWS:
-            core.note_flips(y, opcode & 0xF or 16)
+            self.note_flips(core, y, opcode & 0xF or 16)
         elif self.keeps_index and effects & CHANGES_SCREEN:
-            core.note_flips(0, 128)
+            self.note_flips(core, 0, 128)
         if self.keeps_index or self.watched_registers:
             registers = self.note_registers(core, opcode >> 8 & 0xF, effects)
             changed |= registers & self.watched_registers != 0
@@ -134,11 +136,27 @@ class Probe:
         old, self.old_registers[register] = self.old_registers[register], value
         return (old != value) << register
 
+    def note_flips(self, core: Core, y: int, height: int) -> None:
+        """Look for changes in the rows that a sprite covers. Drawing itself pays nothing for it."""
+        if (display := core.display) is None:
+            return
+        rows = display.rows if height <= 16 else 64  # Anything taller means the whole display.
+        scale = 2 if display.doubles_lores and not display.is_hires else 1
+        row = y * scale % display.y_period
+        for _ in range(min(height * scale, rows)):
+            for plane in range(display.plane_count):
+                for half in range(2):
+                    place = plane * 128 + row * 2 + half
+                    word = display.words[place] if display.is_on else 0
+                    self.flips[row * 2 + half] |= word ^ self.old_words[place]
+                    self.old_words[place] = word
+            row = row + 1 if row + 1 < rows else 0
+
     def start_index(self, core: Core) -> None:
         """Start recording changes. Call it for each new core, whose picture is then the old one."""
         self.keeps_index = True
-        core.note_flips(0, 128)
-        core.take_flips()
+        self.note_flips(core, 0, 128)
+        self.flips = [0] * 128
 
     def catch_up(self, core: Core) -> None:
         """Bring the index up to date. What has changed since the last call counts as of now."""
@@ -147,8 +165,11 @@ class Probe:
             if self.changed_registers >> register & 1:
                 self.register_frames[register] = core.frames + 1
         self.changed_registers = 0
-        flips = core.take_flips()
-        self.pixel_frames[: flips.shape[0], : flips.shape[1]][flips != 0] = core.frames + 1
+        if core.display is None or core.platform.hardware.true_color:
+            self.pixel_frames[:] = core.frames + 1  # These pixels are not followed one by one.
+        flipped = np.unpackbits(np.array(self.flips, ">u8").view(np.uint8)).reshape(64, 128)
+        self.pixel_frames[:64, :128][flipped != 0] = core.frames + 1
+        self.flips = [0] * 128
 
     def last_write(self, address: int) -> tuple[int, int] | None:
         """The instruction's address and the frame, if this probe has seen the byte change."""

@@ -108,10 +108,6 @@ class Canvas(Display):
     def picture(self) -> NDArray[np.uint8]:
         return self.shown_view[:, :, 0].copy() if self.is_mega else Display.picture(self)
 
-    def take_flips(self) -> NDArray[np.uint8]:
-        """Mega mode keeps no such notes, so any pixel may have changed."""
-        return np.ones((HEIGHT, WIDTH), np.uint8)
-
 
 def blend(mode: int, new: int, old: int) -> int:
     """One channel of a sprite's pixel over that of the pixel beneath."""
