@@ -39,7 +39,7 @@ def find_uses(image: RomImage, code: Mapping[int, Instruction]) -> dict[int, Use
     """The most telling use of each address that is loaded into `i`."""
     masks = [operands(step.word).x for step in code.values() if matches("FX01", step.word)]
     planes = max(mask.bit_count() for mask in [1, *masks])
-    if any(step.opcode.handler == "enter_mega_mode" for step in code.values()):
+    if any(step.opcode.pattern == "0011" for step in code.values()):
         planes = 0  # Its sprites have a byte for each pixel, so they are not shown as bits.
     uses: dict[int, Use] = {}
     for step in code.values():

@@ -159,3 +159,9 @@ def test_command_writes_source_that_assembles(cli, tmp_path):
     assert cli("disasm", "game.ch8").stdout == (tmp_path / "game.8o").read_text()
     assert cli("disasm", "game.ch8", "-o", "game.ch8").exit_code == 1
     assert (tmp_path / "game.ch8").read_bytes() == rom
+
+
+def test_megachips_sprites_are_not_shown_as_bits():
+    rom = bytes.fromhex("0011 A208 D014 1206 0102 0304")
+    assert "0x01 0x02 0x03 0x04\n" in octo.disassemble(rom, extensions={"megachip"})
+    assert "0x01  # .......#\n" in octo.disassemble(b"\x00\xe0" + rom[2:])
