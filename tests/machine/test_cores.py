@@ -5,6 +5,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -88,3 +89,16 @@ def test_an_edited_source_wins_over_the_compiled_core(tmp_path):
     )
     assert result.stdout == "77\n"
     assert "sources have changed" in result.stderr
+
+
+def test_no_module_calls_an_inline_function_of_another():
+    """Clang refuses the C that Cython writes for that, so a Mac would run interpreted."""
+    core = Path(chip8.__file__).parent / "machine" / "core"
+    types = "".join(path.read_text(encoding="utf-8") for path in core.rglob("*.pxd"))
+    inline = set(re.findall(r"^cdef inline \w+ (\w+)", types, re.MULTILINE))
+    assert "proceed" in inline
+    for path in core.rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        for names in re.findall(r"^from \.+ import (.*)", source, re.MULTILINE):
+            for module in re.findall(r"\w+", names):
+                assert not inline & set(re.findall(rf"\b{module}\.(\w+)\(", source)), path

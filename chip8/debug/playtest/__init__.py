@@ -113,7 +113,7 @@ class Playtester:
             machine, masks, start = self._machine, self._keys.masks, self._machine.frames
             last = min(len(masks), start + end - self.frames)
             try:
-                self._scout.play(machine.core, masks, 0, last)
+                self._scout.play(machine.core, masks, last)
             except MachineError as error:
                 self.frames += machine.frames + 1 - start
                 self._note_crash(error, machine.frames + 1)

@@ -125,7 +125,7 @@ cdef class Scout:
     cdef readonly uint64_t code_found, all_found
 
     @cython.locals(known=uint64_t)
-    cpdef play(self, Core core, list keys, uint64_t start, uint64_t end)
+    cpdef play(self, Core core, list keys, uint64_t end)
 
     @cython.locals(frame=uint64_t, pc=size_t)
     cdef run_frame(self, Core core)

@@ -327,14 +327,14 @@ class Scout:
         self.code_found = 0  # These two only grow.
         self.all_found = 0
 
-    def play(self, core: Core, keys: list[int], start: int, end: int) -> None:
+    def play(self, core: Core, keys: list[int], end: int) -> None:
         """Run up to the frame `end`, or until a frame has reached new code.
 
-        `keys` has a mask for each frame from `start` on.
+        `keys` has a mask for each frame since the machine was switched on.
         """
         known = self.code_found
         while core.frames < end and self.code_found == known:
-            core.hold(keys[core.frames - start])
+            core.hold(keys[core.frames])
             self.run_frame(core)
 
     def run_frame(self, core: Core) -> None:

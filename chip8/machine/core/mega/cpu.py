@@ -1,5 +1,8 @@
 # cython: infer_types=True
-"""MEGA-CHIP's CPU. A handler here takes the place of the ordinary one of the same name."""
+"""MEGA-CHIP's CPU. A handler here takes the place of the ordinary one of the same name.
+
+Each ends its chain with `stop`, since compiled code cannot call another module's inline `proceed`.
+"""
 
 from collections.abc import Callable
 
@@ -55,54 +58,54 @@ def switch_mega_mode(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     mega(cpu).canvas.is_mega = opcode == 0x0011
     mega(cpu).canvas.work_view.fill(0)
     cpu.display.clear(1)
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 def set_mega_index(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """01NN NNNN: an address of 24 bits."""
-    return ordinary.proceed(cpu, pc + 2, (opcode & 0xFF) << 16 | ordinary.word_at(cpu, pc), left)
+    return ordinary.stop(cpu, pc + 2, (opcode & 0xFF) << 16 | ordinary.word_at(cpu, pc), left)
 
 
 def load_palette(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """02NN."""
     mega(cpu).canvas.load_palette(i, opcode & 0xFF)
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 def set_sprite_width(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """03NN."""
     mega(cpu).canvas.sprite_width = opcode & 0xFF or 256
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 def set_sprite_height(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """04NN."""
     mega(cpu).canvas.sprite_height = opcode & 0xFF or 256
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 def play_sample(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """060N."""
     mega(cpu).sampler.play(i, opcode & 0xF == 0, cpu.frames)
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 def stop_sample(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """0700."""
     mega(cpu).sampler.stop()
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 def set_blend_mode(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """080N."""
     mega(cpu).canvas.blend_mode = opcode & 0xF if opcode & 0xF < 6 else 0
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 def set_collision_index(cpu: Cpu, opcode: int, pc: int, i: int, left: int) -> int:
     """09NN."""
     mega(cpu).canvas.collision_index = opcode & 0xFF
-    return ordinary.proceed(cpu, pc, i, left)
+    return ordinary.stop(cpu, pc, i, left)
 
 
 # Instructions that show the work buffer. canvas.py has what else mega mode changes.

@@ -54,4 +54,4 @@ cdef class Cdp1802:
 
 
 @cython.locals(operation=int)
-cdef inline int alu(int n, int d, int operand, int carry) noexcept
+cdef int alu(int n, int d, int operand, int carry) noexcept
