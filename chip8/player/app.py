@@ -22,7 +22,7 @@ from chip8.player.input.keymap import COMMAND_GROUPS
 from chip8.player.library.previews import error_in_words, fault_in_words
 from chip8.player.library.screen import LibraryScreen
 from chip8.player.preferences import WindowOptions
-from chip8.player.screens.dialogs import FaultDialog, MessageDialog
+from chip8.player.screens.dialogs import MessageDialog
 from chip8.player.screens.looks import LooksScreen
 from chip8.player.screens.saves import ContinueMenu, SavesScreen
 from chip8.player.screens.settings import SettingsScreen
@@ -48,7 +48,6 @@ class Player:
         self._runner: GameRunner | None = None
         self._error: InputError | None = None  # Why the file's latest version is not playing.
         self._recording_failed = False
-        self._fault_dialog: FaultDialog | None = None  # It is kept after it has been closed.
         self._download: AsyncResult[int] | None = None  # Of the ROM database, while it runs.
         self._lacks_database = not database.has_database()
         self._first = None if is_collection(file) else self._load(file, overrides)
@@ -81,7 +80,7 @@ class Player:
                     self._tick()
             finally:
                 self._close_game()
-        faulted = self._runner and self._runner.fault
+        faulted = self._runner and self._runner.play.fault
         return not (self._error or faulted or self._recording_failed)
 
     def _tick(self) -> None:
@@ -101,7 +100,6 @@ class Player:
             runner.tick(frames_due)
         window.attempt(self._take_database)
         self._offer_commands()
-        self._show_fault()
         if runner:
             runner.show()
         else:
@@ -140,7 +138,7 @@ class Player:
             case "settings" if runner:
                 screens.toggle(SettingsScreen(window, runner.config))
             case "looks_wrong" if runner:
-                screens.toggle(LooksScreen(window, runner.config, has_faulted=bool(runner.fault)))
+                screens.toggle(LooksScreen(window, runner.config, runner.play.fault))
             case "save_menu" | "load_menu" if runner:
                 screens.push(SavesScreen(window, runner, is_saving=command == "save_menu"))
             case "database" if not self._download:
@@ -176,16 +174,6 @@ class Player:
             settings = self._runner.config.game.settings
             text += f", {'but not' if settings.guessed else 'and knows'} {settings.title}"
         self._window.notify(text)
-
-    def _show_fault(self) -> None:
-        """The dialog opens once for each fault, and stays away while the debugging panel shows."""
-        runner, dialog = self._playing, self._fault_dialog
-        if dialog and not (runner and runner.fault is dialog.fault and not runner.inspecting):
-            dialog.close()
-        if runner and runner.fault and not (dialog and dialog.fault is runner.fault):
-            self._fault_dialog = FaultDialog(runner.fault, self._window.queue)
-            if not runner.inspecting:
-                self._window.screens.push(self._fault_dialog)
 
     # Opening and closing games
 
@@ -261,6 +249,7 @@ class Player:
         if self._runner:
             # New settings restart the same ROM, whose place is worth keeping. An edit's is not.
             self._runner.close(resumable=config is self._runner.config)
+            self._window.screens.close(SavesScreen)  # Its tiles would load into the old machine.
         if config.error and not (self._runner and config is self._runner.config):
             self._window.show_error(config.error)
         self._window.configure(game.settings)

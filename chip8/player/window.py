@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pygame
 
@@ -9,7 +10,7 @@ from chip8.loading.settings import Settings
 from chip8.machine.machine import Machine
 from chip8.machine.script import Event
 from chip8.player.game import pacing
-from chip8.player.input.controls import MOVE, Controls
+from chip8.player.input.controls import Controls
 from chip8.player.input.keymap import COMMAND_GROUPS
 from chip8.player.output.audio import SoundQueue
 from chip8.player.output.captures import Captures
@@ -18,7 +19,7 @@ from chip8.player.output.flicker import FlickerFilter
 from chip8.player.preferences import WindowOptions, WindowPreferences
 from chip8.player.screens.commands import CommandQueue, Toolbar
 from chip8.player.screens.dialogs import PauseMenu
-from chip8.player.screens.help import HelpScreen, HelpTopic
+from chip8.player.screens.help import HelpScreen
 from chip8.player.sdl import SoundDevice, quietly
 from chip8.player.view.canvas import Canvas
 from chip8.player.view.scene import Inspection, Monitors, Notice, Scene
@@ -31,7 +32,6 @@ _OWN_COMMANDS = (*COMMAND_GROUPS["Window"], "no_arrows")
 _NOTICE_SECONDS = 2.0
 _READING_SPEED = 18  # Characters a second.
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
-_PRESSES = (pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN, pygame.JOYBUTTONDOWN)
 _NOWHERE = (-1, -1)
 _STEPPING = {"interrupt": "continue", "step": "step", "step_over": "over", "step_out": "out"}
 _RECOVERING = {"rewind": "rewind", "reset": "reset"}
@@ -56,12 +56,11 @@ class GameWindow(ExitStack):
         self.open = True
         self.dropped_file: str | None = None  # During the last `poll`.
         self.queue = CommandQueue()
-        self.screens = ScreenStack()
+        self.toolbar = Toolbar(self.queue)
+        self.screens = ScreenStack(self.toolbar)
         self.offer(DEBUG_COMMANDS)
-        self.toolbar = self.screens.bar = Toolbar(self.queue)
         self._report = report
         self._notice: Notice | None = None
-        self._notice_ends = 0.0
         self._screen_on_top: Screen | None = None  # At the time of the notice.
         self._has_unseen_error = False
         self._pointer = _NOWHERE
@@ -76,7 +75,7 @@ class GameWindow(ExitStack):
             stack.callback(self.canvas.close)
             stack.callback(self.attempt, self._remember_size)
             stack.callback(self.screens.clear)
-            self.controls = Controls(options.keymap)
+            self.controls = Controls(options.keymap, self.screens, self.queue.give)
             stack.callback(self.controls.gamepads.close)
             self._sound = SoundQueue(self.preferences.loudness)
             self._device = SoundDevice(self._sound)
@@ -106,11 +105,11 @@ class GameWindow(ExitStack):
         self.dropped_file = None
         before, for_caller = self._palette(), []
         for event in pygame.event.get():
+            self.attempt(self.controls.handle, event)
             self.attempt(self._handle, event)
             for_caller += self._run_queue()
-        self.queue.waiting += self.controls.repeats()
+        self.attempt(self.controls.tick)
         for_caller += self._run_queue()
-        self.controls.direct(self.screens.top)
         self._sound.volume = self.preferences.loudness
         if self._palette() != before:
             self._recolor()
@@ -159,9 +158,11 @@ class GameWindow(ExitStack):
             if machine and not self._frame_has_ended:
                 self._phosphor.expose(machine.shown, fades=False)
         self._frame_has_ended = self._has_unseen_error = False
-        is_news = self._notice and not self._notice.is_error
-        if is_news and self.screens.top not in (None, self._screen_on_top):
-            self._notice = None  # It would only be in the way of a screen that has opened since.
+        if notice := self._notice:
+            # Unless it is an error, it would only be in the way of a screen that has opened since.
+            is_in_the_way = self.screens.top not in (None, self._screen_on_top)
+            if pacing.now() >= notice.ends or (is_in_the_way and not notice.is_error):
+                self._notice = None
         shows, keymap = self.preferences.shows, self.controls.keymap
         buzzing = machine and running and machine.buzzing and shows["buzzer"]
         panel_keys = keymap.hints(_RECOVERING if report else _STEPPING) if inspection else ""
@@ -173,7 +174,7 @@ class GameWindow(ExitStack):
             keypad=self.controls.keypad_state(self._platform.keypads) if shows["keypad"] else None,
             panel_keys=panel_keys,
             status=status,
-            notice=self._notice if pacing.now() < self._notice_ends else None,
+            notice=self._notice,
             recording_gif=self._captures.gif_path is not None,
             inspection=inspection,
             monitors=monitors,
@@ -189,9 +190,9 @@ class GameWindow(ExitStack):
     def notify(self, text: str, *, is_error: bool = False) -> None:
         """Show a notice for a few seconds. One that is no error never hides an unseen error."""
         if is_error or not self._has_unseen_error:
-            now, self._has_unseen_error = pacing.now(), is_error
-            self._notice, self._screen_on_top = Notice(text, is_error), self.screens.top
-            self._notice_ends = now + max(_NOTICE_SECONDS, min(len(text), 160) / _READING_SPEED)
+            seconds = max(_NOTICE_SECONDS, min(len(text), 160) / _READING_SPEED)
+            self._notice = Notice(text, is_error, pacing.now() + seconds)
+            self._has_unseen_error, self._screen_on_top = is_error, self.screens.top
 
     def show_error(self, error: InputError) -> None:
         self.notify(str(error), is_error=True)
@@ -217,7 +218,6 @@ class GameWindow(ExitStack):
         self._phosphor.recolor(self._settings)
 
     def _handle(self, event: pygame.Event) -> None:
-        self.controls.direct(self.screens.top)
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.open = False
         elif event.type == pygame.DROPFILE:
@@ -230,13 +230,6 @@ class GameWindow(ExitStack):
             self.screens.handle_mouse(event, _NOWHERE)
         elif event.type in _MOUSE:
             self._handle_mouse(event)
-        elif event.type == pygame.TEXTINPUT:
-            if top := self.screens.take_key():
-                top.write(event.text)
-        else:
-            if event.type in _PRESSES:
-                self.screens.take_key()
-            self.queue.waiting += self.controls.handle(event)
 
     def _handle_mouse(self, event: pygame.Event) -> None:
         if event.type != pygame.MOUSEWHEEL:
@@ -254,10 +247,7 @@ class GameWindow(ExitStack):
         for_caller = []
         while self.queue.waiting:
             command = self.queue.waiting.popleft()
-            if command.startswith(MOVE):
-                if top := self.screens.take_key():
-                    self.attempt(top.navigate, command.removeprefix(MOVE))
-            elif command in _OWN_COMMANDS:
+            if command in _OWN_COMMANDS:
                 self.attempt(self._run_command, command)
             elif command in self.queue.offered:
                 for_caller.append(command)
@@ -273,8 +263,8 @@ class GameWindow(ExitStack):
                 picture = self._phosphor.picture
                 self.screens.toggle(PauseMenu(self._settings.title, picture, self.queue))
             case "help":
-                has_game = "pause" in self.queue.offered
-                game = HelpTopic(self._settings, self._platform) if has_game else None
+                platform = replace(self._platform, ipf=self._settings.platform.ipf)
+                game = replace(self._settings, platform=platform)
                 self.screens.toggle(HelpScreen(self.queue, self.controls, game))
             case "fullscreen":
                 self.notify("Full screen" if self.canvas.toggle_fullscreen() else "Window")

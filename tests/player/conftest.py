@@ -36,8 +36,8 @@ class User:
         monkeypatch.setattr(pacing, "sleep", self.sleep)
         self._words = []  # Each text that the window shows, with its box.
         _spy(monkeypatch, Canvas, "draw", self._drawing)
-        _spy(monkeypatch, canvas, "arrange", lambda *_: self._words.clear())
-        _spy(monkeypatch, Painter, "dialog", lambda *_: self._words.clear())
+        for owner, name in ((canvas, "draw_scene"), (Painter, "page"), (Painter, "dialog")):
+            _spy(monkeypatch, owner, name, lambda *_: self._words.clear())
         _spy(monkeypatch, Face, "draw", self._writing)
         _spy(monkeypatch, GameWindow, "show", self._showing)
         _spy(monkeypatch, GameWindow, "frame_ended", self._frame_ended)

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from chip8.player.library import previews
-from chip8.player.view.text import ACCENT
+from chip8.player.view.painter import ACCENT
 from chip8.storage.preferences import read_preferences
 from octo import assemble
 
@@ -249,6 +249,16 @@ class TestShelf:
         (pack / "link").symlink_to("../elsewhere")
         (pack / "more/circle").symlink_to("..")
         assert user.start(pack).sees("5 games")
+
+    def test_a_search_finds_a_recent_game_once_before_its_preview_arrives(
+        self, user, pack, monkeypatch
+    ):
+        monkeypatch.setattr(previews.Previewer, "work_on", lambda *_: False)
+        user.start(pack).tick()
+        user.click("Beta")
+        user.tap("o", mod=pygame.KMOD_LCTRL)
+        user.write("bet")
+        assert user.words.count("Beta") == 1
 
     def test_a_typed_path_opens_a_game(self, user, pack):
         user.start(pack).write("pack/more/del")

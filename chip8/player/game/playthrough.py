@@ -72,6 +72,7 @@ class Playthrough:
         """`on_swap` is told of each new machine: at the start, a reset, a load or a rewind."""
         self.game = game
         self.in_frame = False  # Has this frame had its key events?
+        self.fault: MachineError | None = None
         self._on_swap = on_swap
         self._flags = flags
         self._newer_flags = b""  # From another window, for the next frame.
@@ -148,8 +149,8 @@ class Playthrough:
         frame, flag_saves = machine.frames, machine.flag_saves
         try:
             return inspector.run(machine, limit)
-        except MachineError:
-            self.faulted = True
+        except MachineError as fault:
+            self.fault = fault
             raise
         finally:
             self.in_frame = machine.frames == frame
@@ -168,13 +169,13 @@ class Playthrough:
     def recording(self) -> Recording:
         """A recording that leads to the present machine. It includes the frame of a fault."""
         start = self.session.start
-        frames = self.machine.frames - start.machine().frames + self.faulted
+        frames = self.machine.frames - start.machine().frames + bool(self.fault)
         return replace(start, frames=frames, script=Script(self.session.events))
 
     def _adopt(self, machine: Machine, session: Session) -> None:
         self.machine = machine
         self.in_frame = False
-        self.faulted = False
+        self.fault = None
         self.session = session
         self._flags_seen = bytes(machine.flags)
         self._newer_flags = b""

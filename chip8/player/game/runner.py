@@ -13,8 +13,9 @@ from chip8.player.game.inspection import Host, Past, StepKind
 from chip8.player.game.playthrough import Playthrough
 from chip8.player.game.slots import SaveSlots
 from chip8.player.output.flicker import FRAMES_AHEAD
+from chip8.player.screens.dialogs import FaultDialog
 from chip8.player.window import GameWindow
-from chip8.storage.saves import Saved, Storage
+from chip8.storage.saves import RESUME, Saved, Storage
 from octo.errors import InputError
 
 FAST_FORWARD = 5  # Times the normal speed.
@@ -37,9 +38,7 @@ class GameRunner:
         self.shows_monitors = False
         self.paused = False
         self.inspecting = False
-        self.is_closed = False
         self.problem: InputError | None = None  # A fault, or a halt that looks like one.
-        self.fault: MachineError | None = None
         self._has_source = game.input.program is not None  # Only then is a fault the user's to fix.
         self._window = window
         self._keypad = window.controls.keypad
@@ -54,7 +53,6 @@ class GameRunner:
         self.slots = SaveSlots(storage, self.play, host.say)
 
     def close(self, *, resumable: bool) -> None:
-        self.is_closed = True
         self._flags.close()
         if resumable:
             self._window.attempt(self.slots.save_for_resuming)
@@ -141,7 +139,7 @@ class GameRunner:
             case "front":
                 self.play.take_newer_flags()
             case "resume":
-                notify(self.slots.resume())
+                notify(self.slots.load(RESUME))
 
     def bring_back(self, earlier: Saved) -> str:
         """Load an earlier state, or start again with earlier flags. Returns what to tell."""
@@ -155,7 +153,7 @@ class GameRunner:
         machine = self.play.machine
         if self._seek_status:
             return self._seek_status
-        if self.fault:
+        if self.problem and self.play.fault:
             return "Fault"
         if self.problem and self._has_source:
             return "Halted"
@@ -172,6 +170,8 @@ class GameRunner:
 
     def _pause(self, reason: str, *, inspect: bool) -> None:
         self.paused, self.inspecting, self._reason = True, inspect, reason
+        if inspect:
+            self._window.screens.close(FaultDialog)
         self._frames_owed = 0
         self._inspector.aim(self.play.machine, None)
 
@@ -190,8 +190,9 @@ class GameRunner:
         self._run_frames(audible=False)  # At once, so that none of several quick steps is lost.
 
     def _take_new_machine(self, machine: Machine) -> None:
+        self._window.screens.close(FaultDialog)
         if self.problem:
-            self.problem = self.fault = None
+            self.problem = None
             self.paused = self.inspecting = False
         self.inspecting &= self.paused
         self._reason = "Paused"
@@ -238,7 +239,6 @@ class GameRunner:
                 stop = play.advance(self._inspector, _SLICE, window.key_events)
             except MachineError as error:
                 if not self._enlarge_guess(error):
-                    self.fault = error
                     self._explain()
                 break
             if not play.in_frame:
@@ -276,13 +276,16 @@ class GameRunner:
 
     def _explain(self) -> None:
         """Report a fault, or a halt on empty memory. A cause that lies far back is left out."""
-        machine, poll = self.play.machine, pacing.time_limit(_REPLAY_SECONDS)
+        machine, fault = self.play.machine, self.play.fault
+        poll = pacing.time_limit(_REPLAY_SECONDS)
         try:
-            problem = self._inspector.explain(machine, self.fault, self.play.past(), poll)
+            problem = self._inspector.explain(machine, fault, self.play.past(), poll)
         except TimeoutError:
             no_past = Past([machine.snapshot()], Script())
-            problem = self._inspector.explain(machine, self.fault, no_past, lambda: None)
+            problem = self._inspector.explain(machine, fault, no_past, lambda: None)
         if problem:
             self.problem = problem
-            self.inspecting = self.play.faulted and (self._has_source or self.inspecting)
+            self.inspecting = bool(fault) and (self._has_source or self.inspecting)
             self._report(problem)
+        if fault and not self.inspecting:
+            self._window.screens.push(FaultDialog(fault, self._window.queue))

@@ -30,22 +30,19 @@ class SaveSlots:
     def save_for_resuming(self) -> None:
         play, session = self._play, self._play.session
         # A game that has faulted or ended cannot be continued, so the last good state stays.
-        if not play.machine.frames or play.faulted or play.machine.halted:
+        if not play.machine.frames or play.fault or play.machine.halted:
             return
         # It also stays if the game was only opened, and not played.
         was_played = session.start.start or any(each.action == "press" for each in session.events)
         if was_played or not (self.storage.folder / f"{RESUME}.state").exists():
             self._write(RESUME)
 
-    def load(self, slot: int) -> str:
-        self.slot, state = slot, self.storage.read_state(slot)
-        text = f"Slot {slot} is empty"
-        return self.restore(state, slot, f"Loaded slot {slot}") if state else text
-
-    def resume(self) -> str:
-        state = self.storage.read_state(RESUME)
-        text = "There is no earlier play of this ROM to resume"
-        return self.restore(state, RESUME, "Resumed") if state else text
+    def load(self, slot: int | str) -> str:
+        done, empty = "Resumed", "There is no earlier play of this ROM to resume"
+        if isinstance(slot, int):
+            self.slot, done, empty = slot, f"Loaded slot {slot}", f"Slot {slot} is empty"
+        state = self.storage.read_state(slot)
+        return self.restore(state, slot, done) if state else empty
 
     def restore(self, state: Saved, slot: int | str, text: str) -> str:
         """Returns the text, with anything more that the user should know."""

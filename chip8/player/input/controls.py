@@ -1,8 +1,9 @@
 """From the keyboard, the mouse and gamepads to keypad keys, commands and moves in a screen."""
 
 import sys
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import pygame
@@ -12,16 +13,14 @@ from chip8.player.game import pacing
 from chip8.player.input.keymap import BUTTON_NAMES, CONTROLS, KEY_NAMES, SECOND, Action, Keymap
 from chip8.player.input.keypad import Bindings, Keypad
 from chip8.player.sdl import controller
-from chip8.player.view.scene import KEYPAD_ROWS, KeypadState
-from chip8.player.view.stack import Screen
+from chip8.player.view.scene import KEYPAD_ORDER, KeypadState
+from chip8.player.view.stack import Screen, ScreenStack
 
 _STICK = {0: ("dpad_left", "dpad_right"), 1: ("dpad_up", "dpad_down")}
 _TRIGGERS = {4: "lefttrigger", 5: "righttrigger"}
 _PLAIN_BUTTONS = dict(enumerate("abxy"))  # Of a joystick whose layout SDL does not know.
 # A stick must go further to press than to stay pressed, or it would chatter at the edge.
 _PRESS_TILT, _HOLD_TILT = 0.5, 0.35
-
-MOVE = "move "  # Before the name of a move in a screen, to tell it from a command.
 
 # The moves in a screen, which no keymap changes.
 MENU_KEYS = {
@@ -43,8 +42,8 @@ _MENU_BUTTONS = {
 }
 
 _CHARACTERS = range(pygame.K_SPACE, sys.maxunicode)  # SDL's codes for other keys lie beyond.
-_REPEATING_MOVES = (MOVE + name for name in (*DIRECTIONS, "page_up", "page_down", "erase"))
-_REPEATING = ("next_frame", "step", "step_over", "quieter", "louder", *_REPEATING_MOVES)
+_REPEATING_MOVES = (*DIRECTIONS, "page_up", "page_down", "erase")
+_REPEATING_COMMANDS = ("next_frame", "step", "step_over", "quieter", "louder")
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.07  # Seconds.
 
 
@@ -123,15 +122,16 @@ class Gamepads:
 
 
 class Controls:
-    def __init__(self, keymap: Keymap) -> None:
+    def __init__(self, keymap: Keymap, screens: ScreenStack, give: Callable[[str], None]) -> None:
+        """Commands go to `give`, and moves and text to the top screen."""
         self.keypad = Keypad()
         self.bindings = Bindings()
         self.keymap = keymap
         self.gamepads = Gamepads()
-        self._held: dict[Hashable, Action] = {}
-        self._next_repeats: dict[Hashable, float] = {}  # For keys and buttons alike.
+        self._screens, self._give = screens, give
+        self._held: dict[Hashable, Action | None] = {}  # For keys and buttons alike.
+        self._repeats: dict[Hashable, tuple[float, Callable[[], None]]] = {}  # When, and what.
         self._screen: Screen | None = None
-        self._takes_text = False
         pygame.key.stop_text_input()  # Or an input method may swallow keys, or offer accents.
 
     def keypad_state(self, keypads: int) -> KeypadState:
@@ -140,72 +140,85 @@ class Controls:
 
     def keys_in_words(self) -> str:
         """For a player who has tried an arrow in vain."""
-        lit = [key for row in KEYPAD_ROWS for key in row if key in self.bindings.lit]
+        lit = [key for key in KEYPAD_ORDER if key in self.bindings.lit]
         keys = " ".join(map(self.keymap.label, lit))
         return f"This game has no arrows. Its keys are {keys}" if lit else "This game has no arrows"
 
     def is_held(self, command: str) -> bool:
         return command in self._held.values()
 
-    def direct(self, screen: Screen | None) -> None:
-        """Send the keys to this screen, or with None to the game."""
-        if screen is not self._screen:  # Keys that are still held stop acting.
-            self._next_repeats.clear()
-            for holder in self._held:
-                self.keypad.release(holder)
-        takes_text = bool(screen and screen.takes_text)
-        if takes_text != self._takes_text:
-            (pygame.key.start_text_input if takes_text else pygame.key.stop_text_input)()
-        self._screen, self._takes_text = screen, takes_text
-
-    def handle(self, event: pygame.Event) -> Iterator[str]:
-        """The commands and moves that this event gives. A screen may take a press for itself."""
-        screen = self._screen
+    def handle(self, event: pygame.Event) -> None:
+        screen = self._follow_top_screen()
         if event.type == pygame.KEYDOWN:
-            place = KEY_NAMES.get(event.scancode, "")
-            action = self.keymap.action_of(event, self.bindings.keys)
             is_chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
-            is_typing = self._takes_text and event.key in _CHARACTERS and not is_chord
-            if not (is_typing or (screen and screen.take_press("keyboard", place))):
-                yield from self.press(event.scancode, action, MENU_KEYS.get(place))
+            if not (screen and screen.takes_text and event.key in _CHARACTERS and not is_chord):
+                action = self.keymap.action_of(event, self.bindings.keys)
+                self._offer("keyboard", KEY_NAMES.get(event.scancode, ""), event.scancode, action)
         elif event.type == pygame.KEYUP:
             self.release(event.scancode)
+        elif event.type == pygame.TEXTINPUT and screen:
+            self._screens.notice_key()
+            screen.write(event.text)
         elif event.type == pygame.WINDOWFOCUSLOST:
-            for holder in list(self._held):
+            for holder in [*self._held, *self._repeats]:
                 self.release(holder)
         for button, down in self.gamepads.changes(event):
             self.release(button)
-            if down and not (screen and screen.take_press("gamepad", button.name)):
-                action = self._action_of_button(button)
-                yield from self.press(button, action, _MENU_BUTTONS.get(button.name))
+            if down:
+                self._offer("gamepad", button.name, button, self._action_of_button(button))
 
-    def repeats(self) -> Iterator[str]:
-        """The commands and moves that repeat while their keys or buttons are held."""
-        for holder, due in self._next_repeats.items():
-            if (action := self._held.get(holder)) in _REPEATING and pacing.now() >= due:
-                self._next_repeats[holder] = pacing.now() + _REPEAT_INTERVAL
-                yield str(action)
+    def tick(self) -> None:
+        """Call it in every frame. Some commands and moves repeat while they are held."""
+        self._follow_top_screen()
+        for holder, (due, act) in self._repeats.items():
+            if pacing.now() >= due:
+                self._repeats[holder] = pacing.now() + _REPEAT_INTERVAL, act
+                self._screens.notice_key()
+                act()
 
-    def press(self, holder: Hashable, action: Action | None, move: str | None = None) -> list[str]:
-        """Do the action or, in a screen that does not allow it, the move."""
-        if self._screen and action not in self._screen.commands:
-            action = move and MOVE + move
-        if action is None:
-            return []
-        self._held[holder], self._next_repeats[holder] = action, pacing.now() + _REPEAT_DELAY
+    def press(self, holder: Hashable, action: Action | None) -> None:
+        self._held[holder] = action
         if isinstance(action, int):
             self.keypad.press(holder, action)
         elif action in self.bindings.keys:
             self.keypad.press(holder, self.bindings.keys[action])
-        elif action not in CONTROLS:
-            return [action]
+        elif action and action not in CONTROLS:
+            self._do(holder, partial(self._give, action), action in _REPEATING_COMMANDS)
         elif action in DIRECTIONS and self.bindings.keys.keys().isdisjoint(DIRECTIONS):
-            return ["no_arrows"]
-        return []
+            self._give("no_arrows")
 
     def release(self, holder: Hashable) -> None:
         self._held.pop(holder, None)
+        self._repeats.pop(holder, None)
         self.keypad.release(holder)
+
+    def _offer(self, device: str, name: str, holder: Hashable, action: Action | None) -> None:
+        """A screen may take the press for itself, or make a move of it. Otherwise it acts."""
+        screen, moves = self._screen, MENU_KEYS if device == "keyboard" else _MENU_BUTTONS
+        self._screens.notice_key()
+        if screen and screen.take_press(device, name):
+            return
+        if not screen or action in screen.commands:
+            self.press(holder, action)
+        elif move := moves.get(name):
+            self._do(holder, partial(screen.navigate, move), move in _REPEATING_MOVES)
+
+    def _do(self, holder: Hashable, act: Callable[[], None], repeats: bool) -> None:
+        if repeats:
+            self._repeats[holder] = pacing.now() + _REPEAT_DELAY, act
+        act()
+
+    def _follow_top_screen(self) -> Screen | None:
+        """When it changes, the keys that are still held stop acting."""
+        screen = self._screens.top
+        if screen is not self._screen:
+            self._screen = screen
+            self._repeats.clear()
+            for holder in self._held:
+                self.keypad.release(holder)
+            takes_text = screen and screen.takes_text
+            (pygame.key.start_text_input if takes_text else pygame.key.stop_text_input)()
+        return screen
 
     def _action_of_button(self, button: Button) -> Action | None:
         """In a game for two, every gamepad but the first is the second player's."""

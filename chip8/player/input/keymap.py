@@ -9,7 +9,7 @@ import pygame
 
 from chip8.loading.guess.keys import DIRECTIONS
 from chip8.loading.settings import presentation
-from chip8.player.view.scene import KEYPAD_ROWS
+from chip8.player.view.scene import KEYPAD_ORDER
 from chip8.storage.documents import Document, changing, write_document
 from chip8.storage.files import data_folder, parse_json, read_bytes
 from octo.errors import InputError
@@ -128,12 +128,11 @@ ACTION_NAMES: Mapping[Action, str] = {
     **{name: words for group in COMMAND_GROUPS.values() for name, (_, words) in group.items()},
 }
 
-_KEYS = [key for row in KEYPAD_ROWS for key in row]
 _KEY_TEXTS = [f"{keypad}{key:X}" for keypad in ("", "second_") for key in range(16)]  # In a file.
 _NUMBER_PAD = "7 8 9 minus 4 5 6 plus 1 2 3 enter divide 0 multiply period"
 _KEYBOARD: dict[str, Action] = {
-    **dict(zip("1234qwerasdfzxcv", _KEYS, strict=True)),
-    **{f"kp_{name}": 16 + key for name, key in zip(_NUMBER_PAD.split(), _KEYS, strict=True)},
+    **dict(zip("1234qwerasdfzxcv", KEYPAD_ORDER, strict=True)),
+    **{f"kp_{name}": 16 + KEYPAD_ORDER[at] for at, name in enumerate(_NUMBER_PAD.split())},
     **{direction: direction for direction in DIRECTIONS},
     "space": "button_a",
     "return": "button_b",

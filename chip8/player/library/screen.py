@@ -9,8 +9,6 @@ from itertools import chain
 from pathlib import Path
 from string import ascii_uppercase, digits
 
-from pygame import Rect
-
 from chip8.loading.files.archives import is_collection
 from chip8.loading.files.finding import bundled_games
 from chip8.loading.settings.about import About
@@ -18,9 +16,9 @@ from chip8.player.library.previews import Preview, Previewer
 from chip8.player.library.shelves import Entry, Scan, completions, games_among, places
 from chip8.player.library.tiles import FOLDERS, draw_folder, draw_game, draw_search, shelve
 from chip8.player.screens.commands import CommandQueue
-from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.box import Box
+from chip8.player.view.painter import ACCENT, DIM, Link, Painter
 from chip8.player.view.stack import ERASE, Screen
-from chip8.player.view.text import ACCENT, DIM
 from chip8.storage.preferences import Preferences, change_list, read_preferences
 from octo.errors import InputError
 
@@ -115,22 +113,19 @@ class LibraryScreen(Screen):
         title = (self._folder.name or str(self._folder)) if self._folder else "Library"
         back = Link("Back", self.close) if self.has_game_behind else self._queue.links("quit")[0]
         body = painter.page(title, back, self._queue.links("settings", "help"))
-        top = self._draw_search_row(painter, body)
+        self._draw_search_row(painter, body.cut_top(painter.button_height, painter.gap))
         if self._shows_letters:
             rows = math.ceil(len(_LETTERS) * painter.em(_NARROWEST_LETTER) / body.width)
             keys = [self._key(letter, letter) for letter in _LETTERS]
-            room = Rect(body.left, top, body.width, 0)
-            top = painter.button_grid(keys, room, columns=math.ceil(len(keys) / rows))
-        self._draw_shelves(painter, Rect(body.left, top, body.width, body.bottom - top))
+            painter.button_grid(keys, body, columns=math.ceil(len(keys) / rows))
+        self._draw_shelves(painter, body)
 
-    def _draw_search_row(self, painter: Painter, body: Rect) -> int:
-        """Returns the y below it."""
+    def _draw_search_row(self, painter: Painter, row: Box) -> None:
         links = []
         if self._folder:
             links = [Link("Home", partial(self._browse, None))]
             if self._folder.parent != self._folder:
                 links.append(Link("Up", partial(self._browse, self._folder.parent)))
-        left, right = painter.buttons(links, *body.topleft), body.right
         extras = self._queue.links("database")
         if self._folder:
             is_added = str(self._folder) in self._stored.folders
@@ -138,14 +133,10 @@ class LibraryScreen(Screen):
             extras.append(Link(label, partial(self.add_folder, is_listed=not is_added), "adding"))
         if self._shows_letters:
             extras = [self._key("Space", " "), self._key("Erase", ERASE)]
-        if extras:
-            right -= painter.width_of(extras) + painter.em(GAP)
-        field = Rect(left, body.top, right - left, painter.em(BUTTON_HEIGHT))
-        lit = painter.hotspot("search", field, self._toggle_letters)
+        painter.buttons(row, links, extras)
+        lit = painter.hotspot("search", row, self._toggle_letters)
         count = f"{self._count:,} game{'s' * (self._count != 1)}"
-        draw_search(painter, field, self._query, count, lit)
-        painter.buttons(extras, right + painter.em(GAP), body.top)
-        return field.bottom + painter.em(GAP)
+        draw_search(painter, row, self._query, count, lit)
 
     def _key(self, label: str, text: str) -> Link:
         """A button that edits the search. Unlike typing, it does not move the focus to a match."""
@@ -159,7 +150,7 @@ class LibraryScreen(Screen):
     def _toggle_letters(self) -> None:
         self._shows_letters = not self._shows_letters
 
-    def _draw_shelves(self, painter: Painter, view: Rect) -> None:
+    def _draw_shelves(self, painter: Painter, view: Box) -> None:
         self._in_view = []
         for title, file, box in shelve(painter, view, self._shelves, lines=2):
             lit = painter.hotspot((title, file), box, partial(self._choose, file))
@@ -174,7 +165,7 @@ class LibraryScreen(Screen):
                 painter.hotspot((title, file), star, self._toggle_favourite, is_part=True)
         if not self._shelves:
             text = "Nothing here matches that." if self._query else "There are no games here."
-            painter.plain.center(painter.surface, text, DIM, view)
+            painter.center(text, view, DIM)
 
     def _choose(self, file: str) -> None:
         if is_collection(file):
@@ -226,7 +217,8 @@ class LibraryScreen(Screen):
             shelves = dict(zip((FOLDERS, "Games"), completions(query), strict=True))
         elif query:
             others = map(Entry.of, (*stored.favourites, *stored.recent, *ours))
-            shelves = {"Games": games_among([*scanned, *others], previews, query)}
+            entries = {entry.file: entry for entry in (*others, *scanned)}
+            shelves = {"Games": games_among(entries.values(), previews, query)}
         elif self._folder:
             games = games_among(self._scans[str(self._folder)].entries, previews)
             shelves = {FOLDERS: self._folders, "Games": games}

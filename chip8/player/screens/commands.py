@@ -4,12 +4,9 @@ from collections import deque
 from collections.abc import Collection
 from functools import partial
 
-from pygame import Rect
-
 from chip8.player.game import pacing
-from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.painter import DIM, Link, Painter
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import DIM
 
 # A button bears its command's name, unless that is listed here.
 _LABELS = {
@@ -59,15 +56,15 @@ class Toolbar(Screen):
         return self.is_open != was_open
 
     def draw(self, painter: Painter) -> None:
-        pad, height = painter.em(GAP), painter.em(BUTTON_HEIGHT)
-        row = Rect(pad, min((painter.box.height - height) // 2, pad), 0, height)
+        gap, height = painter.gap, painter.button_height
+        row = painter.box.copy().cut_top(min(painter.box.height, height + 2 * gap))
+        row = row.middle(row.width - 2 * gap, height)
         places = self._queue.links("menu", "keypad", "library", "settings", "help")
+        painter.buttons(row, right=places)
         remedies = self._queue.links("database", "looks_wrong") if self.remark else []
-        left = painter.box.right - pad - painter.width_of(places)
-        painter.buttons(places, left, row.top)
-        room = left - painter.width_of(remedies) - 4 * pad
-        if remedies and room > 0:
-            row.width = min(painter.plain.width(self.remark) + 2 * pad, room)
-            painter.card(row)
-            painter.line(self.remark, row.inflate(-2 * pad, 0), DIM)
-            painter.buttons(remedies, row.right + pad, row.top)
+        spare = row.width - painter.width_of(remedies)
+        if remedies and spare > 2 * gap:
+            card = row.cut_left(min(painter.plain.width(self.remark) + 2 * gap, spare), gap)
+            painter.card(card)
+            painter.line(self.remark, card.inflate(-2 * gap, 0), DIM)
+            painter.buttons(row, remedies)

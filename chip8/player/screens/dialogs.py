@@ -4,17 +4,14 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from pygame import Rect
-
 from chip8.loading.settings.presentation import Color
 from chip8.machine.faults import MachineError
 from chip8.player.input.keymap import COMMANDS
 from chip8.player.library.previews import fault_in_words
 from chip8.player.screens.commands import CommandQueue
-from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Link, Painter
+from chip8.player.view.painter import ACCENT, DIM, RAISED, TEXT, Link, Painter
 from chip8.player.view.scene import Picture
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import ACCENT, DIM, RAISED, TEXT
 
 _MOST_LINES = 7
 _PATIENCE_FRAMES = 6 * 60
@@ -32,12 +29,12 @@ class MessageDialog(Screen):
     def draw(self, painter: Painter) -> None:
         width = min(painter.em(31), painter.box.width - painter.em(3))
         lines = painter.plain.wrap(self._text, width, _MOST_LINES)
-        answers, pitch = self._answers(), painter.em(BUTTON_HEIGHT + GAP)
+        answers, pitch = self._answers(), painter.button_height + painter.gap
         columns = min(len(answers), 3) or 1
-        height = len(lines) * painter.plain.line_height + painter.em(GAP)
+        height = len(lines) * painter.plain.line_height + painter.gap
         room = painter.dialog(self._title, width, height + pitch * -(-len(answers) // columns))
-        room.top = painter.lines(lines, room.left, room.top, DIM, painter.plain) + painter.em()
-        painter.button_grid(answers, room, columns)
+        painter.lines(lines, room, DIM, painter.plain)
+        painter.button_grid(answers, room.move(0, painter.em()), columns)
 
 
 class FaultDialog(MessageDialog):
@@ -53,7 +50,6 @@ class FaultDialog(MessageDialog):
         )
         remedies = ("looks_wrong", "database", "settings", "reset", "library", "interrupt")
         super().__init__("The game cannot go on", text, partial(queue.links, *remedies))
-        self.fault = fault
 
 
 class PressDialog(MessageDialog):
@@ -99,18 +95,17 @@ class PickerDialog(Screen):
         labels = max(painter.plain.width(option.label) for option in self._options)
         notes = max(painter.small.width(option.note) for option in self._options)
         width = max(labels + max(notes, painter.em(7)) + painter.em(4), painter.em(18))
-        room = painter.dialog(self._title, width, len(self._options) * pitch)
-        with painter.scrolling(room, len(self._options) * pitch) as top:
+        view = painter.dialog(self._title, width, len(self._options) * pitch)
+        with painter.scrolling(view) as room:
             for index, option in enumerate(self._options):
-                row = Rect(room.left, top + index * pitch, room.width, pitch)
+                row = room.cut_top(pitch)
                 lit = painter.hotspot(index, row, partial(self._choose, option))
                 if lit or option.is_current:
                     painter.card(row, lit=lit, fill=RAISED)
                 inner = row.inflate(-painter.em(1.4), 0)
-                painter.line(option.label, inner, ACCENT if option.is_current else TEXT)
-                indent = labels + painter.em(1.5)
-                rest = Rect(inner.left + indent, row.top, inner.width - indent, row.height)
-                painter.line(option.note, rest, DIM, painter.small)
+                color = ACCENT if option.is_current else TEXT
+                painter.line(option.label, inner.cut_left(labels, painter.em(1.5)), color)
+                painter.line(option.note, inner, DIM, painter.small)
                 painter.swatches(option.swatches, inner)
 
     def take_press(self, device: str, name: str) -> bool:
@@ -134,15 +129,14 @@ class GameMenu(Screen):
         self.focus.name = links[0].label
 
     def draw(self, painter: Painter) -> None:
-        body, gap = painter.page(self._title, Link("Back", self.back), []), painter.em(GAP)
-        height = len(self._links) * painter.em(BUTTON_HEIGHT + GAP)
-        menu = Rect(body.left, 0, painter.em(11), height)
-        room = Rect(menu.right + 2 * gap, body.top, 0, body.height - painter.em(2.5))
-        room.width = body.right - room.left
-        shown = painter.picture(self._picture, room)
-        painter.paragraph(self._caption, Rect(shown.left, shown.bottom + gap, room.width, 1))
-        menu.top = max(room.centery - menu.height // 2, body.top)
+        body, gap = painter.page(self._title, Link("Back", self.back)), painter.gap
+        body.cut_bottom(painter.em(2.5))  # For the caption.
+        height = len(self._links) * (painter.button_height + gap)
+        menu = body.cut_left(painter.em(11), 2 * gap)
+        menu.top += max((menu.height - height) // 2, 0)
         painter.button_grid(self._links, menu, 1)
+        shown = painter.picture(self._picture, body)
+        painter.paragraph(self._caption, body.move_to(topleft=shown.bottomleft).move(0, gap))
 
 
 class PauseMenu(GameMenu):

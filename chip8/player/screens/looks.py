@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import Rect
 
 from chip8.loading.settings import Settings
 from chip8.machine.comparison import Film, film
@@ -20,9 +19,9 @@ from chip8.machine.robot import Demo
 from chip8.player.game.config import GameConfig
 from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
-from chip8.player.view.painter import BUTTON_HEIGHT, GAP, Grid, Link, Painter
+from chip8.player.view.box import Box
+from chip8.player.view.painter import ACCENT, DIM, ERROR, TEXT, Link, Painter
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import ACCENT, DIM, ERROR, TEXT
 from chip8.player.window import GameWindow
 from chip8.storage.preferences import Changes
 from octo.errors import InputError
@@ -106,13 +105,13 @@ def _paced_like(platform: Platform, model: Platform) -> Platform:
 
 
 class LooksScreen(Screen):
-    def __init__(self, window: GameWindow, config: GameConfig, *, has_faulted: bool) -> None:
+    def __init__(self, window: GameWindow, config: GameConfig, fault: Exception | None) -> None:
         super().__init__()
         self._window = window
         self._config = config
         self._variants: list[Variant] = []  # Those that look different, the present one first.
         self._demos: list[Demo] = []  # Once the search is over.
-        self._frames = chain(self._search(has_faulted), self._play())
+        self._frames = chain(self._search(has_faulted=bool(fault)), self._play())
 
     def update(self) -> bool:
         next(self._frames)
@@ -143,29 +142,22 @@ class LooksScreen(Screen):
     def draw(self, painter: Painter) -> None:
         links = self._window.queue.links("database", "settings")
         body = painter.page("Looks wrong?", Link("Back", self.close), links)
-        top = painter.paragraph(self._advice(), body) + painter.em(GAP)
-        body.height -= painter.em(BUTTON_HEIGHT + GAP)
-        self._draw_speed(painter, Rect(body.bottomleft, (body.width, painter.em(BUTTON_HEIGHT))))
-        room = Rect(body.left, top, body.width, body.bottom - top - painter.em(0.7))
-        grid = _tile_grid(painter, room, len(self._variants) or 1)
-        for index, demo in enumerate(self._demos):
-            variant, box = self._variants[index], grid.box(index)
+        painter.paragraph(self._advice(), body)
+        row, platform = body.cut_bottom(painter.em(2.5)), self._config.game.settings.platform
+        if not platform.counts_cycles:
+            row.height = painter.button_height
+            painter.buttons(row, self._window.queue.links("faster", "slower"))
+            painter.line(f"{platform.ipf:,} instructions a frame", row.move(painter.gap, 0), DIM)
+        for index, box in _tiles(painter, body.inflate(0, -painter.em()), len(self._demos)):
+            variant, demo = self._variants[index], self._demos[index]
             painter.card(box, lit=painter.hotspot(index, box, partial(self._choose, variant)))
             inner = box.inflate(-painter.em(0.8), -painter.em(0.8))
-            caption = Rect(inner.left, inner.bottom - painter.em(2.3), inner.width, painter.em(2.4))
-            inner.height -= painter.em(2.6)
+            caption = inner.cut_bottom(painter.em(2.3), painter.em(0.3))
             settings = self._window.preferences.recolored(variant.settings)
             painter.picture(picture_of(demo.machine.shown, settings), inner)
             label = variant.label + (": it stops with a fault" if variant.film.fault else "")
             color = ERROR if variant.film.fault else TEXT if index else ACCENT
             painter.caption(label, caption.inflate(-painter.em(0.4), 0), color)
-
-    def _draw_speed(self, painter: Painter, row: Rect) -> None:
-        platform = self._config.game.settings.platform
-        if not platform.counts_cycles:
-            left = painter.buttons(self._window.queue.links("faster", "slower"), *row.topleft)
-            words = row.move(left - row.left + painter.em(GAP), 0).clip(row)
-            painter.line(f"{platform.ipf:,} instructions a frame", words, DIM)
 
     def _advice(self) -> str:
         if not self._demos:
@@ -183,9 +175,11 @@ class LooksScreen(Screen):
             self._config.choose(variant.changes)
 
 
-def _tile_grid(painter: Painter, room: Rect, tiles: int) -> Grid:
+def _tiles(painter: Painter, room: Box, tiles: int) -> Iterator[tuple[int, Box]]:
     """Nearly as many rows as columns, with more of whichever the window has room for."""
-    more, gap = math.ceil(math.sqrt(tiles)), painter.em(0.6)
-    columns = more if room.width > room.height else math.ceil(tiles / more)
-    tallest = (room.height + gap) // math.ceil(tiles / columns) - gap
-    return Grid.across(room, columns, min(tallest, room.width // columns // 2 + painter.em(3)), gap)
+    if tiles:
+        more, gap = math.ceil(math.sqrt(tiles)), painter.em(0.6)
+        columns = more if room.width > room.height else math.ceil(tiles / more)
+        tallest = (room.height + gap) // math.ceil(tiles / columns) - gap
+        height = min(tallest, room.width // columns // 2 + painter.em(3))
+        yield from room.cut_grid(range(tiles), columns, height, gap)

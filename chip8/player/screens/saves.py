@@ -15,10 +15,9 @@ from chip8.player.library.previews import Preview
 from chip8.player.library.tiles import draw_game, shelve
 from chip8.player.output.colors import picture_of
 from chip8.player.screens.dialogs import GameMenu
-from chip8.player.view.painter import Link, Painter
+from chip8.player.view.painter import DIM, Link, Painter
 from chip8.player.view.scene import Picture
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import DIM
 from chip8.player.window import GameWindow
 from chip8.storage.saves import RESUME, Saved
 from octo.errors import InputError
@@ -46,7 +45,7 @@ class SavesScreen(Screen):
         if is_saving:
             self._shelves, self.focus.name = {"": tiles}, tiles[slots.slot - 1].use
             return
-        tiles.insert(0, self._tile("Resume point", RESUME, slots.resume))
+        tiles.insert(0, self._tile("Resume point", RESUME, partial(slots.load, RESUME)))
         self._shelves = {"": [tile for tile in tiles if tile.note != "Empty"]}
         # Scores come first, since there may be hundreds of states.
         for saved in sorted(slots.storage.earlier_saves(), key=lambda each: not each.is_flags):
@@ -54,14 +53,10 @@ class SavesScreen(Screen):
             tile = _Tile(label, _time_of(saved), saved, partial(runner.bring_back, saved))
             self._shelves.setdefault("Replaced, but kept", []).append(tile)
 
-    def update(self) -> bool:
-        self.is_open &= not self._runner.is_closed  # New settings have restarted the game.
-        return False
-
     def draw(self, painter: Painter) -> None:
-        view = painter.page(self._title, Link("Back", self.close), [])
+        view = painter.page(self._title, Link("Back", self.close))
         if not any(self._shelves.values()):
-            painter.plain.center(painter.surface, "This game has no saves yet.", DIM, view)
+            painter.center("This game has no saves yet.", view, DIM)
         for _, tile, box in shelve(painter, view, self._shelves, lines=1):
             lit = painter.hotspot(tile.use, box, partial(self._choose, tile))
             if box.colliderect(view):

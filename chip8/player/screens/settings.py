@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from pygame import Rect
-
 from chip8.machine.robot import Demo
 from chip8.player.game.config import CHOSEN, GameConfig
 from chip8.player.game.pacing import instructions_in
 from chip8.player.output.colors import picture_of
 from chip8.player.screens.dialogs import PickerDialog
 from chip8.player.screens.rows import Rows, SettingRow
-from chip8.player.view.painter import GAP, Link, Painter
+from chip8.player.view.box import Box
+from chip8.player.view.painter import ACCENT, DIM, TEXT, Link, Painter
 from chip8.player.view.stack import Screen
-from chip8.player.view.text import ACCENT, DIM, TEXT
 from chip8.player.window import GameWindow
 
 _TABS = {
@@ -23,7 +21,6 @@ _TABS = {
     "Bindings": Rows.bindings,
     "All games": Rows.preferences,
 }
-_ROW = 3.3
 _HEAD_START, _DEMO_FRAMES = 3 * 60, 45 * 60
 _MILLISECONDS_PER_FRAME = 4
 
@@ -48,16 +45,14 @@ class SettingsScreen(Screen):
     def draw(self, painter: Painter) -> None:
         queue, game = self._window.queue, self._config.game
         body = painter.page("Settings", Link("Back", self.close), queue.links("library", "help"))
-        body = painter.tabs(_TABS, queue.links("database", "looks_wrong"), body)
+        painter.tabs(_TABS, queue.links("database", "looks_wrong"), body)
         rows = _TABS[self.focus.tab](Rows(self._window, self._config))
-        listed, side = painter.split(body)
-        pitch = painter.em(_ROW)
-        with painter.scrolling(listed, len(rows) * pitch) as top:
-            for index, row in enumerate(rows):
-                box = Rect(listed.left, top + index * pitch, listed.width, pitch - painter.em(0.35))
-                self._draw_row(painter, row, box)
+        side = painter.sidebar(body)
+        with painter.scrolling(body) as room:
+            for row in rows:
+                self._draw_row(painter, row, room.cut_top(painter.em(2.95), painter.em(0.35)))
         settings = self._window.preferences.recolored(game.settings)
-        picture = Rect(side.topleft, (side.width, min(side.width, side.height) // 2))
+        picture = side.cut_top(min(side.size) // 2, painter.em(0.7))
         painter.picture(picture_of(self._demo.machine.shown, settings), picture)
         focused = [row for row in rows if self.focus.name in (row.label, (row.label, "reset"))]
         heading, text = game.settings.title, "What you choose here is remembered."
@@ -65,27 +60,21 @@ class SettingsScreen(Screen):
             heading, text = focused[0].label, focused[0].explanation
         elif game.settings.guessed:
             text = f"Its settings are a guess. {text}"
-        first_line = Rect(side.left, picture.bottom + painter.em(0.7), side.width, 1)
-        top = painter.paragraph(heading, first_line, TEXT, painter.bold) + painter.em(0.2)
-        painter.paragraph(text, Rect(side.left, top, side.width, side.bottom - top))
+        painter.line(heading, side.cut_top(painter.em(1.4), painter.em(0.2)), TEXT, painter.bold)
+        painter.paragraph(text, side)
 
-    def _draw_row(self, painter: Painter, row: SettingRow, box: Rect) -> None:
+    def _draw_row(self, painter: Painter, row: SettingRow, box: Box) -> None:
         if row.reset:
             link = Link("Reset", partial(self._reset, row.label, row.reset), (row.label, "reset"))
-            button = Rect(0, box.top, painter.width_of([link]), box.height)
-            button.right, box.width = box.right, box.width - button.width - painter.em(0.35)
+            painter.buttons(box, right=[link])
         painter.card(box, lit=painter.hotspot(row.label, box, partial(self._change, row)))
-        if row.reset:
-            painter.button(link, button)
         inner = box.inflate(-painter.em(1.5), -painter.em(0.6))
-        right = painter.swatches(row.swatches, inner) - painter.bold.width(row.value)
-        value = Rect(right, inner.top, inner.right - right, inner.height)
+        painter.swatches(row.swatches, inner)
+        value = inner.cut_right(painter.bold.width(row.value), painter.gap)
         painter.line(row.value, value, TEXT if row.options else DIM, painter.bold)
-        upper = Rect(inner.topleft, (right - inner.left - painter.em(GAP), inner.height * 5 // 9))
-        lower = Rect(upper.bottomleft, (upper.width, inner.height - upper.height))
-        painter.line(row.label, upper)
+        painter.line(row.label, inner.cut_top(inner.height * 5 // 9))
         origin = row.origin[:1].upper() + row.origin[1:] if "." not in row.origin else row.origin
-        painter.line(origin, lower, ACCENT if row.origin == CHOSEN else DIM, painter.small)
+        painter.line(origin, inner, ACCENT if row.origin == CHOSEN else DIM, painter.small)
 
     def _change(self, row: SettingRow) -> None:
         if not row.options:

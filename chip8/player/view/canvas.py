@@ -6,12 +6,13 @@ import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.settings import Settings
-from chip8.player.view import text
+from chip8.player.view.box import Box
 from chip8.player.view.focus import Position
-from chip8.player.view.scene import KEYPAD_ROWS, Scene, shape_of
+from chip8.player.view.painter import ACCENT, Painter, icon
+from chip8.player.view.scene import KEYPAD_ORDER, Scene, shape_of
 from chip8.player.view.stack import ScreenStack
-from chip8.player.view.stage import Layout, arrange, draw_scene, draw_screen
-from chip8.player.view.widgets import draw_notice, icon, keypad_keys
+from chip8.player.view.stage import Layout, draw_notice, draw_scene, draw_screen
+from chip8.player.view.text import get_face
 from octo.errors import InputError
 from octo.text import printable
 
@@ -36,7 +37,7 @@ class Canvas:
         self.chosen_size: tuple[int, int] | None = None  # Once the user has resized it.
         self._drawn: Scene | None = None
         self._drawn_size = (0, 0)
-        self._layout: Layout | None = None
+        self._layout = Layout(Box(), Box(), {})
         self._least_size = _SMALLEST_SIZE
         try:
             _start_display()
@@ -45,7 +46,7 @@ class Canvas:
                 _title(settings), self._own_size, resizable=True, allow_high_dpi=True
             )
             self._window.minimum_size = _SMALLEST_SIZE
-            self._window.set_icon(icon(_CROSS, 64, text.ACCENT))
+            self._window.set_icon(icon(_CROSS, 64, ACCENT))
             if fullscreen:
                 self.toggle_fullscreen()
             self._window.get_surface()
@@ -57,7 +58,7 @@ class Canvas:
         self.adapt(settings)
 
     def close(self) -> None:
-        text.get_fonts.cache_clear()
+        get_face.cache_clear()
         self._window.destroy()
         pygame.display.quit()
 
@@ -83,12 +84,9 @@ class Canvas:
 
     def key_at(self, pointer: Position) -> int | None:
         """The key there, on a keypad beside the game or on the one that is laid over it."""
-        if not self._layout:
-            return None
-        for number, box in enumerate(self._layout.keypads):
-            for key, cap in keypad_keys(box, number):
-                if cap.collidepoint(pointer):
-                    return key
+        for key, cap in self._layout.keys.items():
+            if cap.collidepoint(pointer):
+                return key
         return _key_in_game(pointer, self._layout.screen, self._settings)
 
     def draw(self, scene: Scene, screens: ScreenStack) -> None:
@@ -101,17 +99,16 @@ class Canvas:
         if scene == before:
             return
         only_pixels_differ = before and scene == before._replace(picture=scene.picture)
-        if self._layout and before and only_pixels_differ and not screens.top:
+        if before and only_pixels_differ and not screens.top:
             draw_screen(surface, self._layout.screen, scene, before.picture)
         else:
-            fonts = text.get_fonts(self._font_size(surface))
-            self._layout = arrange(surface.get_rect(), scene, _fineness(self._settings), fonts)
+            painter = Painter(surface, self._font_size(surface))
             if not screens.hides_game:
                 shown = scene._replace(notice=None) if screens.top else scene
-                draw_scene(surface, self._layout, shown, fonts)
-            screens.draw(surface, self._page_font_size(surface), fonts.size, self._layout.header)
+                self._layout = draw_scene(painter, shown, _fineness(self._settings))
+            screens.draw(surface, self._page_font_size(surface), painter.size, self._layout.header)
             if scene.notice and screens.top:
-                draw_notice(surface, surface.get_rect(), scene.notice, fonts)
+                draw_notice(painter, painter.box, scene.notice)
             has_use = screens.is_showing or scene.keypad or self._settings.keypad_rect
             pygame.mouse.set_visible(bool(has_use) or not self.is_fullscreen)
         self._drawn, self._drawn_size = scene, surface.size
@@ -175,7 +172,7 @@ def _key_in_game(pointer: Position, screen: Rect, settings: Settings) -> int | N
     left, top, width, height = settings.keypad_rect
     column = (x * settings.platform.screen_width - left) * 4 // width
     row = (y * settings.platform.screen_height - top) * 4 // height
-    return KEYPAD_ROWS[int(row)][int(column)] if 0 <= row < 4 and 0 <= column < 4 else None
+    return KEYPAD_ORDER[int(4 * row + column)] if 0 <= row < 4 and 0 <= column < 4 else None
 
 
 def _first_size(settings: Settings, scale: int | None, size: tuple[int, ...]) -> tuple[int, int]:

@@ -39,12 +39,7 @@ class Focus:
         self.dialog = Rect()
         self.view = Rect()  # The part that scrolls,
         self.scroll_bar = Rect()
-        self._height = 0  # and the height of all that is in it.
-
-    def set_view(self, view: Rect, height: int) -> None:
-        self.view, self._height = view, height
-        self._scroll_to(self._goal)
-        self.offset = min(self.offset, max(height - view.height, 0))
+        self.height = 0  # and the height of all that is in it.
 
     def to_top(self, name: Hashable = None) -> None:
         self.name, self.offset, self._goal = name, 0, 0
@@ -58,6 +53,9 @@ class Focus:
 
         Must the screen be drawn again?
         """
+        if self.offset > (end := max(self.height - self.view.height, 0)):  # The list has shrunk.
+            self.offset = self._goal = end
+            return True
         current, is_new, self._is_new = self._current(), self._is_new, False
         if is_new and current and current.scrolls and not self._is_in_view(current):
             self._reveal(current.box)
@@ -80,7 +78,7 @@ class Focus:
 
     def navigate(self, move: str) -> None:
         current, page = self._current(), self.view.height * 9 // 10
-        jumps = {"page_up": -page, "page_down": page, "first": -self._height, "last": self._height}
+        jumps = {"page_up": -page, "page_down": page, "first": -self.height, "last": self.height}
         if move in jumps:
             self._scroll_to(self._goal + jumps[move])
             if current and current.scrolls:
@@ -110,7 +108,7 @@ class Focus:
                 spot.press()
         if self._is_dragging and self.view:
             share = (pointer[1] - self.view.top) / self.view.height
-            self._scroll_to(round(share * self._height) - self.view.height // 2)
+            self._scroll_to(round(share * self.height) - self.view.height // 2)
             self.offset = self._goal
 
     def _reveal(self, box: Rect) -> None:
@@ -167,7 +165,7 @@ class Focus:
         return self.view.top <= spot.box.centery + self.offset - self._goal < self.view.bottom
 
     def _scroll_to(self, goal: int) -> None:
-        self._goal = max(min(goal, self._height - self.view.height), 0)
+        self._goal = max(min(goal, self.height - self.view.height), 0)
         # A long jump glides only at its end, so that a list need draw little beyond its view.
         page = self.view.height // 2
         self.offset = min(max(self.offset, self._goal - page), self._goal + page)

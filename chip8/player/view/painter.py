@@ -1,64 +1,33 @@
-"""What screens are drawn with. Lengths that are not boxes are in ems, the size of the font."""
+"""What the window is drawn with. Lengths that are not boxes are in ems, the size of the font."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from typing import NamedTuple, Self
+from functools import lru_cache, partial
+from io import BytesIO
+from typing import NamedTuple
 
 import pygame
 from pygame import Rect, Surface
 
 from chip8.loading.settings.presentation import Color
+from chip8.player.view.box import Box
 from chip8.player.view.focus import Focus, Hotspot
 from chip8.player.view.scene import Picture
-from chip8.player.view.text import (
-    ACCENT,
-    BACKDROP,
-    DIM,
-    EDGE,
-    HOVER,
-    PANEL,
-    RAISED,
-    TEXT,
-    Face,
-    get_fonts,
-)
-from chip8.player.view.widgets import draw_card
+from chip8.player.view.text import Face, get_face
 
-BUTTON_HEIGHT = 2.0
-GAP = 0.5
+BACKDROP = (0x0F, 0x10, 0x15)
+PANEL = (0x17, 0x19, 0x20)
+RAISED = (0x2A, 0x2E, 0x3A)
+HOVER = (0x34, 0x39, 0x48)
+EDGE = (0x3B, 0x40, 0x50)
+TEXT = (0xE8, 0xEA, 0xEF)
+DIM = (0x94, 0x9B, 0xAC)
+ACCENT = (0xFF, 0xC8, 0x57)
+NAME = (0x7F, 0xC8, 0xF0)
+ERROR = (0xFF, 0x7B, 0x72)
 
 _SHADE = (70, 70, 70)
 _WIDEST_PAGE = 130
-
-
-class Grid(NamedTuple):
-    first: Rect
-    columns: int
-    gap: int
-
-    @classmethod
-    def across(cls, room: Rect, columns: int, height: int, gap: int) -> Self:
-        """Its columns fill the width of the room."""
-        return cls(Rect(room.topleft, ((room.width + gap) // columns - gap, height)), columns, gap)
-
-    def box(self, index: int) -> Rect:
-        row, column = divmod(index, self.columns)
-        return self.first.move(column * (self.first.width + self.gap), row * self._pitch)
-
-    def bottom(self, count: int) -> int:
-        """The y below `count` boxes and the gap that follows them."""
-        return self.first.top + -(-count // self.columns) * self._pitch
-
-    def within(self, view: Rect, count: int) -> range:
-        """The indices, below `count`, of the boxes whose rows reach into the view."""
-        edges = view.top, view.bottom + self._pitch
-        first, end = (max((y - self.first.top) // self._pitch, 0) for y in edges)
-        return range(count)[first * self.columns : end * self.columns]
-
-    @property
-    def _pitch(self) -> int:
-        return self.first.height + self.gap
 
 
 class Link(NamedTuple):
@@ -70,174 +39,180 @@ class Link(NamedTuple):
 
 
 class Painter:
-    def __init__(self, surface: Surface, size: int, focus: Focus, *, is_top: bool) -> None:
+    """Methods that take a `room` cut what they use off it. A `box` is left as it is."""
+
+    def __init__(self, surface: Surface, size: int, focus: Focus | None = None) -> None:
         self.surface = surface
-        self.box = surface.get_rect()
-        self.fonts = get_fonts(size)
-        self.plain, self.bold = self.fonts.plain, self.fonts.bold
-        smaller = get_fonts(round(size * 0.85))
-        self.small, self.small_bold = smaller.plain, smaller.bold
-        self.large = get_fonts(round(size * 1.25)).bold
-        self._focus = focus
-        self._is_top = is_top
+        self.box = Box(surface.get_rect())
+        self.size = size
+        self.gap, self.button_height = self.em(0.5), self.em(2)
+        self.plain, self.bold = get_face("plain", size), get_face("bold", size)
+        self.small, self.large = get_face("plain", self.em(0.85)), get_face("bold", self.em(1.25))
+        self._focus = focus or Focus()
         self._is_scrolling = False
-        focus.start_drawing()
+        self._focus.start_drawing()
+
+    @property
+    def mono(self) -> Face:
+        return get_face("mono", self.size)
 
     def em(self, count: float = 1) -> int:
-        return round(count * self.fonts.size)
+        return round(count * self.size)
 
     def hotspot(
-        self, name: Hashable, box: Rect, press: Callable[[], object], *, is_part: bool = False
+        self, name: Hashable, box: Box, press: Callable[[], object], *, is_part: bool = False
     ) -> bool:
         """Make this box pressable. Should it be lit?"""
-        self._focus.hotspots.append(Hotspot(name, box, press, self._is_scrolling, not is_part))
-        return self._is_top and name == self._focus.name
+        spot = Hotspot(name, box.copy(), press, self._is_scrolling, not is_part)
+        self._focus.hotspots.append(spot)
+        return name == self._focus.name
 
-    def picture(self, picture: Picture, box: Rect) -> Rect:
-        """Returns the part of the box that it fills."""
-        image = enlarged(picture, box.size)
-        self.surface.blit(image, place := image.get_rect(center=box.center))
+    def place(self, image: Surface, box: Box) -> Box:
+        """In the middle of the box. Returns the part that it fills."""
+        self.surface.blit(image, place := box.middle(*image.size))
         return place
 
-    def swatches(self, colors: Sequence[Color], box: Rect) -> int:
-        """At the right of the box. Returns where the room beside them ends."""
-        side, right = self.em(1.2), box.right
+    def picture(self, picture: Picture, box: Box) -> Box:
+        return self.place(enlarged(picture, box.size), box)
+
+    def rounded(self, box: Box, radius: int, fill: Color, edge: Color = EDGE) -> None:
+        """A box with round corners and a fine edge."""
+        if min(box.size) > 1 and box.colliderect(self.surface.get_clip()):
+            self.surface.blit(_rounded(box.size, radius, fill, edge), box)
+
+    def card(self, box: Box, *, lit: bool = False, fill: Color = PANEL) -> None:
+        self.rounded(box, self.em(0.45), HOVER if lit else fill, ACCENT if lit else EDGE)
+
+    def swatches(self, colors: Sequence[Color], room: Box) -> None:
+        """At the right of the room."""
+        side = self.em(1.2)
         for color in reversed(colors):
-            swatch = Rect(right - side, box.centery - side // 2, side, side)
-            draw_card(self.surface, swatch, self.em(0.25), color, DIM)
-            right = swatch.left - self.em(0.2)
-        return right - self.em(0.4) if colors else right
+            swatch = room.cut_right(side, self.em(0.3)).middle(side, side)
+            self.rounded(swatch, self.em(0.25), color, DIM)
 
-    def card(self, box: Rect, *, lit: bool = False, fill: Color = PANEL) -> None:
-        draw_card(self.surface, box, self.em(0.45), HOVER if lit else fill, ACCENT if lit else EDGE)
-
-    def line(self, text: str, box: Rect, color: Color = TEXT, face: Face | None = None) -> int:
+    def line(self, text: str, box: Box, color: Color = TEXT, face: Face | None = None) -> int:
         """One line at the left of a box, cut to fit. Returns where it ends."""
         face = face or self.plain
         top = box.centery - face.line_height // 2
         return face.draw(self.surface, face.fit(text, box.width), color, box.left, top)
 
-    def lines(self, lines: Iterable[str], x: int, y: int, color: Color, face: Face) -> int:
-        """Returns the y below them."""
-        visible = self.surface.get_clip()
-        for line in lines:
-            if visible.top - face.line_height < y < visible.bottom:
-                face.draw(self.surface, line, color, x, y)
-            y += face.line_height
-        return y
+    def center(self, text: str, box: Box, color: Color = TEXT, face: Face | None = None) -> None:
+        width = min((face or self.plain).width(text), box.width)
+        self.line(text, box.middle(width, box.height), color, face)
 
-    def caption(self, text: str, box: Rect, color: Color = TEXT) -> None:
+    def lines(self, lines: Iterable[str], room: Box, color: Color, face: Face) -> None:
+        for line in lines:
+            if (box := room.cut_top(face.line_height)).colliderect(self.surface.get_clip()):
+                face.draw(self.surface, line, color, *box.topleft)
+
+    def caption(self, text: str, box: Box, color: Color = TEXT) -> None:
         """On one line, or smaller on two."""
         face = self.plain if self.plain.width(text) <= box.width else self.small
         lines = face.wrap(text, box.width, 2)
-        self.lines(lines, box.left, box.centery - len(lines) * face.line_height // 2, color, face)
+        self.lines(lines, box.middle(box.width, len(lines) * face.line_height), color, face)
 
-    def paragraph(self, text: str, box: Rect, color: Color = DIM, face: Face | None = None) -> int:
-        """As much as fits, from the top of the box. Returns the y below it."""
+    def paragraph(self, text: str, room: Box, color: Color = DIM, face: Face | None = None) -> None:
+        """As much as fits, from the top of the room."""
         face = face or self.plain
-        lines = face.wrap(text, box.width, max(box.height // face.line_height, 1))
-        return self.lines(lines, box.left, box.top, color, face)
+        self.lines(face.wrap(text, room.width, room.height // face.line_height), room, color, face)
 
-    def button(self, link: Link, box: Rect) -> None:
-        lit = self.hotspot(link.name or link.label, box, link.press)
+    def button(self, link: Link, box: Box) -> None:
+        self.card(box, lit=self.hotspot(link.name or link.label, box, link.press), fill=RAISED)
         is_open_tab = link.label == self._focus.tab
-        self.card(box, lit=lit, fill=RAISED)
-        label = self.plain.fit(link.label, box.width - self.em(GAP))
-        self.plain.center(self.surface, label, ACCENT if is_open_tab else TEXT, box)
+        self.center(link.label, box.inflate(-self.gap, 0), ACCENT if is_open_tab else TEXT)
         if is_open_tab:
-            mark = Rect(0, 0, box.width - self.em(1.4), max(self.em(0.12), 2))
-            mark.midbottom = box.centerx, box.bottom - 1
+            mark = box.inflate(-self.em(1.4), -2).cut_bottom(max(self.em(0.12), 2))
             self.surface.fill(ACCENT, mark)
 
     def width_of(self, links: Iterable[Link]) -> int:
-        """The width of a row of buttons."""
-        widths = [self.plain.width(link.label) + self.em(1.5) + self.em(GAP) for link in links]
-        return max(sum(widths) - self.em(GAP), 0)
+        """The width of a row of buttons, with the gap after each."""
+        return sum(self.plain.width(link.label) + self.em(1.5) + self.gap for link in links)
 
-    def buttons(self, links: Iterable[Link], x: int, y: int) -> int:
-        """A row of them. Returns where the next would go."""
-        for link in links:
-            box = Rect(x, y, self.width_of([link]), self.em(BUTTON_HEIGHT))
+    def buttons(self, room: Box, left: Sequence[Link] = (), right: Sequence[Link] = ()) -> None:
+        """At the two ends of a row."""
+        for link in left:
+            self.button(link, room.cut_left(self.width_of([link]) - self.gap, self.gap))
+        for link in reversed(right):
+            self.button(link, room.cut_right(self.width_of([link]) - self.gap, self.gap))
+
+    def button_grid(self, links: Sequence[Link], room: Box, columns: int) -> None:
+        for link, box in room.cut_grid(links, columns, self.button_height, self.gap):
             self.button(link, box)
-            x = box.right + self.em(GAP)
-        return x
 
-    def button_grid(self, links: Sequence[Link], room: Rect, columns: int) -> int:
-        """From the top of the room, all of one width. Returns the y below them."""
-        grid = Grid.across(room, columns, self.em(BUTTON_HEIGHT), self.em(GAP))
-        for index, link in enumerate(links):
-            self.button(link, grid.box(index))
-        return grid.bottom(len(links))
-
-    def page(self, title: str, back: Link, places: list[Link]) -> Rect:
+    def page(self, title: str, back: Link, places: Sequence[Link] = ()) -> Box:
         """Fill the window, with a heading between these links. Returns the room under it."""
         self.surface.fill(BACKDROP)
-        header = Rect(0, 0, self.box.width, self.em(3))
-        self.surface.fill(PANEL, header)
-        self.surface.fill(EDGE, (0, header.bottom, header.width, 1))
+        self.surface.fill(EDGE, (0, 0, self.box.width, self.em(3) + 1))
+        self.surface.fill(PANEL, (0, 0, self.box.width, self.em(3)))
         width = min(self.box.width - 2 * self.em(0.9), self.em(_WIDEST_PAGE))
-        body = Rect((self.box.width - width) // 2, header.bottom + self.em(0.7), width, 0)
-        body.height = self.box.bottom - body.top
-        top = self.em(GAP)
-        left = self.buttons([back], body.left, top) + self.em(GAP)
-        right = body.right - self.width_of(places)
-        self.buttons(places, right, top)
-        room = Rect(left, 0, right - left - self.em(GAP), header.height)
-        self.line(title, room, TEXT, self.large)
+        body = self.box.middle(width, self.box.height)
+        row = body.cut_top(self.em(3), self.em(0.7)).middle(width, self.button_height)
+        self.buttons(row, [back], places)
+        self.line(title, row.inflate(-2 * self.gap, 0), TEXT, self.large)
         return body
 
-    def tabs(self, names: Iterable[str], extras: list[Link], body: Rect) -> Rect:
-        """With other buttons at the right, or under them if need be. Returns the room below."""
+    def tabs(self, names: Iterable[str], extras: list[Link], room: Box) -> None:
+        """With other buttons at the right, or under them if need be."""
         tabs = [Link(name, partial(self._focus.turn_to, name)) for name in names]
-        end, top = self.buttons(tabs, *body.topleft), body.top
-        left = body.right - self.width_of(extras)
-        if extras and left < end:
-            left, top = body.left, top + self.em(BUTTON_HEIGHT + GAP)
-        self.buttons(extras, left, top)
-        top += self.em(BUTTON_HEIGHT + 0.7)
-        return Rect(body.left, top, body.width, body.bottom - top)
+        fits = self.width_of([*tabs, *extras]) <= room.width + self.gap
+        self.buttons(room.cut_top(self.button_height, self.em(0.7)), tabs, extras if fits else ())
+        if extras and not fits:
+            self.buttons(room.cut_top(self.button_height, self.em(0.7)), extras)
 
-    def split(self, body: Rect) -> tuple[Rect, Rect]:
-        """A main part, and a smaller one at its right or, in an upright window, above it."""
-        main, side = body.copy(), body.copy()
-        if body.height > body.width:
-            main.height, side.height = body.height * 3 // 5, body.height * 2 // 5 - self.em(GAP)
-        else:
-            main.width, side.width = body.width * 3 // 5, body.width * 2 // 5 - self.em(1.3)
-        main.bottom, side.right = body.bottom, body.right
-        return main, side
+    def sidebar(self, room: Box) -> Box:
+        """A smaller part at the right or, in an upright window, at the top."""
+        if room.height > room.width:
+            return room.cut_top(room.height * 2 // 5 - self.gap, self.gap)
+        return room.cut_right(room.width * 2 // 5 - self.em(1.3), self.em(1.3))
 
-    def dialog(self, title: str, width: int, height: int) -> Rect:
+    def dialog(self, title: str, width: int, height: int) -> Box:
         """A card over a shade, with room for so many pixels under its title. Returns that room."""
         self.surface.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
-        pad, heading = self.em(), self.em(2.2)
-        card = Rect(0, 0, width + 2 * pad, height + heading + 2 * pad)
-        card = card.clip(0, 0, self.box.width - pad, self.box.height - pad)
-        card.center = self.box.center
+        pad = self.em()
+        card = self.box.middle(width + 2 * pad, height + self.em(1.4) + self.em(0.8) + 2 * pad)
+        card = card.clip(self.box.inflate(-pad, -pad))
         self.card(card)
         self._focus.dialog = card  # A click outside it closes it.
-        inner = card.inflate(-2 * pad, -2 * pad)
-        self.line(title, Rect(inner.topleft, (inner.width, self.em(1.4))), TEXT, self.large)
-        return Rect(inner.left, inner.top + heading, inner.width, inner.height - heading)
+        room = card.inflate(-2 * pad, -2 * pad)
+        self.line(title, room.cut_top(self.em(1.4), self.em(0.8)), TEXT, self.large)
+        return room
 
     @contextmanager
-    def scrolling(self, view: Rect, height: int) -> Iterator[int]:
-        """Let what the block draws scroll in `view`. Gives the y of its top. Use it only once."""
-        self._focus.set_view(view, height)
+    def scrolling(self, view: Box) -> Iterator[Box]:
+        """Gives a room that scrolls in `view`, and is as long as all that is cut off its top."""
+        focus, room = self._focus, view.move(0, -self._focus.offset)
         self.surface.set_clip(view)
         self._is_scrolling = True
-        yield view.top - self._focus.offset
+        yield room
         self._is_scrolling = False
         self.surface.set_clip(None)
-        if height > view.height > 0:
-            self._focus.scroll_bar = Rect(view.right, view.top, self.em(0.9), view.height)
-            margin, share = self.em(0.3), self._focus.offset / (height - view.height)
-            track = Rect(view.right + margin, view.top, self.em(0.35), view.height - margin)
+        focus.view, focus.height = view, room.top - view.top + focus.offset
+        if focus.height > view.height > 0:
+            focus.scroll_bar = Rect(view.right, view.top, self.em(0.9), view.height)
+            margin, share = self.em(0.3), focus.offset / (focus.height - view.height)
+            track = Box(view.right + margin, view.top, self.em(0.35), view.height - margin)
             thumb = track.copy()
-            thumb.height = max(track.height * view.height // height, self.em(1.5))
+            thumb.height = max(track.height * view.height // focus.height, self.em(1.5))
             thumb.top += int((track.height - thumb.height) * share)
-            draw_card(self.surface, track, track.width, RAISED, RAISED)
-            draw_card(self.surface, thumb, track.width, DIM, DIM)
+            self.rounded(track, track.width // 2, RAISED, RAISED)
+            self.rounded(thumb, track.width // 2, DIM, DIM)
+
+
+@lru_cache(64)
+def _rounded(size: tuple[int, int], radius: int, fill: Color, edge: Color) -> Surface:
+    """As SVG, since pygame's own round corners are jagged."""
+    width, height = size
+    place = f'x=".5" y=".5" width="{width - 1}" height="{height - 1}" rx="{max(radius - 0.5, 0)}"'
+    rect = f'<rect {place} fill="rgb{fill}" stroke="rgb{edge}"/>'
+    svg = f'<svg width="{width}" height="{height}">{rect}</svg>'
+    return pygame.image.load_sized_svg(BytesIO(svg.encode()), size)
+
+
+@lru_cache(16)
+def icon(shapes: str, size: int, color: Color) -> Surface:
+    """SVG shapes in a square of 100 by 100, drawn smoothly at this size."""
+    svg = f'<svg width="100" height="100"><g fill="rgb{color}">{shapes}</g></svg>'
+    return pygame.image.load_sized_svg(BytesIO(svg.encode()), (size, size))
 
 
 def enlarged(picture: Picture, room: tuple[int, int]) -> Surface:

@@ -11,11 +11,10 @@ from functools import partial
 from itertools import groupby, pairwise, zip_longest
 from pathlib import Path
 
-from pygame import Rect, Surface
-
 from chip8.loading.settings.presentation import Color
+from chip8.player.view.box import Box
+from chip8.player.view.painter import ACCENT, DIM, EDGE, ERROR, NAME, PANEL, TEXT, Painter
 from chip8.player.view.scene import Inspection, Monitors, Place, Scene
-from chip8.player.view.text import ACCENT, DIM, EDGE, ERROR, NAME, PANEL, TEXT, Face, Fonts
 
 _COLUMNS, _LEAST_LINES = 52, 27
 _FIXED_LINES = 6  # The heading, the keys and the rules.
@@ -32,13 +31,14 @@ Line = list[tuple[str, Color]]
 _wrap = partial(textwrap.wrap, break_on_hyphens=False)  # Names in Octo are full of hyphens.
 
 
-def panel_size(fonts: Fonts) -> tuple[int, int]:
-    """Its width beside the game, and its height under it."""
-    return round(_COLUMNS * fonts.mono.cell) + 2 * fonts.size, _LEAST_LINES * fonts.mono.line_height
-
-
-def draw_panel(surface: Surface, box: Rect, scene: Scene, stop: Inspection, fonts: Fonts) -> None:
-    mono, inner = fonts.mono, box.inflate(-2 * fonts.size, -fonts.size)
+def draw_panel(painter: Painter, room: Box, scene: Scene, stop: Inspection) -> None:
+    """At the right of the room or, in an upright window, at its foot."""
+    mono = painter.mono
+    if room.width >= room.height:
+        box = room.cut_right(min(round(_COLUMNS * mono.cell) + painter.em(2), room.width // 2))
+    else:
+        box = room.cut_bottom(min(_LEAST_LINES * mono.line_height, room.height * 2 // 3))
+    inner = box.inflate(-painter.em(2), -painter.em())
     width, pitch = int(inner.width / mono.cell), mono.line_height
     tint, registers = ERROR if scene.report else ACCENT, _register_lines(stop, width)
     spare = inner.height // pitch - _FIXED_LINES - len(registers)
@@ -47,23 +47,24 @@ def draw_panel(surface: Surface, box: Rect, scene: Scene, stop: Inspection, font
     heading = [[(scene.status, tint)], _with_place(stop.instruction, stop.place, width)]
     source = _source_lines(stop, max(spare - stack_count, 1), width, tint)
 
-    surface.fill(PANEL, box)
-    surface.fill(EDGE, (box.topleft, (1, box.height) if box.left else (box.width, 1)))
-    fonts.plain.draw(surface, scene.panel_keys, DIM, inner.left, inner.bottom - pitch)
+    painter.surface.fill(PANEL, box)
+    painter.surface.fill(EDGE, (box.topleft, (1, box.height) if box.left else (box.width, 1)))
+    painter.line(scene.panel_keys, inner.cut_bottom(pitch), DIM)
     for lines in (heading, source, registers):
-        inner.top = _draw_lines(surface, inner, lines, mono) + pitch * 2 // 3
-        surface.fill(EDGE, (box.left, inner.top - pitch // 3, box.width, 1))
-    _draw_lines(surface, inner, _stack_lines(stop, stack_count, width), mono)
+        _draw_lines(painter, inner, lines)
+        painter.surface.fill(EDGE, inner.cut_top(pitch * 2 // 3).middle(box.width, 1))
+    _draw_lines(painter, inner, _stack_lines(stop, stack_count, width))
 
 
-def _draw_lines(surface: Surface, box: Rect, lines: list[Line], mono: Face) -> int:
-    """Each is cut to the box's width. Returns the y below them."""
-    for row, line in enumerate(lines):
-        x, y = box.left, box.top + row * mono.line_height
+def _draw_lines(painter: Painter, room: Box, lines: list[Line]) -> None:
+    """Each is cut to the room's width."""
+    mono = painter.mono
+    for line in lines:
+        row = room.cut_top(mono.line_height)
+        row.width += round(mono.cell)  # The characters' widths are not quite whole.
         for text, color in line:
-            if x < box.right - mono.cell / 2:
-                x = mono.draw(surface, mono.fit(text, box.right - x + mono.cell), color, x, y)
-    return box.top + len(lines) * mono.line_height
+            if row.width > 1.5 * mono.cell:
+                row.cut_left(painter.line(text, row, color, mono) - row.left)
 
 
 def _source_lines(stop: Inspection, count: int, width: int, tint: Color) -> list[Line]:
@@ -125,27 +126,24 @@ def _padded(text: str, width: int) -> str:
     return (text if len(text) < width else text[: max(width - 2, 0)] + "…").ljust(width)
 
 
-def tray_height(scene: Scene, width: int, fonts: Fonts) -> int:
-    rows = max(map(len, _columns(scene, width, fonts)))
-    return rows * fonts.mono.line_height + round(_MARGINS * fonts.size)
-
-
-def draw_tray(surface: Surface, box: Rect, scene: Scene, fonts: Fonts) -> None:
-    surface.fill(PANEL, box)
-    surface.fill(ERROR if scene.report else EDGE, (box.left, box.top, box.width, 1))
-    mono, inner = fonts.mono, box.inflate(-2 * fonts.size, -round(_MARGINS * fonts.size))
+def draw_tray(painter: Painter, room: Box, scene: Scene) -> None:
+    """At the foot of the room."""
+    mono, margins = painter.mono, painter.em(_MARGINS)
+    columns = _columns(scene, max(int((room.width - painter.em(2)) / mono.cell) - 1, 30))
+    most = room.height * (3 if scene.report else 2) // 5
+    box = room.cut_bottom(min(max(map(len, columns)) * mono.line_height + margins, most))
+    painter.surface.fill(PANEL, box)
+    painter.surface.fill(ERROR if scene.report else EDGE, (box.left, box.top, box.width, 1))
+    inner = box.inflate(-painter.em(2), -margins)
     rows = max(inner.height // mono.line_height, 1)
-    columns = _columns(scene, box.width, fonts)
-    width = inner.width // len(columns)
-    for index, lines in enumerate(columns):
+    for lines, column in inner.cut_grid(columns, len(columns), inner.height, gap=0):
         if len(lines) > rows:
             rest = "the terminal has the rest" if scene.report else "a larger window shows more"
             lines[rows - 1 :] = [[(f"… {rest}", DIM)]]
-        _draw_lines(surface, Rect(inner.left + index * width, inner.top, width, 0), lines, mono)
+        _draw_lines(painter, column, lines)
 
 
-def _columns(scene: Scene, width: int, fonts: Fonts) -> list[list[Line]]:
-    characters = max(int((width - 2 * fonts.size) / fonts.mono.cell) - 1, 30)
+def _columns(scene: Scene, characters: int) -> list[list[Line]]:
     if scene.report:
         return [_report_lines(scene.report, characters)]
     blocks = _monitor_blocks(scene.monitors, characters)

@@ -6,7 +6,7 @@ from chip8.loading.settings import Settings
 from chip8.loading.settings.presentation import Color
 from octo.program import Location
 
-KEYPAD_ROWS = ((1, 2, 3, 0xC), (4, 5, 6, 0xD), (7, 8, 9, 0xE), (0xA, 0, 0xB, 0xF))
+KEYPAD_ORDER = (1, 2, 3, 0xC, 4, 5, 6, 0xD, 7, 8, 9, 0xE, 0xA, 0, 0xB, 0xF)  # Four rows of four.
 
 Monitors = tuple[tuple[str, str], ...]  # Each one's name and text.
 Place = Location | int  # An address, where there is no source.
@@ -33,6 +33,7 @@ class Inspection(NamedTuple):
 class Notice(NamedTuple):
     text: str
     is_error: bool
+    ends: float  # By the player's clock.
 
 
 class KeypadState(NamedTuple):

@@ -58,11 +58,11 @@ class Screen:
 
 
 class ScreenStack:
-    def __init__(self) -> None:
+    def __init__(self, bar: Screen) -> None:
         self.is_stale = False  # Must the screens be drawn again?
-        self.bar: Screen | None = None  # The toolbar, which shows only while no screen is open.
+        self._bar = bar  # The toolbar, which shows only while no screen is open.
         self._screens: list[Screen] = []
-        self.pointer: Position | None = None  # None if a key was used more recently than the mouse.
+        self._pointer: Position | None = None  # None if a key was used after the mouse.
 
     @property
     def top(self) -> Screen | None:
@@ -73,7 +73,7 @@ class ScreenStack:
 
     @property
     def is_showing(self) -> bool:
-        return bool(self.top or (self.bar and self.bar.is_open))
+        return bool(self.top or self._bar.is_open)
 
     @property
     def hides_game(self) -> bool:
@@ -96,28 +96,30 @@ class ScreenStack:
         for other in self._screens[kinds.index(type(screen)) + 1 :] or self._screens[-1:]:
             other.close()
 
+    def close(self, kind: type[Screen]) -> None:
+        for screen in self._screens:
+            if isinstance(screen, kind):
+                screen.close()
+
     def clear(self, but: Screen | None = None) -> None:
         for screen in self._screens:
             if screen is not but:
                 screen.close()
 
     def update(self) -> None:
-        if top := self.top:
-            self.is_stale |= top.update() | top.focus.glide()
-        elif self.bar:
-            self.is_stale |= self.bar.update()
+        screen = self.top or self._bar
+        self.is_stale |= screen.update() | screen.focus.glide()
 
-    def take_key(self) -> Screen | None:
-        """Call it when a key or a button is used. Returns the screen that it is meant for."""
-        self.pointer = None  # Otherwise an idle mouse would take the focus back.
-        self.is_stale = self.is_stale or bool(self._screens)
-        return self.top
+    def notice_key(self) -> None:
+        """Call it when a key or a button is used."""
+        self._pointer = None  # Otherwise an idle mouse would take the focus back.
+        self.is_stale |= bool(self._screens)
 
     def handle_mouse(self, event: pygame.Event, pointer: Position) -> bool:
         """Was it meant for a screen or the bar?"""
-        self.pointer = pointer
-        screen = self.top or self.bar
-        if not (screen and self.is_showing):
+        self._pointer = pointer
+        screen = self.top or self._bar
+        if not screen.is_open:
             return False
         self.is_stale = True
         is_taken = bool(self.top or screen.focus.at(pointer))
@@ -132,12 +134,12 @@ class ScreenStack:
         opaque = [index for index, screen in enumerate(self._screens) if screen.is_opaque]
         for screen in self._screens[max(opaque, default=0) :]:
             size = min(dense_size, font_size) if screen.is_dense else font_size
-            screen.draw(Painter(surface, size, screen.focus, is_top=screen is top))
-        if self.bar and self.is_showing and not top:
-            spot = self.bar.focus.at(self.pointer) if self.pointer else None
-            self.bar.focus.name = spot and spot.name
+            screen.draw(Painter(surface, size, screen.focus))
+        if self._bar.is_open and not top:
+            spot = self._bar.focus.at(self._pointer) if self._pointer else None
+            self._bar.focus.name = spot and spot.name
             fitting = min(header.width / _BAR_SIZE[0], header.height / _BAR_SIZE[1])
             size, room = max(min(dense_size, round(fitting)), 4), surface.subsurface(header)
-            self.bar.draw(Painter(room, size, self.bar.focus, is_top=True))
+            self._bar.draw(Painter(room, size, self._bar.focus))
         # Which control has the focus at first is known only once they have been drawn.
-        self.is_stale = top is not None and top.focus.settle(self.pointer)
+        self.is_stale = top is not None and top.focus.settle(self._pointer)

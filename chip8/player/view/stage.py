@@ -6,112 +6,89 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from chip8.player.view.panels import draw_panel, draw_tray, panel_size, tray_height
-from chip8.player.view.scene import Picture, Scene
-from chip8.player.view.text import ACCENT, ERROR, Fonts
-from chip8.player.view.widgets import draw_badge, draw_keypad, draw_notice, notice_height
+from chip8.loading.settings.presentation import Color
+from chip8.player.view.box import Box
+from chip8.player.view.painter import ACCENT, DIM, EDGE, ERROR, PANEL, TEXT, Painter
+from chip8.player.view.panels import draw_panel, draw_tray
+from chip8.player.view.scene import KEYPAD_ORDER, KeypadState, Notice, Picture, Scene
+from chip8.player.view.text import get_face
 
+_GLOW = (0x4A, 0x3D, 0x20)  # Of a key that the game reads.
+_MOST_NOTICE_LINES = 4
 _LINE_SHADE = (150, 150, 150)  # It multiplies the pixels' colours.
 
 
 class Layout(NamedTuple):
-    stage: Rect  # The screen, the keypad and what surrounds them.
-    screen: Rect
-    header: Rect  # Above the screen, for the toolbar.
-    footer: Rect  # Below it, for the status and notices.
-    keypads: list[Rect]
-    panel: Rect | None
-    tray: Rect | None  # For a report or the monitors.
+    screen: Box
+    header: Box  # Above the screen, for the toolbar.
+    keys: dict[int, Box]  # Of the keypad beside the screen.
 
 
-def arrange(window: Rect, scene: Scene, fineness: int, fonts: Fonts) -> Layout:
+def draw_scene(painter: Painter, scene: Scene, fineness: int) -> Layout:
+    stage = painter.box.copy()
+    if scene.inspection:
+        draw_panel(painter, stage, scene, scene.inspection)
+    if scene.report or scene.monitors:
+        draw_tray(painter, stage, scene)
+    painter.surface.fill(scene.surround, stage)
+    screen, keypads = _arrange(painter, stage, scene, fineness)
+    if scene.buzzer:
+        thick = painter.size * 2 // 3
+        pygame.draw.rect(painter.surface, scene.buzzer, screen.inflate(2 * thick, 2 * thick), thick)
+    draw_screen(painter.surface, screen, scene)
+    keys = draw_keypads(painter, keypads, scene.keypad) if scene.keypad else {}
+
+    used = screen.unionall(keypads)
+    header = stage.cut_top(used.top - stage.top, gap=used.height)  # The footer is left.
+    if scene.status and not scene.inspection:
+        _draw_badge(painter, stage, scene.status, ERROR if scene.report else ACCENT)
+    if scene.recording_gif:
+        _draw_badge(painter, stage, "GIF", ERROR)
+    if scene.notice:
+        draw_notice(painter, stage, scene.notice)
+    return Layout(screen, header, keys)
+
+
+def _arrange(painter: Painter, stage: Box, scene: Scene, fineness: int) -> tuple[Box, list[Box]]:
     """The screen's size suits the game's finest resolution, so that changing mode leaves it be."""
     grid = scene.picture.shape[0] * fineness, scene.picture.shape[1] * fineness
-    stage = window.copy()
-    panel_box = tray_box = None
-    if scene.inspection:
-        if window.width >= window.height:
-            panel_box = _cut_right(stage, min(panel_size(fonts)[0], window.width // 2))
-        else:
-            panel_box = _cut_bottom(stage, min(panel_size(fonts)[1], window.height * 2 // 3))
-    if scene.report or scene.monitors:
-        most = stage.height * (3 if scene.report else 2) // 5
-        tray_box = _cut_bottom(stage, min(tray_height(scene, stage.width, fonts), most))
     # Hints have room of their own at all times, so the picture is never covered and never jumps.
     # Only a long error may take more.
-    strip = needed = min(fonts.size * 5 // 3, stage.height // 5)
+    strip = min(painter.size * 5 // 3, stage.height // 5)
+    room, keypads = stage.inflate(0, -2 * strip), list[Box]()
     if scene.notice and scene.notice.is_error:
-        needed = min(notice_height(scene.notice, stage.width, fonts), stage.height // 3)
-    room, keypads = stage.inflate(0, -2 * strip), list[Rect]()
-    room.height -= max(needed - strip, 0)
+        lines = _notice_lines(painter, scene.notice, stage)
+        needed = min(len(lines) * painter.plain.line_height + painter.size // 3, stage.height // 3)
+        room.height -= max(needed - strip, 0)
     if scene.keypad:
         count = len(scene.keypad.labels) // 16
-        room, keypads = _make_room_for_keypads(room, grid, fonts.size, count)
+        room, keypads = _make_room_for_keypads(room, grid, painter.size, count)
     screen = _largest_screen(room, grid)
-    if screen.width < grid[0]:
-        screen = _largest_screen(room, scene.picture.shape)
-    used = screen.unionall(keypads)
-    header = Rect(stage.topleft, (stage.width, used.top - stage.top))
-    footer = Rect(stage.left, used.bottom, stage.width, stage.bottom - used.bottom)
-    return Layout(stage, screen, header, footer, keypads, panel_box, tray_box)
+    fits = screen.width >= grid[0]
+    return screen if fits else _largest_screen(room, scene.picture.shape), keypads
 
 
 def _make_room_for_keypads(
-    stage: Rect, grid: tuple[int, int], gap: int, count: int
-) -> tuple[Rect, list[Rect]]:
+    stage: Box, grid: tuple[int, int], gap: int, count: int
+) -> tuple[Box, list[Box]]:
     """Beside the screen or under it, whichever leaves the screen larger."""
     side = min(max(stage.size) // 4 + gap, min(stage.size) // count)
     beside, above = stage.copy(), stage.copy()
-    choices = (beside, _cut_right(beside, side)), (above, _cut_bottom(above, side))
+    choices = (beside, beside.cut_right(side)), (above, above.cut_bottom(side))
     room, strip = max(choices, key=lambda choice: _largest_screen(choice[0], grid).width)
-    keypad = Rect(0, 0, max(side - 2 * gap, 4), max(side - 2 * gap, 4))
-    keypad.center = strip.center
+    keypad = strip.middle(max(side - 2 * gap, 4), max(side - 2 * gap, 4))
     shifts = [(2 * number + 1 - count) * side // 2 for number in range(count)]
     return room, [keypad.move((0, shift) if room is beside else (shift, 0)) for shift in shifts]
 
 
-def _largest_screen(room: Rect, grid: tuple[int, int]) -> Rect:
+def _largest_screen(room: Box, grid: tuple[int, int]) -> Box:
     """A whole multiple of the grid, so that all pixels are alike, if even one fits."""
     scale = min(room.width / grid[0], room.height / grid[1])
     scale = int(scale) or scale
-    screen = Rect(0, 0, int(grid[0] * scale), int(grid[1] * scale))
-    screen.center = room.center
-    return screen
+    return room.middle(int(grid[0] * scale), int(grid[1] * scale))
 
 
-def _cut_right(box: Rect, width: int) -> Rect:
-    box.width -= width
-    return Rect(box.right, box.top, width, box.height)
-
-
-def _cut_bottom(box: Rect, height: int) -> Rect:
-    box.height -= height
-    return Rect(box.left, box.bottom, box.width, height)
-
-
-def draw_scene(surface: Surface, layout: Layout, scene: Scene, fonts: Fonts) -> None:
-    surface.fill(scene.surround, layout.stage)
-    draw_screen(surface, layout.screen, scene)
-    if scene.buzzer:
-        thick = fonts.size * 2 // 3
-        pygame.draw.rect(surface, scene.buzzer, layout.screen.inflate(2 * thick, 2 * thick), thick)
-    if scene.keypad:
-        for number, box in enumerate(layout.keypads):
-            draw_keypad(surface, box, scene.keypad, number)
-    if layout.tray:
-        draw_tray(surface, layout.tray, scene, fonts)
-    if layout.panel and scene.inspection:
-        draw_panel(surface, layout.panel, scene, scene.inspection, fonts)
-    room = layout.footer.copy()
-    if scene.status and not layout.panel:
-        draw_badge(surface, room, scene.status, ERROR if scene.report else ACCENT, fonts)
-    if scene.recording_gif:
-        draw_badge(surface, room, "GIF", ERROR, fonts)
-    if scene.notice:
-        draw_notice(surface, room, scene.notice, fonts)
-
-
-def draw_screen(surface: Surface, box: Rect, scene: Scene, before: Picture | None = None) -> None:
+def draw_screen(surface: Surface, box: Box, scene: Scene, before: Picture | None = None) -> None:
     """Enlarging takes much of a frame's time, so rows that are as they were `before` are spared."""
     if not box:
         return
@@ -137,3 +114,56 @@ def _draw_lines(band: Surface, size: tuple[int, int], is_grid: bool) -> None:
         band.fill(_LINE_SHADE, (0, row * height - thick, band.width, thick), pygame.BLEND_MULT)
     for column in range(1, size[0] + 1) if is_grid else ():
         band.fill(_LINE_SHADE, (column * width - thick, 0, thick, band.height), pygame.BLEND_MULT)
+
+
+def draw_keypads(painter: Painter, boxes: list[Box], look: KeypadState) -> dict[int, Box]:
+    """Each key shows the keyboard's key for it, above its own digit. Returns their places."""
+    side, caps = boxes[0].width, dict[int, Box]()
+    gap = max(side // 36, 1)
+    for number, box in enumerate(boxes):
+        cells = box.copy().cut_grid(KEYPAD_ORDER, 4, (side + gap) // 4 - gap, gap)
+        caps |= {16 * number + key: cap for key, cap in cells}
+    large, small = get_face("bold", max(side // 11, 8)), get_face("plain", max(side // 20, 9))
+    for key, cap in caps.items():
+        if key in look.held:
+            fill, edge, ink, faint = ACCENT, ACCENT, PANEL, PANEL
+        elif key in look.lit:
+            fill, edge, ink, faint = _GLOW, ACCENT, ACCENT, TEXT
+        else:
+            fill, edge, ink, faint = PANEL, EDGE, DIM, DIM
+        painter.rounded(cap, cap.width // 7, fill, edge)
+        name, place = look.labels[key].removeprefix("Num "), cap.inflate(-4, 0)
+        if cap.height >= 30:
+            painter.center(f"{key % 16:X}", cap.move(0, cap.height // 4), faint, small)
+            place.top -= cap.height // 7
+        painter.center(name, place, ink, large if large.width(name) < place.width else small)
+    return caps
+
+
+def draw_notice(painter: Painter, room: Box, notice: Notice) -> None:
+    face, lines = painter.plain, _notice_lines(painter, notice, room)
+    size = max(map(face.width, lines)), len(lines) * face.line_height
+    card = _card_at_foot(painter, room, *size)
+    painter.rounded(card, painter.gap, PANEL, ERROR if notice.is_error else EDGE)
+    painter.lines(lines, card.middle(*size), TEXT, face)
+
+
+def _notice_lines(painter: Painter, notice: Notice, room: Box) -> list[str]:
+    most = min(room.height // painter.plain.line_height, _MOST_NOTICE_LINES)
+    return painter.plain.wrap(notice.text, room.width - painter.em(2), most)
+
+
+def _draw_badge(painter: Painter, room: Box, text: str, color: Color) -> None:
+    """A lasting state, at the left of the room."""
+    room.cut_left(painter.em(0.7))
+    width = min(painter.bold.width(text), room.width - painter.em(2))
+    card = _card_at_foot(painter, room, width, painter.bold.line_height).move_to(left=room.left)
+    room.cut_left(card.width)
+    painter.card(card)
+    painter.center(text, card.middle(width, card.height), color, painter.bold)
+
+
+def _card_at_foot(painter: Painter, room: Box, width: int, height: int) -> Box:
+    pad = painter.size * 2 // 3
+    foot = room.copy().cut_bottom(min(height + 3 * pad, room.height))
+    return foot.middle(width + 2 * pad, min(height + pad, room.height))

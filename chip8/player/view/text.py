@@ -1,7 +1,7 @@
-"""The colours and fonts of everything but the game."""
+"""Fonts, and fitting text into a width."""
 
 from bisect import bisect_right
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from warnings import catch_warnings
@@ -11,26 +11,17 @@ import pygame
 from chip8.loading.settings.presentation import Color
 from octo.text import printable
 
-BACKDROP = (0x0F, 0x10, 0x15)
-PANEL = (0x17, 0x19, 0x20)
-RAISED = (0x2A, 0x2E, 0x3A)
-HOVER = (0x34, 0x39, 0x48)
-EDGE = (0x3B, 0x40, 0x50)
-TEXT = (0xE8, 0xEA, 0xEF)
-DIM = (0x94, 0x9B, 0xAC)
-ACCENT = (0xFF, 0xC8, 0x57)
-NAME = (0x7F, 0xC8, 0xF0)
-ERROR = (0xFF, 0x7B, 0x72)
-
+# These come with ReportLab, and so look the same everywhere. The last is Courier Bold.
+_BUNDLED = {"plain": "Vera.ttf", "bold": "VeraBd.ttf", "mono": "cob_____.pfb"}
 _MONOSPACED = ("menlo", "consolas", "dejavusansmono", "liberationmono", "notosansmono")
 _LONGEST_LINE = 400  # More characters than any window shows.
 
 
 class Face:
-    """One font at one size."""
+    """One font at one size. `get_face` caches them."""
 
-    def __init__(self, path: Path, size: int) -> None:
-        self._font = pygame.font.Font(path, size)
+    def __init__(self, style: str, size: int) -> None:
+        self._font = pygame.font.Font(_font_file(style), size)
         self.line_height = round(size * 1.36)
         self.cell = self._font.size("0" * 100)[0] / 100  # The width of a digit.
         self.width = lru_cache(2048)(lambda text: self._font.size(_drawable(text))[0])
@@ -59,10 +50,6 @@ class Face:
             surface.blit(self._render(text, color), (round(x), round(top)))
         return round(x) + width
 
-    def center(self, surface: pygame.Surface, text: str, color: Color, box: pygame.Rect) -> None:
-        x, y = box.centerx - self.width(text) / 2, box.centery - self.line_height // 2
-        self.draw(surface, text, color, x, y)
-
     def _fitting(self, text: str, width: float) -> int:
         lengths = range(1, min(len(text), _LONGEST_LINE) + 1)
         return bisect_right(lengths, width, key=lambda length: self.width(text[:length]))
@@ -71,33 +58,17 @@ class Face:
         return self._font.render(_drawable(text), True, color)
 
 
-class Fonts:
-    """The faces of one size. `get_fonts` caches them."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self.plain = Face(_bundled("Vera.ttf"), size)
-        self.bold = Face(_bundled("VeraBd.ttf"), size)
-
-    @cached_property
-    def mono(self) -> Face:
-        return Face(_monospaced(), self.size)
-
-
-get_fonts = lru_cache(32)(Fonts)
+get_face = lru_cache(64)(Face)
 
 
 def _drawable(text: str) -> str:
     return printable(text[:_LONGEST_LINE]).replace("\n", " ").replace("\t", " ")
 
 
-def _bundled(name: str) -> Path:
-    """One of the fonts that come with ReportLab, and so look the same everywhere."""
-    return Path(str(files("reportlab")), "fonts", name)
-
-
 @cache
-def _monospaced() -> Path:
-    with catch_warnings(action="ignore"):  # pygame warns if it cannot list the system's fonts.
-        found = pygame.font.match_font(_MONOSPACED)
-    return Path(found) if found else _bundled("cob_____.pfb")  # Courier Bold.
+def _font_file(style: str) -> Path:
+    if style == "mono":
+        with catch_warnings(action="ignore"):  # pygame warns if it cannot list the system's fonts.
+            if found := pygame.font.match_font(_MONOSPACED):
+                return Path(found)
+    return Path(str(files("reportlab")), "fonts", _BUNDLED[style])
