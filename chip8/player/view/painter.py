@@ -205,7 +205,9 @@ def _rounded(size: tuple[int, int], radius: int, fill: Color, edge: Color) -> Su
     place = f'x=".5" y=".5" width="{width - 1}" height="{height - 1}" rx="{max(radius - 0.5, 0)}"'
     rect = f'<rect {place} fill="rgb{fill}" stroke="rgb{edge}"/>'
     svg = f'<svg width="{width}" height="{height}">{rect}</svg>'
-    return pygame.image.load_sized_svg(BytesIO(svg.encode()), size)
+    image = pygame.image.load_sized_svg(BytesIO(svg.encode()), size)
+    image.set_alpha(255, pygame.RLEACCEL)  # Then only its edge is blended, and the rest is copied.
+    return image
 
 
 @lru_cache(16)
