@@ -77,11 +77,12 @@ def test_whatever_a_run_changes_is_declared_as_state():
     def attributes(core):
         parts = (core, core.display, core.speaker)
         plain = (int, list, bytearray)
+        notices = ("flag_saves", "dropped_a_call")  # For the player; no instruction reads them.
         return [
             {
                 name: copy.copy(value)
                 for name, value in vars(part).items()
-                if isinstance(value, plain)
+                if isinstance(value, plain) and name not in notices
             }
             for part in parts
         ]
