@@ -11,7 +11,7 @@ def main() -> None:
         number = getattr(signal, name, None)  # Windows has no SIGHUP.
         if number and signal.getsignal(number) == signal.SIG_DFL:  # Under nohup it stays ignored.
             signal.signal(number, _exit)
-    gc.set_threshold(10_000)  # Imports make many objects, but no garbage to search for.
+    gc.set_threshold(100_000)  # Imports make many objects, but no garbage to search for.
     atexit.register(gc.freeze)  # Python's last search for garbage would be a tenth of `asm`.
 
     from chip8 import cli

@@ -1,6 +1,5 @@
 """One run of the assembler: parse a statement, carry it out, and so on to the end."""
 
-import gc
 from collections.abc import Callable
 from functools import cache
 
@@ -40,17 +39,12 @@ class Assembly:
         """Assemble up to the end, or up to the next mistake. After one, it can be run again."""
         handler_for = cache(self._handler)
         pending, parse_statement = self.stream.pending, self.parser.parse_statement
-        if was_collecting := gc.isenabled():
-            gc.disable()  # What the loop makes is kept, so a search for garbage only wastes time.
         try:
             while pending:
                 rule, arguments = parse_statement()
                 handler_for(rule)(*arguments)
         except (SourceError, UnexpectedError) as error:
             return error
-        finally:
-            if was_collecting:
-                gc.enable()
         self.memory.jump_to_main()
         return None
 
