@@ -61,7 +61,8 @@ def command(
     """Run FILE without a window, and print the screen."""
     paths = {kind: path for kind, path in outputs.items() if path}
     _check_outputs(paths, as_json, recording)
-    if "-" in paths.values():  # What has gone there cannot be taken back, to start again.
+    can_restart = "-" not in paths.values()  # What has gone there cannot be taken back.
+    if not can_restart:
         rehearse(game, recording)
     machine = recording.machine()
     for address, value in pokes:
@@ -101,7 +102,8 @@ def command(
             with progress:
                 _run(machine, recording, progress, opened.get("trace"), [w.add for w in writers])
         except MachineError as error:
-            restart_if_guess_too_small(game, error)
+            if can_restart:
+                restart_if_guess_too_small(game, error)
             fault = error
         if "screenshot" in opened:
             picture(machine.shown, game.settings).save(opened["screenshot"], "PNG")

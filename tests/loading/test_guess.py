@@ -217,6 +217,13 @@ def test_standard_output_gets_only_the_run_on_the_larger_platform(cli):
     assert [line.split()[2] for line in lines] == [*HIDING.split(), "00FF", "F00A"]
 
 
+def test_standard_output_never_gets_the_opening_twice(cli):
+    Path("game.ch8").write_bytes(bytes.fromhex(f"{HIDING} F10A 00FF F00A"))
+    result = cli("run", "game.ch8", "--trace", "-", "--keys", "5@700", "--frames", "800")
+    assert [line.split()[1] for line in result.stdout.splitlines()].count("0200") == 1
+    assert (result.exit_code, "the schip platform would run it" in result.stderr) == (1, True)
+
+
 def test_hidden_machine_code_moves_to_a_vip(cli):
     v, message = registers_after(cli, "B202 0206 1204 F8F3 A6F8 2A56 D4")
     assert (v[3], "runs on cosmac" in message) == (42, True)
