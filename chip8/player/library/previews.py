@@ -8,10 +8,11 @@ import os
 import signal
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import replace
-from itertools import islice
-from multiprocessing.connection import Connection
+from itertools import islice, takewhile
+from multiprocessing.connection import wait
+from threading import Thread
 from typing import NamedTuple
 
 import numpy as np
@@ -93,53 +94,54 @@ def error_in_words(error: InputError, file: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _serve(window: Connection) -> None:
-    """The worker answers each file with its preview, until the window hangs up or is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The window answers Ctrl-C.
-    with suppress(Exception):  # After any other failure, the window says so and starts a new one.
-        while True:
-            window.send(preview_of(window.recv()))
-
-
-def _new_worker() -> Connection:
+def _new_worker() -> ProcessPoolExecutor:
     # Or Python would start by importing from the current folder, which may be a download.
     os.environ["PYTHONSAFEPATH"] = "1"
     context = multiprocessing.get_context("spawn")  # SDL does not survive a fork.
-    ours, theirs = context.Pipe()
-    context.Process(target=_serve, args=[theirs], daemon=True).start()
-    theirs.close()
-    return ours
+    return ProcessPoolExecutor(1, context, _prepare_worker)
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The window answers Ctrl-C.
+    if window := multiprocessing.parent_process():
+        # An executor's worker would wait for ever after the window's process was killed.
+        Thread(target=lambda: (wait([window.sentinel]), os._exit(0)), daemon=True).start()
 
 
 class Previewer:
     def __init__(self) -> None:
         self.previews: dict[str, Preview] = {}
-        self._fresh: set[str] = set()  # The files asked for since the last `stop`.
-        self._jobs: list[str] = []  # Those that are not yet answered.
-        self._worker: Connection | None = None
+        self._fresh: set[str] = set()  # The files previewed since the last `stop`.
+        self._jobs: dict[str, Future[Preview]] = {}
+        self._worker: ProcessPoolExecutor | None = None
 
     def work_on(self, files: Iterable[str]) -> bool:
         """Call it in every frame, with the most urgent first. Returns whether a preview arrived."""
-        worker = self._worker = self._worker or _new_worker()
-        jobs, has_news = self._jobs, False
+        finished = list(takewhile(lambda file: self._jobs[file].done(), self._jobs))
+        for file in finished:
+            self._fresh.add(file)
+            try:
+                self.previews[file] = self._jobs.pop(file).result()
+            except Exception:  # The worker has died or failed, so the next file gets a new one.
+                problem = "It could not be tried."
+                self.previews[file] = Preview(About.from_name(file), problem=problem)
+                self._stop_worker()
+                break
+        wanted = (file for file in files if file not in self._fresh and file not in self._jobs)
         try:
-            while jobs and worker.poll():
-                self.previews[jobs[0]], has_news = worker.recv(), True
-                del jobs[0]
-            wanted = (file for file in files if file not in self._fresh)
-            for file in islice(wanted, _MOST_JOBS - len(jobs)):
-                self._fresh.add(file)
-                jobs.append(file)
-                with suppress(OSError):  # If it has died, its last answers are still to be read.
-                    worker.send(file)
-        except (EOFError, OSError):  # The worker has died, so the other files get a new one.
-            failed = Preview(About.from_name(jobs[0]), problem="It could not be tried.")
-            self.previews[jobs[0]], has_news = failed, True
-            self._worker, self._jobs, self._fresh = None, [], self._fresh - set(jobs[1:])
-        return has_news
+            for file in islice(wanted, _MOST_JOBS - len(self._jobs)):
+                self._worker = self._worker or _new_worker()
+                self._jobs[file] = self._worker.submit(preview_of, file)
+        except BrokenExecutor:
+            self._stop_worker()
+        return bool(finished)
 
     def stop(self) -> None:
         """Files and settings may change before the next `work_on`, so it previews all afresh."""
+        self._stop_worker()
+        self._fresh.clear()
+
+    def _stop_worker(self) -> None:
         if self._worker:
-            self._worker.close()
-        self._worker, self._jobs, self._fresh = None, [], set()
+            self._worker.shutdown(wait=False, cancel_futures=True)
+        self._worker, self._jobs = None, {}
