@@ -61,7 +61,8 @@ def command(
     """Run FILE without a window, and print the screen."""
     paths = {kind: path for kind, path in outputs.items() if path}
     _check_outputs(paths, as_json, recording)
-    can_restart = "-" not in paths.values()  # What has gone there cannot be taken back.
+    # These two are written during the run, and standard output cannot take them back.
+    can_restart = "-" not in (paths.get("trace"), paths.get("gif"))
     if not can_restart:
         rehearse(game, recording)
     machine = recording.machine()

@@ -224,6 +224,12 @@ def test_standard_output_never_gets_the_opening_twice(cli):
     assert (result.exit_code, "the schip platform would run it" in result.stderr) == (1, True)
 
 
+def test_a_screenshot_on_standard_output_waits_for_a_late_move(cli):
+    Path("game.ch8").write_bytes(bytes.fromhex(f"{HIDING} F10A 00FF F00A"))
+    result = cli("run", "game.ch8", "--screenshot", "-", "--keys", "5@700", "--frames", "800")
+    assert (result.exit_code, result.stdout_bytes.count(b"\x89PNG")) == (0, 1)
+
+
 def test_hidden_machine_code_moves_to_a_vip(cli):
     v, message = registers_after(cli, "B202 0206 1204 F8F3 A6F8 2A56 D4")
     assert (v[3], "runs on cosmac" in message) == (42, True)
