@@ -210,5 +210,6 @@ def _stamps(game: Game) -> dict[Path, tuple[int, int]]:
     stamps = {}
     for path in game.files:
         with suppress(OSError):
-            stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
+            status = path.stat()
+            stamps[path] = status.st_mtime_ns, status.st_size
     return stamps

@@ -201,7 +201,8 @@ def _page(raw: RawInput) -> Input:
         data, _ = json.JSONDecoder().raw_decode(raw.text.partition(PAGE_DATA)[2])
         source, options, rom = data.get("program"), {**data.get("options", {})}, data.get("rom")
         if rom is None and isinstance(source, str):  # Octo's pages before October 2019.
-            rom = assemble(source, filename=raw.name).rom
+            program = assemble(source, filename=raw.name)
+            return Input(raw, program.rom, program=program, options=options)
         # JavaScript writes the holes that :org leaves as null.
         rom = base64.b64decode(rom) if isinstance(rom, str) else bytes(byte or 0 for byte in rom)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):

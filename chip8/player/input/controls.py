@@ -10,7 +10,15 @@ import pygame
 
 from chip8.loading.guess.keys import DIRECTIONS
 from chip8.player.game import pacing
-from chip8.player.input.keymap import BUTTON_NAMES, CONTROLS, KEY_NAMES, SECOND, Action, Keymap
+from chip8.player.input.keymap import (
+    BUTTON_NAMES,
+    CHORD_MODIFIERS,
+    CONTROLS,
+    KEY_NAMES,
+    SECOND,
+    Action,
+    Keymap,
+)
 from chip8.player.input.keypad import Bindings, Keypad
 from chip8.player.sdl import controller
 from chip8.player.view.scene import KEYPAD_ORDER, KeypadState
@@ -150,7 +158,7 @@ class Controls:
     def handle(self, event: pygame.Event) -> None:
         screen = self._follow_top_screen()
         if event.type == pygame.KEYDOWN:
-            is_chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
+            is_chord = event.mod & CHORD_MODIFIERS
             if not (screen and screen.takes_text and event.key in _CHARACTERS and not is_chord):
                 action = self.keymap.action_of(event, self.bindings.keys)
                 self._offer("keyboard", KEY_NAMES.get(event.scancode, ""), event.scancode, action)

@@ -62,7 +62,7 @@ COMMAND_GROUPS = {
 }
 COMMANDS = {name: key for group in COMMAND_GROUPS.values() for name, (key, _) in group.items()}
 CHORD = "ctrl+"  # Before the name of a key, for a command.
-_CHORD_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_GUI  # On a Mac it is the Command key.
+CHORD_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_GUI  # On a Mac it is the Command key.
 HELD_COMMANDS = ("fast_forward", "rewind")
 
 # They press whichever keypad keys the game uses for them.
@@ -169,12 +169,12 @@ class Keymap:
         letter = chr(event.key) if pygame.K_a <= event.key <= pygame.K_z else place
         if place == "return" and event.mod & pygame.KMOD_ALT:
             return "fullscreen"
-        if event.mod & _CHORD_MODIFIERS and CHORD + letter in keyboard:
+        if event.mod & CHORD_MODIFIERS and CHORD + letter in keyboard:
             return keyboard[CHORD + letter]
         action = keyboard.get(place)
         if isinstance(action, int) or action in controls:
             return action
-        if event.mod & (pygame.KMOD_ALT | _CHORD_MODIFIERS):
+        if event.mod & (pygame.KMOD_ALT | CHORD_MODIFIERS):
             return None  # Such as Alt+Tab.
         return keyboard[letter] if keyboard.get(letter) in COMMANDS else action
 
